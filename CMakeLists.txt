@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(offtrace VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(OFFTRACE_TESTS "Build the tests" ON)
+option(OFFTRACE_WERROR "Treat compiler warnings as errors" OFF)
+option(OFFTRACE_LIBFUZZER "Build the libFuzzer targets instead of the command line" OFF)
+
+include(cmake/Layers.cmake)
+
+find_package(Threads REQUIRED)
+find_package(asmjit REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Each layer links only what lies below it, and its tests link only the layer,
+# so a dependency that points the wrong way fails to link.
+offtrace_layer(support support fmt::fmt Threads::Threads)
+offtrace_layer(syntax engine/syntax offtrace_support)
+offtrace_layer(runtime engine/runtime offtrace_support)
+offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)
+offtrace_layer(interp engine/interp offtrace_bytecode)
+offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
+offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json)
+offtrace_layer(reducers reducers offtrace_diff)
+offtrace_layer(fuzz fuzz offtrace_reducers)
+
+if(OFFTRACE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

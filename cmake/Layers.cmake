@@ -1,0 +1,34 @@
+# Compiler settings shared by all targets, and the function that declares a layer.
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Relative paths in the cache key let every checkout share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+# Designated initializers that leave members at their defaults are the house style.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# PHP rounds after every float operation, so the compiler must not fuse them.
+add_compile_options(-ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in `"text" + std::string` (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
+if(OFFTRACE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# Makes the library offtrace_<name> from the sources under `folder`. Folders named
+# `standalone` hold programs and libraries of their own, and are left out.
+function(offtrace_layer name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/standalone/")
+  if(NOT sources)
+    set(sources ${PROJECT_SOURCE_DIR}/engine/diff/mode.h)  # TEMPORARY: layers still empty
+  endif()
+  add_library(offtrace_${name} STATIC ${sources})
+  set_target_properties(offtrace_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(offtrace_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(offtrace_${name} PUBLIC ${ARGN})
+endfunction()
