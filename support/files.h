@@ -1,0 +1,40 @@
+// Whole files and scratch folders. Failures throw support::Error.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace offtrace::support {
+
+// Refuses what is far too large to be a program, such as /dev/zero.
+std::string read_file(const std::filesystem::path& path);
+std::string read_standard_input();
+
+// Writes beside `path` and then renames, so that a kill or a full disk leaves either the old file
+// or the new one. Creates missing folders.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+// A private folder under $TMPDIR that goes away with the object. The folders of a process that
+// was killed are removed when the next one is made.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }  // absolute, without symbolic links
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+
+  // Puts a file in the folder, without the care that write_file() takes, and returns its path.
+  std::filesystem::path put(const std::filesystem::path& name, std::string_view bytes) const;
+  // Removes everything in the folder but the file named `kept`.
+  void clear(const std::filesystem::path& kept = {}) const;
+
+ private:
+  std::filesystem::path path_;
+  int lock_ = -1;  // held for as long as the owner lives
+};
+
+}  // namespace offtrace::support

@@ -1,0 +1,280 @@
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "support/error.h"
+#include "support/interrupt.h"
+
+namespace offtrace::support {
+namespace {
+
+constexpr std::size_t kErrorsKept = 4U << 20;  // at each end
+constexpr Seconds kLongestPoll{0.05};
+
+struct Ends {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+// Moves a descriptor above those that the child's are copied onto.
+Descriptor out_of_the_way(int number) {
+  const Descriptor low(number);
+  Descriptor high(fcntl(number, F_DUPFD_CLOEXEC, 10));
+  if (!high.is_open()) throw_errno("cannot open a pipe");
+  return high;
+}
+
+Ends pipe_from_child() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot open a pipe");
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  return {Descriptor(ends[0]), out_of_the_way(ends[1])};
+}
+
+Ends pipe_to_child() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot open a pipe");
+  return {Descriptor(ends[1]), out_of_the_way(ends[0])};
+}
+
+Ends socket_to_child() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot open a socket pair");
+  }
+  return {Descriptor(ends[0]), out_of_the_way(ends[1])};
+}
+
+// Has the kernel kill a process group when the pipe's writing end closes, which it does when we
+// die. Unlike PR_SET_PDEATHSIG, this reaches grandchildren and outlasts the spawning thread.
+void kill_group_on_close(const Descriptor& reading_end, pid_t group) {
+  fcntl(reading_end.number(), F_SETOWN, -group);
+  fcntl(reading_end.number(), F_SETSIG, SIGKILL);
+  fcntl(reading_end.number(), F_SETFL, O_ASYNC);
+}
+
+void apply_limits(const Command& command, pid_t child) {
+  const auto limit = [child](auto resource, rlim_t most) {
+    const rlimit value{most, most};
+    prlimit(child, resource, &value, nullptr);
+  };
+  limit(RLIMIT_CORE, 0);
+  if (command.max_address_space != 0) limit(RLIMIT_AS, command.max_address_space);
+  if (command.max_file_size != 0) limit(RLIMIT_FSIZE, command.max_file_size);
+}
+
+std::vector<std::string> environment_for(const Command& command) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!command.environment.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : command.environment) {
+    entries.push_back(fmt::format("{}={}", name, value));
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1, nullptr);
+  std::transform(strings.begin(), strings.end(), pointers.begin(),
+                 [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+// `copies` pairs a descriptor of ours with the number that it has in the child.
+pid_t spawn(const Command& command, const std::vector<std::pair<int, int>>& copies) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (const auto& [from, to] : copies) posix_spawn_file_actions_adddup2(&actions, from, to);
+  if (!command.folder.empty()) {
+    posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<std::string> arguments = command.arguments;
+  if (arguments.at(0).find('/') != std::string::npos) {
+    arguments[0] = std::filesystem::absolute(arguments[0]);  // the child starts in another folder
+  }
+  std::vector<std::string> environment = environment_for(command);
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, arguments[0].c_str(), &actions, &attributes,
+                                   pointers_to(arguments).data(), pointers_to(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) {
+    errno = failure;
+    throw_errno("cannot run " + command.arguments[0]);
+  }
+  return child;
+}
+
+// Appends what a pipe holds, up to a bound so that a flood cannot keep the caller from its limits.
+void drain(Descriptor& pipe, std::string& bytes) {
+  std::array<char, 1 << 16> block;
+  for (int round = 0; round < 16 && pipe.is_open(); ++round) {
+    const ssize_t count = read(pipe.number(), block.data(), block.size());
+    if (count == 0) pipe.close();
+    if (count <= 0) return;
+    bytes.append(block.data(), count);
+  }
+}
+
+// How long a process has been ready to run but without a core.
+Seconds time_in_run_queue(pid_t process) {
+  const std::string path = fmt::format("/proc/{}/schedstat", process);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 96> text{};
+  double nanoseconds = 0;
+  if (read(file.number(), text.data(), text.size() - 1) > 0) {
+    std::sscanf(text.data(), "%*f %lf", &nanoseconds);
+  }
+  return Seconds(nanoseconds / 1e9);
+}
+
+// The time that a process has had. Quick runs never pay for asking the scheduler.
+class Allowance {
+ public:
+  explicit Allowance(pid_t process) : process_(process) {}
+
+  Seconds used() {
+    const Seconds elapsed = stopwatch_.elapsed();
+    if (elapsed < Seconds(0.01)) return elapsed;
+    if (const Seconds queued = time_in_run_queue(process_); queued > Seconds(0)) {
+      queued_before_ = std::min(queued_before_, queued);
+      queued_since_ = queued - queued_before_;
+    }
+    return elapsed - queued_since_;
+  }
+
+ private:
+  pid_t process_;
+  Stopwatch stopwatch_;
+  Seconds queued_before_ = Seconds::max();
+  Seconds queued_since_{};
+};
+
+}  // namespace
+
+void ProcessResult::set_wait_status(int status) {
+  end = WIFSIGNALED(status) ? End::Signalled : End::Exited;
+  signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  exit_code = WIFSIGNALED(status) ? 128 + signal : WEXITSTATUS(status);
+}
+
+std::string signal_name(int signal) {
+  const char* name = sigabbrev_np(signal);
+  return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
+}
+
+Child::Child(const Command& command, bool with_channel) {
+  Ends output = pipe_from_child();
+  Ends errors = pipe_from_child();
+  Ends lifeline = pipe_to_child();
+  Ends channel = with_channel ? socket_to_child() : Ends{};
+  std::vector<std::pair<int, int>> copies = {{output.theirs.number(), STDOUT_FILENO},
+                                             {errors.theirs.number(), STDERR_FILENO},
+                                             {lifeline.theirs.number(), lifeline.theirs.number()}};
+  if (with_channel) copies.emplace_back(channel.theirs.number(), kChannel);
+  id_ = spawn(command, copies);
+  kill_group_on_close(lifeline.theirs, id_);
+  apply_limits(command, id_);
+  output_ = std::move(output.ours);
+  errors_ = std::move(errors.ours);
+  channel_ = std::move(channel.ours);
+  lifeline_ = std::move(lifeline.ours);
+}
+
+bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t worker) {
+  Allowance allowance(worker);
+  const auto stop_at = [&](ProcessResult::End limit) {
+    end_group();
+    result.end = limit;
+    result.output.resize(std::min<std::uint64_t>(result.output.size(), limits.max_output));
+    return false;
+  };
+  bool ended = false;
+  for (Seconds pause{0.01};; pause = std::min(kLongestPoll, limits.timeout - result.elapsed)) {
+    throw_if_interrupted();
+    std::array<pollfd, 3> watched = {{{output_.number(), POLLIN, 0},
+                                      {errors_.number(), POLLIN, 0},
+                                      {channel_.number(), POLLIN, 0}}};
+    // A child that has closed its output is about to exit, and nothing will wake us for that.
+    if (!output_.is_open() && !errors_.is_open()) {
+      pause = std::min(pause, Seconds(0.0002) + result.elapsed / 100);
+    }
+    const timespec wait{0, ended ? 0 : static_cast<long>(pause.count() * 1e9)};
+    ppoll(watched.data(), watched.size(), &wait, nullptr);
+    // What the child wrote before it answered may have come after poll looked at the pipes.
+    const bool answered = watched[2].revents != 0;
+    if (answered || watched[0].revents != 0) drain(output_, result.output);
+    if (answered || watched[1].revents != 0) drain(errors_, result.errors);
+    result.elapsed = allowance.used();
+
+    if (limits.on_output && !result.output.empty()) {
+      limits.on_output(std::exchange(result.output, {}));
+    }
+    if (result.errors.size() > 3 * kErrorsKept) {
+      result.errors.erase(kErrorsKept, result.errors.size() - 2 * kErrorsKept);
+    }
+    if (result.output.size() > limits.max_output) return stop_at(ProcessResult::End::OutputLimit);
+    if (answered) return true;
+    if (ended) {
+      finish(result);
+      return false;
+    }
+    ended = has_ended();
+    if (!ended && result.elapsed >= limits.timeout) return stop_at(ProcessResult::End::TimedOut);
+  }
+}
+
+void Child::finish(ProcessResult& result) {
+  result.set_wait_status(end_group());
+  drain(errors_, result.errors);
+}
+
+// Leaves the child unreaped, so that its group's number is still ours to signal.
+bool Child::has_ended() const {
+  siginfo_t info{};
+  return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int Child::end_group() {
+  int status = 0;
+  if (id_ == 0) return status;
+  kill(-id_, SIGKILL);
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  // The rest of the group is ours to reap if we are a container's first process.
+  while (waitpid(-id_, nullptr, 0) > 0) {
+  }
+  id_ = 0;
+  return status;
+}
+
+ProcessResult run_process(const Command& command, const ProcessLimits& limits) {
+  throw_if_interrupted();
+  Child child(command, /*with_channel=*/false);
+  ProcessResult result;
+  child.await(result, limits, child.id());
+  return result;
+}
+
+}  // namespace offtrace::support

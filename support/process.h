@@ -1,0 +1,90 @@
+// Child processes with limits.
+//
+// A child leads a process group of its own, and the whole group is ended with SIGKILL when its
+// time is up, when its owner is destroyed, and when this process dies, even by `kill -9`.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/clock.h"
+#include "support/descriptor.h"
+
+namespace offtrace::support {
+
+struct Command {
+  std::vector<std::string> arguments;              // the first is the program, looked up in PATH
+  std::filesystem::path folder;                    // to run in; empty for the current one
+  std::map<std::string, std::string> environment;  // added to ours
+  std::uint64_t max_address_space = 0;             // in bytes; 0 is no limit
+  std::uint64_t max_file_size = 0;
+};
+
+struct ProcessLimits {
+  // Time that the child spends waiting for a core does not count, so a busy machine does not turn
+  // a slow run into a time-out.
+  Seconds timeout{60};
+  std::uint64_t max_output = 16U << 20;
+  // When set, receives standard output as it comes, and ProcessResult::output stays empty.
+  std::function<void(std::string_view)> on_output;
+};
+
+struct ProcessResult {
+  enum class End : std::uint8_t { Exited, Signalled, TimedOut, OutputLimit };
+
+  End end = End::Exited;
+  int exit_code = 0;
+  int signal = 0;
+  std::string output;
+  std::string errors;  // standard error; of a flood, only the start and the end
+  Seconds elapsed{};
+
+  bool succeeded() const { return end == End::Exited && exit_code == 0; }
+  void set_wait_status(int status);
+};
+
+// Runs a command with an empty standard input. Throws Error if it cannot start, and Interrupted.
+ProcessResult run_process(const Command& command, const ProcessLimits& limits = {});
+
+// "SIGSEGV", for example.
+std::string signal_name(int signal);
+
+// A child that serves many requests. It finds a socket to its parent at descriptor kChannel.
+class Child {
+ public:
+  static constexpr int kChannel = 3;
+
+  Child(const Command& command, bool with_channel);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { end_group(); }
+
+  pid_t id() const { return id_; }
+  const Descriptor& channel() const { return channel_; }
+
+  // Collects output into `result` until the channel has something to read, and returns true.
+  // Returns false once the child has ended or was ended at a limit, with `result` saying how.
+  // `worker` is the process that does the work: the child, or one that it forked.
+  bool await(ProcessResult& result, const ProcessLimits& limits, pid_t worker);
+  // Ends the group, and says in `result` how the child ended.
+  void finish(ProcessResult& result);
+
+ private:
+  bool has_ended() const;
+  int end_group();
+
+  pid_t id_ = 0;
+  Descriptor output_;
+  Descriptor errors_;
+  Descriptor channel_;
+  Descriptor lifeline_;
+};
+
+}  // namespace offtrace::support

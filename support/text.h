@@ -1,0 +1,33 @@
+// Small operations on text, and arbitrary bytes as text that is safe to show.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace offtrace::support {
+
+// Valid UTF-8, as JSON needs it. Each byte that is not becomes the four characters \xNN.
+std::string valid_utf8(std::string_view bytes);
+// The same, with every control character but newline and tab spelled out too. For terminals,
+// XML, HTML and Markdown, which still need their own quoting.
+std::string printable(std::string_view bytes);
+
+// The lines without their "\n". A last line needs none.
+std::vector<std::string_view> split_lines(std::string_view text);
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// Splits a command as a shell would, with quotes and backslashes but no expansion.
+// Throws support::Error for a quote that is not closed.
+std::vector<std::string> split_command(std::string_view command);
+// The reverse: a line that can be pasted into a shell.
+std::string join_command(std::span<const std::string> words);
+
+}  // namespace offtrace::support

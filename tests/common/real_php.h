@@ -1,0 +1,39 @@
+// Finds the real PHP binaries that tests run.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+namespace offtrace::tests {
+
+inline std::string environment_or(const char* name, const std::string& fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+// Where scripts/get-php puts PHP 8.5.9, unless OFFTRACE_PHP_85 says otherwise.
+inline std::string php_85() {
+  const std::string cache =
+      environment_or("XDG_CACHE_HOME", environment_or("HOME", "") + "/.cache");
+  return environment_or("OFFTRACE_PHP_85", cache + "/offtrace/php-8.5.9/bin/php");
+}
+
+// Debian 12's PHP 8.2, whose opcache is a shared extension.
+inline std::string php_82() {
+  return environment_or("OFFTRACE_PHP_82", "/usr/bin/php8.2");
+}
+
+}  // namespace offtrace::tests
+
+// Skips the test if a program is not installed, or fails it if OFFTRACE_REQUIRE_PHP is set, as it
+// is in CI. Use it as `REQUIRE_INSTALLED(tests::php_85());`.
+#define REQUIRE_INSTALLED(path)                                                  \
+  if (!std::filesystem::exists(path)) {                                          \
+    ASSERT_EQ(offtrace::tests::environment_or("OFFTRACE_REQUIRE_PHP", ""), "")   \
+        << (path) << " is missing";                                              \
+    GTEST_SKIP() << (path) << " is missing: see scripts/setup, scripts/get-php"; \
+  }                                                                              \
+  static_assert(true)
