@@ -1,0 +1,244 @@
+#include "engine/runtime/array.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "engine/runtime/heap.h"
+
+namespace offtrace::runtime {
+namespace {
+
+constexpr std::uint32_t kLeastCapacity = 8;
+
+std::uint32_t hash_of(Key key) {
+  if (key.name != nullptr) return key.name->hash();
+  return (static_cast<std::uint64_t>(key.index) * 0x9E3779B97F4A7C15U) >> 32;
+}
+
+// Counting this array's own hold on a reference, one holder means that nothing is joined to it.
+const Value& for_copy(const Value& value, const Array* owner) {
+  if (!value.is(Type::Reference) || value.as_counted()->count > 1) return value;
+  const Value& inner = value.deref();
+  return inner.is(Type::Array) && inner.as_array() == owner ? value : inner;
+}
+
+}  // namespace
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"  // plain single inheritance
+const int Array::kSizeOffset = offsetof(Array, size_);
+const int Array::kPackedSizeOffset = offsetof(Array, packed_size_);
+const int Array::kValuesOffset = offsetof(Array, values_);
+#pragma GCC diagnostic pop
+
+std::optional<std::int64_t> canonical_integer(std::string_view text) {
+  if (text.empty() || text[0] > '9') return std::nullopt;
+  const std::size_t first_digit = text[0] == '-' ? 1 : 0;
+  if (text.size() > 1 && text[first_digit] == '0') return std::nullopt;
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  if (value == INT64_MIN) return std::nullopt;  // PHP keeps this one a string
+  return value;
+}
+
+Key Key::of(const Value& value) {
+  if (value.is(Type::Int)) return value.as_int();
+  if (const auto index = canonical_integer(value.text())) return *index;
+  return named(value.as_string());
+}
+
+Array* Array::make(std::uint32_t capacity) {
+  auto* array = new (Heap::current().allocate(sizeof(Array))) Array;
+  if (capacity > 0) array->grow_packed(capacity);
+  return array;
+}
+
+Value Array::copy() const {
+  Value result = Value::adopt(make());
+  if (capacity_ == 0) return result;
+  void* storage = Heap::current().allocate(storage_bytes());
+  Array& copy = *result.as_array();
+  copy = *this;
+  copy.count = 1;
+  if (is_packed()) {
+    copy.values_ = static_cast<Value*>(storage);
+    for (Position at = 0; at < used_; ++at)
+      new (copy.values_ + at) Value(for_copy(values_[at], this));
+    return result;
+  }
+  copy.buckets_ = static_cast<Bucket*>(storage);
+  copy.index_ = reinterpret_cast<Position*>(copy.buckets_ + capacity_);
+  std::copy_n(index_, capacity_, copy.index_);
+  for (Position at = 0; at < used_; ++at) {
+    const Bucket& from = buckets_[at];
+    new (copy.buckets_ + at) Bucket{for_copy(from.value, this), from.name, from.index, from.next};
+    if (from.name != nullptr) ++from.name->count;
+  }
+  return result;
+}
+
+void Array::destroy() {
+  for (Position at = 0; at < used_; ++at) {
+    value_at(at).~Value();
+    if (!is_packed() && buckets_[at].name != nullptr) Value::adopt(buckets_[at].name).clear();
+  }
+  Heap& heap = Heap::current();
+  if (capacity_ > 0) heap.free(values_, storage_bytes());
+  heap.free(this, sizeof(Array));
+}
+
+bool Array::is_list() const {
+  if (is_packed()) return true;
+  std::int64_t expected = 0;
+  for (const Entry entry : *this) {
+    if (entry.key.name != nullptr || entry.key.index != expected++) return false;
+  }
+  return true;
+}
+
+std::size_t Array::storage_bytes() const {
+  return capacity_ * (is_packed() ? sizeof(Value) : sizeof(Bucket) + sizeof(Position));
+}
+
+Array::Position& Array::chain_of(Key key) const {
+  return index_[hash_of(key) & (capacity_ - 1)];
+}
+
+Value* Array::find_hashed(Key key) const {
+  for (Position at = chain_of(key); at != kNone; at = buckets_[at].next) {
+    Bucket& bucket = buckets_[at];
+    if (bucket.name == key.name ? bucket.index == key.index
+                                : bucket.name != nullptr && key.name != nullptr &&
+                                      bucket.name->hash() == key.name->hash() &&
+                                      bucket.name->view() == key.name->view()) {
+      return &bucket.value;
+    }
+  }
+  return nullptr;
+}
+
+Value* Array::find_name(std::string_view name) const {
+  if (is_packed()) return nullptr;
+  for (Position at = index_[hash_bytes(name) & (capacity_ - 1)]; at != kNone;) {
+    Bucket& bucket = buckets_[at];
+    if (bucket.name != nullptr && bucket.name->view() == name) return &bucket.value;
+    at = bucket.next;
+  }
+  return nullptr;
+}
+
+Value& Array::at(Key key) {
+  if (Value* found = find(key)) return *found;
+  if (is_packed() && key.name == nullptr && key.index == size_) {
+    append(Value::null());
+    return values_[key.index];
+  }
+  return add_hashed(key);
+}
+
+Value& Array::at_name(std::string_view name) {
+  const Value text = Value::string(name);
+  return at(Key::named(text.as_string()));
+}
+
+bool Array::append(Value value) {
+  if (is_packed()) {
+    if (size_ == capacity_) grow_packed(std::max(kLeastCapacity, capacity_ * 2));
+    new (values_ + size_) Value(std::move(value));
+    used_ = packed_size_ = ++size_;
+    return true;
+  }
+  const std::int64_t index = next_index_ == kNoIndexYet ? 0 : next_index_;
+  if (index == INT64_MAX && find(index) != nullptr) return false;
+  add_hashed(index) = std::move(value);
+  return true;
+}
+
+void Array::remove(Key key) {
+  if (find(key) == nullptr) return;
+  if (is_packed()) rehash();
+  const Value* found = find_hashed(key);
+  Position* link = &chain_of(key);
+  while (&buckets_[*link].value != found) link = &buckets_[*link].next;
+  Bucket& bucket = buckets_[*link];
+  *link = bucket.next;
+  --size_;
+  const Value value = std::move(bucket.value);
+  if (bucket.name != nullptr) Value::adopt(std::exchange(bucket.name, nullptr)).clear();
+}
+
+Value Array::pop() {
+  if (is_packed()) {
+    used_ = packed_size_ = --size_;
+    return std::move(values_[size_]);
+  }
+  while (!buckets_[used_ - 1].value.is_defined()) --used_;
+  const Key key = key_at(used_ - 1);
+  Value last = value_at(used_ - 1);
+  if (key.name == nullptr && next_index_ != kNoIndexYet && key.index == next_index_ - 1) {
+    next_index_ = key.index;
+  }
+  remove(key);
+  --used_;
+  return last;
+}
+
+Array::Position Array::skip_gaps(Position position) const {
+  while (position < used_ && !value_at(position).is_defined()) ++position;
+  return position;
+}
+
+Key Array::key_at(Position position) const {
+  if (is_packed()) return position;
+  const Bucket& bucket = buckets_[position];
+  return bucket.name != nullptr ? Key::named(bucket.name) : Key(bucket.index);
+}
+
+void Array::grow_packed(std::uint32_t capacity) {
+  Heap& heap = Heap::current();
+  auto* grown = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
+  for (Position at = 0; at < used_; ++at) new (grown + at) Value(std::move(values_[at]));
+  if (capacity_ > 0) heap.free(values_, storage_bytes());
+  values_ = grown;
+  capacity_ = capacity;
+}
+
+// Moves the entries to a new hash table with room for more.
+void Array::rehash() {
+  const bool keep_gaps = iteration_mark_ != 0;
+  const std::uint32_t kept = keep_gaps ? used_ : size_;
+  const std::uint32_t capacity = std::bit_ceil(std::max(kLeastCapacity, kept + kept / 4 + 1));
+  Heap& heap = Heap::current();
+  void* storage = heap.allocate(capacity * (sizeof(Bucket) + sizeof(Position)));
+
+  const Array old = *this;
+  if (is_packed() && size_ > 0) next_index_ = size_;
+  buckets_ = static_cast<Bucket*>(storage);
+  index_ = reinterpret_cast<Position*>(buckets_ + capacity);
+  std::fill_n(index_, capacity, kNone);
+  capacity_ = capacity;
+  packed_size_ = used_ = 0;
+  for (Position at = 0; at < old.used_; ++at) {
+    const bool gap = !old.value_at(at).is_defined();
+    if (gap && !keep_gaps) continue;
+    const Key key = old.key_at(at);
+    const Position next = gap ? kNone : std::exchange(chain_of(key), used_);
+    new (buckets_ + used_++) Bucket{std::move(old.value_at(at)), key.name, key.index, next};
+  }
+  if (old.capacity_ > 0) heap.free(old.values_, old.storage_bytes());
+}
+
+Value& Array::add_hashed(Key key) {
+  if (is_packed() || used_ == capacity_) rehash();
+  if (key.name != nullptr) {
+    ++key.name->count;
+  } else if (key.index >= next_index_) {
+    next_index_ = key.index == INT64_MAX ? INT64_MAX : key.index + 1;
+  }
+  const Position next = std::exchange(chain_of(key), used_);
+  ++size_;
+  return (new (buckets_ + used_++) Bucket{Value::null(), key.name, key.index, next})->value;
+}
+
+}  // namespace offtrace::runtime

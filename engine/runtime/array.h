@@ -1,0 +1,137 @@
+// PHP's array: an ordered map from ints and strings to values.
+//
+// While its keys are exactly 0, 1, 2, ... it is packed: a plain row of values, which generated
+// code indexes directly. Any other key, or any removal, turns it into a hash table for good.
+// Arrays are shared until written; get a private one with Value::mutable_array.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "engine/runtime/value.h"
+
+namespace offtrace::runtime {
+
+// An int, or a string that the key borrows.
+struct Key {
+  std::int64_t index = 0;
+  String* name = nullptr;
+
+  Key(std::int64_t index) : index(index) {}
+  // Exactly this string, as in a table of properties.
+  static Key named(String* name) {
+    Key key(0);
+    key.name = name;
+    return key;
+  }
+  // Of an int or a string. As in PHP, "12" becomes 12.
+  static Key of(const Value& value);
+
+  Value to_value() const { return name != nullptr ? Value::share(name) : Value::integer(index); }
+};
+
+// The int that `text` is the one and only spelling of.
+std::optional<std::int64_t> canonical_integer(std::string_view text);
+
+class Array : public Counted {
+ public:
+  // Positions count entries in order of insertion. Removed entries leave gaps.
+  using Position = std::uint32_t;
+
+  struct Entry {
+    Key key;
+    Value& value;  // may be a reference
+  };
+
+  class Iterator {
+   public:
+    Iterator(const Array& array, Position position) : array_(&array), position_(position) {}
+    Entry operator*() const { return {array_->key_at(position_), array_->value_at(position_)}; }
+    void operator++() { position_ = array_->skip_gaps(position_ + 1); }
+    bool operator!=(const Iterator& end) const { return position_ < end.position_; }
+
+   private:
+    const Array* array_;
+    Position position_;
+  };
+
+  static Array* make(std::uint32_t capacity = 0);
+  // Keeps every entry's position. A reference that only this array holds is copied as its value.
+  Value copy() const;
+  void destroy();
+
+  std::uint32_t size() const { return size_; }
+  bool is_packed() const { return index_ == nullptr; }
+  bool is_list() const;
+
+  Value* find(Key key) const {
+    if (key.name == nullptr && static_cast<std::uint64_t>(key.index) < packed_size_) {
+      return &values_[key.index];
+    }
+    return is_packed() ? nullptr : find_hashed(key);
+  }
+  Value* find_name(std::string_view name) const;
+
+  // The entry for `key`, added as null if it was missing. Adding moves the other entries.
+  Value& at(Key key);
+  Value& at_name(std::string_view name);
+  // False if the next index would be past the greatest int.
+  bool append(Value value);
+  void remove(Key key);
+  // Removes the last entry and makes its index the next one again, as array_pop does.
+  Value pop();
+
+  Position end_position() const { return used_; }
+  Position skip_gaps(Position position) const;
+  Key key_at(Position position) const;
+  Value& value_at(Position position) const {
+    return is_packed() ? values_[position] : buckets_[position].value;
+  }
+  Iterator begin() const { return {*this, skip_gaps(0)}; }
+  Iterator end() const { return {*this, used_}; }
+
+  // A foreach by reference holds a position while the array changes. It marks the array: marked
+  // arrays never close their gaps, and pass the mark to their copies, so a different mark shows
+  // that the variable now holds another array altogether.
+  std::uint32_t iteration_mark() const { return iteration_mark_; }
+  void set_iteration_mark(std::uint32_t mark) { iteration_mark_ = mark; }
+
+  // For generated code.
+  static const int kSizeOffset;
+  static const int kPackedSizeOffset;
+  static const int kValuesOffset;
+
+ private:
+  struct Bucket {
+    Value value;  // Undefined in a gap
+    String* name;
+    std::int64_t index;
+    Position next;  // in the same chain
+  };
+
+  static constexpr Position kNone = ~Position{0};
+  static constexpr std::int64_t kNoIndexYet = INT64_MIN;
+
+  Array() = default;
+  std::size_t storage_bytes() const;
+  Position& chain_of(Key key) const;
+  Value* find_hashed(Key key) const;
+  void grow_packed(std::uint32_t capacity);
+  void rehash();
+  Value& add_hashed(Key key);
+
+  std::uint32_t size_ = 0;
+  std::uint32_t packed_size_ = 0;  // zero in a hash table, so one comparison checks both
+  std::uint32_t used_ = 0;
+  std::uint32_t capacity_ = 0;
+  std::uint32_t iteration_mark_ = 0;
+  union {
+    Value* values_ = nullptr;
+    Bucket* buckets_;
+  };
+  Position* index_ = nullptr;              // the head of each chain; follows the buckets
+  std::int64_t next_index_ = kNoIndexYet;  // of a hash table
+};
+
+}  // namespace offtrace::runtime

@@ -1,0 +1,69 @@
+// What every function has, whether it is a builtin or compiled from PHP.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/runtime/type_hint.h"
+
+namespace offtrace::runtime {
+
+enum class Visibility : std::uint8_t { Public, Protected, Private };
+std::string_view name_of(Visibility visibility);
+
+struct Parameter {
+  std::string name;
+  TypeHint type;
+  bool by_reference = false;
+  bool variadic = false;
+  std::string default_text;  // as a message would show it; empty if there is no default
+};
+
+// One call of a builtin. The arguments have been counted and converted to the declared types;
+// those declared with `&` are references, and optional ones that were not given are absent.
+struct BuiltinCall {
+  Context& context;
+  std::span<Value> arguments;
+  const Value& self;  // $this, in a method
+
+  bool has(std::size_t index) const { return index < arguments.size(); }
+  // Given, and not null.
+  bool is_set(std::size_t index) const { return has(index) && arguments[index].deref().is_set(); }
+  Value& operator[](std::size_t index) const { return arguments[index].deref(); }
+  std::int64_t integer_or(std::size_t index, std::int64_t fallback) const {
+    return is_set(index) ? (*this)[index].as_int() : fallback;
+  }
+};
+
+using Builtin = Value (*)(const BuiltinCall& call);
+
+struct Callable {
+  std::string name;
+  std::vector<Parameter> parameters;
+  std::uint32_t required = 0;  // arguments
+  Builtin builtin = nullptr;   // null in compiled code, which is a bytecode::Function
+
+  const Class* scope = nullptr;  // what `self` means inside
+  Visibility visibility = Visibility::Public;
+  bool is_static = false;
+  bool is_abstract = false;
+  bool is_final = false;
+  bool returns_reference = false;
+
+  bool is_variadic() const { return !parameters.empty() && parameters.back().variadic; }
+  // The parameter that takes this argument, or null for a surplus argument.
+  const Parameter* parameter_for(std::size_t argument) const {
+    if (argument < parameters.size()) return &parameters[argument];
+    return is_variadic() ? &parameters.back() : nullptr;
+  }
+  bool takes_reference(std::size_t argument) const {
+    const Parameter* parameter = parameter_for(argument);
+    return parameter != nullptr && parameter->by_reference;
+  }
+  // "name" or "Class::name".
+  std::string qualified_name() const;
+};
+
+}  // namespace offtrace::runtime

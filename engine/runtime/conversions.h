@@ -1,0 +1,33 @@
+// PHP's conversions between types, with their warnings. None of these takes a reference.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/runtime/context.h"
+
+namespace offtrace::runtime {
+
+// As in a comparison with a bool: NAN is true, and there is no warning.
+bool is_truthy(const Value& value);
+
+// The explicit casts.
+bool to_bool(Context& context, const Value& value);
+std::int64_t to_int(Context& context, const Value& value);
+double to_float(Context& context, const Value& value);
+Value to_string(Context& context, const Value& value);
+Value to_array(Context& context, const Value& value);
+Value to_object(Context& context, const Value& value);
+
+// A float used where an int belongs: as a key, or with `%` or a bit operator.
+std::int64_t to_int_implicitly(Context& context, double value);
+// `original` is the float or the numeric string.
+void warn_lost_precision(Context& context, const Value& original);
+
+// For messages: "int", or a class's name. The second says "true" or "false" for a bool.
+std::string_view type_name(const Value& value);
+std::string_view value_name(const Value& value);
+// A value as a stack trace shows it: 1.0, 'cut short...', Array, Object(Name).
+std::string brief(const Value& value);
+
+}  // namespace offtrace::runtime

@@ -1,0 +1,130 @@
+#include "engine/runtime/heap.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "engine/runtime/array.h"
+#include "engine/runtime/object.h"
+#include "engine/runtime/stop.h"
+
+namespace offtrace::runtime {
+namespace {
+
+// Under ASan every block comes from malloc, so that a use after free is seen.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool kPoolSmallBlocks = false;
+#elif defined(__has_feature)
+constexpr bool kPoolSmallBlocks = !__has_feature(address_sanitizer);
+#else
+constexpr bool kPoolSmallBlocks = true;
+#endif
+
+constexpr std::size_t kChunkBytes = 32 << 10;
+
+// A long linked list must not be freed by recursion as deep as the list is long.
+constexpr int kMaxDestroyDepth = 256;
+
+void destroy_now(Type type, Counted* dead) {
+  switch (type) {
+    case Type::String: static_cast<String*>(dead)->destroy(); break;
+    case Type::Array: static_cast<Array*>(dead)->destroy(); break;
+    case Type::Object: static_cast<Object*>(dead)->destroy(); break;
+    default: static_cast<Reference*>(dead)->destroy(); break;
+  }
+}
+
+}  // namespace
+
+Heap::Heap(std::uint64_t limit) : outer_(current_), limit_(limit) {
+  current_ = this;
+}
+
+Heap::~Heap() {
+  for (LargeBlock* block = large_blocks_.next; block != &large_blocks_;) {
+    std::free(std::exchange(block, block->next));
+  }
+  current_ = outer_;
+}
+
+void Heap::require_room(std::size_t bytes) const {
+  if (bytes > limit_ - used_) {
+    throw Stop{Stop::Reason::MemoryLimit,
+               fmt::format("the program needs more than {} MiB of memory", limit_ >> 20)};
+  }
+}
+
+void* Heap::allocate(std::size_t bytes) {
+  require_room(bytes);
+  used_ += bytes;
+  const std::size_t size_class = (bytes + kGranule - 1) / kGranule;
+  if (!kPoolSmallBlocks || size_class > kSmallClasses) return allocate_large(bytes);
+  if (FreeBlock* block = free_lists_[size_class]) {
+    free_lists_[size_class] = block->next;
+    return block;
+  }
+  const std::size_t rounded = size_class * kGranule;
+  if (static_cast<std::size_t>(chunk_end_ - chunk_next_) < rounded) {
+    chunk_next_ = static_cast<char*>(allocate_large(kChunkBytes));
+    chunk_end_ = chunk_next_ + kChunkBytes;
+  }
+  return std::exchange(chunk_next_, chunk_next_ + rounded);
+}
+
+void* Heap::allocate_large(std::size_t bytes) {
+  auto* block = static_cast<LargeBlock*>(std::malloc(sizeof(LargeBlock) + bytes));
+  if (block == nullptr) throw Stop{Stop::Reason::MemoryLimit, "the machine is out of memory"};
+  *block = {&large_blocks_, large_blocks_.next};
+  block->next->previous = block;
+  large_blocks_.next = block;
+  return block + 1;
+}
+
+void Heap::free(void* block, std::size_t bytes) {
+  used_ -= bytes;
+  const std::size_t size_class = (bytes + kGranule - 1) / kGranule;
+  if (kPoolSmallBlocks && size_class <= kSmallClasses) {
+    free_lists_[size_class] = new (block) FreeBlock{free_lists_[size_class]};
+    return;
+  }
+  LargeBlock* large = static_cast<LargeBlock*>(block) - 1;
+  large->previous->next = large->next;
+  large->next->previous = large->previous;
+  std::free(large);
+}
+
+std::uint32_t Heap::take_object_id() {
+  if (free_ids_.empty()) return ++last_id_;
+  const std::uint32_t id = free_ids_.back();
+  free_ids_.pop_back();
+  return id;
+}
+
+String* Heap::character(unsigned char byte) noexcept {
+  if (characters_[byte] == nullptr) {
+    try {
+      characters_[byte] = String::allocate(1);
+      characters_[byte]->bytes()[0] = static_cast<char>(byte);
+    } catch (const Stop&) {
+      return nullptr;
+    }
+  }
+  return characters_[byte];
+}
+
+void Heap::destroy(Type type, Counted* dead) noexcept {
+  if (destroy_depth_ == kMaxDestroyDepth) {
+    postponed_.push_back({type, dead});
+    return;
+  }
+  ++destroy_depth_;
+  destroy_now(type, dead);
+  while (destroy_depth_ == 1 && !postponed_.empty()) {
+    const Dead next = postponed_.back();
+    postponed_.pop_back();
+    destroy_now(next.type, next.counted);
+  }
+  --destroy_depth_;
+}
+
+}  // namespace offtrace::runtime

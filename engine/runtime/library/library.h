@@ -1,0 +1,43 @@
+// The functions, constants and classes that PHP programs find already defined.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "engine/runtime/context.h"
+
+namespace offtrace::runtime {
+
+// Null if the engine does not have it. The result lives as long as the process.
+const Callable* find_builtin(std::string_view name);
+// Undefined if the engine does not have it. Covers true, false and null, in any case.
+Value builtin_constant(std::string_view name);
+// Builds a standard class for this run, or gives null. It finds its parents through `context`.
+std::unique_ptr<Class> make_builtin_class(Context& context, std::string_view name);
+
+// Whether real PHP defines the name. The engine must then refuse what it lacks, not call it
+// undefined.
+bool php_has_function(std::string_view name);
+bool php_has_constant(std::string_view name);
+bool php_has_class(std::string_view name);
+
+// Counts and converts the arguments as PHP does for its own functions, then runs the builtin.
+Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types);
+
+// The slots that every Exception and Error starts with. The interpreter fills in the file, line
+// and trace of a new one; the trace is an array of frames, as getTrace() returns it.
+enum ThrowableSlot : std::uint32_t {
+  kThrowableMessage,
+  kThrowableString,
+  kThrowableCode,
+  kThrowableFile,
+  kThrowableLine,
+  kThrowableTrace,
+  kThrowablePrevious,
+};
+
+// As getTraceAsString().
+std::string format_trace(const Array& trace);
+
+}  // namespace offtrace::runtime
