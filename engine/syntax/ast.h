@@ -46,6 +46,11 @@ enum class Category : std::uint8_t { Part, Type, Expression, Statement, Member }
   X(TraitPrecedence, Part)           /* [Name, Identifier, List<Name> insteadof] */                \
   X(Attribute, Part)                 /* [Name, List<argument>?] */                                 \
   X(Attributed, Part)                /* [List<List<Attribute>> groups, what they are on] */        \
+  /* The next four come only from parse_with_layout(), for the printer. */                         \
+  X(Comment, Part)                   /* "as written", among the children of a Block or list */     \
+  X(BlankLine, Part)                 /* likewise */                                                \
+  X(Shebang, Part)                   /* "the first line of a script" */                            \
+  X(Verbatim, Expression)            /* "a string literal or heredoc as written" */                \
   X(NullableType, Type)              /* [type] */                                                  \
   X(UnionType, Type)                 /* [type...] */                                               \
   X(IntersectionType, Type)          /* [type...] */                                               \
@@ -153,7 +158,11 @@ enum class Flag : std::uint32_t {
   Interface = 1U << 13,  // a ClassLike with none of these three is a class
   Trait = 1U << 14,
   Enum = 1U << 15,
-  Parenthesized = 1U << 16,  // kept only where the parentheses change the meaning
+  // The rest come only from parse_with_layout(), for the printer.
+  Parenthesized = 1U << 16,
+  Multiline = 1U << 17,  // a list with an item on each line, or an operator that starts a line
+  Trailing = 1U << 18,   // a comment on the line of what it follows
+  Worded = 1U << 19,     // `and` or `or`
 };
 
 struct Node {

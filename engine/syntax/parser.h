@@ -1,14 +1,21 @@
 // Turns PHP source into a syntax tree.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/syntax/ast.h"
 
 namespace offtrace::syntax {
+
+// These keep every recursive walk of a parsed tree within the stack.
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20;
+inline constexpr std::uint32_t kMaxNesting = 1000;  // brackets, blocks and prefix operators
+inline constexpr std::uint32_t kMaxHeight = 5000;   // those, and the links of `a . b . c`
 
 // Source that is not PHP, or that is past the limits on size and nesting.
 class SyntaxError : public std::runtime_error {
@@ -21,7 +28,24 @@ class SyntaxError : public std::runtime_error {
   std::uint32_t line_;
 };
 
+// Source that may well be PHP, but is past the limits.
+class LimitError : public SyntaxError {
+ public:
+  using SyntaxError::SyntaxError;
+};
+
+// A spelling that PHP 8.5 deprecates and that the tree does not keep, such as `(integer)`.
+struct Deprecation {
+  std::string message;  // PHP's
+  std::uint32_t line = 0;
+};
+
 // Returns a File node. Throws SyntaxError.
 Node parse(std::string_view source);
+Node parse(std::string_view source, std::vector<Deprecation>& deprecations);
+
+// Also keeps what only readers care about: comments, blank lines, line breaks in lists and
+// chains, parentheses and the spelling of strings. The result is only good for printing.
+Node parse_with_layout(std::string_view source);
 
 }  // namespace offtrace::syntax

@@ -1,0 +1,204 @@
+// The parser's entry points, and what its rules share: tokens, errors, limits, lists and layout.
+#include "engine/syntax/parser.h"
+
+#include <fmt/core.h>
+
+#include "engine/syntax/grammar.h"
+#include "engine/syntax/literals.h"
+
+namespace offtrace::syntax {
+namespace {
+
+LexedFile lex_within_limit(std::string_view source) {
+  if (source.size() > kMaxSourceBytes) {
+    throw LimitError(
+        fmt::format("the file is larger than the limit of {} MiB", kMaxSourceBytes >> 20), 1);
+  }
+  return lex(source);
+}
+
+std::string describe(const Token& token) {
+  constexpr std::size_t kLongest = 30;
+  const std::string_view spelling = spelling_of(token.tag);
+  if (has_fixed_spelling(token.tag)) return fmt::format("token \"{}\"", spelling);
+  if (token.tag == Tag::End) return std::string(spelling);
+  if (token.tag == Tag::BadCharacter) {
+    return fmt::format("character 0x{:02X}", static_cast<unsigned char>(token.text[0]));
+  }
+  std::string_view text = token.text;
+  if (token.tag == Tag::QuotedString) {
+    text = text.substr(text.find(text.back()) + 1);
+    text.remove_suffix(1);
+  }
+  std::string shown;
+  if (token.tag == Tag::Variable) {
+    shown = "$";
+    text.remove_prefix(1);
+  }
+  append_escaped(shown, text.substr(0, kLongest), '"');
+  return fmt::format("{} \"{}{}\"", spelling, shown, text.size() > kLongest ? "..." : "");
+}
+
+// The innermost bracket that is still open at the end of the file, if any.
+const Token* find_unclosed(const std::vector<Token>& tokens) {
+  int closed = 0;
+  for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
+    if (!has_fixed_spelling(token->tag)) continue;
+    const char last = token->text.back();
+    if (token->text == ")" || last == ']' || last == '}') ++closed;
+    if ((last == '(' || last == '[' || last == '{') && closed-- == 0) return &*token;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Node parse(std::string_view source) {
+  return Parser(source, false).file();
+}
+
+Node parse(std::string_view source, std::vector<Deprecation>& deprecations) {
+  Parser parser(source, false);
+  Node file = parser.file();
+  deprecations = parser.take_deprecations();
+  return file;
+}
+
+Node parse_with_layout(std::string_view source) {
+  return Parser(source, true).file();
+}
+
+Parser::Parser(std::string_view source, bool keep_layout)
+    : file_(lex_within_limit(source)), keep_layout_(keep_layout) {}
+
+Node Parser::file() {
+  Node file{.kind = Kind::File, .line = 1, .text = std::string(file_.settings)};
+  if (keep_layout_ && !file_.shebang.empty()) add(file, leaf(Kind::Shebang, file_.shebang));
+  statements(file);
+  if (!at(Tag::End)) unexpected(Tag::End);
+  file.end_line = line();
+  return file;
+}
+
+const Token& Parser::expect(Tag tag) {
+  if (!at(tag)) unexpected(tag);
+  return take();
+}
+
+std::string_view Parser::expect_word() {
+  if (!at_word()) unexpected(Tag::Identifier);
+  return take().text;
+}
+
+void Parser::expect_terminator() {
+  if (!accept(Tag::CloseTag)) expect(Tag::Semicolon);
+}
+
+void Parser::unexpected(std::optional<Tag> expected) const {
+  if (at(Tag::UnclosedComment)) fail(fmt::format("Unterminated comment starting line {}", line()));
+  if (const Token* open = at(Tag::End) ? find_unclosed(file_.tokens) : nullptr) {
+    const std::string where = open->line == line() ? "" : fmt::format(" on line {}", open->line);
+    fail(fmt::format("Unclosed '{}'{}", open->text.back(), where));
+  }
+  std::string message = "syntax error, unexpected " + describe(peek());
+  if (expected) {
+    const std::string_view quote = has_fixed_spelling(*expected) ? "\"" : "";
+    message += fmt::format(", expecting {0}{1}{0}", quote, spelling_of(*expected));
+  }
+  fail(message);
+}
+
+void Parser::fail(const std::string& message) const {
+  throw SyntaxError(message, line());
+}
+
+void Parser::deprecate(std::string message) {
+  deprecations_.push_back({std::move(message), line()});
+}
+
+Parser::Nesting::Nesting(Parser& parser) : parser_(parser), outer_height_(parser.height_) {
+  if (parser.nesting_ == kMaxNesting) {
+    throw LimitError(fmt::format("code is nested deeper than the limit of {} levels", kMaxNesting),
+                     parser.line());
+  }
+  parser.height_ = ++parser.nesting_;
+}
+
+Parser::Nesting::~Nesting() {
+  --parser_.nesting_;
+  parser_.height_ = std::max(parser_.height_, outer_height_);
+}
+
+void Parser::add_link() {
+  if (++height_ <= kMaxHeight) return;
+  throw LimitError(
+      fmt::format("a chain of operators or branches is longer than the limit of {}", kMaxHeight),
+      line());
+}
+
+Node Parser::finish(Node& node) const {
+  node.end_line = std::max(node.line, position_ == 0 ? 1 : file_.tokens[position_ - 1].line);
+  return std::move(node);
+}
+
+Node Parser::leaf(Kind kind, std::string_view text) const {
+  const std::uint32_t where = position_ == 0 ? 1 : file_.tokens[position_ - 1].line;
+  return {.kind = kind, .line = where, .end_line = where, .text = std::string(text)};
+}
+
+bool Parser::starts_line() const {
+  if (!keep_layout_ || position_ == 0) return false;
+  const std::string_view previous = file_.tokens[position_ - 1].text;
+  return std::find(previous.data() + previous.size(), peek().text.data(), '\n') !=
+         peek().text.data();
+}
+
+// A comment that stood where the tree has no place for one moves down to the next list item or
+// statement.
+void Parser::take_trivia(Node& list) {
+  if (!keep_layout_) return;
+  for (; next_trivia_ < file_.trivia.size(); ++next_trivia_) {
+    const Trivia& trivia = file_.trivia[next_trivia_];
+    if (trivia.next_token > position_) break;
+    const bool moved = trivia.next_token < position_;
+    if (trivia.comment.empty()) {
+      if (!moved) list.children.push_back(leaf(Kind::BlankLine, ""));
+      continue;
+    }
+    Node comment = leaf(Kind::Comment, trivia.comment);
+    if (trivia.trailing) comment.set(Flag::Trailing);
+    if (!trivia.comment.starts_with("/*")) list.set(Flag::Multiline);
+    list.children.push_back(std::move(comment));
+  }
+}
+
+Node Parser::prefixed(Kind kind, Rule operand) {
+  Node node = begin(kind);
+  take();
+  add(node, (this->*operand)());
+  return finish(node);
+}
+
+Node Parser::separated(Kind kind, Rule item, Tag separator) {
+  Node list = begin(kind);
+  do {
+    list.children.push_back((this->*item)());
+  } while (accept(separator));
+  return finish(list);
+}
+
+Node Parser::enclosed(Kind kind, Tag open, Rule item, Tag close) {
+  Node list = begin(kind);
+  expect(open);
+  if (!at(close) && starts_line()) list.set(Flag::Multiline);
+  while (!at(close)) {
+    take_trivia(list);
+    list.children.push_back((this->*item)());
+    if (!accept(Tag::Comma)) break;
+  }
+  take_trivia(list);
+  expect(close);
+  return finish(list);
+}
+
+}  // namespace offtrace::syntax
