@@ -1,0 +1,66 @@
+// Shrinks a divergent program to the one that a maintainer would have written.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/diff/oracle.h"
+#include "support/clock.h"
+
+namespace offtrace::reducers {
+
+// A program, and the configuration in which it goes wrong.
+struct Reproducer {
+  diff::Program program;
+  diff::Configuration configuration;
+};
+
+struct Progress {
+  const Reproducer& best;
+  bool improved = false;  // `best` has changed since the last report
+  std::string_view pass;
+  std::size_t tokens = 0;
+  std::uint64_t tests = 0;
+};
+
+struct ReduceOptions {
+  unsigned jobs = 1;  // the result does not depend on it
+  // The most that a reference run may take. Candidates get far less, scaled to the best so far.
+  diff::Limits limits;
+  // When the time is up, the best so far is tidied and returned.
+  std::optional<support::Seconds> time_limit;
+  bool reduce_settings = true;
+  // Called on the calling thread after every test.
+  std::function<void(const Progress&)> on_progress;
+};
+
+// A candidate that went wrong in another way than the original, confirmed but not reduced.
+struct OtherBug {
+  diff::Program program;
+  diff::Judgement judgement;
+};
+
+struct Reduction {
+  Reproducer best;
+  // Of `best`, confirmed, with both outputs. It has no runs if a script was the judge.
+  diff::Judgement judgement;
+  std::size_t tokens_before = 0;
+  std::size_t tokens_after = 0;
+  std::uint64_t tests = 0;
+  support::Seconds elapsed{};
+  std::vector<OtherBug> other_bugs;  // one for each kind, mode and signature
+  std::vector<std::string> notes;    // for the user, such as that the program did not parse
+};
+
+// `divergence` is the oracle's confirmed judgement of `program`. Further jobs use clones of
+// `target`. Throws syntax::LimitError for a program past the parser's limits, and
+// support::Interrupted.
+Reduction reduce(diff::Target& target, const diff::Program& program,
+                 const diff::Judgement& divergence, const ReduceOptions& options = {});
+
+}  // namespace offtrace::reducers
