@@ -21,12 +21,15 @@ struct Parameter {
   std::string default_text;  // as a message would show it; empty if there is no default
 };
 
+struct Callable;
+
 // One call of a builtin. The arguments have been counted and converted to the declared types;
 // those declared with `&` are references, and optional ones that were not given are absent.
 struct BuiltinCall {
   Context& context;
   std::span<Value> arguments;
-  const Value& self;  // $this, in a method
+  const Value& self;                   // $this, in a method
+  const Callable* function = nullptr;  // call_builtin fills this in
 
   bool has(std::size_t index) const { return index < arguments.size(); }
   // Given, and not null.
@@ -35,6 +38,20 @@ struct BuiltinCall {
   std::int64_t integer_or(std::size_t index, std::int64_t fallback) const {
     return is_set(index) ? (*this)[index].as_int() : fallback;
   }
+  std::string_view text_or(std::size_t index, std::string_view fallback) const {
+    return is_set(index) ? (*this)[index].text() : fallback;
+  }
+  bool flag(std::size_t index) const { return has(index) && (*this)[index].as_bool(); }
+  const Array& array(std::size_t index) const { return *(*this)[index].as_array(); }
+
+  // Throws "name(): Argument #1 ($first) " followed by the complaint.
+  [[noreturn]] void reject(std::size_t index, std::string_view complaint,
+                           std::string_view class_name = "ValueError") const;
+  [[noreturn]] void reject_type(std::size_t index, std::string_view expected) const;
+  // Warns "name(): " followed by the complaint.
+  void warn(std::string_view complaint) const;
+  // Refuses this use of the function: `what` is, for example, "these flags".
+  [[noreturn]] void refuse_with(std::string_view what) const;
 };
 
 using Builtin = Value (*)(const BuiltinCall& call);

@@ -20,20 +20,6 @@ void warn_if_unrepresentable(Context& context, double value) {
   }
 }
 
-// The key that `(array)` gives a property: private and protected ones get a prefix.
-Value mangled_name(const Object::Field& field) {
-  if (field.property == nullptr || field.property->visibility == Visibility::Public) {
-    return field.name;
-  }
-  const bool is_private = field.property->visibility == Visibility::Private;
-  return Value::string('\0' + (is_private ? field.property->owner->name : "*") + '\0' +
-                       field.property->name);
-}
-
-const Value& unless_lone_reference(const Value& value) {
-  return value.is(Type::Reference) && value.as_counted()->count == 1 ? value.deref() : value;
-}
-
 std::string brief_string(std::string_view text) {
   constexpr std::size_t kShown = 15;
   constexpr std::string_view kEscaped = "\n\r\t\f\v\\\x1B";
@@ -52,6 +38,15 @@ std::string brief_string(std::string_view text) {
 }
 
 }  // namespace
+
+Value mangled_name(const Object::Field& field) {
+  if (field.property == nullptr || field.property->visibility == Visibility::Public) {
+    return field.name;
+  }
+  const bool is_private = field.property->visibility == Visibility::Private;
+  return Value::string('\0' + (is_private ? field.property->owner->name : "*") + '\0' +
+                       field.property->name);
+}
 
 bool is_truthy(const Value& value) {
   switch (value.type()) {
@@ -135,7 +130,7 @@ Value to_array(Context& context, const Value& value) {
   if (value.is(Type::Object) && !value.as_object()->cls->is_closure) {
     for (const Object::Field& field : value.as_object()->fields()) {
       if (!field.value.is_defined()) continue;
-      result.as_array()->at(Key::of(mangled_name(field))) = unless_lone_reference(field.value);
+      result.as_array()->at(Key::of(mangled_name(field))) = field.value.for_copy();
     }
   } else if (value.is_set()) {
     result.as_array()->append(value);
@@ -152,7 +147,7 @@ Value to_object(Context& context, const Value& value) {
     context.charge_elements(value.as_array()->size());
     for (const Array::Entry entry : *value.as_array()) {
       const Value name = to_string(context, entry.key.to_value());
-      properties.at(Key::named(name.as_string())) = unless_lone_reference(entry.value);
+      properties.at(Key::named(name.as_string())) = entry.value.for_copy();
     }
   } else if (value.is_set()) {
     properties.at_name("scalar") = value;
@@ -194,10 +189,7 @@ std::string brief(const Value& value) {
   switch (value.type()) {
     case Type::Bool: return std::string(value_name(value));
     case Type::Int: return std::to_string(value.as_int());
-    case Type::Float: {
-      const std::string text = format_float(value.as_float(), kEchoPrecision);
-      return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
-    }
+    case Type::Float: return with_fraction(format_float(value.as_float(), kEchoPrecision));
     case Type::String: return brief_string(value.text());
     case Type::Array: return "Array";
     case Type::Object: return fmt::format("Object({})", type_name(value));

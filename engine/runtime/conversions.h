@@ -19,6 +19,9 @@ Value to_string(Context& context, const Value& value);
 Value to_array(Context& context, const Value& value);
 Value to_object(Context& context, const Value& value);
 
+// The key that `(array)` gives a property: private and protected ones get a prefix.
+Value mangled_name(const Object::Field& field);
+
 // A float used where an int belongs: as a key, or with `%` or a bit operator.
 std::int64_t to_int_implicitly(Context& context, double value);
 // `original` is the float or the numeric string.

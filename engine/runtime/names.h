@@ -13,6 +13,12 @@ constexpr char to_lower(char byte) {
   return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
 
+inline std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& byte : result) byte = to_lower(byte);
+  return result;
+}
+
 inline bool same_name(std::string_view left, std::string_view right) {
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),
                     [](char a, char b) { return to_lower(a) == to_lower(b); });

@@ -88,6 +88,11 @@ std::string format_float(double value, int precision) {
   return sign + digits.insert(whole, ".");
 }
 
+std::string with_fraction(std::string text) {
+  if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
+  return text;
+}
+
 std::int64_t wrap_to_int(double value) {
   if (fits_int(value)) return static_cast<std::int64_t>(value);
   if (!std::isfinite(value)) return 0;

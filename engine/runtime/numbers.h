@@ -22,6 +22,8 @@ Value parse_numeric(std::string_view text);
 inline constexpr int kEchoPrecision = 14;     // PHP's `precision`
 inline constexpr int kShortestPrecision = 0;  // the fewest digits that read back the same
 std::string format_float(double value, int precision = kShortestPrecision);
+// Adds ".0" to a formatted float that would read as an int.
+std::string with_fraction(std::string text);
 
 constexpr bool fits_int(double value) {
   return value >= -0x1p63 && value < 0x1p63;

@@ -137,8 +137,7 @@ Value Object::clone() const {
   Object& copy = *result.as_object();
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
     const Value& value = slots()[slot];
-    const bool joined = value.is(Type::Reference) && value.as_counted()->count > 1;
-    copy.slots()[slot] = joined ? value : value.deref();
+    copy.slots()[slot] = value.for_copy();
     if (const Property* property = constraining_property(copy, slot)) {
       value.as_reference()->constrain(*property);
     }

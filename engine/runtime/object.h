@@ -39,10 +39,11 @@ struct ClassConstant {
   mutable LazyValue lazy;
 };
 
-#define OFFTRACE_MAGIC_METHODS(X)                                                           \
-  X(Construct, "__construct")                                                               \
-  X(Get, "__get") X(Set, "__set") X(Isset, "__isset") X(Unset, "__unset") X(Call, "__call") \
-      X(CallStatic, "__callStatic") X(Clone, "__clone") X(ToString, "__toString")           \
+#define OFFTRACE_MAGIC_METHODS(X)                                                 \
+  X(Construct, "__construct")                                                     \
+  X(Get, "__get")                                                                 \
+  X(Set, "__set") X(Isset, "__isset") X(Unset, "__unset") X(Call, "__call")       \
+      X(CallStatic, "__callStatic") X(Clone, "__clone") X(ToString, "__toString") \
           X(Invoke, "__invoke")
 
 #define ROW(enumerator, name) enumerator,
@@ -59,6 +60,7 @@ struct Class {
   Kind kind = Kind::Class;
   bool is_abstract = false;
   bool is_final = false;
+  bool is_builtin = false;
   bool is_closure = false;
   bool is_throwable = false;
   bool allows_dynamic_properties = false;

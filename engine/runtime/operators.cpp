@@ -66,8 +66,7 @@ Value array_union(Context& context, Value left, const Array& right) {
   context.charge_elements(left.as_array()->size() + right.size());
   for (const Array::Entry entry : right) {
     if (left.as_array()->find(entry.key) != nullptr) continue;
-    const bool joined = entry.value.is(Type::Reference) && entry.value.as_counted()->count > 1;
-    left.mutable_array().at(entry.key) = joined ? entry.value : entry.value.deref();
+    left.mutable_array().at(entry.key) = entry.value.for_copy();
   }
   return left;
 }

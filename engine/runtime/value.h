@@ -123,6 +123,10 @@ class Value {
   // The value itself, or the one behind it if it is a reference.
   inline Value& deref();
   inline const Value& deref() const;
+  // Whether it is a reference that something else holds too.
+  bool is_joined() const { return is(Type::Reference) && as_counted()->count > 1; }
+  // What a copy of the array or object that holds it gets: only joined references stay references.
+  const Value& for_copy() const { return is_joined() ? *this : deref(); }
 
   // The array, copied first if anything else holds it.
   Array& mutable_array();

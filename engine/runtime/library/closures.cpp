@@ -1,0 +1,63 @@
+// The methods of Closure.
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/table.h"
+
+namespace offtrace::runtime::library {
+namespace {
+
+const Callable& function_of(const Value& closure) {
+  return *closure.as_object()->slots()[kClosureFunction].as_address<const Callable>();
+}
+
+// `first` is the index of the argument that gives the new $this. The scope may follow it.
+Value bind(const BuiltinCall& call, const Value& closure, std::size_t first) {
+  const Class* scope = function_of(closure).scope;
+  if (call.has(first + 1)) {
+    const Value& named = call[first + 1];
+    if (!named.is(Type::String)) {
+      scope = named.is_set() ? named.as_object()->cls : nullptr;
+    } else if (named.text() != "static") {
+      scope = call.context.find_class(named.text());
+      if (scope == nullptr) {
+        call.context.warn("Class \"{}\" not found", named.text());
+        return Value::null();
+      }
+    }
+  }
+  return call.context.rebind_closure(*closure.as_object(), call[first], scope);
+}
+
+Value call_bound(const BuiltinCall& call) {
+  const Value bound =
+      call.context.rebind_closure(*call.self.as_object(), call[0], call[0].as_object()->cls);
+  return bound.is_set() ? call.context.call(bound, call.arguments.subspan(1)) : bound;
+}
+
+constexpr Row kRows[] = {
+    {"private __construct()",
+     [](const BuiltinCall& call) -> Value {
+       call.context.error("Instantiation of class Closure is not allowed");
+     }},
+    {"static bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static')",
+     [](const BuiltinCall& call) { return bind(call, call[0], 1); }},
+    {"bindTo(?object $newThis, object|string|null $newScope = 'static')",
+     [](const BuiltinCall& call) { return bind(call, call.self, 0); }},
+    {"call(object $newThis, mixed ...$args)", call_bound},
+    {"static fromCallable($callback)",
+     [](const BuiltinCall& call) {
+       if (!call[0].is(Type::Object) || !call[0].as_object()->cls->is_closure) {
+         call.refuse_with("anything but a closure");
+       }
+       return call[0];
+     }},
+    {"static getCurrent()",
+     [](const BuiltinCall& /*call*/) -> Value { refuse("Closure::getCurrent()"); }},
+};
+
+}  // namespace
+
+Table closure_methods() {
+  return kRows;
+}
+
+}  // namespace offtrace::runtime::library

@@ -1,0 +1,113 @@
+// Finding a builtin function by name, and passing arguments to it.
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/library.h"
+#include "engine/runtime/library/table.h"
+
+namespace offtrace::runtime {
+namespace {
+
+NameMap<Callable> parse_tables() {
+  using namespace library;
+  NameMap<Callable> functions;
+  for (const Table table : {dump_functions(), json_functions(), search_functions()}) {
+    for (const Row& row : table) {
+      const Callable function = parse_signature(row);
+      functions.emplace(function.name, function);
+    }
+  }
+  return functions;
+}
+
+// "#1 ($first)", or only the number for an argument that a variadic parameter takes.
+std::string describe_argument(const Callable& function, std::size_t index) {
+  const Parameter* parameter = function.parameter_for(index);
+  if (parameter == nullptr || parameter->variadic) return fmt::format("#{}", index + 1);
+  return fmt::format("#{} (${})", index + 1, parameter->name);
+}
+
+void check_count(const BuiltinCall& call) {
+  const Callable& function = *call.function;
+  const std::size_t given = call.arguments.size();
+  const std::size_t most = function.is_variadic() ? SIZE_MAX : function.parameters.size();
+  if (given >= function.required && given <= most) return;
+  const std::size_t limit = given > most ? most : function.required;
+  std::string_view bound = given > most ? "at most" : "at least";
+  if (most == function.required) bound = "exactly";
+  call.context.raise("ArgumentCountError", fmt::format("{}() expects {} {} argument{}, {} given",
+                                                       function.qualified_name(), bound, limit,
+                                                       limit == 1 ? "" : "s", given));
+}
+
+void convert_argument(const BuiltinCall& call, std::size_t index, const TypeHint& type,
+                      bool strict) {
+  constexpr auto kScalar = TypeHint::kBool | TypeHint::kInt | TypeHint::kFloat | TypeHint::kString;
+  Value value = call[index];
+  if ((type.bits & TypeHint::kCallable) != 0) {
+    const std::string reason = call.context.why_not_callable(value);
+    if (reason.empty()) return;
+    call.reject(index,
+                fmt::format("must be a valid callback{}, {}",
+                            type.admits(Type::Null) ? " or null" : "", reason),
+                "TypeError");
+  }
+  if (!value.is_set() && !strict && (type.bits & kScalar) != 0) {
+    call.context.deprecate("{}(): Passing null to parameter {} of type {} is deprecated",
+                           call.function->qualified_name(),
+                           describe_argument(*call.function, index), type.to_string());
+    value = Value::boolean(false);  // which converts to the empty value of each scalar type
+  }
+  if (!coerce(call.context, value, type, strict)) call.reject_type(index, type.to_string());
+  call.arguments[index] = std::move(value);
+}
+
+}  // namespace
+
+void BuiltinCall::reject(std::size_t index, std::string_view complaint,
+                         std::string_view class_name) const {
+  context.raise(class_name, fmt::format("{}(): Argument {} {}", function->qualified_name(),
+                                        describe_argument(*function, index), complaint));
+  __builtin_unreachable();
+}
+
+void BuiltinCall::reject_type(std::size_t index, std::string_view expected) const {
+  reject(index, fmt::format("must be of type {}, {} given", expected, value_name((*this)[index])),
+         "TypeError");
+}
+
+void BuiltinCall::warn(std::string_view complaint) const {
+  context.warn("{}(): {}", function->qualified_name(), complaint);
+}
+
+void BuiltinCall::refuse_with(std::string_view what) const {
+  refuse(fmt::format("{}() with {}", function->qualified_name(), what));
+}
+
+const Callable* find_builtin(std::string_view name) {
+  static const NameMap<Callable> kFunctions = parse_tables();
+  const auto found = kFunctions.find(without_root(name));
+  return found == kFunctions.end() ? nullptr : &found->second;
+}
+
+Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types) {
+  const BuiltinCall named{call.context, call.arguments, call.self, &function};
+  check_count(named);
+  std::size_t bytes = 0;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const Parameter& parameter = *function.parameter_for(index);
+    Value& argument = call.arguments[index];
+    if (parameter.by_reference) {
+      argument.make_reference();
+    } else if (argument.is(Type::Reference)) {
+      argument = argument.deref();
+    }
+    if (!parameter.type.admits(call[index].type())) {
+      convert_argument(named, index, parameter.type, strict_types);
+    }
+    if (argument.is(Type::String)) bytes += argument.text().size();
+  }
+  // Nearly every builtin reads all of each string that it is given.
+  call.context.charge_bytes(bytes);
+  return function.builtin(named);
+}
+
+}  // namespace offtrace::runtime

@@ -1,0 +1,38 @@
+// How each family of builtins lists its members.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "engine/runtime/context.h"
+
+namespace offtrace::runtime::library {
+
+struct Row {
+  // As in PHP's manual: "substr(string $string, int $offset, ?int $length = null)". A method's
+  // may start with `final`, `private` or `static`. Defaults are for messages: the function that
+  // is not given an argument supplies its own.
+  std::string_view signature;
+  Builtin function;
+};
+using Table = std::span<const Row>;
+
+Callable parse_signature(const Row& row);
+
+Table dump_functions();
+Table json_functions();
+Table search_functions();
+
+Table closure_methods();
+Table throwable_methods();
+
+// What the functions that search give when they find nothing.
+inline Value failure() {
+  return Value::boolean(false);
+}
+
+inline Value size_value(std::size_t size) {
+  return Value::integer(static_cast<std::int64_t>(size));
+}
+
+}  // namespace offtrace::runtime::library

@@ -1,0 +1,50 @@
+// Builds a string whose size the program controls, within the run's limits.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/runtime/context.h"
+#include "engine/runtime/heap.h"
+
+namespace offtrace::runtime::library {
+
+class TextBuilder {
+ public:
+  explicit TextBuilder(Context& context) : context_(context) {}
+
+  TextBuilder& operator<<(std::string_view bytes) {
+    make_room(bytes.size());
+    text_ += bytes;
+    return *this;
+  }
+  TextBuilder& operator<<(char byte) { return repeat(byte, 1); }
+  TextBuilder& repeat(char byte, std::size_t count) {
+    make_room(count);
+    text_.append(count, byte);
+    return *this;
+  }
+
+  std::string_view view() const { return text_; }
+  Value value() const { return Value::string(text_); }
+  // Writes what there is to the program's output, and starts again.
+  void flush() {
+    context_.write(text_);
+    text_.clear();
+  }
+
+ private:
+  void make_room(std::size_t more) {
+    Heap::current().require_room(more);  // also keeps the sum below from wrapping
+    Heap::current().require_room(text_.size() + more);
+    // A piece costs about what an array's element does, however short it is.
+    context_.charge_elements(++pieces_ % 16 == 0 ? 16 : 0);
+    context_.charge_bytes(more);
+  }
+
+  Context& context_;
+  std::string text_;
+  std::size_t pieces_ = 0;
+};
+
+}  // namespace offtrace::runtime::library
