@@ -1,0 +1,123 @@
+// Calls of the program's own functions and methods.
+#include "fuzz/generator/parts.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+// A call this cheap is allowed even when the budget is spent.
+constexpr double kCheapCall = 40;
+
+void add_rest(Context& context, Nodes& arguments) {
+  const Type element = context.program.map_element;
+  for (Node& extra : context.expressions(element, context.random.between(0, 3))) {
+    arguments.push_back(std::move(extra));
+  }
+  if (fitting(element).has(context.program.row_element) && context.random.percent(40)) {
+    arguments.push_back(node(Kind::Spread, nodes(context.leaf(Type::Row))));
+  }
+}
+
+Node argument_for(Context& context, const Parameter& parameter) {
+  if (parameter.by_reference) {
+    auto place = find_place(context, parameter.type, Use::Reference);
+    return place ? std::move(place->node) : none();
+  }
+  if (!parameter.declared) return context.expression(parameter.type);
+  // A declaration converts an int to a float, and rejects an array.
+  if (parameter.type == Type::Float && context.random.percent(25)) {
+    return context.expression(Type::Number);
+  }
+  Node value = context.expression(parameter.type);
+  if (context.scope.at.may_throw && kNumbers.has(parameter.type) && context.random.percent(15)) {
+    return conditional(late_condition(context), array(), std::move(value));
+  }
+  return value;
+}
+
+Node call_of(Context& context, const Routine& routine) {
+  Node object;
+  if (routine.form == Routine::Form::Method) {
+    object = context.expression(Type::Object);
+  }
+  auto arguments = arguments_for(context, routine);
+  if (!arguments) return none();
+  switch (routine.form) {
+    case Routine::Form::Method:
+      return method_call(std::move(object), routine.name, std::move(*arguments));
+    case Routine::Form::StaticMethod:
+      return static_call(context.random.pick(context.program.classes), routine.name,
+                         std::move(*arguments));
+    default: return call(routine.name, std::move(*arguments));
+  }
+}
+
+}  // namespace
+
+bool can_call(const Context& context, const Routine& routine) {
+  const Scope& scope = context.scope;
+  if (scope.purity != Purity::Free || (routine.throws && !scope.at.may_throw)) return false;
+  return context.affordable(routine.cost) >= 1 ||
+         (routine.cost <= kCheapCall && scope.cost < 3 * scope.budget);
+}
+
+std::optional<Nodes> arguments_for(Context& context, const Routine& routine) {
+  // The parameters of a closure have other names than those of its signature.
+  bool by_name = false;
+  const bool may_name =
+      routine.form == Routine::Form::Function && context.has(Feature::NamedArguments);
+  Nodes arguments;
+  for (const Parameter& parameter : routine.parameters) {
+    if (parameter.variadic) {
+      if (!by_name) add_rest(context, arguments);
+      break;
+    }
+    if (parameter.has_default && context.random.percent(50)) {
+      if (!may_name) break;
+      by_name = true;
+      continue;
+    }
+    Node value = argument_for(context, parameter);
+    if (!value.present()) return std::nullopt;
+    by_name = by_name || (may_name && context.random.percent(30));
+    arguments.push_back(by_name
+                            ? named(Kind::NamedArgument, parameter.name, nodes(std::move(value)))
+                            : std::move(value));
+  }
+  context.charge(routine.cost);
+  return arguments;
+}
+
+Node routine_call(Context& context, Type type) {
+  const Routine* chosen = nullptr;
+  std::size_t count = 0;
+  for (const Routine& routine : context.program.routines) {
+    if (routine.form == Routine::Form::Generator || !fitting(type).has(routine.result)) continue;
+    if (can_call(context, routine) && context.random.below(++count) == 0) chosen = &routine;
+  }
+  return chosen == nullptr ? none() : call_of(context, *chosen);
+}
+
+// The result is kept if there is somewhere to keep it, and now and then dropped all the same.
+bool call_statement(Context& context, Nodes& out) {
+  const std::vector<Routine>& routines = context.program.routines;
+  const bool callback = context.uses(Feature::Closures, 50);
+  if (!callback && routines.empty()) return false;
+  const Routine& routine = callback ? context.program.callback : context.random.pick(routines);
+  if (routine.form == Routine::Form::Generator || !can_call(context, routine)) return false;
+  const Override depth(context.scope.depth, 1);
+  Node made = callback ? callback_call(context, routine.result) : call_of(context, routine);
+  if (!made.present()) return false;
+  if (context.random.percent(80)) {
+    if (Node kept = record(context, made, routine.result); kept.present()) {
+      out.push_back(std::move(kept));
+      return true;
+    }
+    if (auto target = find_place(context, routine.result, Use::Write)) {
+      made = assign(std::move(target->node), std::move(made));
+    }
+  }
+  out.push_back(statement(std::move(made)));
+  return true;
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,287 @@
+// The outline of a program: declarations, hot functions, and the loops that drive them.
+#include "fuzz/generator/generator.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "fuzz/generator/parts.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+// A hot function's first parameter counts this far in the course of its calls.
+constexpr int kClockRange = 8;
+constexpr int kMostRounds = 400;
+
+// Warnings are shown, hidden, counted or thrown. Returns whether they are thrown.
+bool add_warning_policy(Context& context) {
+  Nodes& out = context.program.statements;
+  if (!context.has(Feature::ErrorHandler)) {
+    if (context.uses(Feature::Coercions, 80))
+      out.push_back(statement(call("error_reporting", nodes(integer(0)))));
+    return false;
+  }
+  const bool throws = context.random.percent(50);
+  Node reaction = throws ? statement(unary(Operator::Throw, new_object("ErrorException")))
+                         : echo(nodes(string("!")));
+  Node handler =
+      node(Kind::Closure, nodes(list(), none(), block(nodes(std::move(reaction))), list()));
+  out.push_back(statement(call("set_error_handler", nodes(std::move(handler)))));
+  return throws;
+}
+
+void declare_constants_and_globals(Context& context) {
+  Declarations& program = context.program;
+  for (int count = context.random.between(1, 2); count > 0; --count) {
+    if (context.has(Feature::Constants)) {
+      const Type type = context.storable_type(kScalars | Type::Row);
+      const std::string constant_name = context.fresh_name("C");
+      program.statements.push_back(
+          node(Kind::Const, nodes(declarator(constant_name, literal(context, type)))));
+      program.everywhere.push_back(
+          {.node = constant(constant_name), .type = type, .writable = false});
+    }
+    if (context.has(Feature::Globals)) {
+      const Type type = context.storable_type(kScalars | Type::Row);
+      program.globals.push_back(context.declare(program.statements, type, literal(context, type)));
+    }
+  }
+}
+
+void declare_callees(Context& context) {
+  if (context.has(Feature::Enums)) declare_enum(context);
+  if (context.uses(Feature::Functions, 50)) declare_function(context);
+  if (context.has(Feature::Closures)) declare_callbacks(context);
+  if (context.has(Feature::Classes)) declare_classes(context);
+  if (context.has(Feature::Recursion)) declare_recursive_function(context);
+  if (context.has(Feature::Functions)) declare_function(context);
+  if (context.has(Feature::Generators)) declare_generator(context);
+}
+
+// Each of these features is idle without a variable to work on.
+void add_needed_locals(Context& context, Nodes& out) {
+  constexpr std::array<std::pair<Feature, Type>, 5> kNeeded = {{{Feature::Classes, Type::Object},
+                                                                {Feature::Closures, Type::Callable},
+                                                                {Feature::Arrays, Type::Row},
+                                                                {Feature::Maps, Type::Map},
+                                                                {Feature::Floats, Type::Float}}};
+  for (const auto& needed : kNeeded) {
+    const auto holds = [&](const Place& place) { return place.type == needed.second; };
+    if (!context.has(needed.first) || std::ranges::any_of(context.scope.variables, holds)) continue;
+    context.declare(out, needed.second,
+                    needed.second == Type::Callable ? context.expression(needed.second)
+                                                    : literal(context, needed.second));
+  }
+}
+
+// Locals, and a loop over them that takes about `share` of the scope's budget.
+void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool looping) {
+  open_sink(context, out);
+  add_locals(context, out,
+             context.has(Feature::Pressure) ? context.random.between(8, 20)
+                                            : context.random.between(2, 4));
+  add_needed_locals(context, out);
+  const int size = context.random.between(3, profile.statements);
+  context.scope.room = size;
+  if (!looping) {
+    context.add_statements(out, 2, size);
+    return;
+  }
+  if (context.random.percent(15)) context.add_statement(out);
+  // Fewer trips leave more of the budget to inner loops and calls.
+  const double iteration_cost = (10 + 6 * size) * context.random.one_of({1, 1, 2});
+  add_hot_loop(
+      context, out,
+      std::max(static_cast<int>(context.affordable(iteration_cost)), context.random.between(3, 5)));
+  if (context.random.percent(20)) context.add_statement(out);
+}
+
+// With `calls` planned, its first parameter is a clock.
+Routine declare_hot_function(Context& context, const Profile& profile, double work, bool throws) {
+  const int calls = context.random.one_of({1, 1, 10, 10, 30, 30, 100});
+  Routine routine = {.name = context.fresh_name("hot"), .result = Type::Any, .throws = throws};
+  const bool declared = context.has(Feature::TypeDeclarations);
+  if (calls > 1)
+    routine.parameters.push_back({.name = context.fresh_name(Type::Tiny),
+                                  .type = Type::Tiny,
+                                  .declared = declared,
+                                  .range = kClockRange});
+  for (int count = context.random.between(0, 3); count > 0; --count) {
+    const Type type = context.storable_type(kScalars | kArrays | Type::Object | Type::Callable);
+    routine.parameters.push_back(
+        {context.fresh_name(type), type, declared && context.random.percent(70)});
+  }
+
+  const Override scope(context.scope, scope_of(context, routine, work / calls));
+  Nodes body;
+  add_hot_code(context, body, profile, calls < 100 || context.random.percent(50));
+  // A variable that is not returned can die inside the loop.
+  body.push_back(return_value(snapshot(context, context.random.one_of({1, 3, 30, 30, 30}))));
+  routine.cost = context.scope.cost;
+  context.program.statements.push_back(
+      function(routine.name, parameter_list(context, routine), none(), std::move(body)));
+  return routine;
+}
+
+Node shown(Node value) {
+  return echo(nodes(call("serialize", nodes(std::move(value))), string("\n")));
+}
+
+Node catching_all(Node attempt) {
+  Node report = echo(nodes(call("get_class", nodes(variable("error"))), string("\n")));
+  return try_block(nodes(std::move(attempt)),
+                   nodes(catch_clause("Throwable", "error", nodes(std::move(report)))));
+}
+
+// Calls the function until the work is done, with arguments that change on the way.
+void add_driver(Context& context, const Routine& hot, double work) {
+  Nodes& out = context.program.statements;
+  const bool clocked = !hot.parameters.empty() && hot.parameters[0].range > 0;
+  const int rounds =
+      std::clamp(static_cast<int>(work / (hot.cost + 30)), clocked ? kClockRange : 2, kMostRounds);
+  const Override scope(
+      context.scope,
+      Scope{.variables = context.program.everywhere, .depth = 1, .budget = work / 4});
+  const Node round = variable("round");
+
+  Nodes arguments;
+  for (const Parameter& each : hot.parameters) {
+    if (each.range > 0) {
+      const int slowing = std::bit_width(static_cast<unsigned>(rounds / kClockRange)) - 1;
+      arguments.push_back(slowing == 0 ? round
+                                       : binary(Operator::ShiftRight, round, integer(slowing)));
+      continue;
+    }
+    const Nested nested(context, rounds);
+    context.scope.variables.push_back(
+        {.node = round, .type = Type::Tiny, .writable = false, .range = rounds});
+    Node usual =
+        context.random.percent(50) ? literal(context, each.type) : context.expression(each.type);
+    if (context.random.percent(40)) {
+      Node test =
+          context.random.percent(60) ? late_condition(context) : periodic_test(context, Type::Bool);
+      usual = conditional(std::move(test), literal(context, each.type), std::move(usual));
+    }
+    arguments.push_back(std::move(usual));
+  }
+
+  Node result = call(hot.name, std::move(arguments));
+  const Node digest = variable("digest");
+  const bool hashed = rounds > 20 && context.random.percent(50);
+  Node step;
+  if (hashed) {
+    out.push_back(statement(assign(digest, string(""))));
+    step = statement(
+        assign(digest, call("md5", nodes(binary(Operator::Concat, digest,
+                                                call("serialize", nodes(std::move(result))))))));
+  } else {
+    step = shown(std::move(result));
+  }
+  out.push_back(counted_for("round", integer(rounds),
+                            nodes(hot.throws ? catching_all(std::move(step)) : std::move(step))));
+  if (hashed) out.push_back(echo(nodes(digest, string("\n"))));
+}
+
+void add_top_level_loop(Context& context, const Profile& profile, double work, bool throws) {
+  Scope top = {
+      .variables = context.program.everywhere, .at = {.may_throw = throws}, .budget = work};
+  top.variables.insert(top.variables.end(), context.program.globals.begin(),
+                       context.program.globals.end());
+  const Override scope(context.scope, std::move(top));
+  Nodes code;
+  add_hot_code(context, code, profile, true);
+  code.push_back(shown(snapshot(context, 30)));
+  if (throws) {
+    Node guarded = catching_all(none());
+    guarded[0] = block(std::move(code));
+    code = nodes(std::move(guarded));
+  }
+  for (Node& each : code) context.program.statements.push_back(std::move(each));
+}
+
+Type guess_type(const std::string& variable_name) {
+  const std::string_view stem =
+      std::string_view(variable_name).substr(0, variable_name.find_first_of("0123456789"));
+  const auto* found = std::ranges::find(kStems, stem);
+  if (found == std::end(kStems) || stem.size() == variable_name.size()) return Type::Any;
+  return static_cast<Type>(found - std::begin(kStems));
+}
+
+}  // namespace
+
+std::string generate_settings(std::uint64_t seed) {
+  support::Random random(seed);
+  std::string settings;
+  const auto add = [&](const char* setting, int value) {
+    settings +=
+        std::string(settings.empty() ? "offtrace: " : " ") + setting + "=" + std::to_string(value);
+  };
+  if (random.percent(75)) {
+    add("hot_loop", random.one_of({1, 2, 2, 3, 5, 8}));
+    add("hot_func", random.one_of({1, 2, 2, 5, 127}));
+    add("hot_side_exit", random.one_of({1, 2, 2, 4, 8}));
+  }
+  if (random.percent(35)) add("registers", random.between(3, 8));
+  return settings;
+}
+
+Program generate(std::uint64_t seed, const Profile& profile) {
+  Context context(support::scramble(seed), profile.chances);
+  Declarations& program = context.program;
+  const std::string settings =
+      profile.php_version == kEngine ? generate_settings(context.random.next()) : "";
+  // Low thresholds need less warming up.
+  const double work =
+      settings.find("hot_loop") == std::string::npos ? profile.work : profile.work / 4.0;
+
+  if (context.has(Feature::StrictTypes)) {
+    program.statements.push_back(
+        node(Kind::Declare, nodes(list(nodes(declarator("strict_types", integer(1)))), none())));
+  }
+  const bool warnings_throw = add_warning_policy(context);
+  program.row_element = context.storable_type(kScalars);
+  program.map_element =
+      context.random.percent(50) ? program.row_element : context.storable_type(kScalars);
+  declare_constants_and_globals(context);
+  declare_callees(context);
+
+  const int count = context.random.between(1, profile.hot_functions);
+  for (int made = 0; made < count; ++made) {
+    if (made == 0 && context.has(Feature::TopLevel)) {
+      add_top_level_loop(context, profile, work / count, warnings_throw);
+      continue;
+    }
+    const bool throws = warnings_throw || context.uses(Feature::Exceptions, 20);
+    add_driver(context, declare_hot_function(context, profile, work / count, throws), work / count);
+  }
+  return {named(Kind::File, settings, std::move(program.statements)), context.features};
+}
+
+Nodes generate_statements(std::uint64_t seed, const std::vector<std::string>& readable,
+                          const std::vector<std::string>& writable) {
+  // Only features that need no declarations.
+  FeatureChances chances{};
+  for (const Feature feature :
+       {Feature::Floats, Feature::Extremes, Feature::Effects, Feature::Builtins, Feature::Switches,
+        Feature::Exceptions, Feature::Finally, Feature::References}) {
+    chances[static_cast<std::size_t>(feature)] = 30;
+  }
+  Context context(seed, chances);
+  context.skip_names(100 + static_cast<int>(seed % 900));
+  context.scope = {.room = 2, .budget = 60};
+  for (const std::string& each : readable) {
+    const Type type = guess_type(each);
+    if (!kScalars.has(type) && type != Type::Index && type != Type::Any) continue;
+    const bool may_write = std::ranges::find(writable, each) != writable.end();
+    context.scope.variables.push_back(
+        {.node = variable(each),
+         .type = type,
+         .writable = may_write && type != Type::Any && !fitting(Type::Tiny).has(type),
+         .range = type == Type::Tiny ? kClockRange : 0});
+  }
+  Nodes out;
+  context.add_statement(out);
+  return out;
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,60 @@
+// Making, copying and testing objects. Their properties are places, in places.cpp.
+#include "fuzz/generator/parts.h"
+
+namespace offtrace::fuzz {
+
+Node fresh_object(Context& context, Type type) {
+  if (context.random.percent(35)) {
+    context.charge(6);
+    return unary(Operator::Clone, context.expression(type));
+  }
+  Node made = literal(context, type);
+  made[1].children.push_back(context.expression(Type::Small));
+  return made;
+}
+
+Node class_test(Context& context, Type /*type*/) {
+  if (context.program.classes.empty()) return none();
+  Node object = context.leaf(Type::Object);
+  if (context.random.percent(20)) {
+    return binary(Operator::Identical, std::move(object), context.leaf(Type::Object));
+  }
+  return node(Kind::InstanceOf,
+              nodes(std::move(object), name(context.random.pick(context.program.classes))));
+}
+
+// A clone of $this has the same private properties, but is not known to be of the same class.
+bool cloning(Context& context, Nodes& out) {
+  const auto source = find_variable(context, Type::Object, Use::Read);
+  if (!source || source->optional) return false;
+  context.charge(6);
+  Node value = context.random.percent(75) ? unary(Operator::Clone, source->node) : source->node;
+  Place& copy = context.declare(out, Type::Object, std::move(value));
+  copy.own = source->own;
+  copy.writable = !source->own;
+  const Place kept = copy;
+  {
+    // What follows is about the copy alone.
+    const Override variables(context.scope.variables, {kept});
+    const Override expressions(context.scope.expressions, {});
+    update(context, out);
+  }
+  return true;
+}
+
+bool dynamic_property(Context& context, Nodes& out) {
+  const Node holder = variable(context.fresh_name("bag"));
+  context.charge(10);
+  out.push_back(statement(assign(holder, new_object("stdClass"))));
+  for (const char* member : {"first", "second"}) {
+    const Type type = context.storable_type(kScalars);
+    const Place place = {
+        .node = property(holder, member), .type = type, .optional = context.random.percent(30)};
+    if (!place.optional) out.push_back(statement(assigned(context, place)));
+    context.scope.variables.push_back(place);
+  }
+  context.add_statement(out);
+  return true;
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,86 @@
+// The parts listed in weights.h, and the pieces that they borrow from each other.
+#pragma once
+
+#include <optional>
+
+#include "fuzz/generator/context.h"
+
+namespace offtrace::fuzz {
+
+#define ROW(part, ...) Node part(Context& context, Type type);
+OFFTRACE_EXPRESSION_PARTS(ROW)
+#undef ROW
+
+#define ROW(part, ...) bool part(Context& context, Nodes& out);
+OFFTRACE_STATEMENT_PARTS(ROW)
+#undef ROW
+
+// literals.cpp. A constant expression, unless the type holds objects or callables.
+Node literal(Context& context, Type type);
+Node shift_count(Context& context);
+Node map_key(Context& context);
+
+// places.cpp
+enum class Use : std::uint8_t {
+  Read,
+  Write,
+  Update,     // read and written, so it must exist
+  Reference,  // updated through an alias
+  Remove,
+};
+std::optional<Place> find_place(Context& context, Types types, Use use);
+// The same, without elements and properties.
+std::optional<Place> find_variable(Context& context, Types types, Use use);
+Node read(Context& context, Place place);
+
+// conditions.cpp. The first is false while the code warms up; the second is seldom true.
+Node late_condition(Context& context);
+Node rare_condition(Context& context);
+Operator ordering(Context& context);
+
+// assignments.cpp. An expression that changes the place from its old value, or None.
+Node updated(Context& context, const Place& place);
+Node assigned(Context& context, const Place& place);
+
+// branches.cpp. Adds a break, continue, return or throw, if any is possible.
+bool add_jump(Context& context, Nodes& out);
+Node returned(Context& context);
+
+// loops.cpp
+void add_hot_loop(Context& context, Nodes& out, int trips);
+
+// observation.cpp
+void open_sink(Context& context, Nodes& out);
+// A statement that keeps the value, or None if the sink does not take its type.
+Node record(Context& context, Node value, Type type);
+// An array of the sink and the variables, which tells apart every type and bit.
+Node snapshot(Context& context, std::size_t most_variables);
+
+// exceptions.cpp
+Node throwing(Context& context);
+Nodes catch_clauses(Context& context);
+
+// functions.cpp
+Node type_declaration(const Context& context, Type type);
+Routine draw_signature(Context& context, Routine::Form form);
+// A scope with the routine's parameters and whatever is visible everywhere.
+Scope scope_of(const Context& context, const Routine& routine, double budget);
+Nodes parameter_list(Context& context, const Routine& routine);
+void add_locals(Context& context, Nodes& out, int count);
+// A short function of the given kind, written in the current scope. Raises the routine's cost.
+Node define(Context& context, Kind kind, Routine& routine);
+void declare_function(Context& context);
+void declare_recursive_function(Context& context);
+void declare_generator(Context& context);
+
+// calls.cpp
+bool can_call(const Context& context, const Routine& routine);
+std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
+
+// closures.cpp, classes.cpp
+void declare_callbacks(Context& context);
+Node named_callback(Context& context);
+void declare_classes(Context& context);
+void declare_enum(Context& context);
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,46 @@
+// What a target can run, and how large a program suits it.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string_view>
+
+#include "fuzz/generator/weights.h"
+
+namespace offtrace::fuzz {
+
+#define ROW(name, ...) name,
+enum class Feature : std::uint8_t { OFFTRACE_FEATURES(ROW) };
+#undef ROW
+
+// In place of a PHP version, which is written as 100 * major + minor.
+inline constexpr int kEngine = 0;
+
+struct FeatureInfo {
+  std::string_view name;
+  Feature parent;
+  int chance;
+  int since;
+};
+
+#define ROW(name, parent, chance, since) FeatureInfo{#name, Feature::parent, chance, since},
+inline constexpr std::array kFeatures = {OFFTRACE_FEATURES(ROW)};
+#undef ROW
+
+// Both are indexed by Feature.
+using FeatureSet = std::bitset<kFeatures.size()>;
+using FeatureChances = std::array<int, kFeatures.size()>;
+
+struct Profile {
+  int php_version = kEngine;
+  FeatureChances chances{};  // in percent, and 0 for what the target lacks
+  int work = 0;              // roughly the expressions that a program evaluates
+  int statements = 0;        // the most in a hot function
+  int hot_functions = 0;     // the most in a program
+
+  static Profile for_engine();
+  static Profile for_php(int version);
+};
+
+}  // namespace offtrace::fuzz
