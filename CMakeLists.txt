@@ -18,12 +18,13 @@ find_package(Threads REQUIRED)
 find_package(asmjit REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_library(MD_LIBRARY md REQUIRED)
 
 # Each layer links only what lies below it, and its tests link only the layer,
 # so a dependency that points the wrong way fails to link.
 offtrace_layer(support support fmt::fmt Threads::Threads)
 offtrace_layer(syntax engine/syntax offtrace_support)
-offtrace_layer(runtime engine/runtime offtrace_support)
+offtrace_layer(runtime engine/runtime offtrace_support ${MD_LIBRARY})
 offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)
 offtrace_layer(interp engine/interp offtrace_bytecode)
 offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)

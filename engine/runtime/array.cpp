@@ -184,9 +184,22 @@ Value Array::pop() {
   return last;
 }
 
+void Array::take_next_index(const Array& other) {
+  if (other.is_packed() || (is_packed() && other.next_index_ == size_)) return;
+  if (is_packed()) rehash();
+  next_index_ = other.next_index_;
+}
+
 Array::Position Array::skip_gaps(Position position) const {
   while (position < used_ && !value_at(position).is_defined()) ++position;
   return position;
+}
+
+Array::Position Array::previous(Position position) const {
+  while (position-- > 0) {
+    if (value_at(position).is_defined()) return position;
+  }
+  return used_;
 }
 
 Key Array::key_at(Position position) const {
@@ -221,7 +234,10 @@ void Array::rehash() {
   packed_size_ = used_ = 0;
   for (Position at = 0; at < old.used_; ++at) {
     const bool gap = !old.value_at(at).is_defined();
-    if (gap && !keep_gaps) continue;
+    if (gap && !keep_gaps) {
+      if (at < old.cursor_) --cursor_;
+      continue;
+    }
     const Key key = old.key_at(at);
     const Position next = gap ? kNone : std::exchange(chain_of(key), used_);
     new (buckets_ + used_++) Bucket{std::move(old.value_at(at)), key.name, key.index, next};

@@ -28,6 +28,11 @@ struct Key {
   // Of an int or a string. As in PHP, "12" becomes 12.
   static Key of(const Value& value);
 
+  // Of an int or a string that is a key already.
+  static Key exactly(const Value& value) {
+    return value.is(Type::Int) ? Key(value.as_int()) : named(value.as_string());
+  }
+
   Value to_value() const { return name != nullptr ? Value::share(name) : Value::integer(index); }
 };
 
@@ -76,20 +81,29 @@ class Array : public Counted {
   // The entry for `key`, added as null if it was missing. Adding moves the other entries.
   Value& at(Key key);
   Value& at_name(std::string_view name);
+  void set(Key key, Value value) { at(key) = std::move(value); }
   // False if the next index would be past the greatest int.
   bool append(Value value);
   void remove(Key key);
   // Removes the last entry and makes its index the next one again, as array_pop does.
   Value pop();
+  // Makes the next index what it is in an array that has the same keys in another order.
+  void take_next_index(const Array& other);
 
   Position end_position() const { return used_; }
   Position skip_gaps(Position position) const;
+  // The last entry before `position`, or the end if there is none.
+  Position previous(Position position) const;
   Key key_at(Position position) const;
   Value& value_at(Position position) const {
     return is_packed() ? values_[position] : buckets_[position].value;
   }
   Iterator begin() const { return {*this, skip_gaps(0)}; }
   Iterator end() const { return {*this, used_}; }
+
+  // The internal pointer, which current() reads and next() moves.
+  Position cursor() const { return skip_gaps(cursor_); }
+  void set_cursor(Position position) { cursor_ = position; }
 
   // A foreach by reference holds a position while the array changes. It marks the array: marked
   // arrays never close their gaps, and pass the mark to their copies, so a different mark shows
@@ -132,6 +146,7 @@ class Array : public Counted {
   };
   Position* index_ = nullptr;              // the head of each chain; follows the buckets
   std::int64_t next_index_ = kNoIndexYet;  // of a hash table
+  Position cursor_ = 0;
 };
 
 }  // namespace offtrace::runtime

@@ -29,6 +29,7 @@ struct BuiltinCall {
   Context& context;
   std::span<Value> arguments;
   const Value& self;                   // $this, in a method
+  bool is_direct = true;               // by its name, not through a variable or as a callback
   const Callable* function = nullptr;  // call_builtin fills this in
 
   bool has(std::size_t index) const { return index < arguments.size(); }
@@ -43,6 +44,9 @@ struct BuiltinCall {
   }
   bool flag(std::size_t index) const { return has(index) && (*this)[index].as_bool(); }
   const Array& array(std::size_t index) const { return *(*this)[index].as_array(); }
+
+  // Writes to an argument that is declared with `&`.
+  void assign(std::size_t index, Value value) const;
 
   // Throws "name(): Argument #1 ($first) " followed by the complaint.
   [[noreturn]] void reject(std::size_t index, std::string_view complaint,

@@ -93,7 +93,8 @@ class Context {
     steps_left -= static_cast<std::int64_t>(steps);
     if (steps_left < 0) throw Stop{Stop::Reason::StepLimit};
   }
-  void charge_elements(std::uint64_t elements) { charge_steps(elements / 16); }
+  static constexpr std::uint64_t kElementsPerStep = 16;
+  void charge_elements(std::uint64_t elements) { charge_steps(elements / kElementsPerStep); }
   void charge_bytes(std::uint64_t bytes) { charge_steps(bytes / 128); }
 
   // Hold one of these in each level of a recursion over the program's data, or through its code.

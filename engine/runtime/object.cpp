@@ -174,4 +174,16 @@ std::vector<Object::Field> Object::fields() const {
   return result;
 }
 
+bool Object::shows(const Field& field, const Class* scope) const {
+  const Property* own =
+      scope != nullptr && cls->is_a(*scope) ? scope->find_property(field.name.text()) : nullptr;
+  if (own != nullptr && own->owner == scope && own->visibility == Visibility::Private &&
+      !own->is_static) {
+    return field.property == own;
+  }
+  const Property* property = field.property;
+  return property == nullptr || (property->visibility != Visibility::Private &&
+                                 is_accessible(property->visibility, property->root, scope));
+}
+
 }  // namespace offtrace::runtime

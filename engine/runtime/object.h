@@ -39,12 +39,12 @@ struct ClassConstant {
   mutable LazyValue lazy;
 };
 
-#define OFFTRACE_MAGIC_METHODS(X)                                                 \
-  X(Construct, "__construct")                                                     \
-  X(Get, "__get")                                                                 \
-  X(Set, "__set") X(Isset, "__isset") X(Unset, "__unset") X(Call, "__call")       \
-      X(CallStatic, "__callStatic") X(Clone, "__clone") X(ToString, "__toString") \
-          X(Invoke, "__invoke")
+#define OFFTRACE_MAGIC_METHODS(X)                                                         \
+  X(Construct, "__construct")                                                             \
+  X(Get, "__get")                                                                         \
+  X(Set, "__set")                                                                         \
+  X(Isset, "__isset") X(Unset, "__unset") X(Call, "__call") X(CallStatic, "__callStatic") \
+      X(Clone, "__clone") X(ToString, "__toString") X(Invoke, "__invoke")
 
 #define ROW(enumerator, name) enumerator,
 enum class Magic : std::uint8_t { OFFTRACE_MAGIC_METHODS(ROW) };
@@ -127,6 +127,8 @@ struct Object : Counted {
   };
   // Every property, in the order that PHP lists them.
   std::vector<Field> fields() const;
+  // Whether code in `scope` reaches this very field by its name.
+  bool shows(const Field& field, const Class* scope) const;
 };
 
 // The slots of a closure. What it captured comes after them, then its static variables.

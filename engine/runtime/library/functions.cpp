@@ -9,7 +9,12 @@ namespace {
 NameMap<Callable> parse_tables() {
   using namespace library;
   NameMap<Callable> functions;
-  for (const Table table : {dump_functions(), json_functions(), search_functions()}) {
+  for (const Table table :
+       {array_functions(), array_callback_functions(), array_query_functions(),
+        array_update_functions(), dump_functions(), encoding_functions(), json_functions(),
+        math_functions(), object_functions(), printf_functions(), program_functions(),
+        range_functions(), replace_functions(), rounding_functions(), search_functions(),
+        serialize_functions(), sort_functions(), string_functions(), type_functions()}) {
     for (const Row& row : table) {
       const Callable function = parse_signature(row);
       functions.emplace(function.name, function);
@@ -74,6 +79,14 @@ void BuiltinCall::reject_type(std::size_t index, std::string_view expected) cons
          "TypeError");
 }
 
+void BuiltinCall::assign(std::size_t index, Value value) const {
+  Reference& reference = *arguments[index].as_reference();
+  if (reference.constraints != nullptr && reference.value.type() != value.type()) {
+    refuse_with("a typed property to write to");
+  }
+  reference.value = std::move(value);
+}
+
 void BuiltinCall::warn(std::string_view complaint) const {
   context.warn("{}(): {}", function->qualified_name(), complaint);
 }
@@ -89,7 +102,8 @@ const Callable* find_builtin(std::string_view name) {
 }
 
 Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types) {
-  const BuiltinCall named{call.context, call.arguments, call.self, &function};
+  BuiltinCall named = call;
+  named.function = &function;
   check_count(named);
   std::size_t bytes = 0;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {

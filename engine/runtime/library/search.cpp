@@ -130,11 +130,6 @@ Value substr_count(const BuiltinCall& call) {
 constexpr Row kRows[] = {
     {"strlen(string $string)",
      [](const BuiltinCall& call) { return size_value(call[0].text().size()); }},
-    {"count(Countable|array $value, int $mode = COUNT_NORMAL)",
-     [](const BuiltinCall& call) {
-       if (call.has(1) || !call[0].is(Type::Array)) call.refuse_with("a mode or an object");
-       return size_value(call.array(0).size());
-     }},
     {"strcmp(string $string1, string $string2)", compare_prefixes<Case::Exact>},
     {"strcasecmp(string $string1, string $string2)", compare_prefixes<Case::Folded>},
     {"strncmp(string $string1, string $string2, int $length)", compare_prefixes<Case::Exact>},

@@ -38,7 +38,7 @@ class TextBuilder {
     Heap::current().require_room(more);  // also keeps the sum below from wrapping
     Heap::current().require_room(text_.size() + more);
     // A piece costs about what an array's element does, however short it is.
-    context_.charge_elements(++pieces_ % 16 == 0 ? 16 : 0);
+    if (++pieces_ % Context::kElementsPerStep == 0) context_.charge_steps(1);
     context_.charge_bytes(more);
   }
 

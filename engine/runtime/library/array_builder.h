@@ -1,0 +1,42 @@
+// Builds the array that a builtin returns, and charges the run for it.
+#pragma once
+
+#include "engine/runtime/context.h"
+
+namespace offtrace::runtime::library {
+
+class ArrayBuilder {
+ public:
+  explicit ArrayBuilder(Context& context) : context_(context) {}
+
+  void append(Value value) {
+    count_one();
+    if (!array().append(std::move(value))) {
+      context_.error("Cannot add element to the array as the next element is already occupied");
+    }
+  }
+  void set(Key key, Value value) {
+    count_one();
+    array().set(key, std::move(value));
+  }
+  // These copy an entry of another array. The second gives an int key the next index instead.
+  void keep(const Array::Entry& entry) { set(entry.key, entry.value.for_copy()); }
+  void renumber(const Array::Entry& entry) {
+    if (entry.key.name != nullptr) return keep(entry);
+    append(entry.value.for_copy());
+  }
+
+  Array& array() const { return *result_.as_array(); }
+  Value finish() { return std::move(result_); }
+
+ private:
+  void count_one() {
+    if (++added_ % Context::kElementsPerStep == 0) context_.charge_steps(1);
+  }
+
+  Context& context_;
+  Value result_ = Value::empty_array();
+  std::size_t added_ = 0;
+};
+
+}  // namespace offtrace::runtime::library

@@ -1,0 +1,203 @@
+// Builtins that make a new array from the entries of others.
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/array_builder.h"
+#include "engine/runtime/library/slice.h"
+#include "engine/runtime/library/table.h"
+#include "engine/runtime/library/walk.h"
+
+namespace offtrace::runtime::library {
+namespace {
+
+constexpr std::int64_t kMaxArraySize = 1 << 30;
+
+Value array_values(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Array::Entry entry : call.array(0)) result.append(entry.value.for_copy());
+  return result.finish();
+}
+
+Value array_merge(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Value& array : call.arguments) {
+    for (const Array::Entry entry : *array.as_array()) result.renumber(entry);
+  }
+  return result.finish();
+}
+
+Value array_replace(const BuiltinCall& call) {
+  Value result = call.array(0).copy();
+  for (const Value& array : call.arguments) call.context.charge_elements(array.as_array()->size());
+  for (const Value& array : call.arguments.subspan(1)) {
+    for (const Array::Entry entry : *array.as_array()) {
+      result.as_array()->set(entry.key, entry.value.for_copy());
+    }
+  }
+  return result;
+}
+
+Value array_slice(const BuiltinCall& call) {
+  const Slice slice =
+      slice_of(call.array(0).size(), call[1].as_int(), call.integer_or(2, kToTheEnd));
+  call.context.charge_elements(slice.start);
+  ArrayBuilder result(call.context);
+  std::size_t index = 0;
+  for (const Array::Entry entry : call.array(0)) {
+    if (index == slice.end()) break;
+    if (index++ < slice.start) continue;
+    call.flag(3) ? result.keep(entry) : result.renumber(entry);
+  }
+  return result.finish();
+}
+
+Value array_reverse(const BuiltinCall& call) {
+  const Array& array = call.array(0);
+  ArrayBuilder result(call.context);
+  for (Array::Position position = array.end_position(); position-- > 0;) {
+    const Array::Entry entry{array.key_at(position), array.value_at(position)};
+    if (entry.value.is_defined()) call.flag(1) ? result.keep(entry) : result.renumber(entry);
+  }
+  return result.finish();
+}
+
+Value array_chunk(const BuiltinCall& call) {
+  if (call[1].as_int() < 1) call.reject(1, "must be greater than 0");
+  ArrayBuilder result(call.context);
+  call.context.charge_elements(call.array(0).size());
+  Array* chunk = nullptr;
+  for (const Array::Entry entry : call.array(0)) {
+    if (chunk == nullptr || chunk->size() == call[1].as_int()) {
+      result.append(Value::adopt(chunk = Array::make()));
+    }
+    chunk->set(call.flag(2) ? entry.key : Key(chunk->size()), entry.value.for_copy());
+  }
+  return result.finish();
+}
+
+Value array_pad(const BuiltinCall& call) {
+  const std::int64_t length = call[1].as_int();
+  if (length < -kMaxArraySize || length > kMaxArraySize) {
+    call.reject(1, "must not exceed the maximum allowed array size");
+  }
+  const std::int64_t missing = std::abs(length) - call.array(0).size();
+  if (missing <= 0) return call[0];
+  ArrayBuilder result(call.context);
+  const auto pad = [&] {
+    for (std::int64_t added = 0; added < missing; ++added) result.append(call[2]);
+  };
+  if (length < 0) pad();
+  for (const Array::Entry entry : call.array(0)) result.renumber(entry);
+  if (length > 0) pad();
+  return result.finish();
+}
+
+Value array_fill(const BuiltinCall& call) {
+  const std::int64_t count = call[1].as_int();
+  if (count < 0) call.reject(1, "must be greater than or equal to 0");
+  if (count >= kMaxArraySize) call.reject(1, "is too large");
+  ArrayBuilder result(call.context);
+  if (count > 0) result.set(call[0].as_int(), call[2]);
+  for (std::int64_t added = 1; added < count; ++added) result.append(call[2]);
+  return result.finish();
+}
+
+// Whatever is not an int becomes a key by way of a string.
+void set_by_name(Context& context, ArrayBuilder& result, const Value& name, const Value& value) {
+  const Value key = name.is(Type::Int) ? name : to_string(context, name);
+  result.set(Key::of(key), value);
+}
+
+Value array_fill_keys(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Member& member : members_of(call.context, call[0])) {
+    set_by_name(call.context, result, member.value, call[1]);
+  }
+  return result.finish();
+}
+
+Value array_combine(const BuiltinCall& call) {
+  if (call.array(0).size() != call.array(1).size()) {
+    call.reject(0, "and argument #2 ($values) must have the same number of elements");
+  }
+  ArrayBuilder result(call.context);
+  Array::Iterator values = call.array(1).begin();
+  for (const Member& member : members_of(call.context, call[0])) {
+    set_by_name(call.context, result, member.value, Value((*values).value.for_copy()));
+    ++values;
+  }
+  return result.finish();
+}
+
+bool can_be_key(const Value& value) {
+  return value.is(Type::Int) || value.is(Type::String);
+}
+
+Value array_flip(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Member& member : members_of(call.context, call[0])) {
+    if (can_be_key(member.value)) {
+      result.set(Key::of(member.value), member.key);
+    } else {
+      call.warn("Can only flip string and integer values, entry skipped");
+    }
+  }
+  return result.finish();
+}
+
+Value array_count_values(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Member& member : members_of(call.context, call[0])) {
+    if (can_be_key(member.value)) {
+      Value& count = result.array().at(Key::of(member.value));
+      count = Value::integer(count.is_set() ? count.as_int() + 1 : 1);
+    } else {
+      call.warn("Can only count string and integer values, entry skipped");
+    }
+  }
+  return result.finish();
+}
+
+Value array_column(const BuiltinCall& call) {
+  ArrayBuilder result(call.context);
+  for (const Member& row : members_of(call.context, call[0])) {
+    if (row.value.is(Type::Object)) call.refuse_with("objects");
+    const auto cell = [&](std::size_t argument) -> const Value* {
+      if (!call.is_set(argument) || !row.value.is(Type::Array)) return nullptr;
+      return row.value.as_array()->find(Key::of(call[argument]));
+    };
+    const Value* value = call.is_set(1) ? cell(1) : &row.value;
+    if (value == nullptr) continue;
+    if (const Value* key = cell(2)) {
+      if (!can_be_key(key->deref())) call.refuse_with("a key that is no int or string");
+      result.set(Key::of(key->deref()), value->deref());
+    } else {
+      result.append(value->deref());
+    }
+  }
+  return result.finish();
+}
+
+constexpr Row kRows[] = {
+    {"array_values(array $array)", array_values},
+    {"array_merge(array ...$arrays)", array_merge},
+    {"array_replace(array $array, array ...$replacements)", array_replace},
+    {"array_slice(array $array, int $offset, ?int $length = null, bool $preserve_keys = false)",
+     array_slice},
+    {"array_reverse(array $array, bool $preserve_keys = false)", array_reverse},
+    {"array_chunk(array $array, int $length, bool $preserve_keys = false)", array_chunk},
+    {"array_pad(array $array, int $length, mixed $value)", array_pad},
+    {"array_fill(int $start_index, int $count, mixed $value)", array_fill},
+    {"array_fill_keys(array $keys, mixed $value)", array_fill_keys},
+    {"array_combine(array $keys, array $values)", array_combine},
+    {"array_flip(array $array)", array_flip},
+    {"array_count_values(array $array)", array_count_values},
+    {"array_column(array $array, string|int|null $column_key, string|int|null $index_key = null)",
+     array_column},
+};
+
+}  // namespace
+
+Table array_functions() {
+  return kRows;
+}
+
+}  // namespace offtrace::runtime::library
