@@ -10,15 +10,12 @@
 #include <vector>
 
 #include "engine/diff/oracle.h"
+#include "reducers/predicate.h"
+#include "reducers/reproducer.h"
+#include "reducers/same_bug.h"
 #include "support/clock.h"
 
 namespace offtrace::reducers {
-
-// A program, and the configuration in which it goes wrong.
-struct Reproducer {
-  diff::Program program;
-  diff::Configuration configuration;
-};
 
 struct Progress {
   const Reproducer& best;
@@ -39,12 +36,6 @@ struct ReduceOptions {
   std::function<void(const Progress&)> on_progress;
 };
 
-// A candidate that went wrong in another way than the original, confirmed but not reduced.
-struct OtherBug {
-  diff::Program program;
-  diff::Judgement judgement;
-};
-
 struct Reduction {
   Reproducer best;
   // Of `best`, confirmed, with both outputs. It has no runs if a script was the judge.
@@ -62,5 +53,9 @@ struct Reduction {
 // support::Interrupted.
 Reduction reduce(diff::Target& target, const diff::Program& program,
                  const diff::Judgement& divergence, const ReduceOptions& options = {});
+
+// The same for any other test, such as a script's. `predicate` must hold for `start`, and must
+// serve `options.jobs` jobs.
+Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options = {});
 
 }  // namespace offtrace::reducers

@@ -1,0 +1,15 @@
+// Finds out which values expressions have, by running an instrumented copy of the program.
+#pragma once
+
+#include <vector>
+
+#include "reducers/search.h"
+
+namespace offtrace::reducers {
+
+// For each site, the first few distinct values that it had and that can be written as short
+// literals. Nothing for a site that never ran, or if the predicate cannot run programs.
+// `sites` are in source order.
+std::vector<Nodes> probe_values(Search& search, const std::vector<const Site*>& sites);
+
+}  // namespace offtrace::reducers

@@ -1,0 +1,138 @@
+// The order of the passes, from the user's text to a confirmed result.
+#include "reducers/reducer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "engine/syntax/lexer.h"
+#include "engine/syntax/parser.h"
+#include "engine/syntax/printer.h"
+#include "reducers/passes/passes.h"
+
+namespace offtrace::reducers {
+namespace {
+
+bool run(Search& search, const Pass& pass) {
+  search.begin_pass(pass.name);
+  return pass.run(search);
+}
+
+bool run_each(Search& search, std::span<const Pass> passes) {
+  bool improved = false;
+  for (const Pass& pass : passes) improved |= run(search, pass);
+  return improved;
+}
+
+// Details are not worth their tests while whole statements can still go.
+bool run_round(Search& search) {
+  bool improved = false;
+  while (run_each(search, kStatementPasses)) improved = true;
+  for (const Pass& pass : kDetailPasses) improved |= run(search, pass);
+  return improved;
+}
+
+void shrink_to_fixed_point(Search& search) {
+  do {
+    search.set_hasty(true);
+    while (run_round(search)) continue;
+    search.set_hasty(false);
+  } while (run_round(search));
+}
+
+// Whether the program survives being parsed and printed, after which the passes can work on it.
+bool enter_tree(Search& search) {
+  if (!search.parses()) return false;
+  Reproducer printed = search.best();
+  printed.program = {.source = syntax::print(search.outline().root().node),
+                     .ini = printed.program.ini};
+  return printed.program.source == search.best().program.source ||
+         search.choose(0, 1, [&](std::size_t) { return printed; });
+}
+
+// Goes on until nothing more can go, or until what was in the way of the tree has gone.
+bool reduce_text(Search& search) {
+  while (run(search, {"lines", delete_lines}) || run(search, {"tokens", delete_tokens})) {
+    if (enter_tree(search)) return true;
+  }
+  return false;
+}
+
+void run_passes(Search& search, const ReduceOptions& options) {
+  const auto reduce_settings = [&] {
+    return options.reduce_settings && run(search, {"settings", drop_settings});
+  };
+  if (!enter_tree(search) && !reduce_text(search)) {
+    reduce_settings();
+    return;
+  }
+  shrink_to_fixed_point(search);
+  const bool was_cut_short = search.out_of_time();
+  if (options.reduce_settings && !was_cut_short) {
+    reduce_settings();
+    if (run(search, {"trip counts", warm_up})) {
+      search.set_hasty(true);
+      run(search, {"literals", shrink_literals});
+    }
+  }
+  search.lift_time_limit();
+  run(search, {"output", expose_value});
+  run(search, {"names", rename_everything});
+}
+
+// Where in the history the last program that can be confirmed is. The first one was.
+std::size_t last_confirmed(Predicate& predicate, const std::vector<Reproducer>& history) {
+  const auto first_bad =
+      std::partition_point(history.begin() + 1, history.end() - 1,
+                           [&](const Reproducer& earlier) { return predicate.confirm(earlier); });
+  return first_bad - history.begin() - 1;
+}
+
+// Throws syntax::LimitError.
+std::optional<std::string> why_no_tree(const std::string& source) {
+  try {
+    syntax::parse(source);
+    return std::nullopt;
+  } catch (const syntax::LimitError&) {
+    throw;
+  } catch (const syntax::SyntaxError& error) {
+    return fmt::format("line {} does not parse ({})", error.line(), error.what());
+  }
+}
+
+}  // namespace
+
+Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options) {
+  const support::Stopwatch stopwatch;
+  Reduction reduction;
+  const std::optional<std::string> parse_error = why_no_tree(start.program.source);
+  Search search(predicate, start, options);
+  if (!enter_tree(search) && !search.out_of_time()) {
+    reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
+                              ", so the program was reduced by lines and tokens");
+  }
+  run_passes(search, options);
+  if (search.history().size() > 1 && !predicate.confirm(search.best())) {
+    // A candidate passed by chance. Confirming each one is slow, so it is done only now.
+    search.resume_carefully(last_confirmed(predicate, search.history()));
+    run_passes(search, options);
+  }
+  reduction.best = search.best();
+  reduction.tokens_before = syntax::count_tokens(start.program.source);
+  reduction.tokens_after = syntax::count_tokens(reduction.best.program.source);
+  reduction.tests = search.tests();
+  reduction.elapsed = stopwatch.elapsed();
+  return reduction;
+}
+
+Reduction reduce(diff::Target& target, const diff::Program& program,
+                 const diff::Judgement& divergence, const ReduceOptions& options) {
+  SameBug same_bug(target, program, divergence, options.limits, options.jobs);
+  Reduction reduction = reduce(same_bug, {program, divergence.failing().configuration}, options);
+  reduction.judgement = same_bug.judgement();
+  reduction.other_bugs = same_bug.other_bugs();
+  return reduction;
+}
+
+}  // namespace offtrace::reducers

@@ -1,0 +1,75 @@
+// The predicate that keeps a reduction on the bug that it started with.
+//
+// A candidate must go wrong in the same mode and the same way, with the same crash signature.
+// Its reference run must finish, with no warning that the best program so far does not have.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/diff/oracle.h"
+#include "reducers/predicate.h"
+
+namespace offtrace::reducers {
+
+// A candidate that went wrong in another way than the original, confirmed but not reduced.
+struct OtherBug {
+  diff::Program program;
+  diff::Judgement judgement;
+};
+
+class SameBug : public Predicate {
+ public:
+  // `limits` are those under which `program` was judged. Jobs after the first clone `target`.
+  SameBug(diff::Target& target, const diff::Program& program, const diff::Judgement& divergence,
+          const diff::Limits& limits, unsigned jobs);
+
+  bool holds(const Reproducer& candidate, unsigned job) override;
+  void settle(const Reproducer& candidate, unsigned job, bool held) override;
+  bool confirm(const Reproducer& candidate) override;
+  std::optional<std::string> reference_output(const diff::Program& program) override;
+  bool needs_sound_programs() const override { return true; }
+
+  // Of the last candidate that was confirmed, or else of the original.
+  const diff::Judgement& judgement() const { return confirmed_; }
+  // One for each symptom.
+  const std::vector<OtherBug>& other_bugs() const { return other_bugs_; }
+
+ private:
+  struct Symptom {
+    diff::Kind kind;
+    diff::Mode mode;
+    std::string signature;
+
+    friend bool operator==(const Symptom&, const Symptom&) = default;
+  };
+
+  struct Job {
+    diff::Target* target;
+    diff::Judgement last;
+  };
+
+  static Symptom symptom_of(const diff::Judgement& divergence);
+  bool is_sound(const diff::Outcome& reference) const;
+  void tighten(const diff::Outcome& reference);
+  void keep_other_bug(const diff::Program& program, diff::Judgement suspicion);
+
+  std::vector<std::unique_ptr<diff::Target>> clones_;
+  std::vector<Job> jobs_;
+  const diff::Limits original_limits_;
+  const Symptom symptom_;
+  // Simpler modes in which the original is right, and a candidate must be too.
+  std::vector<diff::Configuration> innocent_;
+
+  diff::Limits limits_;
+  std::set<std::string> warnings_;
+  int exit_code_ = 0;
+
+  diff::Judgement confirmed_;
+  std::vector<Symptom> symptoms_met_;
+  std::vector<OtherBug> other_bugs_;
+};
+
+}  // namespace offtrace::reducers
