@@ -12,7 +12,10 @@ option(OFFTRACE_TESTS "Build the tests" ON)
 option(OFFTRACE_WERROR "Treat compiler warnings as errors" OFF)
 option(OFFTRACE_LIBFUZZER "Build the libFuzzer targets instead of the command line" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Layers.cmake)
+
+set(OFFTRACE_LIBRARY_DIR ${CMAKE_INSTALL_LIBDIR}/offtrace)
 
 find_package(Threads REQUIRED)
 find_package(asmjit REQUIRED)
@@ -31,6 +34,14 @@ offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
 offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json)
 offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
+
+add_subdirectory(engine/diff/php/standalone)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/engine/diff/execute.cpp)  # TEMPORARY: until the engine lands
+  set_source_files_properties(engine/diff/builtin/worker.cpp PROPERTIES COMPILE_DEFINITIONS NO_ENGINE)
+endif()
+if(NOT OFFTRACE_LIBFUZZER)
+  add_subdirectory(cli)
+endif()
 
 if(OFFTRACE_TESTS)
   enable_testing()

@@ -211,6 +211,7 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     return false;
   };
   bool ended = false;
+  int signal_to_send = limits.test_signal;
   for (Seconds pause{0.01};; pause = std::min(kLongestPoll, limits.timeout - result.elapsed)) {
     throw_if_interrupted();
     std::array<pollfd, 3> watched = {{{output_.number(), POLLIN, 0},
@@ -239,6 +240,9 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     if (ended) {
       finish(result);
       return false;
+    }
+    if (signal_to_send != 0 && result.elapsed > limits.timeout / 4) {
+      kill(worker, std::exchange(signal_to_send, 0));
     }
     ended = has_ended();
     if (!ended && result.elapsed >= limits.timeout) return stop_at(ProcessResult::End::TimedOut);

@@ -34,6 +34,7 @@ struct ProcessLimits {
   std::uint64_t max_output = 16U << 20;
   // When set, receives standard output as it comes, and ProcessResult::output stays empty.
   std::function<void(std::string_view)> on_output;
+  int test_signal = 0;  // to send once the child is under way, in a self-test
 };
 
 struct ProcessResult {

@@ -2,17 +2,32 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# One test program per layer, from the folder of the same name.
-foreach(layer support syntax runtime bytecode interp jit diff reducers fuzz)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+# Makes <name>_tests from the folder of that name.
+function(offtrace_tests name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/standalone/")
   if(NOT sources)
-    continue()
+    return()
   endif()
-  add_executable(${layer}_tests ${sources})
-  target_link_libraries(${layer}_tests PRIVATE offtrace_${layer} GTest::gmock_main rapidcheck)
-  target_compile_definitions(${layer}_tests PRIVATE OFFTRACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} rapidcheck)
+  target_compile_definitions(${name}_tests PRIVATE OFFTRACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code spends its time in the layers, and compiles much faster unoptimized.
-  target_compile_options(${layer}_tests PRIVATE -O0)
-  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST)
+  target_compile_options(${name}_tests PRIVATE -O0)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 600)
+endfunction()
+
+foreach(layer support syntax runtime bytecode interp jit)
+  offtrace_tests(${layer} offtrace_${layer} GTest::gmock_main)
 endforeach()
+
+add_library(worker_serving_main OBJECT common/main.cpp)
+target_link_libraries(worker_serving_main PUBLIC offtrace_diff GTest::gmock)
+foreach(layer diff reducers fuzz)
+  offtrace_tests(${layer} offtrace_${layer} worker_serving_main)
+endforeach()
+
+offtrace_tests(cli offtrace_support nlohmann_json::nlohmann_json GTest::gmock_main)
+target_compile_definitions(cli_tests PRIVATE OFFTRACE_BINARY="$<TARGET_FILE:offtrace>")
+add_dependencies(cli_tests offtrace)

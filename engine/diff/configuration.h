@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/diff/mode.h"
 #include "support/clock.h"
@@ -19,6 +21,11 @@ struct Configuration {
 
   friend bool operator==(const Configuration&, const Configuration&) = default;
 };
+
+// The user's settings can make two rows of a matrix the same.
+void add_once(std::vector<Configuration>& matrix, Configuration configuration);
+
+std::optional<Configuration> first_in_mode(const std::vector<Configuration>& matrix, Mode mode);
 
 // The mode and the settings that tell it from its neighbours: "tracing (hot_loop=1 registers=4)".
 std::string describe(const Configuration& configuration);

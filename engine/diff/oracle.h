@@ -11,12 +11,6 @@
 
 namespace offtrace::diff {
 
-struct Run {
-  Configuration configuration;
-  Outcome outcome;
-  std::optional<Kind> difference;  // from the reference
-};
-
 struct Judgement {
   Verdict verdict = Verdict::Agree;
   Kind kind = Kind::Output;             // of a divergence
@@ -61,8 +55,13 @@ class Oracle {
 
  private:
   Run run_against(const Program& program, const Outcome& reference,
-                  const Configuration& configuration, const RunOptions& options);
-  std::optional<Doubt> repeat(const Program& program, const Outcome& reference, Run& suspect);
+                  const Configuration& configuration, RunOptions options);
+  std::optional<Doubt> challenge(const Program& program, const Outcome& reference, Run& suspect);
+  std::optional<Doubt> check_headroom(const Program& program, const Outcome& reference);
+  std::optional<Doubt> repeat_in_turns(const Program& program, const Outcome& reference,
+                                       const Run& suspect);
+  std::optional<Doubt> repeat_afresh(const Program& program, const Outcome& reference,
+                                     Run& suspect);
 
   Target& target_;
   OracleOptions options_;

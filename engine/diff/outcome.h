@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -64,12 +65,16 @@ struct Outcome {
   std::string trace_log;                // real PHP: what opcache.jit_debug wrote
 };
 
+bool same_behaviour(const Outcome& left, const Outcome& right);
+
 // A warning, notice or deprecation, as PHP prints it among the output.
 struct Diagnostic {
   std::string text;  // "Warning: Undefined variable $x"
   std::uint32_t line = 0;
 };
 
+// Reads a line of the form "<text> in <file> on line <number>".
+std::optional<Diagnostic> parse_diagnostic(std::string_view line);
 std::vector<Diagnostic> diagnostics_in(std::string_view output);
 std::string without_diagnostics(std::string_view output);
 

@@ -17,6 +17,7 @@
 #include "engine/diff/program.h"
 #include "engine/diff/verdict.h"
 #include "engine/runtime/faults.h"
+#include "support/error.h"
 
 namespace offtrace::diff {
 
@@ -38,6 +39,10 @@ struct TargetInfo {
   std::string version;  // of real PHP, "8.5.9"
   int version_id = 0;   // 80509; for the built-in engine, that of the PHP it follows
   std::string path;     // of the php binary
+  std::string build;    // "NTS, debug, sanitizer, shared opcache", for example
+  std::string configure_options;
+  Ini default_ini;  // every setting of the JIT and the optimizer, with its default
+  bool has_fork_server = false;
   std::vector<std::string> wrapper;
   std::map<std::string, std::string> environment;  // that a reproduction needs
   // Why this target can never run JIT code, or empty. A campaign should refuse to start on it.
@@ -51,8 +56,15 @@ struct RunOptions {
   bool fresh_process = false;  // share nothing with earlier runs, and use no fork server
   // When set, receives the output as it is made, and Outcome::output stays empty.
   std::function<void(std::string_view)> on_output;
-  std::vector<std::string> dumps;  // built-in engine only: see EngineRequest
-  std::function<void(std::string_view)> on_dump;
+  std::vector<std::string> dumps;        // of the built-in engine, into Outcome::errors
+  int test_signal = 0;                   // see support::ProcessLimits
+  std::string shown_path{kProgramName};  // what warnings call the program
+};
+
+struct Run {
+  Configuration configuration;
+  Outcome outcome;
+  std::optional<Kind> difference;  // from the reference
 };
 
 // Why a program's behaviour says nothing about the JIT.
@@ -83,14 +95,20 @@ class Target {
                       const RunOptions& options) = 0;
 
   // For the oracle: whether the program depends on more than its text. `differing` is the
-  // configuration that did not match `reference`, or null if all did.
+  // run that did not match `reference`, or null if all did.
   virtual std::optional<Doubt> doubt(const Program& /*program*/, const Outcome& /*reference*/,
-                                     const Configuration* /*differing*/, const Limits& /*limits*/) {
+                                     const Run* /*differing*/, const Limits& /*limits*/) {
     return std::nullopt;
   }
 };
 
-// Throws support::Error if the binary is not a working PHP, or an option does not suit the target.
+// The binary is missing, is not PHP, or does not start.
+class BrokenBinary : public support::Error {
+ public:
+  using support::Error::Error;
+};
+
+// Throws BrokenBinary, or support::Error if an option does not suit the target.
 std::unique_ptr<Target> open_target(const TargetOptions& options);
 
 }  // namespace offtrace::diff

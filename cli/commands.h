@@ -1,0 +1,23 @@
+// The table of subcommands. Adding one takes a row here and a file that defines make_<name>().
+#pragma once
+
+#include <memory>
+
+#include "cli/command.h"
+
+namespace offtrace::cli {
+
+// Name and summary, in the order of --help.
+// clang-format off
+#define OFFTRACE_COMMANDS(X)                                                                       \
+  X(run, "Run a program in one mode")                                                              \
+  X(diff, "Run programs in every mode and compare")                                                \
+  X(faults, "List the faults that the built-in engine can be told to have")                        \
+  X(doctor, "Check that a target compiles code, and that its failures would be noticed")
+// clang-format on
+
+#define ROW(name, summary) std::unique_ptr<Command> make_##name();
+OFFTRACE_COMMANDS(ROW)
+#undef ROW
+
+}  // namespace offtrace::cli

@@ -1,0 +1,194 @@
+// offtrace diff: runs programs in every mode, on each target, and compares.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/judgement_report.h"
+#include "cli/target_flags.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using Targets = std::vector<std::unique_ptr<diff::Target>>;
+
+// From the least to the most pressing. The most pressing decides the exit status.
+enum Standing : std::uint8_t { kAgrees, kInconclusive, kDoesNotParse, kUnreadable, kDiverges };
+constexpr std::array kExitStatus = {kExitNothingFound, kExitInconclusive, kExitBadUsage,
+                                    kExitBadUsage, kExitFound};
+// A build that cannot parse the program is one to skip.
+constexpr int kBisectSkip = 125;
+constexpr std::array kBisectStatus = {0, kBisectSkip, kBisectSkip, kExitAbortBisect, 1};
+
+Standing standing_of(const diff::Judgement& judgement) {
+  if (judgement.verdict == diff::Verdict::Agree) return kAgrees;
+  if (judgement.diverges()) return kDiverges;
+  return judgement.reason == diff::Reason::SyntaxError ? kDoesNotParse : kInconclusive;
+}
+
+struct Report {
+  Standing standing = kAgrees;
+  std::string text;
+  std::string complaint;
+  std::vector<std::string> row;  // of the table of versions
+};
+
+std::string table_of(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string table;
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+      table += fmt::format("{:<{}}  ", row[column], widths[column]);
+    }
+    table += row.back() + "\n";
+  }
+  return table;
+}
+
+// Two builds of one version are told apart by their paths.
+std::vector<std::string> table_heading(const Targets& targets) {
+  std::vector<std::string> heading = {"file"};
+  for (const auto& target : targets) {
+    const auto namesakes = std::count_if(targets.begin(), targets.end(), [&](const auto& other) {
+      return other->info().name == target->info().name;
+    });
+    heading.push_back(namesakes == 1 ? target->info().name : target->info().path);
+  }
+  return heading;
+}
+
+class DiffCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.option("PATH", "", paths_, ".php or .phpt files, folders of them, or -").required = true;
+    usage.flag("--json", json_, "Print one line of JSON for each file");
+    usage.flag(kGitBisectFlag, git_bisect_,
+               "Exit as `git bisect run` expects: 125 if the build cannot be judged");
+    target_.describe(usage);
+    usage.examples = {"offtrace diff bug.php --php sapi/cli/php",
+                      "offtrace diff tests/ --php php8.2 --php php8.5",
+                      "offtrace diff bug.php --php php --wrapper 'valgrind -q'",
+                      "offtrace diff corpus/ --fault stale-flags"};
+  }
+
+  int run() override {
+    const std::vector<std::string> files = list_inputs(paths_);
+    std::vector<Targets> jobs(std::min<std::size_t>(target_.jobs(), files.size()));
+    try {
+      jobs.front() = target_.open_all();
+    } catch (const diff::BrokenBinary& error) {
+      if (!git_bisect_) throw;
+      complain(error.what());
+      return kBisectSkip;
+    }
+    for (std::size_t job = 1; job < jobs.size(); ++job) {
+      for (const auto& target : jobs.front()) jobs[job].push_back(target->clone());
+    }
+    table_ = {table_heading(jobs.front())};
+
+    reports_.resize(files.size());
+    support::for_each_index(files.size(), jobs.size(), [&](std::size_t index, unsigned job) {
+      publish(index, examine(files[index], jobs[job]));
+    });
+    if (!json_ && jobs.front().size() > 1) print("\n" + table_of(table_));
+    if (!json_ && files.size() > 1) print_summary();
+    return (git_bisect_ ? kBisectStatus : kExitStatus)[most_pressing_];
+  }
+
+ private:
+  Report examine(const std::string& file, const Targets& targets) const {
+    try {
+      return judge(read_input(file), targets);
+    } catch (const support::Error& error) {
+      Report report{.standing = kUnreadable, .complaint = error.what()};
+      if (!support::contains(report.complaint, file)) report.complaint.insert(0, file + ": ");
+      if (!json_) return report;
+      report.text = json_line({{"file", support::valid_utf8(file)},
+                               {"verdict", "inconclusive"},
+                               {"reason", "unreadable input"},
+                               {"detail", support::valid_utf8(error.what())},
+                               {"runs", nlohmann::ordered_json::array()}});
+      return report;
+    }
+  }
+
+  Report judge(const Input& input, const Targets& targets) const {
+    Report report{.row = {support::printable(input.name)}};
+    nlohmann::ordered_json all;
+    std::size_t deciding = 0;
+    for (const auto& target : targets) {
+      diff::Oracle oracle(*target,
+                          {target_.limits(diff::kGenerousLimits), false, /*exhaustive=*/true});
+      const diff::Judgement judgement = oracle.judge(input.program);
+      if (standing_of(judgement) > report.standing) {
+        report.standing = standing_of(judgement);
+        deciding = all.size();
+      }
+      report.row.push_back(short_verdict(judgement));
+      if (json_) {
+        all.push_back(report_json(input, *target, judgement));
+      } else if (targets.size() == 1 || judgement.verdict != diff::Verdict::Agree) {
+        report.text += report_text(input, *target, judgement);
+      }
+    }
+    if (json_) {
+      nlohmann::ordered_json line = all[deciding];
+      if (targets.size() > 1) line["targets"] = std::move(all);
+      report.text = json_line(line);
+    }
+    return report;
+  }
+
+  // Prints reports as soon as it can, but in the order of the inputs.
+  void publish(std::size_t index, Report finished) {
+    const std::lock_guard lock(mutex_);
+    reports_[index] = std::move(finished);
+    for (; published_ < reports_.size() && reports_[published_]; ++published_) {
+      Report report = *std::exchange(reports_[published_], std::nullopt);
+      if (!report.complaint.empty()) complain(report.complaint);
+      print(report.text);
+      if (!report.row.empty()) table_.push_back(std::move(report.row));
+      ++counts_[report.standing];
+      most_pressing_ = std::max(most_pressing_, report.standing);
+    }
+  }
+
+  void print_summary() const {
+    print(fmt::format(
+        "\n{} files: {} agree, {} diverge, {} inconclusive{}\n", reports_.size(), counts_[kAgrees],
+        counts_[kDiverges], counts_[kInconclusive] + counts_[kDoesNotParse],
+        counts_[kUnreadable] == 0 ? "" : fmt::format(", {} unreadable", counts_[kUnreadable])));
+  }
+
+  std::vector<std::string> paths_;
+  bool json_ = false;
+  bool git_bisect_ = false;
+  TargetFlags target_;
+
+  std::mutex mutex_;
+  std::vector<std::optional<Report>> reports_;
+  std::size_t published_ = 0;
+  std::vector<std::vector<std::string>> table_;
+  std::array<std::size_t, kExitStatus.size()> counts_{};
+  Standing most_pressing_ = kAgrees;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_diff() {
+  return std::make_unique<DiffCommand>();
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,88 @@
+// offtrace doctor: says what a target is, and tests that a campaign on it would mean something.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/target_flags.h"
+#include "engine/diff/health.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using Checks = std::vector<diff::HealthCheck>;
+
+std::string report_text(const diff::TargetInfo& info, const Checks& checks) {
+  std::string text = paint(Colour::Bold, info.name) + "\n";
+  if (info.is_php) {
+    text += support::printable(fmt::format(
+        "  path:        {}\n  build:       {}\n  configured:  {}\n  fork server: {}\n", info.path,
+        info.build, info.configure_options.empty() ? "(not recorded)" : info.configure_options,
+        info.has_fork_server ? "works" : "not used, so each run starts a process"));
+  }
+  for (const diff::HealthCheck& check : checks) {
+    text += fmt::format("  {}  {}: {}\n",
+                        check.passed ? paint(Colour::Green, "ok  ") : paint(Colour::Red, "FAIL"),
+                        support::printable(check.name), support::printable(check.detail));
+  }
+  return text;
+}
+
+nlohmann::ordered_json report_json(const diff::TargetInfo& info, const Checks& checks,
+                                   bool healthy) {
+  nlohmann::ordered_json json = {{"target", info.name}, {"healthy", healthy}};
+  if (info.is_php) {
+    json.update({{"php", info.path},
+                 {"version", info.version},
+                 {"build", info.build},
+                 {"configure_options", info.configure_options},
+                 {"fork_server", info.has_fork_server}});
+  }
+  for (const diff::HealthCheck& check : checks) {
+    json["checks"].push_back(
+        {{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}});
+  }
+  return json;
+}
+
+class DoctorCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.flag("--json", json_, "Print one line of JSON for each target");
+    target_.describe(usage);
+    usage.examples = {"offtrace doctor --php sapi/cli/php"};
+  }
+
+  int run() override {
+    const diff::Limits limits = target_.limits(diff::kGenerousLimits);
+    int status = kExitNothingFound;
+    for (const auto& target : target_.open_all()) {
+      const diff::TargetInfo& info = target->info();
+      Checks checks = check_modes(*target, limits);
+      if (info.jit_problem.empty()) {
+        const Checks alarms = check_alarms(*target, limits);
+        checks.insert(checks.end(), alarms.begin(), alarms.end());
+      }
+      const bool healthy = std::all_of(checks.begin(), checks.end(),
+                                       [](const diff::HealthCheck& check) { return check.passed; });
+      json_ ? print_json(report_json(info, checks, healthy)) : print(report_text(info, checks));
+      if (!healthy) status = kExitInconclusive;
+    }
+    return status;
+  }
+
+ private:
+  bool json_ = false;
+  TargetFlags target_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_doctor() {
+  return std::make_unique<DoctorCommand>();
+}
+
+}  // namespace offtrace::cli

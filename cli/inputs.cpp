@@ -1,0 +1,82 @@
+#include "cli/inputs.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return support::to_lower(path.extension().native()) == extension;
+}
+
+std::vector<std::string> programs_under(const std::string& folder) {
+  std::vector<std::string> found;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+      const fs::path& path = entry.path();
+      // macOS leaves a binary "._name.php" beside each file that it archives.
+      if (path.filename().native().starts_with("._")) continue;
+      if ((has_extension(path, ".php") || has_extension(path, ".phpt")) && !entry.is_directory()) {
+        found.push_back(path);
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw support::Error("cannot read all of " + folder + ": " + error.code().message());
+  }
+  if (found.empty()) throw support::Error(folder + " holds no .php or .phpt file");
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+}  // namespace
+
+std::string Input::location(std::uint32_t line) const {
+  return line == 0 ? name : name + ":" + std::to_string(line_in_file(line));
+}
+
+std::vector<std::string> list_inputs(std::span<const std::string> paths) {
+  if (std::count(paths.begin(), paths.end(), "-") > 1) {
+    throw support::Error("standard input (-) is given more than once");
+  }
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code unreadable;
+    if (path != "-" && fs::is_directory(path, unreadable)) {
+      const std::vector<std::string> found = programs_under(path);
+      files.insert(files.end(), found.begin(), found.end());
+    } else {
+      files.push_back(path);
+    }
+  }
+  return files;
+}
+
+Input read_input(const std::string& path) {
+  std::string text = path == "-" ? support::read_standard_input() : support::read_file(path);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw support::Error(path + " is saved as UTF-16, which PHP does not read; save it as UTF-8");
+  }
+  Input input{.name = path};
+  if (has_extension(path, ".phpt") || diff::Phpt::resembles(text)) {
+    input.test = diff::Phpt::parse(text, path);
+    input.program = input.test->program();
+    const std::string_view before = std::string_view(text).substr(0, text.find("\n--FILE"));
+    input.lines_before_program = std::count(before.begin(), before.end(), '\n') + 2;
+  } else {
+    input.program.source = std::move(text);
+    std::error_code not_a_file;
+    if (path != "-" && fs::is_regular_file(path, not_a_file)) {
+      input.program.origin = fs::canonical(path, not_a_file);
+    }
+  }
+  return input;
+}
+
+}  // namespace offtrace::cli

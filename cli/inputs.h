@@ -1,0 +1,34 @@
+// The programs that a command is given: .php and .phpt files, folders of them, or `-`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/diff/phpt.h"
+#include "engine/diff/program.h"
+
+namespace offtrace::cli {
+
+struct Input {
+  std::string name;  // the path as given
+  diff::Program program;
+  std::optional<diff::Phpt> test;  // if it came as a .phpt
+  std::uint32_t lines_before_program = 0;
+
+  // For a line of the program, where an editor has it.
+  std::uint32_t line_in_file(std::uint32_t line) const { return lines_before_program + line; }
+  // "name:line", or the name alone for line 0.
+  std::string location(std::uint32_t line) const;
+};
+
+// Replaces each folder with the .php and .phpt files under it, sorted. Other paths stay as they
+// are, for read_input() to judge. Throws support::Error for a folder that holds none.
+std::vector<std::string> list_inputs(std::span<const std::string> paths);
+
+// Throws support::Error, with the path in the message.
+Input read_input(const std::string& path);
+
+}  // namespace offtrace::cli

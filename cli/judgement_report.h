@@ -1,0 +1,23 @@
+// The oracle's judgement of one input, for people and for scripts.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+
+#include "cli/inputs.h"
+#include "engine/diff/oracle.h"
+
+namespace offtrace::cli {
+
+// "agree", "diverge (output, tracing)" or "inconclusive (limit exceeded)".
+std::string short_verdict(const diff::Judgement& judgement);
+
+// One line, and for a divergence where the outputs part and how to see that again.
+std::string report_text(const Input& input, const diff::Target& target,
+                        const diff::Judgement& judgement);
+
+nlohmann::ordered_json report_json(const Input& input, const diff::Target& target,
+                                   const diff::Judgement& judgement);
+
+}  // namespace offtrace::cli

@@ -1,0 +1,94 @@
+#include "cli/target_flags.h"
+
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+constexpr unsigned kMostJobs = 1024;
+
+// As in php, a name alone means 1.
+void add_setting(diff::Ini& ini, std::string_view text) {
+  const std::size_t equals = text.find('=');
+  const std::string name(support::trim(text.substr(0, equals)));
+  if (name.empty()) throw support::Error(fmt::format("expected key=value, not '{}'", text));
+  ini[name] = equals == std::string_view::npos ? "1" : support::trim(text.substr(equals + 1));
+}
+
+void add_fault(runtime::FaultSet& faults, const std::string& name) {
+  const std::optional<runtime::Fault> fault = runtime::find_fault(name);
+  if (!fault) throw support::Error("there is no fault '" + name + "' (see offtrace faults)");
+  faults.add(*fault);
+}
+
+}  // namespace
+
+void TargetFlags::describe(Usage& usage) {
+  usage.option("--php", "PATH", php_, "A php binary to test, instead of the built-in engine");
+  usage
+      .custom("-d", "KEY=VALUE", "A setting, as in php",
+              [this](const std::string& text) { add_setting(options_.ini, text); })
+      .repeatable = true;
+  usage
+      .custom("--fault", "NAME", "Switch on a fault of the built-in engine",
+              [this](const std::string& name) { add_fault(options_.faults, name); })
+      .repeatable = true;
+  usage.option("--checkers", "on|off", options_.checkers,
+               fmt::format("The built-in engine's checkers (default: {})",
+                           options_.checkers ? "on" : "off"));
+  usage.custom(
+      "--wrapper", "COMMAND", "Run php under this command, such as valgrind",
+      [this](const std::string& text) { options_.wrapper = support::split_command(text); });
+  usage.option("--containment", "on|off", options_.contained,
+               "Keep php from processes, the network and files (default: on)");
+  usage.option("--fork-server", "on|off", options_.fork_server,
+               "Fork each run from a php that has started up (default: on)");
+  usage.custom("-j,--jobs", "N", "Programs to run at once (default: every core)",
+               [this](const std::string& text) {
+                 parse_value(text, jobs_);
+                 if (*jobs_ == 0 || *jobs_ > kMostJobs) {
+                   throw support::Error(fmt::format("expected 1 to {}, not {}", kMostJobs, text));
+                 }
+               });
+  usage.option("--timeout", "TIME", timeout_, "The time that one run may take, such as 30s");
+  usage.option("--max-steps", "N", max_steps_,
+               "The loop iterations and calls that one run may take on the built-in engine");
+}
+
+std::vector<std::unique_ptr<diff::Target>> TargetFlags::open_all() const {
+  if (max_steps_ && !php_.empty()) {
+    throw support::Error("--max-steps is for the built-in engine; with --php, use --timeout");
+  }
+  std::vector<std::unique_ptr<diff::Target>> targets;
+  diff::TargetOptions options = options_;
+  for (const std::string& php : php_.empty() ? std::vector<std::string>{""} : php_) {
+    options.php = php;
+    targets.push_back(diff::open_target(options));
+    for (const std::string& note : targets.back()->info().notes) complain("note: " + note);
+  }
+  return targets;
+}
+
+std::unique_ptr<diff::Target> TargetFlags::open_one() const {
+  if (php_.size() > 1) throw support::Error("this command takes only one --php");
+  return std::move(open_all().front());
+}
+
+unsigned TargetFlags::jobs() const {
+  return jobs_.value_or(support::core_count());
+}
+
+diff::Limits TargetFlags::limits(diff::Limits defaults) const {
+  // valgrind makes php some fifty times slower, and takes seconds to start.
+  if (!options_.wrapper.empty()) defaults.timeout = 30 * defaults.timeout;
+  defaults.timeout = timeout_.value_or(defaults.timeout);
+  defaults.max_steps = max_steps_.value_or(defaults.max_steps);
+  return defaults;
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,50 @@
+#include "engine/diff/configuration.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "support/text.h"
+
+namespace offtrace::diff {
+namespace {
+
+// What every run with opcache has, or what the mode's name already says.
+bool goes_without_saying(std::string_view name, std::string_view value) {
+  constexpr std::array<std::string_view, 4> kSwitches = {"zend_extension", "opcache.enable_cli",
+                                                         "opcache.file_update_protection",
+                                                         "opcache.jit_buffer_size"};
+  return std::find(kSwitches.begin(), kSwitches.end(), name) != kSwitches.end() ||
+         (name == "opcache.jit" && (value == "disable" || find_mode(value)));
+}
+
+}  // namespace
+
+void add_once(std::vector<Configuration>& matrix, Configuration configuration) {
+  if (std::find(matrix.begin(), matrix.end(), configuration) == matrix.end()) {
+    matrix.push_back(std::move(configuration));
+  }
+}
+
+std::optional<Configuration> first_in_mode(const std::vector<Configuration>& matrix, Mode mode) {
+  for (const Configuration& configuration : matrix) {
+    if (configuration.mode == mode) return configuration;
+  }
+  return std::nullopt;
+}
+
+std::string describe(const Configuration& configuration) {
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : configuration.ini) {
+    if (goes_without_saying(name, value)) continue;
+    const std::string short_name =
+        support::replace_all(support::replace_all(name, "opcache.jit_", ""), "opcache.", "");
+    settings.push_back(fmt::format("{}={}", short_name, value));
+  }
+  if (settings.empty()) return std::string(name_of(configuration.mode));
+  return fmt::format("{} ({})", name_of(configuration.mode), support::join(settings, " "));
+}
+
+}  // namespace offtrace::diff

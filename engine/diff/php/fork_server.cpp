@@ -1,0 +1,67 @@
+#include "engine/diff/php/fork_server.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace offtrace::diff::php {
+namespace {
+
+namespace fs = std::filesystem;
+
+void prepend(support::Command& command, const char* variable, const std::string& entry) {
+  const char* present = std::getenv(variable);
+  command.environment[variable] =
+      present != nullptr && *present != '\0' ? fmt::format("{}:{}", entry, present) : entry;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_preload_library() {
+  std::error_code ignored;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (const fs::path& place : {folder, folder / OFFTRACE_BIN_TO_LIBRARY}) {
+    const fs::path library = place / OFFTRACE_PRELOAD_LIBRARY;
+    if (fs::exists(library, ignored)) return library.lexically_normal();
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<ForkServer> ForkServer::start(support::Command command, const fs::path& library,
+                                              support::Seconds patience) {
+  // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
+  const bool has_space = library.native().find(' ') != std::string::npos;
+  if (has_space) prepend(command, "LD_LIBRARY_PATH", library.parent_path());
+  prepend(command, "LD_PRELOAD", has_space ? library.filename() : library);
+  command.environment["OFFTRACE_FORK_AT"] = command.arguments.back();
+
+  auto server = std::make_unique<ForkServer>(command);
+  support::Child& process = server->process_;
+  pid_t php = 0;
+  if (!process.await(server->start_up_, {.timeout = patience}, process.id()) ||
+      !process.channel().read_exactly(&php, sizeof php)) {
+    return nullptr;
+  }
+  // A program that only starts php would be left out of every run but the first.
+  std::error_code ignored;
+  if (!fs::equivalent(fmt::format("/proc/{}/exe", php), command.arguments.front(), ignored)) {
+    return nullptr;
+  }
+  return server;
+}
+
+std::optional<support::ProcessResult> ForkServer::run(const support::ProcessLimits& limits) {
+  const support::Descriptor& channel = process_.channel();
+  ready_ = false;
+  pid_t child = 0;
+  if (!channel.write_all("r") || !channel.read_exactly(&child, sizeof child)) return std::nullopt;
+  support::ProcessResult result = start_up_;
+  if (!process_.await(result, limits, child)) return result;
+  int status = 0;
+  if (!channel.read_exactly(&status, sizeof status)) return std::nullopt;
+  result.set_wait_status(status);
+  ready_ = true;
+  return result;
+}
+
+}  // namespace offtrace::diff::php

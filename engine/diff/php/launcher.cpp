@@ -1,0 +1,104 @@
+#include "engine/diff/php/launcher.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/diff/php/containment.h"
+#include "engine/diff/php/messages.h"
+#include "engine/diff/process_outcome.h"
+#include "support/text.h"
+
+namespace offtrace::diff::php {
+namespace {
+
+// Enough for the matrix, the oracle's experiments and a few variations.
+constexpr std::size_t kMostServers = 16;
+// Backstops for what memory_limit does not count, or a program that lifts it.
+constexpr std::uint64_t kAddressSpace = std::uint64_t{4} << 30;
+constexpr std::uint64_t kFileSize = 64U << 20;
+// Of output that is passed on as it comes, how much is kept to read PHP's last words from.
+constexpr std::size_t kStreamKept = 64U << 20;
+
+}  // namespace
+
+Outcome Launcher::run(const Program& program, Ini ini, const RunOptions& options,
+                      std::string_view companion) {
+  const bool in_place = !options_.contained && !program.origin.empty();
+  scratch_.clear(kProgramName);
+  const std::filesystem::path script =
+      in_place ? program.origin : scratch_.put(kProgramName, program.source);
+  if (!companion.empty()) scratch_.put(kCompanion, companion);
+  ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
+  if (options_.contained) contain(ini, scratch_.path());
+  support::Command command = command_for(ini, script);
+  if (in_place) command.folder.clear();
+
+  const auto without_scratch_path = [&](std::string_view text) {
+    return support::replace_all(
+        support::replace_all(text, (scratch_ / kProgramName).native(), options.shown_path),
+        scratch_.path().native(), ".");
+  };
+  support::ProcessLimits limits{.timeout = options.limits.timeout,
+                                .max_output = options.limits.max_output,
+                                .test_signal = options.test_signal};
+  std::string streamed;
+  if (options.on_output) {
+    limits.on_output = [&](std::string_view bytes) {
+      if (streamed.size() > kStreamKept) streamed.erase(0, kStreamKept / 2);
+      streamed += bytes;
+      options.on_output(without_scratch_path(bytes));
+    };
+  }
+  std::optional<support::ProcessResult> process;
+  if (options_.preload_library && !options.fresh_process) process = run_forked(command, limits);
+  if (!process) process = support::run_process(command, limits);
+
+  process->output = without_scratch_path(options.on_output ? streamed : process->output);
+  process->errors = without_scratch_path(process->errors);
+  Outcome outcome = outcome_of(std::move(*process), options.limits);
+  read_last_words(outcome);
+  if (options_.contained) notice_containment(outcome);
+  if (options.on_output) outcome.output.clear();
+  return outcome;
+}
+
+support::Command Launcher::command_for(const Ini& ini, const std::filesystem::path& script) const {
+  support::Command command{.arguments = options_.command,
+                           .folder = scratch_.path(),
+                           .environment = options_.environment};
+  if (options_.contained) {
+    command.max_address_space = options_.limit_address_space ? kAddressSpace : 0;
+    command.max_file_size = kFileSize;
+  }
+  command.arguments.emplace_back("-n");
+  for (const auto& [name, value] : ini) {
+    // To php, what follows a newline is another setting.
+    const std::string setting = support::replace_all(fmt::format("{}={}", name, value), "\n", " ");
+    command.arguments.insert(command.arguments.end(), {"-d", setting});
+  }
+  command.arguments.push_back(script);
+  return command;
+}
+
+std::optional<support::ProcessResult> Launcher::run_forked(const support::Command& command,
+                                                           const support::ProcessLimits& limits) {
+  servers_.remove_if([](const Server& server) { return !server.process->is_ready(); });
+  const auto found = std::find_if(servers_.begin(), servers_.end(), [&](const Server& server) {
+    return server.arguments == command.arguments;
+  });
+  if (found != servers_.end()) {
+    servers_.splice(servers_.begin(), servers_, found);
+  } else {
+    auto started =
+        ForkServer::start(command, *options_.preload_library, options_.start_up_patience);
+    if (!started) return std::nullopt;
+    servers_.push_front({command.arguments, std::move(started)});
+    if (servers_.size() > kMostServers) servers_.pop_back();
+  }
+  std::optional<support::ProcessResult> result = servers_.front().process->run(limits);
+  has_forked_ |= result.has_value();
+  return result;
+}
+
+}  // namespace offtrace::diff::php

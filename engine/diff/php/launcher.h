@@ -1,0 +1,56 @@
+// Starts one php binary on a script in a scratch folder, through a fork server where it can.
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/diff/php/fork_server.h"
+#include "engine/diff/target.h"
+#include "support/files.h"
+
+namespace offtrace::diff::php {
+
+struct LaunchOptions {
+  std::vector<std::string> command;  // any wrapper, then the binary
+  std::map<std::string, std::string> environment;
+  bool contained = true;
+  bool limit_address_space = false;  // sanitizers and valgrind reserve terabytes
+  std::optional<std::filesystem::path> preload_library;  // none: a process for each run
+  support::Seconds start_up_patience{10};
+};
+
+class Launcher {
+ public:
+  explicit Launcher(LaunchOptions options) : options_(std::move(options)) {}
+
+  const LaunchOptions& options() const { return options_; }
+  // Runs the program under `php -n` with exactly these settings, and those of containment.
+  // `companion`, unless empty, is the text of a file kCompanion beside the program.
+  Outcome run(const Program& program, Ini ini, const RunOptions& options,
+              std::string_view companion = {});
+  bool has_forked() const { return has_forked_; }
+
+  static constexpr std::string_view kCompanion = "companion.php";
+
+ private:
+  struct Server {
+    std::vector<std::string> arguments;
+    std::unique_ptr<ForkServer> process;
+  };
+
+  support::Command command_for(const Ini& ini, const std::filesystem::path& script) const;
+  std::optional<support::ProcessResult> run_forked(const support::Command& command,
+                                                   const support::ProcessLimits& limits);
+
+  LaunchOptions options_;
+  support::ScratchFolder scratch_;
+  std::list<Server> servers_;  // the most recently used first
+  bool has_forked_ = false;
+};
+
+}  // namespace offtrace::diff::php

@@ -1,0 +1,212 @@
+#include "engine/diff/php/php_target.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "engine/diff/php/build.h"
+#include "engine/diff/php/experiments.h"
+#include "engine/diff/php/messages.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace offtrace::diff {
+namespace php {
+namespace {
+
+using support::contains;
+
+// Reports whether opcache took the script, whether the JIT is on, and whether merely loading and
+// running another file makes it emit code.
+constexpr std::string_view kReadinessProbe = R"(<?php
+$before = opcache_get_status(false);
+require __DIR__ . "/companion.php";
+$after = opcache_get_status(false);
+if (opcache_is_script_cached(__FILE__)) echo "[cached]";
+if (!empty($after["jit"]["on"]) && $after["jit"]["buffer_size"] > 0) {
+    echo "[jit on]";
+    if ($after["jit"]["buffer_free"] < $before["jit"]["buffer_free"]) echo "[compiled]";
+}
+)";
+constexpr std::string_view kReadinessCompanion =
+    "<?php function twice($n) { return 2 * $n; } twice(strlen(__FILE__));";
+
+// Gets hot, takes a side exit, and has work left for the end of the request.
+constexpr std::string_view kForkProbe = R"(<?php
+$last = new class { function __destruct() { echo "destructed\n"; } };
+for ($sum = $i = 0; $i < 500; $i++) $sum += $i < 300 ? $i : 2;
+echo $sum, $undefined, "\n";
+exit(7);
+)";
+
+constexpr std::size_t kMostReadinessKept = 256;
+
+struct Readiness {
+  std::string problem;  // why the mode does not work with these settings, or empty
+  bool compiles_everything = false;
+};
+
+class PhpTarget final : public Target {
+ public:
+  PhpTarget(Build build, Settings settings)
+      : build_(std::move(build)), settings_(std::move(settings)) {}
+
+  const TargetInfo& info() const override { return build_.info; }
+  std::unique_ptr<Target> clone() const override {
+    return std::make_unique<PhpTarget>(build_, settings_);
+  }
+  std::vector<Configuration> matrix(const Program& program) const override {
+    return settings_.matrix(program);
+  }
+  Configuration vary(std::uint64_t seed) const override { return settings_.vary(seed); }
+  Ini common_ini(const Program& program) const override { return settings_.common(program); }
+
+  Outcome run(const Program& program, const Configuration& configuration,
+              const RunOptions& options) override {
+    if (!options.dumps.empty()) {
+      throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
+    }
+    Ini ini = settings_.for_run(program, configuration);
+    if (configuration.mode == Mode::Interpreter) return launcher().run(program, ini, options);
+    if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
+      return {.end = End::Unavailable, .message = std::move(lack)};
+    }
+    const bool user_wants_log = ini.contains("opcache.jit_debug");
+    if (configuration.mode == Mode::Tracing) {
+      std::string& log = ini["opcache.jit_debug"];
+      log = std::to_string(std::strtoul(log.c_str(), nullptr, 0) |
+                           (options.feedback ? kLogFeedback : kLogCompiled));
+    }
+    Outcome outcome = launcher().run(program, ini, options);
+    outcome.jit = read_trace_log(outcome.errors);
+    if (options.feedback) outcome.trace_log = outcome.errors;
+    if (!user_wants_log) outcome.errors = without_trace_log(outcome.errors);
+
+    // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
+    // it fails on any program at all.
+    if (outcome.jit.ran && outcome.end == End::Finished) return outcome;
+    const Readiness& readiness = readiness_of(configuration.mode, ini);
+    if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
+    outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything;
+    return outcome;
+  }
+
+  std::optional<Doubt> doubt(const Program& program, const Outcome& reference, const Run* differing,
+                             const Limits& limits) override {
+    return find_doubt(launcher(), settings_, program, reference, differing, limits);
+  }
+
+  // Learns whether the JIT starts, and adopts a fork server if it does what a process does.
+  void check(bool wants_fork_server) {
+    const Configuration tracing = first_in_mode(matrix({}), Mode::Tracing).value();
+    const Program probe{std::string(kForkProbe)};
+    const Outcome fresh = run(probe, tracing, patiently());
+    if (fresh.end == End::Unavailable) build_.info.jit_problem = fresh.message;
+    if (!wants_fork_server || !build_.info.jit_problem.empty()) return;
+
+    const std::string problem = try_fork_server(probe, tracing, fresh);
+    build_.info.has_fork_server = problem.empty();
+    if (problem.empty()) return;
+    build_.launch.preload_library.reset();
+    launcher_.reset();
+    readiness_.clear();
+    build_.info.notes.push_back(fmt::format(
+        "each run of {} starts a new process, which is slower: {}", build_.info.path, problem));
+  }
+
+ private:
+  Launcher& launcher() {
+    if (!launcher_) launcher_.emplace(build_.launch);
+    return *launcher_;
+  }
+
+  RunOptions patiently() const { return {.limits = {.timeout = build_.launch.start_up_patience}}; }
+
+  std::string what_is_lacking(Mode mode) const {
+    if (!build_.has_opcache) {
+      return fmt::format(
+          "{} has no opcache; if it is a shared extension in an unusual place, "
+          "pass -d zend_extension=/path/to/opcache.so",
+          build_.info.name);
+    }
+    if (mode != Mode::Optimizer && !build_.info.default_ini.contains("opcache.jit")) {
+      return fmt::format("{} has opcache, but was built without a JIT", build_.info.name);
+    }
+    return {};
+  }
+
+  const Readiness& readiness_of(Mode mode, const Ini& ini) {
+    if (const auto known = readiness_.find(ini); known != readiness_.end()) return known->second;
+    const Outcome outcome =
+        launcher().run({std::string(kReadinessProbe)}, ini, patiently(), kReadinessCompanion);
+    Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
+    const std::string_view said =
+        support::trim(std::string_view(outcome.output).substr(0, outcome.output.find('[')));
+    if (outcome.end != End::Finished || outcome.exit_code != 0 || !said.empty()) {
+      readiness.problem = fmt::format("{} fails on a trivial program in {} mode ({})",
+                                      build_.info.name, name_of(mode), describe_failure(outcome));
+    } else if (!contains(outcome.output, "[cached]")) {
+      readiness.problem =
+          fmt::format("opcache stays off in {} with these settings", build_.info.name);
+    } else if (mode != Mode::Optimizer && !contains(outcome.output, "[jit on]")) {
+      readiness.problem =
+          fmt::format("the JIT stays off in {} with these settings", build_.info.name);
+    }
+    if (readiness_.size() >= kMostReadinessKept) readiness_.clear();
+    return readiness_[ini] = std::move(readiness);
+  }
+
+  std::string try_fork_server(const Program& probe, const Configuration& tracing,
+                              const Outcome& fresh) {
+    build_.launch.preload_library = find_preload_library();
+    if (!build_.launch.preload_library) return OFFTRACE_PRELOAD_LIBRARY " is not installed";
+    launcher_.reset();
+    // The second child must compile the same traces again, or it did not start with an empty JIT.
+    for (int count = 0; count < 2; ++count) {
+      const Outcome forked = run(probe, tracing, patiently());
+      if (!launcher().has_forked()) {
+        return "the fork server cannot get into a static build or behind a wrapper script";
+      }
+      if (!same_behaviour(fresh, forked) || fresh.jit.root_traces != forked.jit.root_traces ||
+          fresh.jit.side_traces != forked.jit.side_traces) {
+        return "a forked run does not match a fresh one";
+      }
+    }
+    return {};
+  }
+
+  Build build_;
+  Settings settings_;
+  std::optional<Launcher> launcher_;
+  std::map<Ini, Readiness> readiness_;
+};
+
+}  // namespace
+}  // namespace php
+
+std::unique_ptr<Target> open_php_target(const TargetOptions& options) {
+  if (!options.faults.empty()) {
+    throw support::Error("--fault is for the built-in engine, and cannot be used with --php");
+  }
+  php::Build build;
+  try {
+    build = php::identify(options);
+  } catch (const support::Error& error) {
+    throw BrokenBinary(error.what());
+  }
+  for (const auto& [name, value] : options.ini) {
+    if (build.has_opcache && name.starts_with("opcache.") &&
+        !build.info.default_ini.contains(name)) {
+      build.info.notes.push_back(fmt::format("{} has no setting {}", build.info.name, name));
+    }
+  }
+  php::Settings settings(options.ini, build.extension);
+  auto target = std::make_unique<php::PhpTarget>(std::move(build), std::move(settings));
+  // A wrapper must see every run. Without containment a program can leave processes behind, and
+  // only the end of its own process group clears them away.
+  target->check(options.fork_server && options.wrapper.empty() && options.contained);
+  return target;
+}
+
+}  // namespace offtrace::diff
