@@ -31,3 +31,12 @@ endforeach()
 offtrace_tests(cli offtrace_support nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(cli_tests PRIVATE OFFTRACE_BINARY="$<TARGET_FILE:offtrace>")
 add_dependencies(cli_tests offtrace)
+
+add_executable(sanitized_php diff/standalone/sanitized_php.cpp)
+target_compile_options(sanitized_php PRIVATE -O0 -fsanitize=address)
+target_link_options(sanitized_php PRIVATE -fsanitize=address)
+target_compile_definitions(cli_tests PRIVATE OFFTRACE_SANITIZED_PHP="$<TARGET_FILE:sanitized_php>")
+add_dependencies(cli_tests sanitized_php)
+
+add_executable(measure_php_runs EXCLUDE_FROM_ALL diff/standalone/measure_php_runs.cpp)
+target_link_libraries(measure_php_runs PRIVATE offtrace_diff)

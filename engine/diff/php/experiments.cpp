@@ -30,6 +30,10 @@ constexpr std::string_view kInspectors =
     "opcache_get_status,opcache_get_configuration,opcache_is_script_cached,opcache_compile_file,"
     "opcache_invalidate,opcache_reset";
 
+constexpr std::string_view kReadersOfSettings =
+    "ini_get,ini_get_all,ini_set,ini_alter,get_cfg_var,extension_loaded,get_loaded_extensions,"
+    "function_exists,is_callable,get_defined_functions,get_extension_funcs,phpversion,zend_version";
+
 // Timers that advance by {0} seconds at each reading.
 constexpr std::string_view kFakeTimers = R"(<?php
 function offtrace_now(): float {{ static $now = 1e9; return $now += {0}; }}
@@ -123,13 +127,21 @@ class Experiments {
 
   // With the suspect's settings in place but opcache off, only a program that looks can tell.
   std::optional<Doubt> settings() {
+    const std::optional<Doubt> doubt = calls(kReadersOfSettings, Reason::InspectsEngine);
+    if (!doubt) return std::nullopt;
     Ini ini = settings_.for_run(program_, differing_->configuration);
     ini["opcache.enable"] = "0";
-    // So can one that catches a stack overflow, which comes at another depth in compiled code.
+    if (same_behaviour(reference_, run(ini))) return std::nullopt;
+    return Doubt{doubt->reason, doubt->detail + ", and depends on opcache's settings", doubt->line};
+  }
+
+  // Since PHP 8.3 a stack overflow can be caught, and it comes at another depth in compiled code.
+  std::optional<Doubt> stack_size() {
+    if (!is_named("catch,finally,set_exception_handler")) return std::nullopt;
+    Ini ini = reference_ini();
     ini["zend.max_allowed_stack_size"] = "6M";
     if (same_behaviour(reference_, run(ini))) return std::nullopt;
-    return Doubt{Reason::InspectsEngine,
-                 "the output depends on opcache's settings or the stack's size"};
+    return Doubt{Reason::LimitExceeded, "the output depends on the size of the stack"};
   }
 
   std::optional<Doubt> object_numbers() const {
@@ -206,7 +218,8 @@ std::optional<Doubt> find_doubt(Launcher& launcher, const Settings& settings,
   if (differing == nullptr) return std::nullopt;
   if (auto doubt = experiments.own_memory_limit()) return doubt;
   if (auto doubt = experiments.object_numbers()) return doubt;
-  return experiments.settings();
+  if (auto doubt = experiments.settings()) return doubt;
+  return experiments.stack_size();
 }
 
 }  // namespace offtrace::diff::php

@@ -84,8 +84,9 @@ class PhpTarget final : public Target {
     if (!user_wants_log) outcome.errors = without_trace_log(outcome.errors);
 
     // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
-    // it fails on any program at all.
-    if (outcome.jit.ran && outcome.end == End::Finished) return outcome;
+    // it fails or warns on any program at all.
+    const bool warned_at_start_up = contains(outcome.output, " in Unknown on line 0\n");
+    if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) return outcome;
     const Readiness& readiness = readiness_of(configuration.mode, ini);
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything;
@@ -141,9 +142,9 @@ class PhpTarget final : public Target {
     const Outcome outcome =
         launcher().run({std::string(kReadinessProbe)}, ini, patiently(), kReadinessCompanion);
     Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
-    const std::string_view said =
-        support::trim(std::string_view(outcome.output).substr(0, outcome.output.find('[')));
-    if (outcome.end != End::Finished || outcome.exit_code != 0 || !said.empty()) {
+    const std::string start_up = support::to_lower(outcome.output.substr(0, outcome.output.find('[')));
+    const bool complains = contains(start_up, "opcache") || contains(start_up, "jit");
+    if (outcome.end != End::Finished || outcome.exit_code != 0 || complains) {
       readiness.problem = fmt::format("{} fails on a trivial program in {} mode ({})",
                                       build_.info.name, name_of(mode), describe_failure(outcome));
     } else if (!contains(outcome.output, "[cached]")) {
