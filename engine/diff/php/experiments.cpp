@@ -127,12 +127,17 @@ class Experiments {
 
   // With the suspect's settings in place but opcache off, only a program that looks can tell.
   std::optional<Doubt> settings() {
-    const std::optional<Doubt> doubt = calls(kReadersOfSettings, Reason::InspectsEngine);
-    if (!doubt) return std::nullopt;
+    // A shared opcache is not loaded in the reference, so its functions cannot be taken away.
+    const bool names_opcache =
+        support::contains(lower_source_, "opcache_") || is_named("reflectionextension");
+    const std::optional<Diagnostic> call =
+        names_opcache ? Diagnostic{"the program asks about opcache"} : needs(kReadersOfSettings);
+    if (!call) return std::nullopt;
     Ini ini = settings_.for_run(program_, differing_->configuration);
     ini["opcache.enable"] = "0";
     if (same_behaviour(reference_, run(ini))) return std::nullopt;
-    return Doubt{doubt->reason, doubt->detail + ", and depends on opcache's settings", doubt->line};
+    return Doubt{Reason::InspectsEngine, call->text + ", and the answer differs between modes",
+                 call->line};
   }
 
   // Since PHP 8.3 a stack overflow can be caught, and it comes at another depth in compiled code.
