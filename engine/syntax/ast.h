@@ -47,7 +47,7 @@ enum class Category : std::uint8_t { Part, Type, Expression, Statement, Member }
   X(Attribute, Part)                 /* [Name, List<argument>?] */                                 \
   X(Attributed, Part)                /* [List<List<Attribute>> groups, what they are on] */        \
   /* The next four come only from parse_with_layout(), for the printer. */                         \
-  X(Comment, Part)                   /* "as written", among the children of a Block or list */     \
+  X(Comment, Part)                   /* "as written", in a list or after an operator's operands */ \
   X(BlankLine, Part)                 /* likewise */                                                \
   X(Shebang, Part)                   /* "the first line of a script" */                            \
   X(Verbatim, Expression)            /* "a string literal or heredoc as written" */                \

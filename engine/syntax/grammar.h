@@ -65,7 +65,9 @@ class Parser {
   Node leaf(Kind kind, std::string_view text) const;  // for the token just taken
   Node none() const { return {.line = line(), .end_line = line()}; }
   bool starts_line() const;
-  void take_trivia(Node& list);
+  Node trivia_since(std::size_t first_token);
+  void take_trivia(Node& list, std::size_t first_token = 0);
+  static void attach(Node& node, Node trivia);
 
   template <typename... Children>
   static void add(Node& node, Children&&... children) {
@@ -199,6 +201,7 @@ class Parser {
   bool keep_layout_;
   std::size_t position_ = 0;
   std::size_t next_trivia_ = 0;
+  std::vector<Trivia> waiting_;  // passed, but not yet in the tree
   std::uint32_t nesting_ = 0;
   std::uint32_t height_ = 0;  // how far from the root the innermost open rule has reached
   std::vector<Deprecation> deprecations_;

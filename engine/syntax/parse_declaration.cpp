@@ -85,7 +85,7 @@ Node Parser::attribute_groups() {
     if (peek(1).tag == Tag::CloseBracket) unexpected(Tag::Identifier);
     groups.children.push_back(
         enclosed(Kind::List, Tag::OpenAttribute, &Parser::attribute, Tag::CloseBracket));
-    take_trivia(groups);
+    take_trivia(groups, position_);
   }
   return finish(groups);
 }

@@ -134,6 +134,7 @@ bool Parser::binary(Node& left, Precedence loosest) {
   bool multiline = starts_line();
   take();
   multiline = multiline || starts_line();
+  Node comments = trivia_since(position_ - 1);
   const Associativity associativity = associativity_of(level);
   if (op == Operator::Pipe && at(Tag::Fn)) {
     fail("Arrow functions on the right hand side of |> must be parenthesized");
@@ -141,6 +142,7 @@ bool Parser::binary(Node& left, Precedence loosest) {
   wrap(left, Kind::Binary,
        expression(associativity == Associativity::Right ? level : above(level)));
   left.op = op;
+  attach(left, std::move(comments));
   if (multiline) left.set(Flag::Multiline);
   if (keep_layout_ && (tag == Tag::And || tag == Tag::Or)) left.set(Flag::Worded);
   if (associativity == Associativity::None && binary_precedence(peek().tag) == level) unexpected();
@@ -150,10 +152,12 @@ bool Parser::binary(Node& left, Precedence loosest) {
 void Parser::conditional(Node& condition) {
   const bool multiline = starts_line();
   take();
+  Node comments = trivia_since(position_ - 1);
   Node then = at(Tag::Colon) ? none() : expression();
   const bool is_short = !then.present();
   expect(Tag::Colon);
   wrap(condition, Kind::Conditional, std::move(then), expression(above(Precedence::Conditional)));
+  attach(condition, std::move(comments));
   if (multiline) condition.set(Flag::Multiline);
   if (at(Tag::Question) && !(is_short && peek(1).tag == Tag::Colon)) {
     fail(
@@ -296,7 +300,9 @@ void Parser::assignment(Node& target) {
     if (accept(Tag::Ampersand)) {
       wrap(target, Kind::AssignReference, place());
     } else {
+      Node comments = trivia_since(position_);
       wrap(target, Kind::Assign, expression(Precedence::Assignment));
+      attach(target, std::move(comments));
     }
   } else if (const Operator op = compound_operator(peek().tag); op != Operator::None) {
     take();

@@ -160,6 +160,7 @@ bool Parser::access(Node& base, bool allow_calls) {
 
 void Parser::object_access(Node& object, bool allow_calls) {
   const bool multiline = starts_line();
+  Node comments = trivia_since(position_);
   const bool nullsafe = take().tag == Tag::NullsafeArrow;
   Node member = member_name();
   if (allow_calls && at(Tag::OpenParen)) {
@@ -167,6 +168,7 @@ void Parser::object_access(Node& object, bool allow_calls) {
   } else {
     wrap(object, Kind::Property, std::move(member));
   }
+  attach(object, std::move(comments));
   if (nullsafe) object.set(Flag::Nullsafe);
   if (multiline) object.set(Flag::Multiline);
 }

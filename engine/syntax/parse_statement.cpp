@@ -6,6 +6,8 @@ namespace offtrace::syntax {
 void Parser::statements(Node& block) {
   for (take_trivia(block); !at_end_of_statements(); take_trivia(block)) {
     Node next = statement();
+    // Nothing can follow the data.
+    if (next.is(Kind::HaltCompiler)) take_trivia(block);
     if (next.present()) block.children.push_back(std::move(next));
   }
 }

@@ -54,7 +54,7 @@ std::uint32_t count_lines(std::string_view text) {
 }  // namespace
 
 Node Parser::string() {
-  const Token& first = peek();
+  const std::size_t start = position_;
   // The parts are parsed without layout, since the whole literal is kept as it was written.
   const bool keep_layout = std::exchange(keep_layout_, false);
   Node node;
@@ -71,15 +71,15 @@ Node Parser::string() {
   keep_layout_ = keep_layout;
   if (!keep_layout_) return node;
 
-  while (next_trivia_ < file_.trivia.size() &&
-         file_.trivia[next_trivia_]
-                 .next_token<position_&& & file_.tokens[file_.trivia[next_trivia_].next_token]> &
-             first) {
-    ++next_trivia_;
+  // Comments inside the literal stay in its text.
+  for (; next_trivia_ < file_.trivia.size() && file_.trivia[next_trivia_].next_token < position_;
+       ++next_trivia_) {
+    const Trivia& trivia = file_.trivia[next_trivia_];
+    if (trivia.next_token <= start) waiting_.push_back(trivia);
   }
   const std::string_view last = file_.tokens[position_ - 1].text;
   node.kind = Kind::Verbatim;
-  node.text.assign(first.text.data(), last.data() + last.size());
+  node.text.assign(file_.tokens[start].text.data(), last.data() + last.size());
   node.children.clear();
   return node;
 }

@@ -153,22 +153,38 @@ bool Parser::starts_line() const {
          peek().text.data();
 }
 
-// A comment that stood where the tree has no place for one moves down to the next list item or
-// statement.
-void Parser::take_trivia(Node& list) {
-  if (!keep_layout_) return;
-  for (; next_trivia_ < file_.trivia.size(); ++next_trivia_) {
-    const Trivia& trivia = file_.trivia[next_trivia_];
-    if (trivia.next_token > position_) break;
-    const bool moved = trivia.next_token < position_;
-    if (trivia.comment.empty()) {
-      if (!moved) list.children.push_back(leaf(Kind::BlankLine, ""));
-      continue;
+// A comment that stands where the tree has no place for one waits for the next statement.
+Node Parser::trivia_since(std::size_t first_token) {
+  Node taken{.kind = Kind::List};
+  if (!keep_layout_) return taken;
+  for (; next_trivia_ < file_.trivia.size() && file_.trivia[next_trivia_].next_token <= position_;
+       ++next_trivia_) {
+    waiting_.push_back(file_.trivia[next_trivia_]);
+  }
+  const auto first =
+      std::partition_point(waiting_.begin(), waiting_.end(),
+                           [&](const Trivia& trivia) { return trivia.next_token < first_token; });
+  for (auto trivia = first; trivia != waiting_.end(); ++trivia) {
+    if (!trivia->comment.empty()) {
+      Node& comment = taken.children.emplace_back(leaf(Kind::Comment, trivia->comment));
+      if (trivia->trailing) comment.set(Flag::Trailing);
+    } else if (trivia->next_token == position_) {
+      taken.children.push_back(leaf(Kind::BlankLine, ""));
     }
-    Node comment = leaf(Kind::Comment, trivia.comment);
-    if (trivia.trailing) comment.set(Flag::Trailing);
-    if (!trivia.comment.starts_with("/*")) list.set(Flag::Multiline);
-    list.children.push_back(std::move(comment));
+  }
+  waiting_.erase(first, waiting_.end());
+  return taken;
+}
+
+void Parser::take_trivia(Node& list, std::size_t first_token) {
+  if (keep_layout_) attach(list, trivia_since(first_token));
+}
+
+void Parser::attach(Node& node, Node trivia) {
+  for (Node& item : trivia.children) {
+    const bool is_inline = item.text.starts_with("/*") && item.text.find('\n') == std::string::npos;
+    if (item.is(Kind::Comment) && !is_inline) node.set(Flag::Multiline);
+    node.children.push_back(std::move(item));
   }
 }
 
@@ -190,13 +206,14 @@ Node Parser::separated(Kind kind, Rule item, Tag separator) {
 Node Parser::enclosed(Kind kind, Tag open, Rule item, Tag close) {
   Node list = begin(kind);
   expect(open);
+  const std::size_t inside = position_;
   if (!at(close) && starts_line()) list.set(Flag::Multiline);
   while (!at(close)) {
-    take_trivia(list);
+    take_trivia(list, inside);
     list.children.push_back((this->*item)());
     if (!accept(Tag::Comma)) break;
   }
-  take_trivia(list);
+  take_trivia(list, inside);
   expect(close);
   return finish(list);
 }

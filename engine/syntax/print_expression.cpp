@@ -44,7 +44,7 @@ bool ends_greedily(const Node& node) {
     const bool leaves_bare = last->is(Kind::Assign) || last->is(Kind::CompoundAssign) ||
                              last->is(Kind::Conditional) || last->op == Operator::Coalesce;
     if (!leaves_bare) break;
-    last = &last->children.back();
+    last = &(*last)[last->is(Kind::Conditional) ? 2 : 1];
   }
   return false;
 }
@@ -222,12 +222,29 @@ void Writer::part(const Node& node) {
   }
 }
 
-void Writer::operator_between(const Node& node, std::string_view spelling) {
-  if (node.has(Flag::Multiline)) {
-    continuation_line();
-  } else {
-    write(" ");
+// Comments beside an operator are its node's last children.
+void Writer::comments_of(const Node& node) {
+  bool is_first = true;
+  for (const Node& child : node.children) {
+    if (!child.is(Kind::Comment)) continue;
+    if (!node.has(Flag::Multiline) || (is_first && child.has(Flag::Trailing))) {
+      write(" ");
+    } else {
+      continuation_line();
+    }
+    comment(child);
+    is_first = false;
   }
+}
+
+void Writer::space_in(const Node& node) {
+  if (node.has(Flag::Multiline)) return continuation_line();
+  write(" ");
+}
+
+void Writer::operator_between(const Node& node, std::string_view spelling) {
+  if (spelling != ":") comments_of(node);
+  space_in(node);
   write(spelling);
   write(" ");
 }
@@ -272,7 +289,10 @@ void Writer::assignment(const Node& node) {
   expression(node[0]);
   write(" ");
   write(spelling_of(node.op));
-  write(node.is(Kind::AssignReference) ? "= &" : "= ");
+  write("=");
+  comments_of(node);
+  space_in(node);
+  if (node.is(Kind::AssignReference)) write("&");
   last_operand(node[1], Precedence::Assignment);
 }
 
@@ -332,6 +352,7 @@ void Writer::after_dollar(const Node& node) {
 
 void Writer::object_access(const Node& node) {
   base(node[0]);
+  comments_of(node);
   if (node.has(Flag::Multiline)) continuation_line();
   write(node.has(Flag::Nullsafe) ? "?->" : "->");
   member_name(node[1], true);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/syntax/parser.h"
 #include "engine/syntax/writer.h"
 
 namespace offtrace::syntax {
@@ -39,6 +40,11 @@ bool must_be_last(const Node& node) {
 
 std::string print(const Node& node) {
   return Writer().run(node);
+}
+
+// A comment that had to move may only come to rest in a second round.
+std::string format(std::string_view source) {
+  return print(parse_with_layout(print(parse_with_layout(source))));
 }
 
 std::string Writer::run(const Node& node) && {

@@ -37,6 +37,8 @@ class Writer {
   void inner_operand(const Node& node, Precedence loosest);
   void bare_expression(const Node& node);
   void part(const Node& node);
+  void comments_of(const Node& node);
+  void space_in(const Node& node);
   void operator_between(const Node& node, std::string_view spelling);
   void unary(const Node& node);
   void binary(const Node& node);
