@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
 #include "reducers/passes/passes.h"
+#include "reducers/passes/settings.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -48,7 +50,7 @@ bool enter_tree(Search& search) {
   printed.program = {.source = syntax::print(search.outline().root().node),
                      .ini = printed.program.ini};
   return printed.program.source == search.best().program.source ||
-         search.choose(0, 1, [&](std::size_t) { return printed; });
+         search.choose(std::move(printed));
 }
 
 // Goes on until nothing more can go, or until what was in the way of the tree has gone.
@@ -101,6 +103,16 @@ std::optional<std::string> why_no_tree(const std::string& source) {
   }
 }
 
+// On the built-in engine settings travel with the program, so the result needs no options to run.
+void move_settings_into_comment(Predicate& predicate, Reproducer& reproducer) {
+  if (reproducer.configuration.ini.empty() || why_no_tree(reproducer.program.source)) return;
+  Reproducer moved = reproducer;
+  diff::Ini settings = std::exchange(moved.configuration.ini, {});
+  settings.merge(settings_in_comment(moved.program.source));
+  set_settings_in_comment(moved.program, settings);
+  if (predicate.confirm(moved)) reproducer = std::move(moved);
+}
+
 }  // namespace
 
 Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options) {
@@ -129,7 +141,17 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
 Reduction reduce(diff::Target& target, const diff::Program& program,
                  const diff::Judgement& divergence, const ReduceOptions& options) {
   SameBug same_bug(target, program, divergence, options.limits, options.jobs);
-  Reduction reduction = reduce(same_bug, {program, divergence.failing().configuration}, options);
+  ReduceOptions watchful = options;
+  std::size_t announced = 0;
+  watchful.on_progress = [&](const Progress& progress) {
+    if (options.on_progress) options.on_progress(progress);
+    while (options.on_other_bug && announced < same_bug.other_bugs().size()) {
+      options.on_other_bug(same_bug.other_bugs()[announced++]);
+    }
+  };
+  Reproducer start{program, divergence.failing().configuration};
+  if (!target.info().is_php) move_settings_into_comment(same_bug, start);
+  Reduction reduction = reduce(same_bug, start, watchful);
   reduction.judgement = same_bug.judgement();
   reduction.other_bugs = same_bug.other_bugs();
   return reduction;

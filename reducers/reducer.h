@@ -34,6 +34,7 @@ struct ReduceOptions {
   bool reduce_settings = true;
   // Called on the calling thread after every test.
   std::function<void(const Progress&)> on_progress;
+  std::function<void(const OtherBug&)> on_other_bug;
 };
 
 struct Reduction {

@@ -35,6 +35,12 @@ std::set<std::string> warnings_of(const diff::Outcome& outcome) {
   for (const diff::Diagnostic& diagnostic : diff::diagnostics_in(outcome.output)) {
     warnings.insert(without_numbers(diagnostic.text));
   }
+  constexpr std::string_view kFatal = "\nFatal error: ";
+  if (const std::size_t start = outcome.output.rfind(kFatal); start != std::string::npos) {
+    const std::string_view rest = std::string_view(outcome.output).substr(start);
+    warnings.insert(
+        without_numbers(rest.substr(0, std::min(rest.find(" in "), rest.find('\n', 1)))));
+  }
   return warnings;
 }
 

@@ -110,9 +110,9 @@ struct Search::Candidate {
 Search::Search(Predicate& predicate, const Reproducer& start, const ReduceOptions& options)
     : predicate_(predicate),
       options_(options),
-      time_limit_(options.time_limit),
-      best_(examine(start)),
-      history_{start} {}
+      time_limit_(options.time_limit) {
+  adopt(examine(start));
+}
 
 Search::~Search() = default;
 
@@ -148,6 +148,10 @@ bool Search::choose(const Edits& edits) {
     return candidate && candidate->outline ? std::move(candidate) : nullptr;
   };
   return keep_first(0, edits.size(), make).has_value();
+}
+
+bool Search::choose(Reproducer candidate) {
+  return choose(0, 1, [&](std::size_t) { return std::move(candidate); }).has_value();
 }
 
 std::optional<std::size_t> Search::choose(std::size_t first, std::size_t count, const Maker& make) {

@@ -36,8 +36,11 @@ class Search {
 
   // Keeps the first edit that holds, whatever it does to the size.
   bool choose(const Edits& edits);
+  bool choose(const Edit& edit) { return choose(Edits{edit}); }
 
-  // The same for whole reproducers, from `first` up to `count`. Returns which one it kept.
+  // The same for a whole reproducer.
+  bool choose(Reproducer candidate);
+  // The same for many, from `first` up to `count`. Returns which one it kept.
   using Maker = std::function<std::optional<Reproducer>(std::size_t)>;
   std::optional<std::size_t> choose(std::size_t first, std::size_t count, const Maker& make);
 

@@ -109,14 +109,13 @@ void use_postfix(const Outline& outline, Rewrite& rewrite) {
 }  // namespace
 
 bool rename_everything(Search& search) {
-  bool improved =
-      search.choose({[&](Rewrite& rewrite) { use_postfix(search.outline(), rewrite); }});
+  bool improved = search.choose([&](Rewrite& rewrite) { use_postfix(search.outline(), rewrite); });
   const std::vector<NewName> names = plan(search.outline());
-  if (search.choose({renaming(search.outline(), names)})) return true;
+  if (search.choose(renaming(search.outline(), names))) return true;
   // Some name matters, perhaps to an interface of PHP's own or to the text of a warning.
   for (const NewName& name : names) {
     if (!is_taken(search.outline(), name))
-      improved |= search.choose({renaming(search.outline(), {&name, 1})});
+      improved |= search.choose(renaming(search.outline(), {&name, 1}));
   }
   return improved;
 }

@@ -79,7 +79,7 @@ bool strip_declarations(Search& search) {
   improved |= search.shrink(propose_plainer);
   // A qualified name is one token, like a plain one, so shrink() would see no gain.
   improved |=
-      search.choose({[&](Rewrite& rewrite) { remove_namespaces(search.outline(), rewrite); }});
+      search.choose([&](Rewrite& rewrite) { remove_namespaces(search.outline(), rewrite); });
   return improved;
 }
 

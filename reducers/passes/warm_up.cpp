@@ -55,13 +55,15 @@ Edits propose(const Outline& outline) {
 }  // namespace
 
 bool warm_up(Search& search) {
-  const diff::Configuration defaults = at_defaults(search.best().configuration);
-  if (defaults == search.best().configuration) return false;
+  const Reproducer& best = search.best();
+  if (at_defaults(best).configuration == best.configuration &&
+      search.outline().root().node.text.empty()) {
+    return false;
+  }
   const Edits edits = propose(search.outline());
   const auto make = [&](std::size_t index) {
-    std::optional<Reproducer> candidate = search.edited(edits[index]);
-    if (candidate) candidate->configuration = defaults;
-    return candidate;
+    const std::optional<Reproducer> candidate = search.edited(edits[index]);
+    return candidate ? std::optional(at_defaults(*candidate)) : std::nullopt;
   };
   return search.choose(0, edits.size(), make).has_value();
 }

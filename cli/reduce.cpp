@@ -1,0 +1,237 @@
+// offtrace reduce: shrinks one program, for as long as it diverges or a script finds it
+// interesting.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/judgement_report.h"
+#include "cli/reduction_files.h"
+#include "cli/target_flags.h"
+#include "engine/syntax/parser.h"
+#include "reducers/script.h"
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using nlohmann::ordered_json;
+using reducers::Reduction;
+using support::valid_utf8;
+
+// For the first run of a test script, which may build or start something slow.
+constexpr support::Seconds kScriptTimeout{300};
+
+// On a terminal, one line that is rewritten. Elsewhere, a line now and then.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(const reducers::Progress& progress) {
+    const support::Seconds now = stopwatch_.elapsed();
+    if (now - last_shown_ < support::Seconds(is_live_ ? 0.1 : 10)) return;
+    last_shown_ = now;
+    clear();
+    fmt::print(stderr, "{} tokens after {} tests and {:.0f} s: {}{}", progress.tokens,
+               progress.tests, now.count(), progress.pass, is_live_ ? "" : "\n");
+  }
+
+  void clear() const {
+    if (is_live_) std::fputs("\r\x1b[K", stderr);
+  }
+
+ private:
+  bool is_live_ = is_terminal(stderr);
+  support::Stopwatch stopwatch_;
+  support::Seconds last_shown_{};
+};
+
+// Any other syntax error is for the target or the script to judge.
+void refuse_past_limits(const Input& input) {
+  try {
+    syntax::parse(input.program.source);
+  } catch (const syntax::LimitError& error) {
+    throw support::Error(input.location(error.line()) + ": " + error.what());
+  } catch (const syntax::SyntaxError&) {
+    return;
+  }
+}
+
+std::string why_not_interesting(const support::ProcessResult& result) {
+  const std::string_view said = support::trim(result.errors);
+  const std::string last_words =
+      said.empty() ? "" : fmt::format(" ({})", said.substr(said.rfind('\n') + 1));
+  switch (result.end) {
+    case support::ProcessResult::End::Exited:
+      return fmt::format("exits with {}{}", result.exit_code, last_words);
+    case support::ProcessResult::End::Signalled:
+      return "dies of " + support::signal_name(result.signal);
+    case support::ProcessResult::End::TimedOut: return "runs past its time-out";
+    case support::ProcessResult::End::OutputLimit: return "prints too much";
+  }
+  return {};
+}
+
+class ReduceCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.option("FILE", "", file_, "A .php or .phpt file, or -").required = true;
+    usage.option("-o,--out", "FILE", out_, "Where the best result so far is kept").required = true;
+    usage.option("--test", "CMD", test_,
+                 "Judge by this script instead of a target: exit status 0 means interesting, and "
+                 "the candidate is in its working folder under the input's name");
+    usage.option("--time", "TIME", time_, "Stop with the best so far after about this long");
+    usage.flag("--keep-settings", keep_settings_,
+               "Do not move the settings towards their defaults");
+    usage.flag("--json", json_, "Print the result as JSON");
+    target_.describe(usage);
+    usage.examples = {"offtrace reduce bug.php --out small.php --php sapi/cli/php",
+                      "offtrace reduce bug.phpt --out small.phpt --php php",
+                      "offtrace reduce bug.php --out small.php --test ./interesting.sh"};
+  }
+
+  int run() override {
+    input_ = read_input(file_);
+    const ReductionFiles files(input_, out_);
+    refuse_past_limits(input_);
+    try {
+      return test_ ? reduce_by_script(files, *test_) : reduce_on_target(files);
+    } catch (const support::Interrupted&) {
+      progress_.clear();
+      if (has_saved_) complain("interrupted; the best result so far is in " + out_);
+      throw;
+    }
+  }
+
+ private:
+  int reduce_on_target(const ReductionFiles& files) {
+    const std::unique_ptr<diff::Target> target = target_.open_one();
+    reducers::ReduceOptions options = options_for(files, target.get());
+    const diff::Judgement judgement =
+        diff::Oracle(*target, {.limits = options.limits, .exhaustive = true}).judge(input_.program);
+    if (!judgement.diverges()) return refuse(*target, judgement);
+
+    ordered_json others = ordered_json::array();
+    options.on_other_bug = [&](const reducers::OtherBug& bug) {
+      const std::string path = files.save_other(bug);
+      progress_.clear();
+      complain(fmt::format("met another bug, {}, and saved it as {}", short_verdict(bug.judgement),
+                           path));
+      others.push_back({{"repro", valid_utf8(path)},
+                        {"kind", name_of(bug.judgement.kind)},
+                        {"ini", bug.judgement.failing().configuration.ini}});
+    };
+    const Reduction reduction = reducers::reduce(*target, input_.program, judgement, options);
+
+    Input result{.name = out_, .program = reduction.best.program};
+    if (!files.writes_test()) result.program.origin = out_;
+    ordered_json json = report_json(result, *target, reduction.judgement);
+    for (const char* field : {"file", "verdict", "line"}) json.erase(field);
+    json["other_bugs"] = std::move(others);
+    return report(reduction, json, report_text(result, *target, reduction.judgement));
+  }
+
+  int refuse(const diff::Target& target, const diff::Judgement& judgement) const {
+    const bool agrees = judgement.verdict == diff::Verdict::Agree;
+    const std::string why = agrees ? fmt::format("every mode agrees on {}{}", target.info().name,
+                                                 judgement.jit_ran() ? "" : ", but no JIT code ran")
+                                   : labelled(name_of(judgement.reason), judgement.detail);
+    complain(fmt::format("{}: nothing to reduce: {}", input_.location(judgement.line), why));
+    if (json_) print_json(report_json(input_, target, judgement));
+    return !agrees && judgement.reason == diff::Reason::SyntaxError ? kExitBadUsage
+                                                                    : kExitInconclusive;
+  }
+
+  int reduce_by_script(const ReductionFiles& files, const std::string& command) {
+    if (support::trim(command).empty()) throw support::Error("--test needs a command");
+    const std::string stdin_name = input_.test ? "program.phpt" : "program.php";
+    const std::string name =
+        file_ == "-" ? stdin_name : std::filesystem::path(file_).filename().native();
+    reducers::Script script(
+        command, name,
+        [&](const reducers::Reproducer& candidate) { return files.like_input(candidate.program); },
+        target_.jobs());
+    const reducers::Reproducer start{input_.program};
+    const support::ProcessResult first =
+        script.calibrate(start, target_.limits({.timeout = kScriptTimeout}).timeout);
+    if (!first.succeeded()) {
+      // The shell gives these two when it cannot find or cannot start the command.
+      const bool never_ran = first.exit_code == 126 || first.exit_code == 127;
+      const std::string why = why_not_interesting(first);
+      if (never_ran) throw support::Error("cannot run --test " + command + ": it " + why);
+      complain(fmt::format("{}: nothing to reduce: the test {} on the input itself", file_, why));
+      if (json_)
+        print_json({{"file", valid_utf8(file_)},
+                    {"verdict", "inconclusive"},
+                    {"reason", "not interesting"}});
+      return kExitInconclusive;
+    }
+    return report(reducers::reduce(script, start, options_for(files, nullptr)),
+                  ordered_json::object(), "");
+  }
+
+  reducers::ReduceOptions options_for(const ReductionFiles& files, diff::Target* target) {
+    const diff::Limits limits = target_.limits(diff::kGenerousLimits);
+    const auto on_progress = [this, &files, target, limits](const reducers::Progress& progress) {
+      if (progress.improved) files.save(progress.best, target, limits);
+      has_saved_ = has_saved_ || progress.improved;
+      progress_.show(progress);
+    };
+    return {.jobs = target_.jobs(),
+            .limits = limits,
+            .time_limit = time_,
+            .reduce_settings = !keep_settings_,
+            .on_progress = on_progress};
+  }
+
+  int report(const Reduction& reduction, const ordered_json& details,
+             const std::string& text) const {
+    progress_.clear();
+    for (const std::string& note : reduction.notes) complain(file_ + ": " + note);
+    const double seconds = stopwatch_.elapsed().count();
+    if (!json_) {
+      print(fmt::format("{}: reduced from {} to {} tokens, with {} tests in {:.1f} s\n{}",
+                        support::printable(out_), reduction.tokens_before, reduction.tokens_after,
+                        reduction.tests, seconds, text));
+      return kExitNothingFound;
+    }
+    ordered_json json = {{"out", valid_utf8(out_)},
+                         {"ini", reduction.best.configuration.ini},
+                         {"tokens_before", reduction.tokens_before},
+                         {"tokens_after", reduction.tokens_after},
+                         {"tests", reduction.tests},
+                         {"seconds", seconds},
+                         {"notes", reduction.notes}};
+    json.update(details);
+    print_json(json);
+    return kExitNothingFound;
+  }
+
+  std::string file_;
+  std::string out_;
+  std::optional<std::string> test_;
+  std::optional<support::Seconds> time_;
+  bool keep_settings_ = false;
+  bool json_ = false;
+  TargetFlags target_;
+
+  support::Stopwatch stopwatch_;
+  Input input_;
+  ProgressLine progress_;
+  bool has_saved_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_reduce() {
+  return std::make_unique<ReduceCommand>();
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,78 @@
+// Checks where the result is to go, and writes it as a .php or a .phpt.
+#include "cli/reduction_files.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// php-src's runner sets every threshold to 1 unless the test names it, and loads opcache itself.
+diff::Ini ini_for_test(const reducers::Reproducer& reproducer, const diff::Target& target) {
+  diff::Ini ini = reproducer.configuration.ini;
+  ini.merge(target.common_ini(reproducer.program));
+  ini.erase("zend_extension");
+  if (reproducer.configuration.mode == diff::Mode::Optimizer) return ini;
+  for (const auto& [name, value] : target.info().default_ini) {
+    if (name.starts_with("opcache.jit_hot_")) ini.try_emplace(name, value);
+  }
+  return ini;
+}
+
+}  // namespace
+
+ReductionFiles::ReductionFiles(const Input& input, std::string out)
+    : input_(input), out_(std::move(out)) {
+  const std::string extension = support::to_lower(out_.extension().native());
+  writes_test_ = extension == ".phpt" || (input.test && extension != ".php");
+  std::error_code missing;
+  if (fs::equivalent(input.name, out_, missing)) {
+    throw support::Error("--out " + out_.native() + " is the input, which reduce never changes");
+  }
+  if (out_ == "-" || !out_.has_filename() ||
+      (fs::exists(out_, missing) && !fs::is_regular_file(out_, missing))) {
+    throw support::Error("--out needs the name of a plain file, not '" + out_.native() + "'");
+  }
+}
+
+void ReductionFiles::save(const reducers::Reproducer& reproducer, diff::Target* target,
+                          const diff::Limits& limits) const {
+  if (!writes_test_) return support::write_file(out_, reproducer.program.source);
+  diff::Phpt test = input_.test.value_or(
+      diff::Phpt::parse("--TEST--\nReduced by offtrace\n--FILE--\n--EXPECT--\n", out_.native()));
+  diff::Program program = reproducer.program;
+  if (target != nullptr) {
+    test.set_expected_output(target->run(program, {}, {.limits = limits}).output);
+    program.ini = ini_for_test(reproducer, *target);
+    if (target->info().is_php && test.find("EXTENSIONS") == nullptr)
+      test.set("EXTENSIONS", "opcache");
+  }
+  test.set_program(program);
+  support::write_file(out_, test.text());
+}
+
+std::string ReductionFiles::save_other(const reducers::OtherBug& bug) const {
+  for (int number = 1;; ++number) {
+    const fs::path path = fs::path(out_).replace_extension(fmt::format(".other-{}.php", number));
+    std::error_code missing;
+    if (fs::exists(path, missing) && support::read_file(path) != bug.program.source) continue;
+    if (!fs::exists(path, missing)) support::write_file(path, bug.program.source);
+    return path;
+  }
+}
+
+std::string ReductionFiles::like_input(const diff::Program& program) const {
+  if (!input_.test) return program.source;
+  diff::Phpt test = *input_.test;
+  test.set_program(program);
+  return test.text();
+}
+
+}  // namespace offtrace::cli

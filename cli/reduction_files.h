@@ -1,0 +1,34 @@
+// The files that `reduce` writes: the best program so far, and any other bugs beside it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "cli/inputs.h"
+#include "reducers/reducer.h"
+
+namespace offtrace::cli {
+
+class ReductionFiles {
+ public:
+  // Throws support::Error if `out` is the input, or is not a place for a file.
+  ReductionFiles(const Input& input, std::string out);
+
+  bool writes_test() const { return writes_test_; }
+
+  // With a target, a .phpt gets the settings that show the bug and the right output.
+  void save(const reducers::Reproducer& reproducer, diff::Target* target,
+            const diff::Limits& limits) const;
+  // Returns where it went: a new file such as `small.other-1.php`.
+  std::string save_other(const reducers::OtherBug& bug) const;
+
+  // The program in the form of the input, as a test script is to see it.
+  std::string like_input(const diff::Program& program) const;
+
+ private:
+  const Input& input_;
+  std::filesystem::path out_;
+  bool writes_test_;
+};
+
+}  // namespace offtrace::cli
