@@ -36,9 +36,6 @@ offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
 
 add_subdirectory(engine/diff/php/standalone)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/engine/diff/execute.cpp)  # TEMPORARY: until the engine lands
-  set_source_files_properties(engine/diff/builtin/worker.cpp PROPERTIES COMPILE_DEFINITIONS NO_ENGINE)
-endif()
 if(NOT OFFTRACE_LIBFUZZER)
   add_subdirectory(cli)
 endif()

@@ -34,12 +34,7 @@ void serve() {
         if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
       };
     }
-#ifdef NO_ENGINE  // TEMPORARY
-    EngineResult result{.end = EngineResult::End::BadSetting,
-                        .message = "this build has no built-in engine yet: use --php"};
-#else
     EngineResult result = execute(request.engine);
-#endif
     std::fflush(stdout);
     if (!request.want_features) result.features.clear();
     if (!wire::send(channel, result)) return;

@@ -1,0 +1,355 @@
+// Compiles expressions, apart from places, assignments and calls.
+#include "engine/bytecode/compiler/function_compiler.h"
+
+namespace offtrace::bytecode {
+namespace {
+
+using runtime::same_name;
+using runtime::Value;
+using syntax::Operator;
+
+std::optional<Opcode> opcode_for(Operator op) {
+  if (const auto operation = operation_for(op)) return static_cast<Opcode>(*operation);
+  switch (op) {
+    case Operator::Equal: return Opcode::Equal;
+    case Operator::NotEqual: return Opcode::NotEqual;
+    case Operator::Identical: return Opcode::Identical;
+    case Operator::NotIdentical: return Opcode::NotIdentical;
+    case Operator::Less:
+    case Operator::Greater: return Opcode::Less;
+    case Operator::LessOrEqual:
+    case Operator::GreaterOrEqual: return Opcode::LessOrEqual;
+    case Operator::Spaceship: return Opcode::Spaceship;
+    case Operator::Not: return Opcode::Not;
+    case Operator::BitNot: return Opcode::BitNot;
+    case Operator::CastBool: return Opcode::CastBool;
+    case Operator::CastInt: return Opcode::CastInt;
+    case Operator::CastFloat: return Opcode::CastFloat;
+    case Operator::CastString: return Opcode::CastString;
+    case Operator::CastArray: return Opcode::CastArray;
+    case Operator::CastObject: return Opcode::CastObject;
+    case Operator::Clone: return Opcode::Clone;
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<runtime::Operation> operation_for(Operator op) {
+  switch (op) {
+#define ROW(name, spelling) \
+  case Operator::name: return runtime::Operation::name;
+    OFFTRACE_ARITHMETIC(ROW)
+#undef ROW
+    default: return std::nullopt;
+  }
+}
+
+Operand FunctionCompiler::expression(const Node& node) {
+  line_ = node.line;
+  if (Value value = literal_value(node); value.is_defined()) return constant(std::move(value));
+  if (is_place(node)) return read(node, Fetch::Read);
+  if (is_call(node)) return call(node);
+  switch (node.kind) {
+    case Kind::Constant: return named_constant(node);
+    case Kind::Array: return array_literal(node);
+    case Kind::Interpolation: return interpolation(node);
+    case Kind::Unary: return unary(node);
+    case Kind::Binary: return binary(node);
+    case Kind::Assign: return assignment(node);
+    case Kind::AssignReference: return assign_reference(node);
+    case Kind::CompoundAssign:
+      if (node.op == Operator::Coalesce) return assign_if_null(node);
+      return update(node[0], *operation_for(node.op), &node[1], false);
+    case Kind::Conditional: return conditional(node);
+    case Kind::Match: return match(node);
+    case Kind::Isset: return isset(node);
+    case Kind::Empty: return emit_value(Opcode::Not, read(node[0], Fetch::Empty)).result;
+    case Kind::InstanceOf: {
+      const Operand value = expression(node[0]);
+      return emit_value(Opcode::InstanceOf, value, class_reference(node[1], true)).result;
+    }
+    case Kind::ClassConstant: return class_constant(node);
+    case Kind::New: return new_object(node);
+    case Kind::Closure:
+    case Kind::ArrowFunction: return closure(node);
+    case Kind::Exit:
+      if (node.children.size() > 1) refuse_node(node);
+      emit(Opcode::Exit, node.children.empty() ? constant(Value::integer(0)) : expression(node[0]));
+      return constant(Value::null());
+    default: refuse_node(node);
+  }
+}
+
+// Whatever temporaries the expression needs are free again afterwards.
+void FunctionCompiler::expression_into(Operand destination, const Node& node) {
+  const Slot top = top_;
+  move_into(destination, expression(node));
+  top_ = top;
+}
+
+void FunctionCompiler::evaluate_and_discard(const Node& node) {
+  const Slot top = top_;
+  discard(expression(node));
+  top_ = top;
+}
+
+void FunctionCompiler::jump_if(bool truth, const Node& condition, Label& label) {
+  const Slot top = top_;
+  const bool is_and = condition.is(Kind::Binary) && condition.op == Operator::LogicalAnd;
+  const bool is_or = condition.is(Kind::Binary) && condition.op == Operator::LogicalOr;
+  if (condition.is(Kind::Unary) && condition.op == Operator::Not) {
+    jump_if(!truth, condition[0], label);
+  } else if (is_and || is_or) {
+    Label decided;
+    jump_if(is_or, condition[0], truth == is_or ? label : decided);
+    jump_if(truth, condition[1], label);
+    place(decided);
+  } else {
+    emit_jump(truth ? Opcode::JumpIfTrue : Opcode::JumpIfFalse, label, expression(condition));
+  }
+  top_ = top;
+}
+
+Operand FunctionCompiler::named_constant(const Node& node) {
+  const std::string_view name = runtime::without_root(node.text);
+  const bool in_script = &function_ == &program_.script();
+  const bool in_trait = class_ != nullptr && class_->kind == runtime::Class::Kind::Trait;
+  const std::string function = in_script ? "" : function_.name;
+  if (same_name(name, "__LINE__")) return constant(Value::integer(node.line));
+  if (same_name(name, "__FILE__")) return constant(program_.path);
+  if (same_name(name, "__NAMESPACE__")) return constant("");
+  if (same_name(name, "__FUNCTION__")) return constant(function);
+  if (same_name(name, "__TRAIT__")) return constant(in_trait ? class_->name : "");
+  if (same_name(name, "__METHOD__")) {
+    const bool is_method = class_ != nullptr && !function_.is_closure && !function.empty();
+    return constant(is_method ? class_->name + "::" + function : function);
+  }
+  if (same_name(name, "__CLASS__")) {
+    if (!in_trait) return constant(class_ != nullptr ? class_->name : "");
+    return emit_value(Opcode::ClassName, class_reference({.kind = Kind::Name, .text = "self"}))
+        .result;
+  }
+  if (same_name(name, "__DIR__") || same_name(name, "__PROPERTY__")) {
+    runtime::refuse(std::string(name), line_);
+  }
+  return emit_value(Opcode::ReadConstant, constant(name)).result;
+}
+
+Operand FunctionCompiler::array_literal(const Node& node) {
+  emit_value(Opcode::NewArray).extra = node.children.size();
+  const Operand array = last().result;
+  for (const Node& element : node.children) {
+    if (!element.present()) runtime::fatal("Cannot use empty array elements in arrays", line_);
+    if (element.is(Kind::Spread)) {
+      emit(Opcode::AddElements, array.kept(), expression(element[0]));
+    } else {
+      const bool keyed = element.is(Kind::Pair);
+      const Operand key = keyed ? expression(element[0]) : Operand();
+      const Node& value = keyed ? element[1] : element;
+      emit(Opcode::AddElement, array.kept(), key,
+           value.is(Kind::ByReference) ? reference_to(value[0]) : expression(value));
+    }
+    top_ = array.index() + 1;
+  }
+  return array;
+}
+
+Operand FunctionCompiler::interpolation(const Node& node) {
+  Operand text = expression(node[0]);
+  // Each part becomes a string before the next is evaluated, unless there are just two.
+  if (node.children.size() != 2 && !node[0].is(Kind::String)) {
+    text = emit_value(Opcode::CastString, text).result;
+  }
+  for (std::size_t index = 1; index < node.children.size(); ++index) {
+    text = emit_value(Opcode::Concat, text, expression(node[index])).result;
+  }
+  return text;
+}
+
+Operand FunctionCompiler::unary(const Node& node) {
+  using runtime::Operation;
+  const Node& operand = node[0];
+  if (const auto opcode = opcode_for(node.op))
+    return emit_value(*opcode, expression(operand)).result;
+  switch (node.op) {
+    case Operator::Plus:
+    case Operator::Minus: {
+      const Operand factor = constant(Value::integer(node.op == Operator::Plus ? 1 : -1));
+      return emit_value(Opcode::Multiply, expression(operand), factor).result;
+    }
+    case Operator::PreIncrement: return update(operand, Operation::Increment, nullptr, false);
+    case Operator::PreDecrement: return update(operand, Operation::Decrement, nullptr, false);
+    case Operator::PostIncrement: return update(operand, Operation::Increment, nullptr, true);
+    case Operator::PostDecrement: return update(operand, Operation::Decrement, nullptr, true);
+    case Operator::Silence: return silence(operand);
+    case Operator::Print:
+      emit(Opcode::Echo, expression(operand));
+      return constant(Value::integer(1));
+    case Operator::Throw: emit(Opcode::Throw, expression(operand)); return constant(Value::null());
+    default: refuse_node(node);
+  }
+}
+
+Operand FunctionCompiler::binary(const Node& node) {
+  if (node.op == Operator::LogicalAnd || node.op == Operator::LogicalOr) return truth_value(node);
+  if (node.op == Operator::Coalesce) {
+    const Operand result = to_temporary(read(node[0], Fetch::Quiet));
+    Label done;
+    emit_jump(Opcode::JumpIfSet, done, result.kept());
+    expression_into(result, node[1]);
+    place(done);
+    return result;
+  }
+  Operand left = expression(node[0]);
+  Operand right = expression(node[1]);
+  if (node.op == Operator::LogicalXor) {
+    left = emit_value(Opcode::CastBool, left).result;
+    return emit_value(Opcode::NotIdentical, left, emit_value(Opcode::CastBool, right).result)
+        .result;
+  }
+  const auto opcode = opcode_for(node.op);
+  if (!opcode) refuse_node(node);
+  if (node.op == Operator::Greater || node.op == Operator::GreaterOrEqual) std::swap(left, right);
+  return emit_value(*opcode, left, right).result;
+}
+
+Operand FunctionCompiler::silence(const Node& operand) {
+  const Operand level = emit_value(Opcode::BeginSilence).result;
+  const Offset start = here();
+  const Operand result = to_temporary(expression(operand));
+  function_.regions.push_back({start, here(), here(), here(), level.index(), true});
+  emit(Opcode::EndSilence, level);
+  return result;
+}
+
+Operand FunctionCompiler::truth_value(const Node& condition) {
+  const Operand result = push_temporary();
+  Label is_false;
+  Label done;
+  jump_if(false, condition, is_false);
+  move_into(result, constant(Value::boolean(true)));
+  emit_jump(Opcode::Jump, done);
+  place(is_false);
+  move_into(result, constant(Value::boolean(false)));
+  place(done);
+  return result;
+}
+
+Operand FunctionCompiler::conditional(const Node& node) {
+  const Operand result = push_temporary();
+  Label done;
+  if (node[1].present()) {
+    Label otherwise;
+    jump_if(false, node[0], otherwise);
+    expression_into(result, node[1]);
+    emit_jump(Opcode::Jump, done);
+    place(otherwise);
+  } else {
+    expression_into(result, node[0]);
+    emit_jump(Opcode::JumpIfTrue, done, result.kept());
+    emit(Opcode::Free, result);
+    top_ = result.index() + 1;
+  }
+  expression_into(result, node[2]);
+  place(done);
+  return result;
+}
+
+Operand FunctionCompiler::match(const Node& node) {
+  const Operand result = push_temporary();
+  const Operand subject = expression(node[0]);
+  const std::vector<Node>& arms = node[1].children;
+  std::vector<Label> bodies(arms.size());
+  Label* fallback = nullptr;
+  for (std::size_t index = 0; index < arms.size(); ++index) {
+    for (const Node& condition : arms[index][0].children) {
+      const Operand value = expression(condition);
+      emit_jump(Opcode::JumpIfTrue, bodies[index],
+                emit_value(Opcode::Identical, subject.kept(), value).result);
+    }
+    if (arms[index][0].children.empty() && std::exchange(fallback, &bodies[index]) != nullptr) {
+      runtime::fatal("Match expressions may only contain one default arm", arms[index].line);
+    }
+  }
+  if (fallback != nullptr) {
+    emit_jump(Opcode::Jump, *fallback);
+  } else {
+    line_ = node.line;
+    emit(Opcode::UnmatchedCase, subject.kept());
+  }
+  Label done;
+  for (std::size_t index = 0; index < arms.size(); ++index) {
+    place(bodies[index]);
+    expression_into(result, arms[index][1]);
+    emit_jump(Opcode::Jump, done);
+  }
+  place(done);
+  if (subject.is(Operand::Kind::Temporary)) emit(Opcode::Free, subject);
+  top_ = result.index() + 1;
+  return result;
+}
+
+Operand FunctionCompiler::class_reference(const Node& node, bool may_be_missing) {
+  if (node.is(Kind::ClassLike)) {
+    emit_value(Opcode::DeclareClass).extra = compile_class(program_, node, false);
+    return last().result;
+  }
+  ClassSource source = ClassSource::Operand;
+  Operand name;
+  if (!node.is(Kind::Name)) {
+    name = expression(node);
+  } else if (same_name(node.text, "self")) {
+    source = ClassSource::Self;
+  } else if (same_name(node.text, "parent")) {
+    source = ClassSource::Parent;
+  } else if (same_name(node.text, "static")) {
+    source = ClassSource::Static;
+  } else {
+    name = constant(runtime::without_root(node.text));
+  }
+  Instruction& find = emit_value(Opcode::FindClass, name);
+  find.variant = static_cast<std::uint8_t>(source);
+  find.extra = may_be_missing ? 1 : 0;
+  return find.result;
+}
+
+Operand FunctionCompiler::class_constant(const Node& node) {
+  if (!node[1].is(Kind::Identifier)) runtime::refuse("dynamic class constants", line_);
+  if (!same_name(node[1].text, "class")) {
+    const Operand cls = class_reference(node[0]);
+    return emit_value(Opcode::ClassConstant, cls, constant(node[1].text)).result;
+  }
+  if (!node[0].is(Kind::Name)) return emit_value(Opcode::ClassName, expression(node[0])).result;
+  const std::string& name = node[0].text;
+  if (same_name(name, "self") || same_name(name, "parent") || same_name(name, "static")) {
+    return emit_value(Opcode::ClassName, class_reference(node[0])).result;
+  }
+  return constant(runtime::without_root(name));
+}
+
+Operand FunctionCompiler::member_name(const Node& node) {
+  return node.is(Kind::Identifier) ? constant(node.text) : expression(node);
+}
+
+Operand FunctionCompiler::closure(const Node& node) {
+  const std::uint32_t number = compile_function(program_, node, {class_, &function_});
+  emit_value(Opcode::MakeClosure).extra = number;
+  const Operand result = last().result;
+  const std::vector<std::string>& captures = program_.functions[number].captures;
+  if (node.is(Kind::Closure) && captures.size() != node[3].children.size()) {
+    runtime::refuse("a closure that uses $this or a variable twice", line_);
+  }
+  for (std::uint32_t index = 0; index < captures.size(); ++index) {
+    Fetch fetch = Fetch::Quiet;
+    if (node.is(Kind::Closure)) {
+      fetch = node[3][index].is(Kind::ByReference) ? Fetch::Write : Fetch::Read;
+    }
+    Instruction& capture = emit(Opcode::Capture, result.kept(), variable(captures[index]));
+    capture.variant = static_cast<std::uint8_t>(fetch);
+    capture.extra = runtime::kClosureVariables + index;
+  }
+  return result;
+}
+
+}  // namespace offtrace::bytecode

@@ -1,0 +1,72 @@
+// Looks ahead through a function body, to lay out its frame before any code is emitted.
+#include <algorithm>
+
+#include "engine/bytecode/compiler/function_compiler.h"
+
+namespace offtrace::bytecode {
+namespace {
+
+bool has_own_frame(const Node& node) {
+  return node.is(Kind::Function) || node.is(Kind::ClassLike) || node.is(Kind::Closure);
+}
+
+void add_name(std::vector<std::string>& names, const std::string& name) {
+  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+}
+
+std::size_t count_returns(const Node& node, bool under_finally) {
+  if (has_own_frame(node)) return 0;
+  under_finally = under_finally || (node.is(Kind::Try) && node[2].present());
+  std::size_t count = under_finally && node.is(Kind::Return) ? 1 : 0;
+  for (const Node& child : node.children) count += count_returns(child, under_finally);
+  return count;
+}
+
+// Loops, switches and finally blocks cannot be entered by `goto`, so their labels are their own.
+void collect_labels(const Node& node, std::vector<std::string>& labels) {
+  switch (node.kind) {
+    case Kind::Label: labels.push_back(node.text); break;
+    case Kind::Try:
+      collect_labels(node[0], labels);
+      collect_labels(node[1], labels);
+      break;
+    case Kind::File:
+    case Kind::Block:
+    case Kind::List:
+    case Kind::If:
+    case Kind::Case:
+    case Kind::Catch:
+      for (const Node& child : node.children) collect_labels(child, labels);
+      break;
+    default: break;
+  }
+}
+
+}  // namespace
+
+void collect_variables(const Node& node, std::vector<std::string>& names) {
+  if (node.is(Kind::Variable) && !is_this(node)) add_name(names, node.text);
+  if (node.is(Kind::Static)) {
+    for (const Node& declarator : node.children) add_name(names, declarator.text);
+  }
+  if (node.is(Kind::Closure)) collect_variables(node[3], names);
+  if (has_own_frame(node)) return;
+  for (const Node& child : node.children) collect_variables(child, names);
+}
+
+void collect_globals(const Node& node, std::vector<std::string>& names) {
+  if (node.is(Kind::Global)) collect_variables(node, names);
+  for (const Node& child : node.children) collect_globals(child, names);
+}
+
+std::size_t count_returns_through_finally(const Node& node) {
+  return count_returns(node, false);
+}
+
+std::vector<std::string> labels_in(const Node& body) {
+  std::vector<std::string> labels;
+  collect_labels(body, labels);
+  return labels;
+}
+
+}  // namespace offtrace::bytecode

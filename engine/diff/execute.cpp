@@ -1,0 +1,144 @@
+#include "engine/diff/execute.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "engine/bytecode/compiler.h"
+#include "engine/bytecode/disassembler.h"
+#include "engine/bytecode/optimizer.h"
+#include "engine/bytecode/verifier.h"
+#include "engine/interp/machine.h"
+#include "engine/jit/settings.h"
+#include "engine/runtime/heap.h"
+#include "engine/syntax/parser.h"
+
+namespace offtrace::diff {
+namespace {
+
+using End = EngineResult::End;
+using runtime::Stop;
+
+constexpr int kFatalExitCode = 255;
+constexpr std::array<std::string_view, 5> kDumps = {"bytecode", "ir", "intervals", "asm", "exits"};
+
+// `comment` is the program's first-line comment: "offtrace: name=value name=value".
+jit::Settings settings_for(const std::string& comment, const Ini& overrides) {
+  jit::Settings settings;
+  std::istringstream words(comment.substr(comment.find(':') + 1));
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    settings.set(word.substr(0, equals),
+                 equals == std::string::npos ? "" : word.substr(equals + 1));
+  }
+  for (const auto& [name, value] : overrides) settings.set(name, value);
+  return settings;
+}
+
+End end_for(Stop::Reason reason) {
+  switch (reason) {
+    case Stop::Reason::Unsupported: return End::Unsupported;
+    case Stop::Reason::StepLimit: return End::StepLimit;
+    case Stop::Reason::MemoryLimit: return End::MemoryLimit;
+    case Stop::Reason::OutputLimit: return End::OutputLimit;
+    case Stop::Reason::DepthLimit: return End::DepthLimit;
+    case Stop::Reason::CheckFailed: return End::CheckFailed;
+    default: return End::Finished;
+  }
+}
+
+class Run {
+ public:
+  Run(const EngineRequest& request, EngineResult& result) : request_(request), result_(result) {}
+
+  void perform() {
+    for (const std::string& dump : request_.dumps) {
+      if (std::find(kDumps.begin(), kDumps.end(), dump) != kDumps.end()) continue;
+      throw std::invalid_argument(fmt::format(
+          "there is no dump '{}' (there are bytecode, ir, intervals, asm and exits)", dump));
+    }
+    const syntax::Node file = syntax::parse(request_.source);
+    const jit::Settings settings = settings_for(file.text, request_.settings);
+    const runtime::Heap heap(request_.max_memory);
+    bytecode::Program program{.path = request_.path};
+    try {
+      compile(file, program);
+      interpret(program, settings);
+    } catch (const Stop& stop) {
+      stopped(stop);
+    }
+  }
+
+ private:
+  bool dumps(std::string_view what) const {
+    return std::find(request_.dumps.begin(), request_.dumps.end(), what) != request_.dumps.end();
+  }
+
+  void write(std::string_view bytes) {
+    if (request_.on_output) return request_.on_output(bytes);
+    result_.output += bytes;
+  }
+
+  void compile(const syntax::Node& file, bytecode::Program& program) {
+    bytecode::compile(file, program);
+    if (request_.checkers) {
+      for (const bytecode::Function& function : program.functions) {
+        verify(program, function, "compilation");
+      }
+    }
+    if (request_.mode != Mode::Interpreter) optimize(program, request_.faults, request_.checkers);
+    if (dumps("bytecode")) request_.on_dump(disassemble(program));
+  }
+
+  void interpret(const bytecode::Program& program, const jit::Settings&) {
+    interp::Machine machine(program, {.max_steps = request_.max_steps,
+                                      .max_output = request_.max_output,
+                                      .max_depth = request_.max_depth,
+                                      .checkers = request_.checkers,
+                                      .output = [this](std::string_view bytes) { write(bytes); }});
+    const std::int64_t budget = machine.steps_left;
+    try {
+      result_.exit_code = machine.run();
+    } catch (const Stop& stop) {
+      stopped(stop);
+    }
+    result_.steps = static_cast<std::uint64_t>(budget) - machine.steps_left;
+  }
+
+  void stopped(const Stop& stop) {
+    result_.end = end_for(stop.reason);
+    result_.exit_code = kFatalExitCode;
+    if (stop.reason == Stop::Reason::Fatal) {  // from the compiler, so there is no stack yet
+      write(fmt::format("\nFatal error: {} in {} on line {}\nStack trace:\n#0 {{main}}\n",
+                        stop.message, request_.path, stop.line));
+      return;
+    }
+    result_.line = stop.line;
+    result_.message = stop.message;
+    if (stop.reason == Stop::Reason::StepLimit) {
+      result_.message =
+          fmt::format("the program is still running after {} steps", request_.max_steps);
+    }
+  }
+
+  const EngineRequest& request_;
+  EngineResult& result_;
+};
+
+}  // namespace
+
+EngineResult execute(const EngineRequest& request) {
+  EngineResult result;
+  try {
+    Run(request, result).perform();
+  } catch (const syntax::SyntaxError& error) {
+    result = {.end = End::SyntaxError,
+              .exit_code = kFatalExitCode,
+              .message = error.what(),
+              .line = error.line()};
+  } catch (const std::invalid_argument& error) {
+    result = {.end = End::BadSetting, .message = error.what()};
+  }
+  return result;
+}
+
+}  // namespace offtrace::diff

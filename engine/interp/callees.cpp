@@ -1,0 +1,224 @@
+// Finding what a call calls.
+//
+// The finders give an Undefined function when there is none, and describe the problem as a direct
+// call would.
+#include "engine/interp/machine.h"
+#include "engine/runtime/conversions.h"
+
+namespace offtrace::interp {
+namespace {
+
+using runtime::Magic;
+using runtime::Visibility;
+
+// Protected access is judged by the first ancestor that has the method.
+const Class* root_of(const Callable& method, std::string_view name) {
+  const Class* root = method.scope;
+  if (method.visibility == Visibility::Private) return root;
+  for (const Class* ancestor = root->parent; ancestor != nullptr; ancestor = ancestor->parent) {
+    const Callable* inherited = ancestor->find_method(name);
+    if (inherited != nullptr && inherited->visibility != Visibility::Private)
+      root = inherited->scope;
+  }
+  return root;
+}
+
+bool can_call(const Callable& method, std::string_view name, const Class* scope) {
+  return method.visibility == Visibility::Public ||
+         is_accessible(method.visibility, root_of(method, name), scope);
+}
+
+std::string describe_failure(const Class& cls, std::string_view name, const Callable* method,
+                             const Class* scope) {
+  if (method == nullptr) {
+    return fmt::format("Call to undefined method {}::{}()", cls.display_name(), name);
+  }
+  return fmt::format("Call to {} method {}::{}() from {}", name_of(method->visibility),
+                     method->scope->display_name(), name, describe_scope(scope));
+}
+
+// A static method gets the class, and any other the object.
+Callee on_object(const Callable& method, const Value& object) {
+  return {Value::address(&method),
+          method.is_static ? Value::address(object.as_object()->cls) : object};
+}
+
+const Callable& empty_constructor() {
+  static const Callable kEmpty = {
+      .name = "__construct",
+      .parameters = {{.name = "ignored", .variadic = true}},
+      .builtin = [](const runtime::BuiltinCall&) { return Value::null(); }};
+  return kEmpty;
+}
+
+}  // namespace
+
+std::string describe_scope(const Class* scope) {
+  return scope == nullptr ? "global scope" : fmt::format("scope {}", scope->display_name());
+}
+
+Value MagicCall::marker(const runtime::BuiltinCall&) {
+  runtime::fail_check("a call of __call was run as a builtin");
+}
+
+Value Machine::magic_call(const Callable& target, std::string_view name) {
+  MagicCall& call = magic_calls_[{&target, std::string(name)}];
+  call.name = name;
+  call.builtin = MagicCall::marker;
+  call.target = &target;
+  return Value::address(&call);
+}
+
+Callee Machine::find_method(const Value& object, std::string_view name, std::string& problem) {
+  const Class& cls = *object.as_object()->cls;
+  if (cls.is_closure && runtime::same_name(name, "__invoke")) return find_callee(object, problem);
+  const Class* from = caller().scope;
+  // A class's own private method hides whatever a descendant declares under the same name.
+  if (from != nullptr && from != &cls && cls.is_a(*from)) {
+    const Callable* own = from->find_method(name);
+    if (own != nullptr && own->scope == from && own->visibility == Visibility::Private) {
+      return on_object(*own, object);
+    }
+  }
+  const Callable* method = cls.find_method(name);
+  if (method != nullptr && can_call(*method, name, from)) return on_object(*method, object);
+  if (const Callable* fallback = cls.magic(Magic::Call))
+    return {magic_call(*fallback, name), object};
+  problem = describe_failure(cls, name, method, from);
+  return {};
+}
+
+Callee Machine::find_static_method(const Class& cls, std::string_view name, bool forwards,
+                                   std::string& problem) {
+  const Value* frame = nearest_php_code().frame;
+  const Value self = frame != nullptr ? frame[bytecode::kContextSlot] : Value::null();
+  const bool has_this = self.is(Type::Object) && self.as_object()->cls->is_a(cls);
+  const Value called = Value::address(forwards && frame != nullptr ? called_class_of(frame) : &cls);
+  const Class* from = caller().scope;
+  const Callable* method = cls.find_method(name);
+  if (cls.kind == Class::Kind::Trait) runtime::refuse("a trait's static method, called directly");
+  if (method == nullptr && runtime::same_name(name, "__construct")) {
+    problem = "Cannot call constructor";
+  } else if (method == nullptr || !can_call(*method, name, from)) {
+    if (has_this && cls.magic(Magic::Call) != nullptr) {
+      return {magic_call(*self.as_object()->cls->magic(Magic::Call), name), self};
+    }
+    if (const Callable* fallback = cls.magic(Magic::CallStatic)) {
+      return {magic_call(*fallback, name), called};
+    }
+    problem = describe_failure(cls, name, method, from);
+  } else if (method->is_abstract) {
+    problem = fmt::format("Cannot call abstract method {}()", method->qualified_name());
+  } else if (method->is_static || has_this) {
+    return {Value::address(method), method->is_static ? called : self};
+  } else {
+    problem =
+        fmt::format("Non-static method {}() cannot be called statically", method->qualified_name());
+  }
+  return {};
+}
+
+Callee Machine::find_callee(const Value& callable, std::string& problem) {
+  const auto in_class = [&](std::string_view class_name, std::string_view name) {
+    for (const std::string_view word : {"self", "parent", "static"}) {
+      if (runtime::same_name(class_name, word)) runtime::refuse("self or parent in a callable");
+    }
+    const Class* cls = find_class(class_name);
+    if (cls != nullptr) return find_static_method(*cls, name, false, problem);
+    problem = fmt::format("Class \"{}\" not found", class_name);
+    return Callee();
+  };
+  if (callable.is(Type::Object)) {
+    const Object& object = *callable.as_object();
+    if (object.cls->is_closure) return {callable, object.slots()[runtime::kClosureContext]};
+    if (const Callable* invoke = object.cls->magic(Magic::Invoke))
+      return on_object(*invoke, callable);
+    problem = fmt::format("Object of type {} is not callable", type_name(callable));
+  } else if (callable.is(Type::String)) {
+    const std::string_view name = callable.text();
+    if (const std::size_t split = name.rfind("::"); split != std::string_view::npos) {
+      return in_class(name.substr(0, split), name.substr(split + 2));
+    }
+    if (const Callable* function = find_function(name)) return {Value::address(function)};
+    problem = fmt::format("Call to undefined function {}()", name);
+  } else if (callable.is(Type::Array)) {
+    const Value* holder = callable.as_array()->find(0);
+    const Value* name = callable.as_array()->find(1);
+    if (callable.as_array()->size() != 2) {
+      problem = "Array callback must have exactly two elements";
+    } else if (holder == nullptr || name == nullptr) {
+      problem = "Array callback has to contain indices 0 and 1";
+    } else if (!holder->deref().is(Type::Object) && !holder->deref().is(Type::String)) {
+      problem = "First array member is not a valid class name or object";
+    } else if (!name->deref().is(Type::String)) {
+      problem = "Second array member is not a valid method";
+    } else if (holder->deref().is(Type::Object)) {
+      return find_method(holder->deref(), name->deref().text(), problem);
+    } else {
+      return in_class(holder->deref().text(), name->deref().text());
+    }
+  } else {
+    problem = fmt::format("Value of type {} is not callable", type_name(callable));
+  }
+  return {};
+}
+
+std::string Machine::why_not_callable(const Value& value) {
+  std::string problem;
+  if (find_callee(value, problem).function.is_defined()) return "";
+  if (value.is(Type::String) && value.text().find("::") == std::string_view::npos) {
+    return fmt::format("function \"{}\" not found or invalid function name", value.text());
+  }
+  return value.is(Type::Array) || value.is(Type::String) ? problem : "no array or string given";
+}
+
+Callee Machine::find_constructor(const Value& object) {
+  const Callable* constructor = object.as_object()->cls->magic(Magic::Construct);
+  if (constructor == nullptr) return {Value::address(&empty_constructor())};
+  if (!is_accessible(constructor->visibility, constructor->scope, scope())) {
+    error("Call to {} {}() from {}", name_of(constructor->visibility),
+          constructor->qualified_name(), describe_scope(scope()));
+  }
+  return on_object(*constructor, object);
+}
+
+void Machine::prepare_call(const Instruction& instruction) {
+  const Value subject = read(instruction.a);
+  const Value name = read(instruction.b);
+  if (name.is_defined() && !name.is(Type::String)) error("Method name must be a string");
+  std::string problem;
+  Callee callee;
+  switch (instruction.opcode) {
+    case Opcode::PrepareFunction:
+      callee = find_callee(subject, problem);
+      if (problem.empty()) instruction.cache.value = &callable_in(callee.function);
+      break;
+    case Opcode::PrepareMethod: {
+      if (!subject.is(Type::Object)) {
+        error("Call to a member function {}() on {}", name.text(), value_name(subject));
+      }
+      const Class* cls = subject.as_object()->cls;
+      if (instruction.cache.key == cls) {
+        callee = on_object(*static_cast<const Callable*>(instruction.cache.value), subject);
+        break;
+      }
+      callee = find_method(subject, name.text(), problem);
+      if (callee.function.is(Type::Address) && instruction.b.is(Operand::Kind::Constant)) {
+        instruction.cache = {cls, &callable_in(callee.function)};
+      }
+      break;
+    }
+    case Opcode::PrepareStatic:
+      callee = find_static_method(*subject.as_address<const Class>(), name.text(),
+                                  instruction.extra != 0, problem);
+      break;
+    case Opcode::PrepareConstructor: callee = find_constructor(subject); break;
+    default: callee = find_callee(subject, problem); break;
+  }
+  if (!problem.empty()) error("{}", problem);
+  Value* frame = &slot(instruction.result);
+  frame[bytecode::kCalleeSlot].initialize(std::move(callee.function));
+  frame[bytecode::kContextSlot].initialize(std::move(callee.context));
+}
+
+}  // namespace offtrace::interp

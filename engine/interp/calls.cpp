@@ -1,0 +1,248 @@
+// Passing arguments, entering a frame, and checking the types at its edges.
+#include "engine/interp/machine.h"
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/library.h"
+
+namespace offtrace::interp {
+namespace {
+
+using bytecode::kArgumentCountSlot;
+using bytecode::kCalleeSlot;
+using bytecode::kContextSlot;
+using bytecode::kHeaderSlots;
+
+// Moves the slots' values into a new list.
+Value gather(Value* first, Value* end) {
+  Value list = Value::adopt(Array::make(first < end ? end - first : 0));
+  for (Value* slot = first; slot < end; ++slot) list.as_array()->append(std::move(*slot));
+  return list;
+}
+
+std::string describe_argument(const Callable& function, std::uint32_t index) {
+  const bool has_name = index < function.parameters.size() && !function.parameters[index].variadic;
+  return fmt::format("{}(): Argument #{}{}", function.qualified_name(), index + 1,
+                     has_name ? " ($" + function.parameters[index].name + ")" : "");
+}
+
+}  // namespace
+
+Value arguments_of(const Value* frame) {
+  const Callable& function = callable_of(frame);
+  const std::uint32_t count = argument_count_of(frame);
+  std::uint32_t in_slots = count;
+  const Value* rest = &frame[kArgumentCountSlot];
+  if (function.builtin == nullptr) {
+    const std::uint32_t fixed = function.parameters.size() - (function.is_variadic() ? 1 : 0);
+    in_slots = std::min(count, fixed);
+    if (function.is_variadic()) rest = &frame[kHeaderSlots + fixed].deref();
+  }
+  Value result = Value::adopt(Array::make(count));
+  for (std::uint32_t index = 0; index < in_slots; ++index) {
+    const Value& value = frame[kHeaderSlots + index].deref();
+    result.as_array()->append(value.is_defined() ? value : Value::null());
+  }
+  if (rest->is(Type::Array)) {
+    for (const Array::Entry entry : *rest->as_array())
+      result.as_array()->append(entry.value.deref());
+  }
+  return result;
+}
+
+Value Machine::send(const Instruction& instruction) {
+  const Callable& callee = callable_in(slot(instruction.b));
+  if (!callee.takes_reference(instruction.extra)) return read(instruction.a);
+  if (instruction.opcode == Opcode::SendVariable) {
+    return Value::share(&slot(instruction.a).make_reference());
+  }
+  Value value = take(instruction.a);
+  if (instruction.opcode == Opcode::SendValue) {
+    error("{} could not be passed by reference", describe_argument(callee, instruction.extra));
+  }
+  if (!value.is(Type::Reference) && instruction.a.is(Operand::Kind::Temporary)) {
+    report(runtime::Level::Notice, "Only variables should be passed by reference");
+  }
+  value.make_reference();
+  return value;
+}
+
+// Replaces the last argument, an array, with its elements. Gives the new count.
+std::uint32_t Machine::spread_arguments(Value* frame, std::uint32_t count) {
+  const Value list = std::move(frame[kHeaderSlots + --count]);
+  stack_.require(frame + kHeaderSlots + count + list.as_array()->size());
+  for (const Array::Entry entry : *list.as_array()) {
+    if (callable_of(frame).takes_reference(count)) {
+      runtime::refuse("spreading into a parameter that is a reference");
+    }
+    frame[kHeaderSlots + count++] = entry.value.deref();
+  }
+  return count;
+}
+
+// Completes the frame, whose callee, context and arguments are in place, and moves the cursor into
+// it. Says whether it runs compiled code.
+bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_site) {
+  const Callable* callee = &callable_of(frame);
+  Value* const arguments = frame + kHeaderSlots;
+  if (callee->builtin == MagicCall::marker) {
+    stack_.require(arguments + 2);
+    arguments[1] = gather(arguments, arguments + count);
+    arguments[0] = Value::string(callee->name);
+    count = 2;
+    callee = static_cast<const MagicCall*>(callee)->target;
+    frame[kCalleeSlot] = Value::address(callee);
+  }
+  frame[bytecode::kCallSiteSlot].initialize(Value::address(call_site));
+  frame[kArgumentCountSlot].initialize(Value::integer(count));
+  if (callee->builtin != nullptr) {
+    cursor.frame = frame;
+    return false;
+  }
+  const auto& function = static_cast<const Function&>(*callee);
+  stack_.require(frame + function.slot_count);
+  for (Slot slot = kHeaderSlots + count; slot < function.variables_end(); ++slot) {
+    frame[slot].initialize({});
+  }
+  if (count > function.parameters.size() || function.is_variadic()) collect_surplus(frame, count);
+  cursor = {frame, function.code.data()};
+  return true;
+}
+
+// Arguments without a parameter of their own are lying where the variables belong.
+void Machine::collect_surplus(Value* frame, std::uint32_t count) {
+  const Callable& function = callable_of(frame);
+  Value* first =
+      frame + kHeaderSlots + function.parameters.size() - (function.is_variadic() ? 1 : 0);
+  Value surplus = gather(first, frame + kHeaderSlots + count);
+  (function.is_variadic() ? *first : frame[kArgumentCountSlot]) = std::move(surplus);
+}
+
+bool Machine::caller_is_strict() const {
+  return program_.strict_types && call_site_of(cursor.frame) != nullptr;
+}
+
+// Runs the builtin whose frame the cursor is in. If it throws, the frame is left for unwinding.
+Value Machine::run_builtin() {
+  Value* const frame = cursor.frame;
+  const std::span<Value> arguments(frame + kHeaderSlots, argument_count_of(frame));
+  Value result = runtime::call_builtin(callable_of(frame), {*this, arguments, frame[kContextSlot]},
+                                       caller_is_strict());
+  release_slots(frame, frame + kHeaderSlots + arguments.size());
+  return result;
+}
+
+Value Machine::call_builtin(const Instruction& instruction) {
+  const Cursor caller = cursor;
+  Value* frame = &slot(instruction.a);
+  const bool spreads = (instruction.variant & bytecode::kSpreadsLast) != 0;
+  enter(frame, spreads ? spread_arguments(frame, instruction.extra) : instruction.extra,
+        &instruction);
+  Value result = run_builtin();
+  cursor = caller;
+  return result;
+}
+
+// Gives a reference if the function returns one.
+Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
+  const Nesting nesting(*this);
+  const Callable& function = callable_in(callee.function);
+  std::vector<Value> passed(arguments.begin(), arguments.end());
+  for (std::uint32_t index = 0; index < passed.size(); ++index) {
+    if (!function.takes_reference(index)) {
+      passed[index] = passed[index].deref();
+    } else if (!passed[index].is(Type::Reference)) {
+      warn("{} must be passed by reference, value given", describe_argument(function, index));
+      passed[index].make_reference();
+    }
+  }
+  Value* frame = cursor.frame != nullptr ? end_of(cursor.frame) : end_of(stack_.begin());
+  stack_.require(frame + kHeaderSlots + passed.size());
+  frame[kCalleeSlot] = std::move(callee.function);
+  frame[kContextSlot] = std::move(callee.context);
+  std::move(passed.begin(), passed.end(), frame + kHeaderSlots);
+
+  const Cursor caller = cursor;
+  const bool is_compiled = enter(frame, passed.size(), nullptr);
+  native_callers_.push_back(caller);
+  Value result;
+  if (is_compiled) {
+    result = interpret();
+  } else {
+    try {
+      result = run_builtin();
+    } catch (runtime::Thrown& thrown) {
+      unwind(std::move(thrown.object));
+    }
+  }
+  native_callers_.pop_back();
+  cursor = caller;
+  return result;
+}
+
+Value Machine::call(const Value& callable, std::span<const Value> arguments) {
+  std::string problem;
+  Callee callee = find_callee(callable, problem);
+  if (!problem.empty()) error("{}", problem);
+  return call_function(std::move(callee), arguments).deref();
+}
+
+Value Machine::call_method(const Value& object, const Callable& method,
+                           std::span<const Value> arguments) {
+  return call_function({Value::address(&method), object}, arguments).deref();
+}
+
+void Machine::check_argument(std::uint32_t index) {
+  const Function& function = function_of(cursor.frame);
+  const runtime::Parameter& parameter = function.parameters[index];
+  const auto check = [&](Value& argument, std::uint32_t position) {
+    Value value = argument.deref();
+    const bool is_typed_reference =
+        argument.is(Type::Reference) && argument.as_reference()->constraints != nullptr;
+    const runtime::TypeScope types{function.scope, called_class_of(cursor.frame)};
+    if (is_typed_reference ? fits_exactly(*this, value, parameter.type, types)
+                           : coerce(*this, value, parameter.type, caller_is_strict(), types)) {
+      argument.deref() = std::move(value);
+      return;
+    }
+    const Instruction* site = call_site_of(cursor.frame);
+    type_error(
+        "{} must be of type {}, {} given{}", describe_argument(function, position),
+        parameter.type.to_string(), value_name(value),
+        site != nullptr ? fmt::format(", called in {} on line {}", program_.path, site->line) : "");
+  };
+  Value& argument = cursor.frame[kHeaderSlots + index];
+  if (!parameter.variadic) return check(argument, index);
+  for (const Array::Entry entry : argument.mutable_array()) check(entry.value, index++);
+}
+
+void Machine::raise_too_few_arguments() {
+  const Function& function = function_of(cursor.frame);
+  const std::uint32_t count = argument_count_of(cursor.frame);
+  for (std::uint32_t index = 0; index < count; ++index) check_argument(index);
+  const Instruction* site = call_site_of(cursor.frame);
+  const std::size_t fixed = function.parameters.size() - (function.is_variadic() ? 1 : 0);
+  raise("ArgumentCountError",
+        fmt::format(
+            "Too few arguments to function {}(), {} passed{} and {} {} expected",
+            function.qualified_name(), count,
+            site != nullptr ? fmt::format(" in {} on line {}", program_.path, site->line) : "",
+            function.required == fixed ? "exactly" : "at least", function.required));
+}
+
+Value Machine::check_result(const Instruction& instruction) {
+  const Function& function = function_of(cursor.frame);
+  if (function.return_type.bits == runtime::TypeHint::kNever) {
+    type_error("{}(): never-returning {} must not implicitly return", function.qualified_name(),
+               function.scope != nullptr ? "method" : "function");
+  }
+  Value result = take(instruction.a);
+  if (result.is_defined() &&
+      coerce(*this, result.deref(), function.return_type, program_.strict_types,
+             {function.scope, called_class_of(cursor.frame)})) {
+    return result;
+  }
+  type_error("{}(): Return value must be of type {}, {} returned", function.qualified_name(),
+             function.return_type.to_string(),
+             result.is_defined() ? value_name(result.deref()) : "none");
+}
+
+}  // namespace offtrace::interp

@@ -1,0 +1,148 @@
+// Walking the stack: to describe it, and to unwind it for an exception.
+#include "engine/bytecode/disassembler.h"
+#include "engine/interp/machine.h"
+#include "engine/runtime/library/library.h"
+
+namespace offtrace::interp {
+namespace {
+
+bool is_php_code(const Cursor& cursor) {
+  return cursor.frame != nullptr && callable_of(cursor.frame).builtin == nullptr;
+}
+
+Value& previous_of(const Value& exception) {
+  return exception.as_object()->slots()[runtime::kThrowablePrevious].deref();
+}
+
+// Puts `earlier` at the end of the chain of `exception`, unless that would make a cycle.
+void chain(const Value& exception, const Value& earlier) {
+  const Value* last = &exception;
+  while (true) {
+    for (const Value* link = &earlier; link->is(Type::Object); link = &previous_of(*link)) {
+      if (link->bits() == last->bits()) return;
+    }
+    if (!previous_of(*last).is(Type::Object)) break;
+    last = &previous_of(*last);
+  }
+  previous_of(*last) = earlier;
+}
+
+}  // namespace
+
+// `native_depth` counts the entries of native_callers_ that lie at or below `callee`.
+Cursor Machine::caller_of(Cursor callee, std::size_t& native_depth) const {
+  if (const Instruction* site = call_site_of(callee.frame)) {
+    return {callee.frame - site->a.index(), site};
+  }
+  return native_depth > 0 ? native_callers_[--native_depth] : Cursor();
+}
+
+Cursor Machine::nearest_php_code() const {
+  std::size_t native_depth = native_callers_.size();
+  Cursor at = cursor;
+  while (at.frame != nullptr && !is_php_code(at)) at = caller_of(at, native_depth);
+  return at;
+}
+
+std::uint32_t Machine::current_line() const {
+  const Cursor at = nearest_php_code();
+  return at.frame != nullptr ? at.pc->line : 0;
+}
+
+Value Machine::backtrace() const {
+  Value trace = Value::empty_array();
+  std::size_t native_depth = native_callers_.size();
+  for (Cursor at = cursor; at.frame != nullptr && at.frame != stack_.begin();) {
+    const Value* frame = at.frame;
+    const Callable& function = callable_of(frame);
+    at = caller_of(at, native_depth);
+    if (function.name.empty()) continue;  // the initializer of a constant or a property
+    Value entry = Value::empty_array();
+    Array& fields = *entry.as_array();
+    if (is_php_code(at)) {
+      fields.at_name("file") = Value::string(program_.path);
+      fields.at_name("line") = Value::integer(at.pc->line);
+    }
+    fields.at_name("function") = Value::string(function.name);
+    if (function.scope != nullptr) {
+      fields.at_name("class") = Value::string(function.scope->name);
+      fields.at_name("type") =
+          Value::string(frame[bytecode::kContextSlot].is(Type::Object) ? "->" : "::");
+    }
+    fields.at_name("args") = arguments_of(frame);
+    trace.as_array()->append(std::move(entry));
+  }
+  return trace;
+}
+
+void Machine::raise(std::string_view class_name, const std::string& message) {
+  Value exception = instantiate(*find_class(class_name));
+  exception.as_object()->slots()[runtime::kThrowableMessage] = Value::string(message);
+  throw runtime::Thrown{std::move(exception)};
+}
+
+Value Machine::check_throwable(Value value) {
+  if (!value.is(Type::Object)) error("Can only throw objects");
+  if (!value.as_object()->cls->is_throwable) {
+    error("Cannot throw objects that do not implement Throwable");
+  }
+  return value;
+}
+
+// Moves the cursor to the handler. If native code comes first, throws on to it.
+void Machine::unwind(Value exception) {
+  while (!is_php_code(cursor) || !find_handler(exception)) {
+    Value* const frame = cursor.frame;
+    Value* const end = end_of(frame);
+    const bool was_called_natively = call_site_of(frame) == nullptr;
+    std::size_t native_depth = native_callers_.size();
+    cursor = caller_of(cursor, native_depth);
+    native_callers_.resize(native_depth);
+    // The script's variables stay, for whatever handles the uncaught exception.
+    if (frame != stack_.begin()) release_slots(frame, end);
+    if (was_called_natively) throw runtime::Thrown{std::move(exception)};
+  }
+}
+
+bool Machine::find_handler(Value& exception) {
+  Value* const frame = cursor.frame;
+  const Function& function = function_of(frame);
+  const bytecode::Offset offset = function.offset_of(cursor.pc);
+  const auto resume = [&](bytecode::Offset handler, Slot slot, Slot first_free) {
+    release_slots(frame + first_free, end_of(frame));
+    frame[slot] = std::move(exception);
+    cursor.pc = &function.code[handler];
+    return true;
+  };
+  for (const bytecode::Region& region : function.regions) {
+    if (!region.contains(offset)) continue;
+    const Slot link = region.slot;
+    if (region.is_silence) {
+      end_silence(frame[link]);
+    } else if (offset < region.catches && region.has_catch()) {
+      return resume(region.catches, link + 1, link);
+    } else if (offset < region.finally && region.has_finally()) {
+      return resume(region.finally, link, link);
+    } else if (offset >= region.finally) {
+      // Out of a finally block: the new exception replaces whatever the block was entered for.
+      const Value reason = std::move(frame[link]);
+      if (reason.is(Type::Object)) chain(exception, reason);
+      discard_pending_return(reason);
+    }
+  }
+  return false;
+}
+
+void Machine::discard_pending_return(const Value& link) {
+  if (!link.is(Type::Address)) return;
+  const Operand pending = link.as_address<const Instruction>()->a;
+  if (!pending.present()) return;
+  if (options_.checkers && !slot(pending).is_defined()) {
+    runtime::fail_check(
+        fmt::format("leaving finally reads the undefined slot {}, a pending return value",
+                    slot_name(function_of(cursor.frame), pending.index())));
+  }
+  slot(pending).clear();
+}
+
+}  // namespace offtrace::interp

@@ -1,0 +1,305 @@
+// The general case of every instruction, or the way to the file that has it.
+#include "engine/bytecode/compiler.h"
+#include "engine/interp/machine.h"
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/library.h"
+
+namespace offtrace::interp {
+
+using bytecode::ClassSource;
+using bytecode::kContextSlot;
+
+// A temporary comes out as it is, which may be a reference.
+Value Machine::take(Operand operand) {
+  if (!operand.present()) return {};
+  Value& value = slot(operand);
+  if (operand.is(Operand::Kind::Temporary)) return std::move(value);
+  if (value.is_defined()) return value.deref();
+  warn_undefined(operand);
+  return Value::null();
+}
+
+Value Machine::read(Operand operand) {
+  Value value = take(operand);
+  if (value.is(Type::Reference)) return value.deref();
+  return value;
+}
+
+void Machine::warn_undefined(Operand variable) {
+  warn("Undefined variable ${}",
+       function_of(cursor.frame).variables[variable.index() - bytecode::kHeaderSlots]);
+}
+
+void Machine::give(const Instruction& instruction, Value value) {
+  if (instruction.result.present()) slot(instruction.result).initialize(std::move(value));
+}
+
+bool Machine::execute(const Instruction& instruction) {
+  const Operand a = instruction.a;
+  switch (instruction.opcode) {
+    case Opcode::JumpIfTrue: return to_bool(*this, read(a));
+    case Opcode::JumpIfFalse: return !to_bool(*this, read(a));
+    case Opcode::JumpIfSet: return read(a).is_set();
+    case Opcode::JumpIfGiven: return instruction.extra < argument_count_of(cursor.frame);
+    case Opcode::JumpIfStaticReady: return static_variable(instruction.extra).is_defined();
+    case Opcode::JumpIfByReference:
+      return callable_in(slot(instruction.b)).takes_reference(instruction.extra);
+    case Opcode::NextValue: return !next_value(instruction);
+    case Opcode::EnterFinally: give(instruction, Value::address(&instruction)); return true;
+
+    case Opcode::Nop: break;
+    case Opcode::Free: take(a); break;
+    case Opcode::Echo: write(to_string(*this, read(a)).text()); break;
+    case Opcode::Exit: exit(read(a));
+    case Opcode::Bind: {
+      Value value = take(instruction.b);
+      if (!value.is(Type::Reference)) {
+        report(runtime::Level::Notice, "Only variables should be assigned by reference");
+        assign(place(a), std::move(value));
+      } else {
+        place(a) = std::move(value);
+      }
+      break;
+    }
+    case Opcode::Unset: slot(a).clear(); break;
+    case Opcode::DefineConstant: define_constant(slot(a).text(), read(instruction.b)); break;
+    case Opcode::AddElement: add_element(instruction); break;
+    case Opcode::AddElements: add_elements(instruction); break;
+    case Opcode::UnsetElement: unset_element(instruction); break;
+    case Opcode::BindProperty: bind_property(instruction); break;
+    case Opcode::UnsetProperty: unset_property(instruction); break;
+    case Opcode::DeclareFunction: {
+      const Function& function = program_.functions[instruction.extra];
+      bytecode::check_new_function(program_, function, functions_);
+      functions_[function.name] = &function;
+      break;
+    }
+    case Opcode::Capture: capture(instruction); break;
+    case Opcode::LoadCaptured:
+      slot(a) = cursor.frame[bytecode::kCalleeSlot].as_object()->slots()[instruction.extra];
+      break;
+    case Opcode::PrepareFunction:
+    case Opcode::PrepareMethod:
+    case Opcode::PrepareStatic:
+    case Opcode::PrepareCallable:
+    case Opcode::PrepareConstructor: prepare_call(instruction); break;
+    case Opcode::CheckArgument: check_argument(instruction.extra); break;
+    case Opcode::StartIteration: start_iteration(instruction); break;
+    case Opcode::UnmatchedCase: {
+      const Value subject = read(a);
+      const bool is_scalar = subject.type() <= Type::String;
+      raise("UnhandledMatchError",
+            "Unhandled match case " +
+                (is_scalar ? brief(subject) : "of type " + std::string(type_name(subject))));
+    }
+    case Opcode::DiscardFinally: discard_pending_return(take(a)); break;
+    case Opcode::EndSilence: end_silence(take(a)); break;
+    default: give(instruction, compute(instruction)); break;
+  }
+  return false;
+}
+
+// The instructions that have a result.
+Value Machine::compute(const Instruction& instruction) {
+  const Operand a = instruction.a;
+  const Operand b = instruction.b;
+  if (is_operator(instruction.opcode)) {
+    Value left = read(a);
+    return evaluate(*this, instruction.opcode, std::move(left), read(b));
+  }
+  switch (instruction.opcode) {
+    case Opcode::Copy: return take(a);
+    case Opcode::Peek: return slot(a).is_defined() ? read(a) : Value::null();
+    case Opcode::Assign: {
+      Value value = read(b);
+      return assign(slot(a), std::move(value));
+    }
+    case Opcode::Update: return update_variable(instruction);
+    case Opcode::Reference: return Value::share(&place(a).make_reference());
+    case Opcode::GlobalVariable:
+      return Value::share(&stack_.begin()[instruction.extra].make_reference());
+    case Opcode::StaticVariable: {
+      Value initial = read(a);
+      Value& variable = static_variable(instruction.extra);
+      if (!variable.is_defined()) variable = std::move(initial);
+      return Value::share(&variable.make_reference());
+    }
+    case Opcode::ReadConstant:
+      if (instruction.cache.value == nullptr)
+        instruction.cache.value = find_constant(slot(a).text());
+      if (instruction.cache.value == nullptr) error("Undefined constant \"{}\"", slot(a).text());
+      return *static_cast<const Value*>(instruction.cache.value);
+
+    case Opcode::NewArray: return Value::adopt(Array::make(instruction.extra));
+    case Opcode::ReadElement: return read_element(instruction);
+    case Opcode::ElementPlace: return element_place(instruction);
+    case Opcode::AssignElement: return assign_element(instruction);
+    case Opcode::UpdateElement: return update_element(instruction);
+    case Opcode::ReadProperty: return read_property(instruction);
+    case Opcode::PropertyPlace: return property_place(instruction);
+    case Opcode::AssignProperty: return assign_property(instruction);
+    case Opcode::UpdateProperty: return update_property(instruction);
+    case Opcode::ReadStatic:
+    case Opcode::StaticPlace:
+    case Opcode::AssignStatic:
+    case Opcode::UpdateStatic:
+    case Opcode::BindStatic:
+    case Opcode::UnsetStatic: return static_operation(instruction);
+
+    case Opcode::DeclareClass:
+      return Value::address(&classes_.declare(program_.classes[instruction.extra]));
+    case Opcode::FindClass: return Value::address(resolve_class(instruction));
+    case Opcode::ClassName: {
+      const Value value = read(a);
+      if (value.is(Type::Address)) return Value::string(value.as_address<const Class>()->name);
+      if (value.is(Type::Object)) return Value::string(value.as_object()->cls->name);
+      type_error("Cannot use \"::class\" on {}", value_name(value));
+    }
+    case Opcode::ClassConstant: {
+      const Class* cls = take(a).as_address<const Class>();
+      if (instruction.cache.key != cls) {
+        instruction.cache = {cls, &classes_.constant(*cls, slot(b).text(), scope())};
+      }
+      return *static_cast<const Value*>(instruction.cache.value);
+    }
+    case Opcode::InstanceOf: {
+      const Value value = read(a);
+      const Class* cls = take(b).as_address<const Class>();
+      return Value::boolean(value.is(Type::Object) && cls != nullptr &&
+                            value.as_object()->cls->is_a(*cls));
+    }
+    case Opcode::New: return instantiate(*take(a).as_address<const Class>());
+    case Opcode::Clone: return clone(read(a));
+    case Opcode::This:
+      if (cursor.frame[kContextSlot].is(Type::Object)) return cursor.frame[kContextSlot];
+      if (instruction.fetch() == Fetch::Isset || instruction.fetch() == Fetch::Empty) {
+        return Value::null();
+      }
+      error("Using $this when not in object context");
+    case Opcode::MakeClosure: return make_closure(program_.functions[instruction.extra]);
+
+    case Opcode::SendVariable:
+    case Opcode::SendValue:
+    case Opcode::SendResult: return send(instruction);
+    case Opcode::Call: return call_builtin(instruction);
+    case Opcode::CheckResult: return check_result(instruction);
+    case Opcode::CurrentKey: return current_key(instruction);
+    case Opcode::BeginSilence:
+      return Value::integer(
+          std::exchange(error_reporting, error_reporting & runtime::kFatalLevels));
+    default:
+      runtime::fail_check(fmt::format("{} has no general case", info_of(instruction.opcode).name));
+  }
+}
+
+// A level that the silenced code set for itself stays.
+void Machine::end_silence(const Value& saved_level) {
+  const bool is_still_silent = (error_reporting & ~runtime::kFatalLevels) == 0;
+  if (is_still_silent && (saved_level.as_int() & ~runtime::kFatalLevels) != 0) {
+    error_reporting = saved_level.as_int();
+  }
+}
+
+Value& Machine::static_variable(std::uint32_t index) {
+  const Function& function = function_of(cursor.frame);
+  if (!function.is_closure) return function.static_values[index];
+  const Object& closure = *cursor.frame[bytecode::kCalleeSlot].as_object();
+  return closure.slots()[runtime::kClosureVariables + function.captures.size() + index];
+}
+
+Value Machine::make_closure(const Function& function) {
+  Value closure = Object::allocate(
+      classes_.closure_class(),
+      runtime::kClosureVariables + function.captures.size() + function.statics.size());
+  const std::span<Value> slots = closure.as_object()->slots();
+  slots[runtime::kClosureFunction] = Value::address(&classes_.in_scope(function, scope()));
+  const Value& context = cursor.frame[kContextSlot];
+  const bool drops_this = function.is_static && context.is(Type::Object);
+  slots[runtime::kClosureContext] = drops_this ? Value::address(context.as_object()->cls) : context;
+  return closure;
+}
+
+void Machine::capture(const Instruction& instruction) {
+  Value& variable = slot(instruction.b);
+  Value value;
+  if (instruction.fetch() == Fetch::Write) {
+    value = Value::share(&variable.make_reference());
+  } else if (instruction.fetch() == Fetch::Read || variable.is_defined()) {
+    value = read(instruction.b);
+  }
+  slot(instruction.a).as_object()->slots()[instruction.extra] = std::move(value);
+}
+
+const Class* Machine::resolve_class(const Instruction& instruction) {
+  const auto source = static_cast<ClassSource>(instruction.variant);
+  if (source != ClassSource::Operand) {
+    static constexpr std::array kWords = {"", "self", "parent", "static"};
+    const Class* cls = source == ClassSource::Static ? called_class_of(cursor.frame) : scope();
+    if (cls == nullptr) {
+      error("Cannot access \"{}\" when no class scope is active", kWords[instruction.variant]);
+    }
+    if (source != ClassSource::Parent) return cls;
+    if (cls->parent == nullptr)
+      error("Cannot access \"parent\" when current class scope has no parent");
+    return cls->parent;
+  }
+  if (instruction.cache.value != nullptr) return static_cast<const Class*>(instruction.cache.value);
+  const Value name = read(instruction.a);
+  if (name.is(Type::Object)) return name.as_object()->cls;
+  if (!name.is(Type::String)) error("Class name must be a valid object or a string");
+  const bool may_be_missing = instruction.extra != 0;
+  const Class* cls =
+      may_be_missing ? classes_.find_if_supported(name.text()) : find_class(name.text());
+  if (cls == nullptr && !may_be_missing) error("Class \"{}\" not found", name.text());
+  if (instruction.a.is(Operand::Kind::Constant)) instruction.cache.value = cls;
+  return cls;
+}
+
+Value Machine::instantiate(const Class& cls) {
+  if (cls.kind != Class::Kind::Class) {
+    error("Cannot instantiate {} {}", cls.kind == Class::Kind::Trait ? "trait" : "interface",
+          cls.name);
+  }
+  if (cls.is_abstract) error("Cannot instantiate abstract class {}", cls.name);
+  if (cls.is_closure) error("Instantiation of class Closure is not allowed");
+  classes_.initialize(cls);
+  Value object = Object::instantiate(cls);
+  if (cls.is_throwable) {
+    const std::span<Value> slots = object.as_object()->slots();
+    slots[runtime::kThrowableFile] = Value::string(program_.path);
+    slots[runtime::kThrowableLine] = Value::integer(current_line());
+    slots[runtime::kThrowableTrace] = backtrace();
+    charge_steps(slots[runtime::kThrowableTrace].as_array()->size());
+  }
+  return object;
+}
+
+Value Machine::clone(const Value& value) {
+  if (!value.is(Type::Object)) {
+    type_error("clone(): Argument #1 ($object) must be of type object, {} given",
+               value_name(value));
+  }
+  const Class& cls = *value.as_object()->cls;
+  if (cls.is_throwable)
+    error("Trying to clone an uncloneable object of class {}", cls.display_name());
+  const Callable* hook = cls.magic(runtime::Magic::Clone);
+  if (hook != nullptr && !is_accessible(hook->visibility, hook->scope, scope())) {
+    error("Call to {} method {}() from {}", name_of(hook->visibility), hook->qualified_name(),
+          describe_scope(scope()));
+  }
+  Value copy = value.as_object()->clone();
+  if (hook != nullptr) call_method(copy, *hook, {});
+  return copy;
+}
+
+void Machine::exit(const Value& status) {
+  if (status.is(Type::String)) {
+    write(status.text());
+  } else if (!status.is(Type::Int)) {
+    runtime::refuse("exit with something other than an int or a string");
+  }
+  const int code = status.is(Type::Int) ? static_cast<int>(status.as_int() & 255) : 0;
+  throw runtime::Stop{.reason = runtime::Stop::Reason::Exit, .exit_code = code};
+}
+
+}  // namespace offtrace::interp

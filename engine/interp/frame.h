@@ -1,0 +1,97 @@
+// Frames on the value stack, and the cursor that says which one is running where.
+#pragma once
+
+#include "engine/bytecode/program.h"
+
+namespace offtrace::interp {
+
+using bytecode::Fetch;
+using bytecode::Function;
+using bytecode::Instruction;
+using bytecode::Opcode;
+using bytecode::Operand;
+using bytecode::Slot;
+using runtime::Array;
+using runtime::Callable;
+using runtime::Class;
+using runtime::Object;
+using runtime::Property;
+using runtime::Type;
+using runtime::Value;
+
+// A frame is a pointer to its first slot; bytecode::HeaderSlot lists what it starts with. All of a
+// frame's state is in its slots, so the JIT can rebuild one by writing values.
+struct Cursor {
+  Value* frame = nullptr;
+  const Instruction* pc = nullptr;  // meaningless in the frame of a builtin
+};
+
+// `callee` is what the first slot of a frame holds.
+inline const Callable& callable_in(const Value& callee) {
+  const bool is_closure = callee.is(Type::Object);
+  return *(is_closure ? callee.as_object()->slots()[runtime::kClosureFunction] : callee)
+              .as_address<const Callable>();
+}
+
+inline const Callable& callable_of(const Value* frame) {
+  return callable_in(frame[bytecode::kCalleeSlot]);
+}
+
+// The frame must not be a builtin's.
+inline const Function& function_of(const Value* frame) {
+  return static_cast<const Function&>(callable_of(frame));
+}
+
+// Null if native code made the call.
+inline const Instruction* call_site_of(const Value* frame) {
+  return frame[bytecode::kCallSiteSlot].as_address<const Instruction>();
+}
+
+inline std::uint32_t argument_count_of(const Value* frame) {
+  const Value& count = frame[bytecode::kArgumentCountSlot];
+  if (count.is(Type::Int)) return count.as_int();
+  return callable_of(frame).parameters.size() + count.as_array()->size();
+}
+
+// What `static` means in the frame, or null.
+inline const Class* called_class_of(const Value* frame) {
+  const Value& context = frame[bytecode::kContextSlot];
+  if (context.is(Type::Object)) return context.as_object()->cls;
+  return context.is(Type::Address) ? context.as_address<const Class>() : nullptr;
+}
+
+// One past the frame's last slot.
+inline Value* end_of(Value* frame) {
+  if (callable_of(frame).builtin == nullptr) return frame + function_of(frame).slot_count;
+  return frame + bytecode::kHeaderSlots + argument_count_of(frame);
+}
+
+inline void release_slots(Value* first, Value* end) {
+  for (Value* slot = first; slot < end; ++slot) {
+    if (slot->is_counted()) slot->clear();
+  }
+}
+
+// The memory that frames live in. Slots past the running frame never hold anything counted.
+class Stack {
+ public:
+  explicit Stack(std::uint32_t max_depth);
+  ~Stack();
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
+
+  Value* begin() const { return slots_; }
+  const Value* limit() const { return slots_ + size_; }
+  // Throws runtime::Stop if slots up to `end` would be past the limit.
+  void require(const Value* end) const {
+    if (end > limit()) overflow();
+  }
+
+ private:
+  [[noreturn]] static void overflow();
+
+  Value* slots_;
+  std::size_t size_;
+};
+
+}  // namespace offtrace::interp

@@ -1,0 +1,70 @@
+// Every program in corpus/ prints what real PHP prints, in every mode of the built-in engine.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/diff/execute.h"
+#include "engine/diff/phpt.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace offtrace::diff {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path kCorpus = fs::path(OFFTRACE_SOURCE_DIR) / "corpus";
+
+std::vector<std::string> corpus_entries() {
+  std::vector<std::string> entries;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(kCorpus)) {
+    if (entry.path().extension() == ".phpt") {
+      entries.push_back(entry.path().lexically_relative(kCorpus).replace_extension());
+    }
+  }
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+// The corpus uses patterns for two things only: %s for the program's path, and an escaped %.
+std::string expected_output(const Phpt& test) {
+  if (const std::string* exact = test.find("EXPECT")) return *exact;
+  return support::replace_all(support::replace_all(*test.find("EXPECTF"), "%s", kProgramName),
+                              "%r\\x25%r", "%");
+}
+
+struct Setup {
+  Mode mode;
+  Ini settings;
+};
+
+const Setup kSetups[] = {
+    {Mode::Interpreter, {}},
+    {Mode::Optimizer, {}},
+    {Mode::Tracing, {}},
+    {Mode::Tracing, {{"hot_loop", "1"}, {"hot_func", "1"}, {"hot_side_exit", "1"}}},
+    {Mode::Tracing,
+     {{"hot_loop", "2"}, {"hot_func", "2"}, {"hot_side_exit", "2"}, {"registers", "3"}}},
+};
+
+class Corpus : public testing::TestWithParam<std::string> {};
+
+TEST_P(Corpus, PrintsWhatPhpPrints) {
+  const std::string name = GetParam() + ".phpt";
+  const Phpt test = Phpt::parse(support::read_file(kCorpus / name), name);
+  for (const auto& [mode, settings] : kSetups) {
+    SCOPED_TRACE(std::string(name_of(mode)) + " " + testing::PrintToString(settings));
+    const EngineResult result = execute(
+        {.source = *test.find("FILE"), .mode = mode, .settings = settings, .checkers = true});
+    EXPECT_EQ(result.end, EngineResult::End::Finished) << result.message;
+    EXPECT_EQ(support::trim(result.output), support::trim(expected_output(test)));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Corpus, testing::ValuesIn(corpus_entries()), [](const auto& entry) {
+  return support::replace_all(support::replace_all(entry.param, "/", "_"), "-", "_");
+});
+
+}  // namespace
+}  // namespace offtrace::diff
