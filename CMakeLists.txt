@@ -36,6 +36,7 @@ offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
 
 add_subdirectory(engine/diff/php/standalone)
+add_subdirectory(fuzz/standalone)
 if(NOT OFFTRACE_LIBFUZZER)
   add_subdirectory(cli)
 endif()

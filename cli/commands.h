@@ -14,6 +14,8 @@ namespace offtrace::cli {
   X(diff, "Run programs in every mode and compare")                                                \
   X(reduce, "Shrink a program that diverges, or that a test script finds interesting")             \
   X(fmt, "Print a program in conventional style")                                                  \
+  X(gen, "Write generated programs")                                                               \
+  X(fuzz, "Generate programs, compare the modes, and reduce what differs")                         \
   X(faults, "List the faults that the built-in engine can be told to have")                        \
   X(doctor, "Check that a target compiles code, and that its failures would be noticed")
 // clang-format on

@@ -66,4 +66,15 @@ bool same_behaviour(const Outcome& left, const Outcome& right) {
   return left.end == right.end && left.exit_code == right.exit_code && left.output == right.output;
 }
 
+std::string signature_of_check(std::string_view message) {
+  std::string signature;
+  bool skipping = false;
+  for (const char letter : message) {
+    if (letter == '$' || (letter >= '0' && letter <= '9')) skipping = true;
+    if (letter == ' ') skipping = false;
+    if (!skipping) signature += letter;
+  }
+  return signature;
+}
+
 }  // namespace offtrace::diff

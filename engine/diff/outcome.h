@@ -67,6 +67,9 @@ struct Outcome {
 
 bool same_behaviour(const Outcome& left, const Outcome& right);
 
+// A checker's message without its slots, lines and values, which change as a program shrinks.
+std::string signature_of_check(std::string_view message);
+
 // A warning, notice or deprecation, as PHP prints it among the output.
 struct Diagnostic {
   std::string text;  // "Warning: Undefined variable $x"

@@ -10,6 +10,7 @@
 #include <array>
 #include <initializer_list>
 #include <string>
+#include <utility>
 
 #include "engine/syntax/build.h"
 #include "fuzz/generator/profile.h"

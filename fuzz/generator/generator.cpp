@@ -1,4 +1,4 @@
-// The outline of a program: declarations, hot functions, and the loops that drive them.
+// The fingerprint of a program: declarations, hot functions, and the loops that drive them.
 #include "fuzz/generator/generator.h"
 
 #include <algorithm>

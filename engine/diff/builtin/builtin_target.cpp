@@ -52,18 +52,6 @@ End end_of(const EngineResult& result) {
   return End::Crashed;
 }
 
-// A checker's message names slots, lines and values, which all change as a program shrinks.
-std::string signature_of(std::string_view message) {
-  std::string signature;
-  bool skipping = false;
-  for (const char letter : message) {
-    if (letter == '$' || (letter >= '0' && letter <= '9')) skipping = true;
-    if (letter == ' ') skipping = false;
-    if (!skipping) signature += letter;
-  }
-  return signature;
-}
-
 Outcome outcome_of(EngineResult result, support::ProcessResult process) {
   const End end = end_of(result);
   return {.end = end,
@@ -72,7 +60,7 @@ Outcome outcome_of(EngineResult result, support::ProcessResult process) {
           .errors = std::move(process.errors),
           .message = result.message,
           .line = result.line,
-          .signature = end == End::CheckFailed ? signature_of(result.message) : "",
+          .signature = end == End::CheckFailed ? signature_of_check(result.message) : "",
           .elapsed = process.elapsed,
           .steps = result.steps,
           .jit = {result.trace_entries > 0, result.root_traces, result.side_traces,

@@ -1,0 +1,187 @@
+// offtrace fuzz: runs a campaign, and says what it found.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "cli/status_screen.h"
+#include "cli/target_flags.h"
+#include "engine/syntax/parser.h"
+#include "fuzz/campaign/folder.h"
+#include "fuzz/mutators/mutator.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+// Generated programs take a few thousand steps, and a mutant that takes more is seldom worth it.
+constexpr diff::Limits kCampaignLimits = {.max_steps = 200'000, .max_memory = 32U << 20};
+
+// Schedulers count from 0 or from 1, so 0/N and N/N are both taken, and are the same shard.
+fuzz::Shard parse_shard(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  fuzz::Shard shard;
+  if (slash != std::string::npos) {
+    parse_value(text.substr(0, slash), shard.index);
+    parse_value(text.substr(slash + 1), shard.count);
+  }
+  if (slash == std::string::npos || shard.count == 0 || shard.index > shard.count) {
+    throw support::Error(fmt::format("'{}' is not a shard such as 2/8, the second of eight", text));
+  }
+  shard.index %= shard.count;
+  return shard;
+}
+
+fuzz::NamedProgram read_seed(const std::string& path) {
+  Input input = read_input(path);
+  try {
+    syntax::Node tree = syntax::parse(input.program.source);
+    if (!fuzz::make_hot(tree, 0))
+      throw support::Error(path + " has no top-level code that can be repeated");
+  } catch (const syntax::SyntaxError& error) {
+    throw support::Error(fmt::format("{}: {}", input.location(error.line()), error.what()));
+  }
+  return {path, std::move(input.program)};
+}
+
+// A test suite always has a few files that are of no use, so these are only counted.
+std::vector<fuzz::NamedProgram> read_seeds(const std::vector<std::string>& paths) {
+  std::vector<fuzz::NamedProgram> seeds;
+  for (const std::string& given : paths) {
+    const std::vector<std::string> files = list_inputs({&given, 1});
+    std::vector<std::string> problems;
+    for (const std::string& file : files) {
+      try {
+        seeds.push_back(read_seed(file));
+      } catch (const support::Error& error) {
+        problems.emplace_back(error.what());
+      }
+    }
+    if (problems.size() == files.size()) throw support::Error("--seeds: " + problems.front());
+    if (problems.empty()) continue;
+    complain(fmt::format("{} of the {} seeds in {} are left out; the first: {}", problems.size(),
+                         files.size(), given, problems.front()));
+  }
+  return seeds;
+}
+
+// What `offtrace diff` needs to make the built-in engine the same again.
+std::vector<std::string> engine_arguments(const diff::TargetOptions& options) {
+  std::vector<std::string> arguments;
+  for (const runtime::FaultInfo& fault : runtime::kFaults) {
+    if (options.faults.has(fault.fault))
+      arguments.insert(arguments.end(), {"--fault", std::string(fault.name)});
+  }
+  if (!options.checkers) arguments.insert(arguments.end(), {"--checkers", "off"});
+  return arguments;
+}
+
+std::string finding_line(const fuzz::StoredFinding& finding, std::FILE* stream) {
+  return fmt::format("{}  {}\n  {}\n", paint(Colour::Red, finding.id, stream),
+                     support::printable(finding.signature),
+                     support::printable(finding.repro().string()));
+}
+
+std::string summary_text(const fuzz::Status& status, const std::string& folder) {
+  std::string text =
+      fmt::format("{} programs on {} in {:.1f} s: {} hits, {} new findings", status.run.programs,
+                  status.target, status.run.seconds, status.run.hits, status.new_findings);
+  if (status.run.known > 0) text += fmt::format(", {} matches of known bugs", status.run.known);
+  if (status.findings > status.new_findings)
+    text += fmt::format(", {} from earlier runs", status.findings - status.new_findings);
+  text += "\n";
+  if (status.waiting > 0) {
+    text += fmt::format("{} hits wait in {}/hits; the same command goes on with them\n",
+                        status.waiting, folder);
+  }
+  return support::printable(text);
+}
+
+fuzz::Json result_json(const fuzz::CampaignResult& result) {
+  const fuzz::Status& status = result.status;
+  fuzz::Json json = {{"target", status.target}, {"seed", std::to_string(status.seed)}};
+  json.update(fuzz::counts_json(status.run));
+  json.update({{"waiting", status.waiting},
+               {"corpus", status.corpus},
+               {"features", status.features},
+               {"opcodes", status.opcodes},
+               {"findings", fuzz::Json::array()}});
+  for (const fuzz::StoredFinding& finding : result.findings)
+    json["findings"].push_back(summary_json(finding));
+  return json;
+}
+
+class FuzzCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.option("--out", "DIR", out_, "The campaign's folder, which is resumed if it exists")
+        .required = true;
+    usage.option("--time", "TIME", options_.time, "Stop after this long (default: at Ctrl-C)");
+    usage.option("--runs", "N", options_.runs, "Stop after this many programs");
+    usage.option("--stop-after", "N", options_.stop_after, "Stop after this many new findings");
+    usage.option("--seed", "N", options_.seed,
+                 "The seed (default: the campaign's last, or a random one)");
+    usage.custom("--shard", "I/N", "Take the Ith of N parts of the seed's programs",
+                 [this](const std::string& text) { options_.shard = parse_shard(text); });
+    usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
+    usage.option("--seeds", "DIR", seeds_, "Programs or .phpt tests to make hot and mutate");
+    usage.option("--guided", "on|off", options_.guided,
+                 "Keep a corpus and steer by feedback (default: on)");
+    usage.flag("--json", json_, "Print the result as JSON");
+    target_.describe(usage);
+    usage.examples = {"offtrace fuzz --out hunt --php sapi/cli/php --time 10m",
+                      "offtrace fuzz --out hunt --php sapi/cli/php --seeds Zend/tests",
+                      "offtrace fuzz --out demo --fault stale-flags --stop-after 1"};
+  }
+
+  int run() override {
+    if (out_.empty()) throw support::Error("--out needs the name of a folder");
+    if (options_.stop_after == 0U) throw support::Error("--stop-after must be at least 1");
+    const std::unique_ptr<diff::Target> target = target_.open_one();
+    options_.folder = out_;
+    options_.jobs = target_.jobs();
+    options_.limits = target_.limits(kCampaignLimits);
+    options_.seeds = read_seeds(seeds_);
+    options_.known.assign(known_.begin(), known_.end());
+    if (!target->info().is_php) options_.target_arguments = engine_arguments(target_.options());
+
+    StatusScreen screen;
+    options_.on_status = [&](const fuzz::Status& status) { screen.update(status); };
+    options_.on_note = [](const std::string& note) { complain(note); };
+    options_.on_finding = [&](const fuzz::StoredFinding& finding) {
+      screen.clear();
+      if (json_) {
+        std::fputs(finding_line(finding, stderr).c_str(), stderr);
+      } else {
+        print(finding_line(finding, stdout));
+      }
+    };
+    const fuzz::CampaignResult result = run_campaign(*target, options_);
+    screen.finish(result.status);
+    json_ ? print_json(result_json(result)) : print(summary_text(result.status, out_));
+
+    if (result.status.new_findings > 0) return kExitFound;
+    const fuzz::Counts& run = result.status.run;
+    if (run.programs == 0 || run.inconclusive < run.programs) return kExitNothingFound;
+    complain("no program could be judged; `offtrace doctor` with the same options may say why");
+    return kExitInconclusive;
+  }
+
+ private:
+  std::string out_;
+  std::vector<std::string> known_;
+  std::vector<std::string> seeds_;
+  bool json_ = false;
+  fuzz::CampaignOptions options_;
+  TargetFlags target_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_fuzz() {
+  return std::make_unique<FuzzCommand>();
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,84 @@
+#include "fuzz/campaign/backlog.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace offtrace::fuzz {
+namespace {
+
+constexpr double kLeastShare = 0.15;
+constexpr double kMostShare = 0.7;
+constexpr double kSecondsForAHang = 30;
+constexpr std::size_t kMostRemembered = 500;
+
+// Falls off steeply, since any program holds some of any other.
+double likeness(const Fingerprint& reduced, const Fingerprint& hit) {
+  return std::pow(share_contained(reduced, hit), 6);
+}
+
+}  // namespace
+
+// A hang is slow to reduce, and often just a wrong value that reached a loop's condition.
+bool Backlog::is_urgent(const Symptom& symptom) const {
+  return records_.empty() || (!records_.contains(symptom) && symptom.kind != diff::Kind::Hang);
+}
+
+double Backlog::promise(const Waiting& waiting) const {
+  const auto found = records_.find(waiting.hit.symptom);
+  if (is_urgent(waiting.hit.symptom)) return HUGE_VAL;
+  const Record record = found == records_.end() ? Record() : found->second;
+  const double guess = waiting.hit.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
+  const double findings_per_second = (record.were_new + 0.5) / (record.spent.count() + guess);
+  return findings_per_second / (1 + waiting.familiarity);
+}
+
+void Backlog::add(Hit hit) {
+  has_urgent_ = has_urgent_ || is_urgent(hit.symptom);
+  double familiarity = 0;
+  for (const Fingerprint& reduced : reduced_) familiarity += likeness(reduced, hit.fingerprint);
+  waiting_.push_back({std::move(hit), familiarity});
+  if (waiting_.size() <= kMostHits) return;
+  waiting_.erase(std::ranges::min_element(waiting_, {},
+                                          [this](const Waiting& each) { return promise(each); }));
+}
+
+std::optional<Hit> Backlog::take(support::Seconds worked) {
+  earned_ += (worked - std::exchange(worked_, worked)) *
+             (kLeastShare + (kMostShare - kLeastShare) * novelty_);
+  if (waiting_.empty() || (spent_ > earned_ && !has_urgent_)) return std::nullopt;
+
+  const auto best =
+      std::ranges::max_element(waiting_, {}, [this](const Waiting& each) { return promise(each); });
+  Hit hit = std::move(best->hit);
+  waiting_.erase(best);
+  records_.try_emplace(hit.symptom);
+  has_urgent_ = std::ranges::any_of(
+      waiting_, [this](const Waiting& each) { return is_urgent(each.hit.symptom); });
+  return hit;
+}
+
+void Backlog::settle(const Symptom& symptom, bool was_new, support::Seconds spent) {
+  records_[symptom].were_new += was_new ? 1 : 0;
+  novelty_ = 0.85 * novelty_ + (was_new ? 0.15 : 0);
+  records_[symptom].spent += spent;
+  spent_ += spent;
+}
+
+void Backlog::learn(const Fingerprint& reduced) {
+  if (reduced_.size() == kMostRemembered) reduced_.erase(reduced_.begin());
+  reduced_.push_back(reduced);
+  for (Waiting& each : waiting_) each.familiarity += likeness(reduced, each.hit.fingerprint);
+}
+
+std::vector<diff::Program> Backlog::programs() const {
+  std::vector<diff::Program> programs;
+  for (const Waiting& each : waiting_) {
+    diff::Ini ini = each.hit.configuration.ini;
+    ini.insert(each.hit.candidate.program.ini.begin(), each.hit.candidate.program.ini.end());
+    programs.push_back({each.hit.candidate.program.source, std::move(ini)});
+  }
+  return programs;
+}
+
+}  // namespace offtrace::fuzz

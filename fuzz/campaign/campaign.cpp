@@ -1,0 +1,168 @@
+// What each job of a campaign does with its own target.
+#include "fuzz/campaign/campaign.h"
+
+#include <algorithm>
+
+#include "fuzz/campaign/ledger.h"
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/parallel.h"
+#include "support/random.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+using diff::Configuration;
+using diff::Judgement;
+using diff::Mode;
+
+// On real PHP a change of settings costs the time of some thirty runs.
+constexpr std::uint64_t kTrialsPerVariation = 300;
+constexpr support::Seconds kLongestReduction{90};
+
+// Thrown through the reducer.
+struct Abandoned {};
+
+class Job {
+ public:
+  Job(diff::Target& target, Ledger& ledger, const CampaignOptions& options)
+      : target_(target),
+        ledger_(ledger),
+        options_(options),
+        oracle_(target, {.limits = options.limits, .feedback = true}) {}
+
+  void run() {
+    while (true) {
+      Task task = ledger_.next_task();
+      if (const auto* trial = std::get_if<Trial>(&task)) {
+        try_program(*trial);
+      } else if (auto* earlier = std::get_if<diff::Program>(&task)) {
+        look_again({.program = std::move(*earlier), .origin = {"earlier run"}}, std::nullopt);
+      } else if (auto* hit = std::get_if<Hit>(&task)) {
+        reduce(std::move(*hit));
+      } else {
+        return;
+      }
+    }
+  }
+
+ private:
+  // Two runs besides the reference: a wider matrix finds less than more programs do.
+  std::vector<Configuration> configurations_for(const diff::Program& program,
+                                                std::uint64_t number) const {
+    std::vector<Configuration> matrix = target_.matrix(program);
+    if (!target_.info().is_php) {
+      // The optimizer, and the JIT with the settings that the program carries.
+      matrix.resize(2);
+      return matrix;
+    }
+    Configuration varied =
+        target_.vary(support::derive_seed(ledger_.stream_seed(), number / kTrialsPerVariation));
+    // One of the two traces, for the feedback. Every JIT mode runs the optimizer as well.
+    std::erase_if(matrix, [&](const Configuration& each) {
+      return each.mode == Mode::Optimizer ||
+             (each.mode != Mode::Tracing && varied.mode != Mode::Tracing);
+    });
+    return {matrix[number % matrix.size()], std::move(varied)};
+  }
+
+  void try_program(const Trial& trial) {
+    Candidate candidate = carry_out(trial.plan);
+    const Judgement judgement =
+        oracle_.glance(candidate.program, configurations_for(candidate.program, trial.number));
+    ledger_.record_trial(candidate, judgement);
+    if (judgement.diverges()) look_again(std::move(candidate), judgement.failing().configuration);
+  }
+
+  // Finds the simplest configuration in which the program diverges, and queues it.
+  void look_again(Candidate candidate, const std::optional<Configuration>& suspect) {
+    std::vector<Configuration> configurations = target_.matrix(candidate.program);
+    if (suspect) {
+      const auto later_mode = std::ranges::find_if(
+          configurations, [&](const Configuration& each) { return each.mode > suspect->mode; });
+      configurations.insert(later_mode, *suspect);
+    }
+    const Judgement judgement = oracle_.glance(candidate.program, configurations);
+    if (judgement.diverges()) {
+      queue(std::move(candidate), judgement, !suspect);
+    } else if (suspect) {
+      ledger_.record_refutation();
+    }
+  }
+
+  void queue(Candidate candidate, const Judgement& judgement, bool counted_before) {
+    Fingerprint fingerprint = fingerprint_of(candidate.program.source);
+    ledger_.record_hit({std::move(candidate), judgement.failing().configuration,
+                        Symptom::of(judgement), std::move(fingerprint)},
+                       counted_before);
+  }
+
+  void reduce(Hit hit) {
+    const support::Stopwatch clock;
+    const diff::Program& program = hit.candidate.program;
+    try {
+      const Judgement judgement = diff::Oracle(target_, {.limits = options_.limits})
+                                      .judge(program, {&hit.configuration, 1});
+      if (!judgement.diverges()) return ledger_.settle_refuted(hit, clock.elapsed());
+      const auto check_still_wanted = [this](const reducers::Progress&) {
+        if (ledger_.should_abandon()) throw Abandoned();
+      };
+      reducers::Reduction reduction = reducers::reduce(target_, program, judgement,
+                                                       {.limits = options_.limits,
+                                                        .time_limit = kLongestReduction,
+                                                        .on_progress = check_still_wanted});
+      for (reducers::OtherBug& other : reduction.other_bugs) {
+        queue({.program = std::move(other.program), .origin = {"reducer"}}, other.judgement, false);
+      }
+      diff::Ini common_ini = target_.common_ini(reduction.best.program);
+      ledger_.settle_reduced(hit,
+                             {.original = program,
+                              .origin = hit.candidate.origin,
+                              .reduction = std::move(reduction),
+                              .target = target_.info(),
+                              .common_ini = std::move(common_ini),
+                              .target_arguments = options_.target_arguments},
+                             clock.elapsed());
+    } catch (const Abandoned&) {
+      ledger_.settle_abandoned(std::move(hit));
+    } catch (const support::Interrupted&) {
+      ledger_.settle_abandoned(std::move(hit));
+      throw;
+    }
+  }
+
+  diff::Target& target_;
+  Ledger& ledger_;
+  const CampaignOptions& options_;
+  diff::Oracle oracle_;
+};
+
+}  // namespace
+
+Profile profile_for(const diff::TargetInfo& target) {
+  if (!target.is_php) return Profile::for_engine();
+  return Profile::for_php(target.version_id / 100);
+}
+
+CampaignResult run_campaign(diff::Target& target, const CampaignOptions& options) {
+  if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
+  Ledger ledger(target, options);
+  try {
+    support::run_jobs(options.jobs + 1, [&](unsigned job) {
+      try {
+        if (job == 0) return ledger.watch();
+        Job(*target.clone(), ledger, options).run();
+        ledger.job_ended();
+      } catch (...) {
+        ledger.stop();
+        if (job != 0) ledger.job_ended();
+        throw;
+      }
+    });
+  } catch (const support::Interrupted&) {
+    // What was found so far is the result.
+  }
+  return ledger.close();
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,67 @@
+// A campaign: generate, compare, reduce and bucket, on as many jobs as are given.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/diff/target.h"
+#include "fuzz/campaign/planner.h"
+#include "fuzz/campaign/stats.h"
+#include "fuzz/findings/store.h"
+
+namespace offtrace::fuzz {
+
+// How a campaign stands.
+struct Status {
+  std::string target;
+  std::uint64_t seed = 0;
+  Counts run;    // since this process started
+  Counts total;  // with the runs that it resumed
+  std::size_t corpus = 0;
+  std::size_t features = 0;
+  std::size_t opcodes = 0;  // of PHP's VM, in compiled traces
+  std::size_t waiting = 0;  // hits not yet reduced
+  std::size_t reducing = 0;
+  std::size_t findings = 0;
+  std::size_t new_findings = 0;
+  std::optional<double> last_finding;  // when, in `run.seconds`
+  std::optional<double> last_feature;
+};
+
+struct CampaignOptions {
+  std::filesystem::path folder;  // resumed if it holds a campaign
+  // Without one, a new campaign draws its own, and a resumed one goes on with its last.
+  std::optional<std::uint64_t> seed;
+  Shard shard;
+  unsigned jobs = 1;
+  bool guided = true;
+  diff::Limits limits;
+  std::vector<NamedProgram> seeds;
+  std::vector<std::filesystem::path> known;
+  std::vector<std::string> target_arguments;  // see Finding
+
+  // The first of these to be reached ends the run. They count from its start.
+  std::optional<support::Seconds> time;
+  std::optional<std::uint64_t> runs;
+  std::optional<std::uint64_t> stop_after;  // new findings
+
+  // No two of these are called at once. A finding is on disk by the time it is announced.
+  std::function<void(const Status&)> on_status = [](const Status&) {};
+  std::function<void(const StoredFinding&)> on_finding = [](const StoredFinding&) {};
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+};
+
+struct CampaignResult {
+  Status status;
+  std::vector<StoredFinding> findings;  // all that the folder holds
+};
+
+Profile profile_for(const diff::TargetInfo& target);
+
+// Ctrl-C ends it in good order, with a result. Throws support::Error.
+CampaignResult run_campaign(diff::Target& target, const CampaignOptions& options);
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,37 @@
+// What programs have made the JIT do, as a set of hashed features.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "engine/diff/oracle.h"
+
+namespace offtrace::fuzz {
+
+// What one program showed.
+struct Observed {
+  std::vector<std::uint32_t> features;
+  std::set<std::string_view> opcodes;  // of PHP's VM, in compiled traces; they point into the log
+};
+
+// From a stock php's trace log: each opcode with its operands' kinds and observed types, each two
+// opcodes in a row, how traces start and stop, and the opcodes at which exits grow side traces.
+// Only traces that were compiled count.
+void read_trace_log(std::string_view log, Observed& observed);
+
+// From every run of a program, on either target.
+Observed observe(const diff::Judgement& judgement);
+
+struct Coverage {
+  std::unordered_set<std::uint32_t> features;
+  std::set<std::string, std::less<>> opcodes;
+
+  // Returns how many of the features are new.
+  std::size_t add(const Observed& observed);
+};
+
+}  // namespace offtrace::fuzz

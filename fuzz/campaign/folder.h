@@ -1,0 +1,41 @@
+// A campaign's folder, apart from its findings. Failures throw support::Error.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/diff/program.h"
+#include "fuzz/campaign/coverage.h"
+#include "fuzz/campaign/stats.h"
+#include "fuzz/stored_json.h"
+#include "support/descriptor.h"
+
+namespace offtrace::fuzz {
+
+Json counts_json(const Counts& counts);
+
+class CampaignFolder {
+ public:
+  // Creates the folder if need be, and holds it against other campaigns.
+  explicit CampaignFolder(std::filesystem::path path);
+
+  // These two give an empty result for a new campaign.
+  Stats load_stats() const;
+  Coverage load_coverage() const;
+  void save(const Stats& stats) const;
+  void save(const Coverage& coverage) const;
+
+  std::vector<std::string> load_corpus(std::size_t most) const;
+  void add_to_corpus(const std::string& source) const;
+
+  // Hits that no run has had time to reduce. Their settings are in Program::ini.
+  std::vector<diff::Program> load_hits() const;
+  void replace_hits(const std::vector<diff::Program>& hits) const;
+
+ private:
+  std::filesystem::path path_;
+  support::Descriptor lock_;
+};
+
+}  // namespace offtrace::fuzz

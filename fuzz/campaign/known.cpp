@@ -1,0 +1,96 @@
+#include "fuzz/campaign/known.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/diff/phpt.h"
+#include "fuzz/findings/store.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Collected {
+  std::vector<fs::path> findings;
+  std::vector<fs::path> programs;
+  bool has_campaign = false;
+};
+
+void collect(const fs::path& path, Collected& collected) {
+  if (!fs::is_directory(path)) {
+    if (path.extension() == ".php" || path.extension() == ".phpt")
+      collected.programs.push_back(path);
+  } else if (fs::exists(path / "finding.json")) {
+    collected.findings.push_back(path);
+  } else if (fs::exists(path / "stats.json") && fs::exists(path / "findings")) {
+    // A campaign's corpus and unreduced hits are not reproducers.
+    collected.has_campaign = true;
+    collect(path / "findings", collected);
+  } else {
+    std::vector<fs::path> entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+      if (!entry.is_symlink() || !entry.is_directory()) entries.push_back(entry.path());
+    }
+    std::ranges::sort(entries);
+    for (const fs::path& entry : entries) collect(entry, collected);
+  }
+}
+
+diff::Program read_program(const fs::path& file) {
+  std::string text = support::read_file(file);
+  if (file.extension() == ".phpt") return diff::Phpt::parse(text, file.string()).program();
+  return {std::move(text)};
+}
+
+KnownBug known_bug(const diff::Judgement& divergence, const std::string& source) {
+  return {bucket_signature(Symptom::of(divergence), source), fingerprint_of(source)};
+}
+
+}  // namespace
+
+std::vector<KnownBug> load_known(const fs::path& path, diff::Target& target, unsigned jobs,
+                                 const std::function<void(const std::string&)>& note) {
+  if (!fs::exists(path))
+    throw support::Error(fmt::format("cannot read {}: No such file or directory", path.string()));
+  Collected collected;
+  collect(path, collected);
+  if (collected.findings.empty() && collected.programs.empty() && !collected.has_campaign) {
+    note(fmt::format("{} holds no findings and no .php or .phpt files", path.string()));
+  }
+
+  std::vector<KnownBug> known;
+  for (const fs::path& folder : collected.findings) {
+    StoredFinding finding = load_finding(folder);
+    if (finding.on_php == target.info().is_php) {
+      known.push_back({std::move(finding.signature), std::move(finding.fingerprint)});
+    } else {
+      note(fmt::format("{} was found on {}, and is left out", folder.string(), finding.target));
+    }
+  }
+
+  std::size_t unused = 0;
+  for (const fs::path& file : collected.programs) {
+    const diff::Program program = read_program(file);
+    const diff::Judgement judgement =
+        diff::Oracle(target, {.limits = diff::kGenerousLimits}).judge(program);
+    if (!judgement.diverges()) {
+      ++unused;
+      continue;
+    }
+    const reducers::Reduction reduction = reducers::reduce(
+        target, program, judgement, {.jobs = jobs, .limits = diff::kGenerousLimits});
+    known.push_back(known_bug(judgement, program.source));
+    known.push_back(known_bug(reduction.judgement, reduction.best.program.source));
+  }
+  if (unused > 0) {
+    note(fmt::format("{} of the {} programs in {} do not diverge on {}, and are left out", unused,
+                     collected.programs.size(), path.string(), target.info().name));
+  }
+  return known;
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,83 @@
+// Chooses the next program to try: a fresh one, a mutant of the corpus, or a user's seed made hot.
+// Effort moves toward the sources and the generator's features that have lately paid.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/diff/program.h"
+#include "fuzz/findings/finding.h"
+#include "fuzz/generator/profile.h"
+
+namespace offtrace::fuzz {
+
+struct NamedProgram {
+  std::string name;
+  diff::Program program;
+};
+
+enum class Source : std::uint8_t { Generator, Mutator, Seed };
+
+// Cheap to make under a lock. The work is in carry_out().
+struct Plan {
+  Source source = Source::Generator;
+  std::uint64_t seed = 0;
+  Profile profile;
+  std::shared_ptr<const NamedProgram> parent;
+  std::shared_ptr<const NamedProgram> donor;
+};
+
+struct Candidate {
+  diff::Program program;
+  Origin origin;
+  Source source = Source::Generator;
+  FeatureSet features;  // of a fresh program
+};
+
+// Falls back on the generator if the parent cannot be used.
+Candidate carry_out(const Plan& plan);
+
+// Gains per try, in which recent tries count the most.
+class Yield {
+ public:
+  void add(double gain);
+  double rate() const { return (gains_ + 1) / (tries_ + 10); }
+
+ private:
+  double gains_ = 0;
+  double tries_ = 0;
+};
+
+class Planner {
+ public:
+  static constexpr std::size_t kLargestCorpus = 5000;
+
+  // Without guidance there are no mutants, and the profile's chances never change.
+  Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds);
+
+  Plan plan(std::uint64_t seed);
+  void reward(const Candidate& candidate, double gain);
+
+  // Returns false if the corpus was full, and the program took another's place.
+  bool add_to_corpus(diff::Program program);
+  std::size_t corpus_size() const { return corpus_.size(); }
+
+ private:
+  Source draw_source(std::uint64_t seed) const;
+  Profile steered_profile() const;
+
+  Profile profile_;
+  bool guided_;
+  std::vector<std::shared_ptr<const NamedProgram>> seeds_;
+  std::vector<std::shared_ptr<const NamedProgram>> corpus_;
+  std::size_t next_seed_ = 0;
+  std::array<Yield, 3> by_source_;
+  std::array<Yield, kFeatures.size()> with_feature_;
+  std::array<Yield, kFeatures.size()> without_feature_;
+};
+
+}  // namespace offtrace::fuzz

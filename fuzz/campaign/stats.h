@@ -1,0 +1,66 @@
+// The running totals of a campaign, as stats.json keeps them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace offtrace::fuzz {
+
+// Member, which is also the name in JSON.
+#define OFFTRACE_COUNTS(X)                                                         \
+  X(programs)     /* compared with the reference */                                \
+  X(mutants)      /* programs that came from the corpus or from a seed */          \
+  X(valid)        /* the reference ran to its end with status 0 */                 \
+  X(inconclusive) /* the oracle could not judge */                                 \
+  X(traced)       /* ran under the tracing JIT */                                  \
+  X(compiled)     /* of those, ran compiled code */                                \
+  X(side_traced)  /* of those, compiled a side trace */                            \
+  X(hits)         /* diverged twice running, and were not refuted since */         \
+  X(refuted)      /* diverged at first, but the oracle did not confirm it */       \
+  X(reduced)      /* hits that were confirmed and reduced */                       \
+  X(repeats)      /* of those, the ones that matched a finding of this campaign */ \
+  X(known)        /* and the ones that matched something given with --known */
+
+struct Counts {
+#define ROW(member) std::uint64_t member = 0;
+  OFFTRACE_COUNTS(ROW)
+#undef ROW
+  double seconds = 0;
+};
+
+Counts operator-(Counts later, const Counts& earlier);
+
+struct Shard {
+  unsigned index = 0;  // from 0
+  unsigned count = 1;
+
+  friend bool operator==(Shard, Shard) = default;
+};
+
+// How far a campaign has come with one seed and shard. It resumes from there.
+struct Stream {
+  std::uint64_t seed = 0;
+  Shard shard;
+  std::uint64_t next = 0;
+};
+
+struct Sample {
+  double seconds = 0;
+  std::uint64_t programs = 0;
+  std::uint64_t features = 0;
+  std::uint64_t findings = 0;
+};
+
+struct Stats {
+  std::string target;  // as TargetInfo names it; empty in a new campaign
+  bool on_php = false;
+  Counts counts;
+  std::vector<Stream> streams;  // the one in use is the last
+  std::vector<Sample> history;
+
+  // Keeps a few hundred samples, evenly spread, and always the latest.
+  void record(const Sample& sample);
+};
+
+}  // namespace offtrace::fuzz
