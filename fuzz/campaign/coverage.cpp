@@ -22,7 +22,8 @@ std::string_view take_word(std::string_view& text) {
 
 bool is_opcode_name(std::string_view word) {
   return word.size() >= 2 && std::ranges::all_of(word, [](char letter) {
-           return (letter >= 'A' && letter <= 'Z') || letter == '_';
+           return (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
+                  letter == '_';
          });
 }
 
@@ -74,9 +75,11 @@ class Trace {
     }
     // A semicolon marks an instruction that is fused with the one before.
     if (opcode.starts_with(';')) opcode.remove_prefix(1);
+    // A call without a frame names its function: FRAMELESS_ICALL_2(min).
+    const std::uint64_t plain = support::stable_hash(opcode);
+    opcode = opcode.substr(0, opcode.find('('));
     if (!is_opcode_name(opcode)) return;
 
-    const std::uint64_t plain = support::stable_hash(opcode);
     std::uint64_t shape = support::stable_hash(result, plain);
     while (!rest.empty()) {
       if (const std::string_view kind = operand_kind(take_word(rest)); !kind.empty())

@@ -52,9 +52,24 @@ Node updated_number(Context& context, const Place& place) {
 
 }  // namespace
 
+Node for_declaration(Context& context, Type type) {
+  if (type == Type::Float && context.random.percent(25)) return context.expression(Type::Number);
+  if (!kNumbers.has(type)) return context.expression(type);
+  Node value = context.expression(type);
+  if (context.scope.at.may_throw && context.random.percent(15)) {
+    return conditional(late_condition(context), array(), std::move(value));
+  }
+  if (type == Type::Small && !context.has(Feature::StrictTypes) && context.random.percent(10)) {
+    const Operator cast = context.random.one_of({Operator::CastFloat, Operator::CastString});
+    return unary(cast, std::move(value));
+  }
+  return value;
+}
+
 Node assigned(Context& context, const Place& place) {
   context.charge(1);
-  return assign(place.node, context.expression(place.type));
+  if (!place.checked || place.optional) return assign(place.node, context.expression(place.type));
+  return assign(place.node, for_declaration(context, place.type));
 }
 
 Node updated(Context& context, const Place& place) {
@@ -72,6 +87,11 @@ Node updated(Context& context, const Place& place) {
     case Type::Map: return compound_assign(Operator::Add, place.node, literal(context, Type::Map));
     default: return none();
   }
+}
+
+Node changed(Context& context, const Place& place) {
+  Node change = updated(context, place);
+  return statement(change.present() ? std::move(change) : assigned(context, place));
 }
 
 Node used_assignment(Context& context, Type type) {
@@ -117,8 +137,7 @@ bool copy_then_update(Context& context, Nodes& out) {
   } else {
     copy = context.declare(out, source->type, source->node);
   }
-  Node change = updated(context, *source);
-  out.push_back(statement(change.present() ? std::move(change) : assigned(context, *source)));
+  out.push_back(changed(context, *source));
   context.add_statements(out, 0, 1);
   if (Node kept = record(context, copy.node, copy.type); kept.present())
     out.push_back(std::move(kept));

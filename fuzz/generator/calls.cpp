@@ -1,4 +1,6 @@
 // Calls of the program's own functions and methods.
+#include <algorithm>
+
 #include "fuzz/generator/parts.h"
 
 namespace offtrace::fuzz {
@@ -22,36 +24,65 @@ Node argument_for(Context& context, const Parameter& parameter) {
     auto place = find_place(context, parameter.type, Use::Reference);
     return place ? std::move(place->node) : none();
   }
-  if (!parameter.declared) return context.expression(parameter.type);
-  // A declaration converts an int to a float, and rejects an array.
-  if (parameter.type == Type::Float && context.random.percent(25)) {
-    return context.expression(Type::Number);
+  return parameter.declared ? for_declaration(context, parameter.type)
+                            : context.expression(parameter.type);
+}
+
+// The same call, by way of a value that names the callee.
+Node made_dynamic(Context& context, Node direct, const Routine& routine) {
+  Node callee;
+  if (direct.is(Kind::Call)) {
+    callee = function_name(context, routine.name);
+  } else {
+    Node holder = direct.is(Kind::MethodCall) ? std::move(direct[0])
+                                              : class_constant(direct[0].text, "class");
+    callee = array(nodes(std::move(holder), string(routine.name)));
   }
-  Node value = context.expression(parameter.type);
-  if (context.scope.at.may_throw && kNumbers.has(parameter.type) && context.random.percent(15)) {
-    return conditional(late_condition(context), array(), std::move(value));
+  context.charge(6);
+  Nodes& arguments = direct.children.back().children;
+  // call_user_func() passes by value.
+  const bool may_forward = std::ranges::none_of(routine.parameters, &Parameter::by_reference);
+  if (may_forward && context.random.percent(50)) {
+    const bool plain = std::ranges::none_of(
+        arguments, [](const Node& each) { return each.is(Kind::NamedArgument); });
+    if (plain && context.random.percent(40)) {
+      return call("call_user_func_array", nodes(std::move(callee), array(std::move(arguments))));
+    }
+    arguments.insert(arguments.begin(), std::move(callee));
+    return call("call_user_func", std::move(arguments));
   }
-  return value;
+  return call(std::move(callee), std::move(arguments));
 }
 
 Node call_of(Context& context, const Routine& routine) {
-  Node object;
-  if (routine.form == Routine::Form::Method) {
-    object = context.expression(Type::Object);
-  }
+  Node object = routine.form == Routine::Form::Method ? context.expression(Type::Object) : none();
   auto arguments = arguments_for(context, routine);
   if (!arguments) return none();
-  switch (routine.form) {
-    case Routine::Form::Method:
-      return method_call(std::move(object), routine.name, std::move(*arguments));
-    case Routine::Form::StaticMethod:
-      return static_call(context.random.pick(context.program.classes), routine.name,
-                         std::move(*arguments));
-    default: return call(routine.name, std::move(*arguments));
+  Node direct;
+  if (object.present()) {
+    direct = method_call(std::move(object), routine.name, std::move(*arguments));
+    if (context.uses(Feature::Nullsafe, 50)) direct.set(Flag::Nullsafe);
+  } else if (routine.form == Routine::Form::StaticMethod) {
+    const bool relative = context.scope.in_class && context.random.percent(70);
+    const std::string holder = relative ? context.random.one_of({"static", "self"})
+                                        : context.random.pick(context.program.classes);
+    direct = static_call(holder, routine.name, std::move(*arguments));
+  } else {
+    direct = call(routine.name, std::move(*arguments));
   }
+  if (context.uses(Feature::DynamicCalls, 50))
+    return made_dynamic(context, std::move(direct), routine);
+  if (direct.is(Kind::StaticCall) && context.random.percent(25))
+    direct[0] = context.leaf(Type::Object);
+  return direct;
 }
 
 }  // namespace
+
+Node function_name(const Context& context, const std::string& unqualified) {
+  return string(context.has(Feature::Namespaces) ? std::string(kNamespace) + "\\" + unqualified
+                                                 : unqualified);
+}
 
 bool can_call(const Context& context, const Routine& routine) {
   const Scope& scope = context.scope;
@@ -61,8 +92,8 @@ bool can_call(const Context& context, const Routine& routine) {
 }
 
 std::optional<Nodes> arguments_for(Context& context, const Routine& routine) {
-  // The parameters of a closure have other names than those of its signature.
   bool by_name = false;
+  // The parameters of a closure have other names than those of its signature.
   const bool may_name =
       routine.form == Routine::Form::Function && context.has(Feature::NamedArguments);
   Nodes arguments;

@@ -2,6 +2,7 @@
 // specializes on: layout, overridden methods, shadowed properties, traits and accessors.
 #include <algorithm>
 
+#include "fuzz/generator/members.h"
 #include "fuzz/generator/parts.h"
 
 namespace offtrace::fuzz {
@@ -15,41 +16,6 @@ struct Class {
   bool has_accessors = false;  // magic methods or hooks stand in for some properties
   Nodes members;
 };
-
-Node method(std::string method_name, Nodes parameters, Nodes body) {
-  Node made = function(std::move(method_name), std::move(parameters), none(), std::move(body));
-  made.kind = Kind::Method;
-  return with(Flag::Public, std::move(made));
-}
-
-Node this_property(std::string member) {
-  return property(variable("this"), std::move(member));
-}
-
-Node class_like(std::string class_name, Node parent, Nodes interfaces, Nodes members) {
-  return named(Kind::ClassLike, std::move(class_name),
-               nodes(std::move(parent), list(std::move(interfaces)), list(std::move(members))));
-}
-
-Node property_declaration(Flag visibility, Node type, std::string member, Node initial) {
-  Node declarators = list(nodes(declarator(std::move(member), std::move(initial))));
-  return with(visibility,
-              node(Kind::Properties, nodes(std::move(type), std::move(declarators), none())));
-}
-
-// __get and its kin, over an array of the given pairs.
-void add_magic_accessors(Nodes& members, Nodes pairs) {
-  const Node slot = index(this_property("slots"), variable("name"));
-  const Nodes by_name = nodes(parameter("name"));
-  members.push_back(property_declaration(Flag::Private, none(), "slots", array(std::move(pairs))));
-  members.push_back(
-      method("__get", by_name, nodes(return_value(binary(Operator::Coalesce, slot, null())))));
-  members.push_back(method("__set", nodes(parameter("name"), parameter("value")),
-                           nodes(statement(assign(slot, variable("value"))))));
-  members.push_back(
-      method("__isset", by_name, nodes(return_value(node(Kind::Isset, nodes(slot))))));
-  members.push_back(method("__unset", by_name, nodes(node(Kind::Unset, nodes(slot)))));
-}
 
 class Family {
  public:
@@ -197,6 +163,7 @@ class Family {
   Node method_body(Routine& routine, bool in_root) {
     const bool is_static = routine.form == Routine::Form::StaticMethod;
     const Override scope(context_.scope, scope_of(context_, routine, kMethodBudget));
+    context_.scope.in_class = true;
     std::vector<Place>& variables = context_.scope.variables;
     if (!is_static) {
       variables.push_back(
@@ -238,6 +205,18 @@ class Family {
     program_.routines.push_back(std::move(routine));
   }
 
+  // Renames the methods, so that each call goes through __call.
+  static void hide_methods(Class& owner) {
+    for (Node& member : owner.members) {
+      const bool by_value =
+          member.is(Kind::Method) && std::ranges::none_of(member[0].children, [](const Node& each) {
+            return each.has(Flag::ByReference);
+          });
+      if (by_value && member.text.starts_with("method")) member.text.insert(0, "hidden_");
+    }
+    owner.members.push_back(forwarding_call("hidden_"));
+  }
+
   void finish() {
     Nodes& out = program_.statements;
     const bool implements = context_.has(Feature::Interfaces);
@@ -252,11 +231,14 @@ class Family {
         each.members.insert(each.members.begin(),
                             node(Kind::TraitUse, nodes(list(nodes(name("Mixin"))), list())));
       }
+      if (each.has_accessors && !implements && context_.uses(Feature::Magic, 50))
+        hide_methods(each);
       out.push_back(class_like(each.name, root ? none() : name(each.parent),
                                root && implements ? nodes(name("Shape")) : Nodes(),
                                std::move(each.members)));
     }
     if (context_.random.percent(25)) out.back().set(Flag::Final);
+    if (context_.has(Feature::ArrayAccess)) out.push_back(box_class());
     if (context_.has(Feature::Exceptions)) {
       out.push_back(class_like("Failure", name("RuntimeException"), {}, {}));
       program_.exceptions.emplace_back("Failure");

@@ -1,6 +1,5 @@
 // Callables. All share one signature, so a call site can meet any of them.
-#include <algorithm>
-
+#include "fuzz/generator/members.h"
 #include "fuzz/generator/parts.h"
 
 namespace offtrace::fuzz {
@@ -20,6 +19,13 @@ std::string callback_name(const Routine& signature, std::size_t number) {
   return signature.name + (number == 0 ? "a" : "b");
 }
 
+// A class with the function's code as both __invoke() and the static method run().
+Node invokable_class(const Node& callback) {
+  Node invoke = method("__invoke", callback[0].children, callback[2].children);
+  Node run = with(Flag::Static, method("run", callback[0].children, callback[2].children));
+  return class_like("Action", none(), {}, nodes(std::move(invoke), std::move(run)));
+}
+
 }  // namespace
 
 void declare_callbacks(Context& context) {
@@ -30,15 +36,21 @@ void declare_callbacks(Context& context) {
     routine.name = callback_name(signature, number);
     const Override scope(context.scope, callback_scope(context, routine));
     Node definition = define(context, Kind::Function, routine);
+    if (number == 0 && context.has(Feature::DynamicCalls))
+      context.program.statements.push_back(invokable_class(definition));
     context.program.statements.push_back(std::move(definition));
   }
   context.program.callback = std::move(signature);
 }
 
 Node named_callback(Context& context) {
-  std::string function_name = callback_name(context.program.callback, context.random.below(2));
-  if (!context.uses(Feature::CallableSyntax, 60)) return string(std::move(function_name));
-  return call(std::move(function_name), nodes(node(Kind::CallablePlaceholder)));
+  if (context.uses(Feature::DynamicCalls, 40)) {
+    if (context.random.percent(50)) return new_object("Action");
+    return array(nodes(class_constant("Action", "class"), string("run")));
+  }
+  std::string chosen = callback_name(context.program.callback, context.random.below(2));
+  if (!context.uses(Feature::CallableSyntax, 60)) return function_name(context, chosen);
+  return call(std::move(chosen), nodes(node(Kind::CallablePlaceholder)));
 }
 
 Node closure(Context& context, Type /*type*/) {
@@ -46,6 +58,7 @@ Node closure(Context& context, Type /*type*/) {
   Routine routine = context.program.callback;
   for (Parameter& each : routine.parameters) each.name = context.fresh_name(each.type);
   Scope inner = callback_scope(context, routine);
+  inner.in_class = context.scope.in_class;
   const bool arrow = context.random.percent(45);
 
   Nodes used;

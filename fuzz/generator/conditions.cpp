@@ -123,6 +123,18 @@ Node presence_test(Context& context, Type /*type*/) {
               nodes(std::move(place->node)));
 }
 
+// On a literal array, PHP compiles in_array() to a lookup.
+Node membership(Context& context, Type /*type*/) {
+  const Type sought = context.uses(Feature::Strings, 50) ? Type::Word : Type::Small;
+  Node needle = context.expression(context.random.percent(75) ? sought : Type::Loose);
+  Nodes haystack;
+  for (int count = context.random.between(1, 4); count > 0; --count)
+    haystack.push_back(literal(context, sought));
+  context.charge(4);
+  return call("in_array",
+              nodes(std::move(needle), array(std::move(haystack)), literal(context, Type::Bool)));
+}
+
 Node three_way(Context& context, Type /*type*/) {
   const Type compared = context.storable_type(kScalars);
   return context.operation(Operator::Spaceship, compared, compared);

@@ -13,6 +13,18 @@ namespace {
 constexpr int kClockRange = 8;
 constexpr int kMostRounds = 400;
 
+// In a namespace, PHP cannot tell which function a call means until it runs.
+void enter_namespace(Nodes& out) {
+  out.push_back(named(Kind::Namespace, kNamespace, nodes(none())));
+  Nodes imports;
+  for (const char* class_name :
+       {"ArithmeticError", "ArrayAccess", "DivisionByZeroError", "Error", "ErrorException",
+        "Exception", "RuntimeException", "stdClass", "Throwable", "TypeError"}) {
+    imports.push_back(node(Kind::Import, nodes(name(class_name), none())));
+  }
+  out.push_back(node(Kind::Use, std::move(imports)));
+}
+
 // Warnings are shown, hidden, counted or thrown. Returns whether they are thrown.
 bool add_warning_policy(Context& context) {
   Nodes& out = context.program.statements;
@@ -50,6 +62,8 @@ void declare_constants_and_globals(Context& context) {
 
 void declare_callees(Context& context) {
   if (context.has(Feature::Enums)) declare_enum(context);
+  if (context.has(Feature::References) && context.has(Feature::Functions))
+    declare_reference_returner(context);
   if (context.uses(Feature::Functions, 50)) declare_function(context);
   if (context.has(Feature::Closures)) declare_callbacks(context);
   if (context.has(Feature::Classes)) declare_classes(context);
@@ -74,7 +88,7 @@ void add_needed_locals(Context& context, Nodes& out) {
   }
 }
 
-// Locals, and a loop over them that takes about `share` of the scope's budget.
+// Locals, and a loop over them that takes about the scope's budget.
 void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool looping) {
   open_sink(context, out);
   add_locals(context, out,
@@ -96,7 +110,7 @@ void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool loo
   if (context.random.percent(20)) context.add_statement(out);
 }
 
-// With `calls` planned, its first parameter is a clock.
+// If it is to be called many times, its first parameter is a clock.
 Routine declare_hot_function(Context& context, const Profile& profile, double work, bool throws) {
   const int calls = context.random.one_of({1, 1, 10, 10, 30, 30, 100});
   Routine routine = {.name = context.fresh_name("hot"), .result = Type::Any, .throws = throws};
@@ -238,6 +252,7 @@ Program generate(std::uint64_t seed, const Profile& profile) {
     program.statements.push_back(
         node(Kind::Declare, nodes(list(nodes(declarator("strict_types", integer(1)))), none())));
   }
+  if (context.has(Feature::Namespaces)) enter_namespace(program.statements);
   const bool warnings_throw = add_warning_policy(context);
   program.row_element = context.storable_type(kScalars);
   program.map_element =

@@ -9,6 +9,11 @@ Node fresh_object(Context& context, Type type) {
     return unary(Operator::Clone, context.expression(type));
   }
   Node made = literal(context, type);
+  if (context.scope.in_class && context.random.percent(50)) {
+    made[0] = name(context.random.one_of({"static", "self"}));
+  } else if (context.uses(Feature::DynamicCalls, 50)) {
+    made[0] = node(Kind::ClassConstant, nodes(context.leaf(type), identifier("class")));
+  }
   made[1].children.push_back(context.expression(Type::Small));
   return made;
 }
@@ -53,6 +58,27 @@ bool dynamic_property(Context& context, Nodes& out) {
     if (!place.optional) out.push_back(statement(assigned(context, place)));
     context.scope.variables.push_back(place);
   }
+  context.add_statement(out);
+  return true;
+}
+
+bool overloaded_element(Context& context, Nodes& out) {
+  if (context.program.classes.empty()) return false;
+  const Node holder = variable(context.fresh_name("box"));
+  context.charge(30);
+  out.push_back(statement(assign(holder, new_object("Box"))));
+  const Type type = context.storable_type(kNumbers | Type::Loose | Type::Word);
+  const Place place = {.node = index(holder, literal(context, Type::Index)),
+                       .type = type,
+                       .referable = false,
+                       .optional = true};
+  out.push_back(statement(assigned(context, place)));
+  // `++` would not reach offsetSet(), so this is the one place where the element is updated.
+  if (type == Type::Number || type == Type::Float) {
+    out.push_back(
+        statement(compound_assign(Operator::Add, place.node, context.leaf(Type::Number))));
+  }
+  context.scope.variables.push_back(place);
   context.add_statement(out);
   return true;
 }

@@ -41,6 +41,10 @@ Operator ordering(Context& context);
 // assignments.cpp. An expression that changes the place from its old value, or None.
 Node updated(Context& context, const Place& place);
 Node assigned(Context& context, const Place& place);
+// A statement that updates the place if its type allows, and otherwise assigns to it.
+Node changed(Context& context, const Place& place);
+// A value for a type declaration, which may have to convert it or, late in the run, reject it.
+Node for_declaration(Context& context, Type type);
 
 // branches.cpp. Adds a break, continue, return or throw, if any is possible.
 bool add_jump(Context& context, Nodes& out);
@@ -74,10 +78,14 @@ void declare_recursive_function(Context& context);
 void declare_generator(Context& context);
 
 // calls.cpp
+inline constexpr const char* kNamespace = "App";
+// A string that names one of the program's functions.
+Node function_name(const Context& context, const std::string& unqualified);
 bool can_call(const Context& context, const Routine& routine);
 std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
 
-// closures.cpp, classes.cpp
+// references.cpp, closures.cpp, classes.cpp, conditions.cpp
+void declare_reference_returner(Context& context);
 void declare_callbacks(Context& context);
 Node named_callback(Context& context);
 void declare_classes(Context& context);

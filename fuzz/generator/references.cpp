@@ -3,6 +3,29 @@
 
 namespace offtrace::fuzz {
 
+namespace {
+
+// `$alias = &place`, or the same by way of a function or of destructuring.
+Node binding(Context& context, const Node& alias, Node place) {
+  if (context.uses(Feature::Functions, 30))
+    return assign_reference(alias, call("same", nodes(std::move(place))));
+  const bool is_element = place.is(Kind::Index) && place[0].text != "GLOBALS";
+  if (is_element && context.uses(Feature::Destructuring, 60)) {
+    return assign(array(nodes(pair(std::move(place[1]), by_reference(alias)))),
+                  std::move(place[0]));
+  }
+  return assign_reference(alias, std::move(place));
+}
+
+}  // namespace
+
+void declare_reference_returner(Context& context) {
+  Nodes parameters = nodes(with(Flag::ByReference, parameter("place")));
+  context.program.statements.push_back(with(
+      Flag::ByReference,
+      function("same", std::move(parameters), none(), nodes(return_value(variable("place"))))));
+}
+
 bool alias(Context& context, Nodes& out) {
   auto source = find_place(context, kData, Use::Reference);
   if (!source) return false;
@@ -10,11 +33,8 @@ bool alias(Context& context, Nodes& out) {
                        .type = source->type,
                        .checked = source->checked};
   context.charge(3);
-  out.push_back(statement(assign_reference(bound.node, std::move(source->node))));
-  Node change = updated(context, bound);
-  if (context.random.percent(70)) {
-    out.push_back(statement(change.present() ? std::move(change) : assigned(context, bound)));
-  }
+  out.push_back(statement(binding(context, bound.node, std::move(source->node))));
+  if (context.random.percent(70)) out.push_back(changed(context, bound));
   if (context.random.percent(25)) {
     // Leaves behind a reference that nothing else shares.
     out.push_back(node(Kind::Unset, nodes(bound.node)));
@@ -45,8 +65,7 @@ bool foreach_by_reference(Context& context, Nodes& out) {
   const Nested nested(context, 5);
   const Override purity(context.scope.purity, Purity::NoEffects);
   context.scope.variables.push_back(element);
-  Node change = updated(context, element);
-  Nodes body = nodes(statement(change.present() ? std::move(change) : assigned(context, element)));
+  Nodes body = nodes(changed(context, element));
   observation(context, body);
   out.push_back(node(Kind::Foreach, nodes(std::move(row->node), none(), by_reference(element.node),
                                           block(std::move(body)))));

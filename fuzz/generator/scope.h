@@ -105,6 +105,7 @@ struct Scope {
   std::optional<Type> result;   // absent where there is nothing to return from
   std::optional<Type> yielded;  // present in a generator
   bool in_callback = false;     // where calling a Callable could recurse for ever
+  bool in_class = false;
   Sink sink = Sink::None;
   Purity purity = Purity::Free;
   int depth = 0;  // of the expression being written

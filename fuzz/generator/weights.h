@@ -42,8 +42,13 @@
   X(Traits,            Classes,      25, kEngine)                                                  \
   X(Magic,             Classes,      25, kEngine)                                                  \
   X(StaticMembers,     Classes,      40, kEngine)                                                  \
+  X(DynamicCalls,      Core,         20, kEngine) /* callees that are named by values */           \
   X(MoreBuiltins,      Builtins,     50, 800)                                                      \
   X(ErrorHandler,      Coercions,    25, 800)                                                      \
+  X(Introspection,     Core,         10, 800)     /* variable variables, func_get_args() ... */    \
+  X(Namespaces,        Core,         10, 800)                                                      \
+  X(ArrayAccess,       Classes,      20, 800)                                                      \
+  X(Nullsafe,          Classes,      15, 800)                                                      \
   X(Generators,        Core,         10, 800)                                                      \
   X(NamedArguments,    Functions,    20, 800)                                                      \
   X(Enums,             Core,          6, 801)                                                      \
@@ -76,6 +81,7 @@
   X(logical,              Core,          14, Type::Bool)                                           \
   X(type_test,            LooseValues,   12, Type::Bool)                                           \
   X(presence_test,        Core,           8, Type::Bool)                                           \
+  X(membership,           Builtins,       6, Type::Bool)                                           \
   X(three_way,            Core,           3, Type::Tiny)                                           \
   X(choice,               Core,          16, kEveryType)                                           \
   X(fallback,             LooseValues,    8, Type::Loose | Type::Small | Type::Number)             \
@@ -97,13 +103,14 @@
   X(array_of_expressions, Arrays,        30, kArrays)                                              \
   X(table_lookup,         Arrays,         5, kScalars | Type::Object | Type::Callable)             \
   X(careless_read,        Coercions,     20, Type::Loose)                                          \
-  /* builtins.cpp, calls.cpp, closures.cpp, objects.cpp */                                         \
+  /* builtins.cpp, calls.cpp, closures.cpp, objects.cpp, introspection.cpp */                      \
   X(builtin_call,         Builtins,      22, kScalars | Type::Row | Type::Map)                     \
   X(routine_call,         Core,          45, kData)                                                \
   X(callback_call,        Closures,      45, kScalars)                                             \
   X(closure,              Closures,      40, Type::Callable)                                       \
   X(fresh_object,         Classes,       30, Type::Object)                                         \
   X(class_test,           Classes,        8, Type::Bool)                                           \
+  X(own_state,            Introspection, 25, Type::Tiny | Type::Bool | Type::Word)                 \
   /* exceptions.cpp */                                                                             \
   X(vanishing_divisor,    Exceptions,    60, Type::Divisor)                                        \
   X(failing_operation,    Exceptions,    25, kNumbers)
@@ -144,10 +151,12 @@
   X(alias,                References,    16)                                                       \
   X(rebinding,            References,    10)                                                       \
   X(foreach_by_reference, References,     8)                                                       \
-  /* calls.cpp, objects.cpp */                                                                     \
+  /* calls.cpp, objects.cpp, introspection.cpp */                                                  \
   X(call_statement,       Core,          18)                                                       \
   X(cloning,              Classes,        9)                                                       \
   X(dynamic_property,     Classes,        3)                                                       \
+  X(overloaded_element,   ArrayAccess,   25)                                                       \
+  X(indirect_variable,    Introspection, 14)                                                       \
   /* exceptions.cpp */                                                                             \
   X(try_catch,            Exceptions,    30)                                                       \
   X(guarded_throw,        Exceptions,    20)                                                       \

@@ -65,7 +65,7 @@ TEST(Generator, AFeatureWithNoChanceIsNeverDrawn) {
   Profile profile = Profile::for_engine();
   profile.chances[static_cast<std::size_t>(Feature::Classes)] = 0;
   const auto found = constructs_for(profile);
-  EXPECT_FALSE(found.contains("ClassLike"));
+  EXPECT_FALSE(found.contains("TraitUse"));
   EXPECT_FALSE(found.contains("Property"));
 }
 
