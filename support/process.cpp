@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t kErrorsKept = 4U << 20;  // at each end
 constexpr Seconds kLongestPoll{0.05};
+constexpr Seconds kBatchingTime{0.02};
 
 struct Ends {
   Descriptor ours;
@@ -217,6 +218,13 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     std::array<pollfd, 3> watched = {{{output_.number(), POLLIN, 0},
                                       {errors_.number(), POLLIN, 0},
                                       {channel_.number(), POLLIN, 0}}};
+    // Waking for each of a quick run's writes would cost more than the run, so at first the pipes
+    // are only emptied now and then.
+    const bool batching = channel_.is_open() && result.elapsed < kBatchingTime;
+    if (batching) {
+      watched[0].fd = watched[1].fd = -1;
+      pause = kBatchingTime / 10;
+    }
     // A child that has closed its output is about to exit, and nothing will wake us for that.
     if (!output_.is_open() && !errors_.is_open()) {
       pause = std::min(pause, Seconds(0.0002) + result.elapsed / 100);
@@ -225,8 +233,8 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     ppoll(watched.data(), watched.size(), &wait, nullptr);
     // What the child wrote before it answered may have come after poll looked at the pipes.
     const bool answered = watched[2].revents != 0;
-    if (answered || watched[0].revents != 0) drain(output_, result.output);
-    if (answered || watched[1].revents != 0) drain(errors_, result.errors);
+    if (answered || batching || watched[0].revents != 0) drain(output_, result.output);
+    if (answered || batching || watched[1].revents != 0) drain(errors_, result.errors);
     result.elapsed = allowance.used();
 
     if (limits.on_output && !result.output.empty()) {

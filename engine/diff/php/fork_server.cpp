@@ -9,6 +9,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+static_assert(protocol::kChannel == support::Child::kChannel);
+
 void prepend(support::Command& command, const char* variable, const std::string& entry) {
   const char* present = std::getenv(variable);
   command.environment[variable] =
@@ -33,7 +35,8 @@ std::unique_ptr<ForkServer> ForkServer::start(support::Command command, const fs
   const bool has_space = library.native().find(' ') != std::string::npos;
   if (has_space) prepend(command, "LD_LIBRARY_PATH", library.parent_path());
   prepend(command, "LD_PRELOAD", has_space ? library.filename() : library);
-  command.environment["OFFTRACE_FORK_AT"] = command.arguments.back();
+  command.environment[protocol::kScriptVariable] = command.arguments.back();
+  command.environment["LD_BIND_NOW"] = "1";  // or every child would look up the same symbols
 
   auto server = std::make_unique<ForkServer>(command);
   support::Child& process = server->process_;
@@ -50,16 +53,20 @@ std::unique_ptr<ForkServer> ForkServer::start(support::Command command, const fs
   return server;
 }
 
-std::optional<support::ProcessResult> ForkServer::run(const support::ProcessLimits& limits) {
+std::optional<support::ProcessResult> ForkServer::run(protocol::Request request,
+                                                      const support::ProcessLimits& limits) {
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
+  if (!channel.write_all(std::string(1, static_cast<char>(request)))) return std::nullopt;
   pid_t child = 0;
-  if (!channel.write_all("r") || !channel.read_exactly(&child, sizeof child)) return std::nullopt;
+  // An ending here is that of a child which somebody killed while it waited.
+  if (!channel.read_exactly(&child, sizeof child) || protocol::is_ending(child))
+    return std::nullopt;
   support::ProcessResult result = start_up_;
   if (!process_.await(result, limits, child)) return result;
-  int status = 0;
-  if (!channel.read_exactly(&status, sizeof status)) return std::nullopt;
-  result.set_wait_status(status);
+  int ending = 0;
+  if (!channel.read_exactly(&ending, sizeof ending)) return std::nullopt;
+  result.set_wait_status(protocol::wait_status_of(ending));
   ready_ = true;
   return result;
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "engine/diff/php/fork_protocol.h"
 #include "support/process.h"
 
 namespace offtrace::diff::php {
@@ -23,7 +24,8 @@ class ForkServer {
   explicit ForkServer(const support::Command& command) : process_(command, /*with_channel=*/true) {}
 
   // Returns nothing if the server had died. A run that meets a limit takes the server with it.
-  std::optional<support::ProcessResult> run(const support::ProcessLimits& limits);
+  std::optional<support::ProcessResult> run(protocol::Request request,
+                                            const support::ProcessLimits& limits);
   bool is_ready() const { return ready_; }
 
  private:

@@ -51,7 +51,11 @@ Outcome Launcher::run(const Program& program, Ini ini, const RunOptions& options
     };
   }
   std::optional<support::ProcessResult> process;
-  if (options_.preload_library && !options.fresh_process) process = run_forked(command, limits);
+  if (options_.preload_library && !options.fresh_process) {
+    process = run_forked(
+        command, options.feedback ? protocol::Request::RunWithLongLog : protocol::Request::Run,
+        limits);
+  }
   if (!process) process = support::run_process(command, limits);
 
   process->output = without_scratch_path(options.on_output ? streamed : process->output);
@@ -82,6 +86,7 @@ support::Command Launcher::command_for(const Ini& ini, const std::filesystem::pa
 }
 
 std::optional<support::ProcessResult> Launcher::run_forked(const support::Command& command,
+                                                           protocol::Request request,
                                                            const support::ProcessLimits& limits) {
   servers_.remove_if([](const Server& server) { return !server.process->is_ready(); });
   const auto found = std::find_if(servers_.begin(), servers_.end(), [&](const Server& server) {
@@ -96,7 +101,7 @@ std::optional<support::ProcessResult> Launcher::run_forked(const support::Comman
     servers_.push_front({command.arguments, std::move(started)});
     if (servers_.size() > kMostServers) servers_.pop_back();
   }
-  std::optional<support::ProcessResult> result = servers_.front().process->run(limits);
+  std::optional<support::ProcessResult> result = servers_.front().process->run(request, limits);
   has_forked_ |= result.has_value();
   return result;
 }

@@ -45,6 +45,7 @@ class Launcher {
 
   support::Command command_for(const Ini& ini, const std::filesystem::path& script) const;
   std::optional<support::ProcessResult> run_forked(const support::Command& command,
+                                                   protocol::Request request,
                                                    const support::ProcessLimits& limits);
 
   LaunchOptions options_;

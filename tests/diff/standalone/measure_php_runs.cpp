@@ -41,26 +41,38 @@ bool are_alike(const Outcome& left, const Outcome& right) {
 }
 
 void compare(Target& target, const std::vector<Program>& programs) {
+  constexpr std::size_t kTurn = 100;
   const std::vector<Configuration> configurations = reference_and_matrix(target);
+  const auto run = [&](std::size_t index, bool fresh) {
+    return target.run(programs[index], configurations[index % configurations.size()],
+                      {.fresh_process = fresh});
+  };
+  // A campaign pays for starting its servers once.
+  for (const Configuration& configuration : configurations) target.run({}, configuration, {});
+
+  std::vector<Outcome> forked;
+  std::vector<Outcome> fresh;
   support::Seconds forked_time{};
   support::Seconds fresh_time{};
+  const auto take_turn = [&](std::vector<Outcome>& outcomes, support::Seconds& total) {
+    const support::Stopwatch stopwatch;
+    const std::size_t end = std::min(programs.size(), outcomes.size() + kTurn);
+    while (outcomes.size() < end) outcomes.push_back(run(outcomes.size(), &outcomes == &fresh));
+    total += stopwatch.elapsed();
+  };
+  while (fresh.size() < programs.size()) {
+    take_turn(forked, forked_time);
+    take_turn(fresh, fresh_time);
+  }
+
   int unlike = 0;
   int unsteady = 0;
   for (std::size_t index = 0; index < programs.size(); ++index) {
-    const auto run = [&](bool fresh, support::Seconds& total) {
-      const support::Stopwatch stopwatch;
-      Outcome outcome = target.run(programs[index], configurations[index % configurations.size()],
-                                   {.fresh_process = fresh});
-      total += stopwatch.elapsed();
-      return outcome;
-    };
-    const Outcome forked = run(false, forked_time);
-    const Outcome fresh = run(true, fresh_time);
-    if (are_alike(forked, fresh)) continue;
+    if (are_alike(forked[index], fresh[index])) continue;
     // A miscompile that prints an address is unlike itself in any two processes.
-    support::Seconds uncounted{};
-    ++(are_alike(fresh, run(true, uncounted)) ? unlike : unsteady);
-    fmt::print(stderr, "unlike: {}\n", programs[index].origin.string());
+    const bool steady = are_alike(fresh[index], run(index, true));
+    ++(steady ? unlike : unsteady);
+    if (steady) fmt::print(stderr, "unlike: {}\n", programs[index].origin.string());
   }
   fmt::print("forked_seconds {}\nfresh_seconds {}\nunlike {}\nunsteady {}\n", forked_time.count(),
              fresh_time.count(), unlike, unsteady);

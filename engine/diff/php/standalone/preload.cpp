@@ -1,9 +1,9 @@
 // The fork server: a library that LD_PRELOAD puts into a stock php binary.
 //
-// When php has started up and opens its script, the process turns into a server. For each byte on
-// its channel it forks, and the child returns from fopen() to run the script as it is then.
-// The server sends three kinds of int: its own process id once, and for each run the child's id
-// and then its wait status. fork_server.cpp is the other end.
+// When php has started up and opens its script, the process turns into a server. It keeps one
+// child forked, which waits for a request and then returns from fopen() to run the script as it is
+// by then. The child reports its own exit, so the cost of tearing it down and forking the next
+// falls on another core if one is free.
 //
 // This file uses nothing of the C++ runtime, which php may not have or may have its own copy of.
 #include <dlfcn.h>
@@ -17,11 +17,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <span>
+
+#include "engine/diff/php/fork_protocol.h"
 
 namespace {
 
-constexpr int kChannel = 3;
-constexpr const char* kScriptVariable = "OFFTRACE_FORK_AT";
+using namespace offtrace::diff::php::protocol;
+
+// The status of a child that has sent its own ending. php never passes this one to _exit().
+constexpr int kAlreadyReported = 213;
 
 void send(int value) {
   if (write(kChannel, &value, sizeof value) != sizeof value) _exit(1);
@@ -47,25 +52,55 @@ bool make_private(char* start, std::size_t size, int protection) {
          mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED;
 }
 
-// Opcache keeps scripts and traces in shared memory, where one child would find another's.
-// Replacing mmap() would not do: php binds a shared opcache straight to the C library.
-bool unshare_memory() {
+struct Mapping {
+  char* start;
+  char* end;
+  unsigned long file;  // its inode
+  int protection;
+  bool is_shared_memory;
+  bool is_library;
+};
+
+// Returns how many there are, or 0 if they do not fit.
+std::size_t read_mappings(std::span<Mapping> mappings) {
   std::FILE* maps = std::fopen("/proc/self/maps", "re");
-  bool done = maps != nullptr;
+  if (maps == nullptr) return 0;
+  std::size_t count = 0;
   std::array<char, 8192> line{};
-  while (done && std::fgets(line.data(), line.size(), maps) != nullptr) {
-    char* start = nullptr;
-    char* end = nullptr;
+  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr; ++count) {
+    Mapping& mapping = mappings[count];
     std::array<char, 5> access{};
-    std::sscanf(line.data(), "%p-%p %4s", reinterpret_cast<void**>(&start),
-                reinterpret_cast<void**>(&end), access.data());
-    if (access[3] != 's' || std::strstr(line.data(), " (deleted)") == nullptr) continue;
-    done = make_private(
-        start, end - start,
-        PROT_READ | (access[1] == 'w' ? PROT_WRITE : 0) | (access[2] == 'x' ? PROT_EXEC : 0));
+    std::sscanf(line.data(), "%p-%p %4s %*s %*s %lu", reinterpret_cast<void**>(&mapping.start),
+                reinterpret_cast<void**>(&mapping.end), access.data(), &mapping.file);
+    mapping.protection = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
+                         (access[2] == 'x' ? PROT_EXEC : 0);
+    mapping.is_shared_memory = access[3] == 's' && std::strstr(line.data(), " (deleted)") != nullptr;
+    mapping.is_library = access[3] == 'p' && std::strstr(line.data(), ".so") != nullptr;
   }
-  if (maps != nullptr) std::fclose(maps);
-  return done;
+  std::fclose(maps);
+  return count < mappings.size() ? count : 0;
+}
+
+bool prepare_memory() {
+  static std::array<Mapping, 4096> mappings;
+  const std::size_t count = read_mappings(mappings);
+  for (std::size_t index = 0; index < count; ++index) {
+    const Mapping& mapping = mappings[index];
+    const std::size_t size = mapping.end - mapping.start;
+    // Opcache keeps scripts and traces in shared memory, where one child would find another's.
+    // Replacing mmap() would not do: php binds a shared opcache straight to the C library.
+    if (mapping.is_shared_memory && !make_private(mapping.start, size, mapping.protection)) {
+      return false;
+    }
+    // A fork pays for each mapping, and each of some sixty libraries has five. Given a neighbour's
+    // protection, a read-only one merges with it.
+    if (mapping.is_library && mapping.protection == PROT_READ) {
+      const Mapping& next = mappings[index + 1];
+      const bool before_data = next.file == mapping.file && (next.protection & PROT_WRITE) != 0;
+      mprotect(mapping.start, size, PROT_READ | (before_data ? PROT_WRITE : PROT_EXEC));
+    }
+  }
+  return count > 0;
 }
 
 // Shutting the modules down takes longer than most programs, and comes after all that a program
@@ -83,46 +118,48 @@ void skip_module_shutdown() {
 }
 
 // The handler registered last runs first, and this one spares the libraries their destructors.
-void exit_at_once(int status, void* /*argument*/) {
+void report_and_exit(int status, void* /*argument*/) {
   std::fflush(nullptr);
-  _exit(status);
+  send(ending_from(W_EXITCODE(status & 0xFF, 0)));
+  _exit(kAlreadyReported);
+}
+
+void wait_for_request() {
+  Request request{};
+  if (read(kChannel, &request, 1) != 1) _exit(1);
+  send(getpid());
+  // The JIT writes its log a few bytes at a time.
+  static std::array<char, 1 << 14> log_buffer;
+  std::setvbuf(stderr, log_buffer.data(), request == Request::Run ? _IOLBF : _IOFBF,
+               log_buffer.size());
 }
 
 // Returns only in a child.
 void serve() {
-  if (!unshare_memory()) _exit(1);
+  if (!prepare_memory()) _exit(1);
   skip_module_shutdown();
-  on_exit(exit_at_once, nullptr);
-  // The JIT writes its log a few bytes at a time.
-  static char log_buffer[1 << 16];
+  on_exit(report_and_exit, nullptr);
   std::fflush(nullptr);
-  std::setvbuf(stderr, log_buffer, _IOFBF, sizeof log_buffer);
-
   send(getpid());
-  for (char request = 0; read(kChannel, &request, 1) == 1;) {
-    const pid_t child = fork();
-    if (child < 0) break;
-    if (child == 0) {
-      close(kChannel);
-      return;
-    }
-    send(child);
+  for (pid_t child = fork(); child != 0; child = fork()) {
+    if (child < 0) _exit(1);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
-    send(status);
+    if (status != W_EXITCODE(kAlreadyReported, 0)) send(ending_from(status));
   }
-  _exit(0);
+  wait_for_request();
 }
 
 std::FILE* open_after_forking(const char* real_name, const char* path, const char* mode) {
+  using Open = std::FILE* (*)(const char*, const char*);
+  const auto real_open = reinterpret_cast<Open>(dlsym(RTLD_NEXT, real_name));
   const char* script = std::getenv(kScriptVariable);
   if (script != nullptr && path != nullptr && std::strcmp(path, script) == 0) {
     unsetenv(kScriptVariable);
     serve();
   }
-  using Open = std::FILE* (*)(const char*, const char*);
-  return reinterpret_cast<Open>(dlsym(RTLD_NEXT, real_name))(path, mode);
+  return real_open(path, mode);
 }
 
 }  // namespace
