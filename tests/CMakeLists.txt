@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# Coverage for libFuzzer would only make the tests slower to compile.
+string(REPLACE ",fuzzer-no-link" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+
 # Makes <name>_tests from the folder of that name.
 function(offtrace_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
