@@ -12,28 +12,31 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 TIDY = "clang-tidy-14"
 ROOT = Path(__file__).resolve().parents[1]
+PLUGIN_SOURCE = ROOT / "ci" / "skip_system_headers.cpp"
+PLUGIN_FLAGS = ["-std=c++17", "-isystem", "/usr/lib/llvm-14/include"]
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 
 
 @dataclass
 class Unit:
     source: Path
-    build: Path
     command: str
+    arguments: list[str]  # that tell clang-tidy how to compile it
 
 
 def read_units(builds: list[Path]) -> dict[Path, Unit]:
-    units: dict[Path, Unit] = {}
+    units = {PLUGIN_SOURCE: Unit(PLUGIN_SOURCE, " ".join(PLUGIN_FLAGS), ["--", *PLUGIN_FLAGS])}
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
             source = Path(entry["file"]).resolve()
-            units.setdefault(source, Unit(source, build, entry["command"]))
+            units.setdefault(source, Unit(source, entry["command"], ["-p", str(build)]))
     return units
 
 
@@ -56,9 +59,26 @@ def key_of(unit: Unit, tool: bytes) -> str:
     return digest.hexdigest()
 
 
-def passes(unit: Unit, stamp: Path) -> bool:
-    done = subprocess.run([TIDY, "--quiet", "-p", str(unit.build), str(unit.source)],
-                          capture_output=True, text=True, errors="replace")
+def run_tidy(plugin: Path, unit: Unit) -> subprocess.CompletedProcess[str]:
+    command = [TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--load={plugin}",
+               "--checks=offtrace-*", str(unit.source), *unit.arguments]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+
+def build_plugin(plugin: Path) -> None:
+    """Builds it, and makes sure that it hides no mistake of ours from the checks."""
+    with tempfile.TemporaryDirectory(dir=plugin.parent) as folder:
+        built, canary = Path(folder, plugin.name), Path(folder, "canary.cpp")
+        subprocess.run(["clang++-14", *PLUGIN_FLAGS, "-shared", "-fPIC", PLUGIN_SOURCE,
+                        "-o", built], check=True)
+        canary.write_text("#include <string>\nbool f(std::string& s) { return s.size() == 0; }\n")
+        if "container-size-empty" not in run_tidy(built, Unit(canary, "", ["--"])).stdout:
+            sys.exit(f"with {PLUGIN_SOURCE.name}, {TIDY} misses a deliberate mistake")
+        built.replace(plugin)
+
+
+def passes(plugin: Path, unit: Unit, stamp: Path) -> bool:
+    done = run_tidy(plugin, unit)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
         return False
@@ -79,14 +99,19 @@ def main() -> int:
     for source in unbuilt:
         print(f"{source}: no preset builds this file")
 
-    tool = subprocess.check_output([TIDY, "--version"]) + (ROOT / ".clang-tidy").read_bytes()
+    tool = subprocess.check_output([TIDY, "--version"]) + PLUGIN_SOURCE.read_bytes()
+    plugin = options.cache / f"{hashlib.sha256(tool).hexdigest()}.so"
     options.cache.mkdir(parents=True, exist_ok=True)
+    if not plugin.exists():
+        build_plugin(plugin)
+
+    tool += (ROOT / ".clang-tidy").read_bytes()
     stamps = {source: options.cache / key_of(units[source], tool)
               for source in sources if source in units}
     due = [source for source, stamp in stamps.items() if not stamp.exists()]
     print(f"{len(due)} files to check, {len(stamps) - len(due)} passed before", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda source: passes(units[source], stamps[source]), due))
+        results = list(pool.map(lambda source: passes(plugin, units[source], stamps[source]), due))
     return 0 if all(results) and not unbuilt else 1
 
 
