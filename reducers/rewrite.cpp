@@ -83,10 +83,4 @@ Edit removing(const Node& node) {
   return [&node](Rewrite& rewrite) { rewrite.remove(node); };
 }
 
-Edit removing(std::vector<const Node*> nodes) {
-  return [nodes = std::move(nodes)](Rewrite& rewrite) {
-    for (const Node* node : nodes) rewrite.remove(*node);
-  };
-}
-
 }  // namespace offtrace::reducers

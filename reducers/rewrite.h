@@ -43,6 +43,5 @@ using Edits = std::vector<Edit>;
 Edit replacing(const Node& node, const Node& part);
 Edit replacing(const Node& node, Node&& replacement);
 Edit removing(const Node& node);
-Edit removing(std::vector<const Node*> nodes);
 
 }  // namespace offtrace::reducers

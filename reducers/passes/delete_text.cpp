@@ -35,8 +35,8 @@ Cuts cut_into_tokens(std::string_view source) {
 }
 
 // Deletes `length` pieces at a time, starting every `stride` pieces from the end.
-bool delete_runs(Search& search, Cuts (*cut)(std::string_view), std::size_t length,
-                 std::size_t stride) {
+bool delete_spans(Search& search, Cuts (*cut)(std::string_view), std::size_t length,
+                  std::size_t stride) {
   bool improved = false;
   for (std::optional<std::size_t> next = 0; next;) {
     const Cuts cuts = cut(search.best().program.source);
@@ -60,10 +60,10 @@ bool delete_pieces(Search& search, Cuts (*cut)(std::string_view)) {
   bool improved = false;
   for (std::size_t length = std::bit_floor(cut(search.best().program.source).size());
        length >= kShortRun; length /= 2) {
-    improved |= delete_runs(search, cut, length, length);
+    improved |= delete_spans(search, cut, length, length);
   }
   for (std::size_t length = kShortRun; length > 0; --length)
-    improved |= delete_runs(search, cut, length, 1);
+    improved |= delete_spans(search, cut, length, 1);
   return improved;
 }
 

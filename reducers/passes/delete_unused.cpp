@@ -11,7 +11,7 @@ namespace {
 // PHP itself calls the magic methods.
 bool needs_a_use(const Site& site) {
   return (site.is(Kind::Function) || site.is(Kind::ClassLike) || site.is(Kind::Method)) &&
-         !site.node.text.empty() && !site.node.text.starts_with("__");
+         !site.node.text.empty() && !(site.is(Kind::Method) && site.node.text.starts_with("__"));
 }
 
 class Reachability {
@@ -68,11 +68,11 @@ class Reachability {
 
 bool delete_unused(Search& search) {
   return delete_in_chunks(search, [](const Outline& outline) {
-    NodeList nodes;
+    Sites sites;
     for (const Site* site : Reachability(outline).unreached()) {
-      nodes.push_back(site->is_in(Kind::Attributed) ? &site->parent->node : &site->node);
+      sites.push_back(site->is_in(Kind::Attributed) ? site->parent : site);
     }
-    return nodes;
+    return sites;
   });
 }
 

@@ -33,19 +33,13 @@ std::vector<const Node*> operands_within_two_levels(const Node& node) {
   return operands;
 }
 
-bool has_effect(const Node& expression) {
-  return is_call(expression) || expression.is(Kind::Assign) ||
-         expression.is(Kind::CompoundAssign) || expression.is(Kind::Yield) ||
-         expression.op == Operator::Throw ||
-         (expression.op >= Operator::PreIncrement && expression.op <= Operator::PostDecrement);
-}
-
 void propose_operands(const Site& site, Edits& edits) {
-  // Readers take a bare `$a + 1;` for a mistake, so an assignment stays even if nothing reads it.
-  const bool is_whole_statement = site.is_in(Kind::ExpressionStatement);
   if (site.is(Kind::Array) && site.node.children.size() > 8) return;
   for (const Node* operand : operands_within_two_levels(site.node)) {
-    if (is_whole_statement && !has_effect(*operand)) continue;
+    // A statement of one variable or literal is as good as deleted, which has been tried.
+    if (site.is_in(Kind::ExpressionStatement) &&
+        (operand->children.empty() || is_literal(*operand)))
+      continue;
     if (!site.is_value() && root_variable(*operand) != root_variable(site.node)) continue;
     edits.push_back(replacing(site.node, *operand));
   }
@@ -76,8 +70,14 @@ void propose_for(const Site& site, Edits& edits) {
   if (site.is(Kind::ByReference) || site.is(Kind::Spread) || site.is(Kind::NamedArgument)) {
     edits.push_back(replacing(node, node[0]));
   }
-  if (site.is(Kind::If) && has_effect(node[0])) {
+  if (site.is(Kind::If) && !node[0].children.empty()) {
     edits.emplace_back([&](Rewrite& rewrite) { rewrite.replace(node, build::statement(node[0])); });
+  }
+  // `$a = $b ? 1 : 2;` may matter only as a branch.
+  if (site.is(Kind::Conditional) && site.statement->is(Kind::ExpressionStatement)) {
+    edits.emplace_back([&](Rewrite& rewrite) {
+      rewrite.replace(site.statement->node, build::if_then(node[0], {}));
+    });
   }
   if (site.is(Kind::Return) && node[0].present() && is_literal(node[0])) {
     edits.push_back(removing(node[0]));

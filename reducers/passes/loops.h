@@ -1,7 +1,7 @@
 // Recognises the parts of counted loops, which several passes spare or adjust.
 #pragma once
 
-#include "reducers/outline.h"
+#include "reducers/rewrite.h"
 
 namespace offtrace::reducers {
 
@@ -14,5 +14,8 @@ bool is_loop_skeleton(const Site& site);
 
 // The outermost loop around the site within its own function, or null.
 const Site* outermost_loop(const Site& site);
+
+// Replaces a compound statement with one of its bodies. A loop leaves its first values behind.
+void run_once(const Site& outer, const Node& body, Rewrite& rewrite);
 
 }  // namespace offtrace::reducers

@@ -17,6 +17,8 @@ bool delete_statements(Search& search);
 bool hoist_bodies(Search& search);
 bool delete_items(Search& search);
 bool hoist_expressions(Search& search);
+bool simplify_repeats(Search& search);
+bool fuse_loops(Search& search);
 bool substitute_values(Search& search);
 bool inline_variables(Search& search);
 bool merge_variables(Search& search);
@@ -50,11 +52,12 @@ inline constexpr std::array kStatementPasses = {
 };
 
 inline constexpr std::array kDetailPasses = {
-    Pass{"list items", delete_items},         Pass{"subexpressions", hoist_expressions},
-    Pass{"values", substitute_values},        Pass{"variables", inline_variables},
-    Pass{"arrays", flatten_arrays},           Pass{"parameters", drop_parameters},
-    Pass{"classes", flatten_classes},         Pass{"functions", inline_functions},
-    Pass{"declarations", strip_declarations}, Pass{"shared variables", merge_variables},
+    Pass{"list items", delete_items},          Pass{"subexpressions", hoist_expressions},
+    Pass{"repeats", simplify_repeats},         Pass{"values", substitute_values},
+    Pass{"variables", inline_variables},       Pass{"arrays", flatten_arrays},
+    Pass{"parameters", drop_parameters},       Pass{"classes", flatten_classes},
+    Pass{"functions", inline_functions},       Pass{"declarations", strip_declarations},
+    Pass{"shared variables", merge_variables}, Pass{"loops", fuse_loops},
     Pass{"literals", shrink_literals},
 };
 

@@ -24,12 +24,12 @@ bool is_optional(const Site& site) {
   }
 }
 
-NodeList optional_parts(const Outline& outline) {
-  NodeList nodes;
+Sites optional_parts(const Outline& outline) {
+  Sites sites;
   for (const Site& site : outline) {
-    if (is_optional(site)) nodes.push_back(&site.node);
+    if (is_optional(site)) sites.push_back(&site);
   }
-  return nodes;
+  return sites;
 }
 
 Edit clearing(const Node& node, Flag flag) {

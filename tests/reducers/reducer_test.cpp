@@ -1,0 +1,87 @@
+// Whole reductions: what holds whatever the passes do.
+#include "reducers/reducer.h"
+
+#include <gmock/gmock.h>
+
+#include <mutex>
+#include <set>
+
+#include "tests/reducers/predicates.h"
+#include "tests/reducers/pretend_target.h"
+
+namespace offtrace::reducers {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string kProgram = php(R"(
+class Box {
+  public $v;
+  function __construct($v) { $this->v = $v; }
+  function get() { return $this->v; }
+}
+function mix($a, $b) { $t = [$a, $b, 3]; if ($a > 1) { $t[0] = $a ^ $b; } return $t; }
+$sum = 0;
+for ($i = 0; $i < 9; $i++) { $box = new Box($i); $sum += mix($box->get(), 5)[0] % 7; }
+echo md5(serialize($sum)), "\n";)");
+
+TEST(Reducer, GivesTheSameResultForAnyNumberOfJobs) {
+  Wanting predicate(text_has({"^", "%", "for"}));
+  const std::string alone = reduce(predicate, {{kProgram}}).best.program.source;
+  EXPECT_LT(alone.size(), kProgram.size() / 3);
+  for (const unsigned jobs : {2, 5}) {
+    EXPECT_EQ(reduce(predicate, {{kProgram}}, {.jobs = jobs}).best.program.source, alone);
+  }
+}
+
+TEST(Reducer, NeverTestsAFailedCandidateAgain) {
+  std::set<std::string> failed;
+  Wanting predicate([&](const Reproducer& candidate) {
+    const bool holds = text_has({"^", "new"})(candidate);
+    EXPECT_TRUE(holds || failed.insert(candidate.program.source).second);
+    return holds;
+  });
+  reduce(predicate, {{kProgram}});
+  EXPECT_GT(failed.size(), 10);
+}
+
+TEST(Reducer, FallsBackOnLinesAndTokensWithANote) {
+  Wanting predicate(text_has({"<?php", "} keep {"}));
+  const Reduction reduction = reduce(predicate, {{"<?php\necho 1;\n} keep { 2\necho 3;\n"}});
+  EXPECT_EQ(reduction.tokens_after, 3);
+  EXPECT_THAT(reduction.notes, testing::ElementsAre(HasSubstr("line 3 does not parse")));
+}
+
+Reduction reduce_on(diff::Target& target, const std::string& source) {
+  const diff::Judgement judgement = diff::Oracle(target, {}).judge({source});
+  EXPECT_TRUE(judgement.diverges());
+  return reduce(target, {source}, judgement);
+}
+
+TEST(SameBug, StaysOnItsBugAndSavesTheOther) {
+  // The crash shows only once the class has gone.
+  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
+    if (configuration.mode != diff::Mode::Tracing || !support::contains(source, "^")) return kRight;
+    return support::contains(source, "class") ? kWrong : kCrash;
+  });
+  const Reduction reduction = reduce_on(target, kProgram);
+  EXPECT_EQ(reduction.judgement.kind, diff::Kind::Output);
+  EXPECT_THAT(reduction.best.program.source, HasSubstr("class"));
+  ASSERT_EQ(reduction.other_bugs.size(), 1);
+  EXPECT_EQ(reduction.other_bugs[0].judgement.kind, diff::Kind::Crash);
+  EXPECT_THAT(reduction.other_bugs[0].program.source, Not(HasSubstr("class")));
+}
+
+TEST(SameBug, AllowsNoNewWarning) {
+  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
+    return configuration.mode == diff::Mode::Tracing && support::contains(source, "['k']") ? kWrong
+                                                                                           : kRight;
+  });
+  const Reduction reduction = reduce_on(target, php("$a = ['j' => 1, 'k' => 2]; echo $a['k'];"));
+  EXPECT_THAT(reduction.best.program.source, HasSubstr("'k' =>"));
+  EXPECT_THAT(reduction.judgement.reference().output, Not(HasSubstr("Warning")));
+}
+
+}  // namespace
+}  // namespace offtrace::reducers
