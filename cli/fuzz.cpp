@@ -7,6 +7,7 @@
 #include "cli/inputs.h"
 #include "cli/status_screen.h"
 #include "cli/target_flags.h"
+#include "engine/runtime/faults.h"
 #include "engine/syntax/parser.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/mutators/mutator.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/console.h"
+#include "engine/runtime/faults.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"

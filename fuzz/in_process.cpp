@@ -7,6 +7,7 @@
 #include "engine/diff/execute.h"
 #include "engine/diff/outcome.h"
 #include "engine/diff/verdict.h"
+#include "engine/runtime/faults.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"

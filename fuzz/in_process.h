@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "engine/diff/mode.h"
-#include "engine/runtime/faults.h"
+#include "engine/runtime/fault_set.h"
 
 namespace offtrace::fuzz {
 

@@ -8,7 +8,8 @@
 #include "engine/bytecode/optimizer.h"
 #include "engine/bytecode/verifier.h"
 #include "engine/interp/machine.h"
-#include "engine/jit/settings.h"
+#include "engine/jit/jit.h"
+#include "engine/jit/lockstep/lockstep.h"
 #include "engine/runtime/heap.h"
 #include "engine/syntax/parser.h"
 
@@ -57,15 +58,23 @@ class Run {
           "there is no dump '{}' (there are bytecode, ir, intervals, asm and exits)", dump));
     }
     const syntax::Node file = syntax::parse(request_.source);
-    const jit::Settings settings = settings_for(file.text, request_.settings);
-    const runtime::Heap heap(request_.max_memory);
-    bytecode::Program program{.path = request_.path};
-    try {
-      compile(file, program);
-      interpret(program, settings);
-    } catch (const Stop& stop) {
-      stopped(stop);
-    }
+    jit::Compilation compilation;
+    compilation.settings = settings_for(file.text, request_.settings);
+    compilation.faults = request_.faults;
+    compilation.checkers = request_.checkers;
+    compilation.dumps = {dumps("ir"), dumps("intervals"), dumps("asm"), dumps("exits"),
+                         request_.on_dump};
+    jit::Jit jit(compilation);
+    run(file, request_.mode == Mode::Tracing ? &jit : nullptr);
+
+    const jit::Statistics& statistics = jit.statistics();
+    result_.root_traces = statistics.root_traces;
+    result_.side_traces = statistics.side_traces;
+    result_.aborted_traces = statistics.aborted_traces;
+    result_.trace_entries = statistics.entries;
+    result_.exits = statistics.exits;
+    result_.features = compilation.features();
+    check_exits(file, jit.take_exit_log());
   }
 
  private:
@@ -76,6 +85,17 @@ class Run {
   void write(std::string_view bytes) {
     if (request_.on_output) return request_.on_output(bytes);
     result_.output += bytes;
+  }
+
+  void run(const syntax::Node& file, interp::HotCodeHook* hook) {
+    const runtime::Heap heap(request_.max_memory);
+    bytecode::Program program{.path = request_.path};
+    try {
+      compile(file, program);
+      interpret(program, hook);
+    } catch (const Stop& stop) {
+      stopped(stop);
+    }
   }
 
   void compile(const syntax::Node& file, bytecode::Program& program) {
@@ -89,12 +109,13 @@ class Run {
     if (dumps("bytecode")) request_.on_dump(disassemble(program));
   }
 
-  void interpret(const bytecode::Program& program, const jit::Settings&) {
+  void interpret(const bytecode::Program& program, interp::HotCodeHook* hook) {
     interp::Machine machine(program, {.max_steps = request_.max_steps,
                                       .max_output = request_.max_output,
                                       .max_depth = request_.max_depth,
                                       .checkers = request_.checkers,
-                                      .output = [this](std::string_view bytes) { write(bytes); }});
+                                      .output = [this](std::string_view bytes) { write(bytes); },
+                                      .hook = hook});
     const std::int64_t budget = machine.steps_left;
     try {
       result_.exit_code = machine.run();
@@ -102,6 +123,28 @@ class Run {
       stopped(stop);
     }
     result_.steps = static_cast<std::uint64_t>(budget) - machine.steps_left;
+  }
+
+  // Runs the same bytecode again, in the interpreter alone, past each exit that the JIT took.
+  void check_exits(const syntax::Node& file, jit::ExitLog log) {
+    if (log.visits.empty() || result_.end == End::CheckFailed) return;
+    jit::Lockstep lockstep(std::move(log));
+    const EngineRequest again{.path = request_.path,
+                              .mode = Mode::Optimizer,
+                              .faults = request_.faults,
+                              .max_steps = request_.max_steps,
+                              .max_memory = request_.max_memory,
+                              .max_output = request_.max_output,
+                              .max_depth = request_.max_depth};
+    EngineResult interpreted;
+    Run(again, interpreted).run(file, &lockstep);
+    const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
+    if (!difference) return;
+    result_.first_wrong_exit = difference->message;
+    const bool is_quiet = result_.output == interpreted.output || request_.on_output;
+    if (result_.end == End::Finished && is_quiet) {
+      stopped({Stop::Reason::CheckFailed, difference->message, difference->line});
+    }
   }
 
   void stopped(const Stop& stop) {

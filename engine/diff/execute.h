@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "engine/diff/mode.h"
-#include "engine/runtime/faults.h"
+#include "engine/runtime/fault_set.h"
 
 namespace offtrace::diff {
 
@@ -54,6 +54,8 @@ struct EngineResult {
   std::string message;     // one line that says why, unless the run finished
   std::uint32_t line = 0;  // where, or 0
   std::uint64_t steps = 0;
+  // From the lockstep checker. It fails the run only if the output does not show the mistake.
+  std::string first_wrong_exit;
 
   std::uint64_t root_traces = 0;
   std::uint64_t side_traces = 0;

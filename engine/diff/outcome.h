@@ -55,6 +55,8 @@ struct Outcome {
   std::uint32_t line = 0;  // where, or 0
   // Of a crash or a failed check: what stays the same while the program shrinks.
   std::string signature;
+  // Built-in engine, with checkers: "trace 1, exit 8, line 9: $x is 0, the interpreter has 1".
+  std::string first_wrong_exit;
 
   support::Seconds elapsed{};
   std::uint64_t steps = 0;  // built-in engine only

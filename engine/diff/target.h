@@ -16,7 +16,7 @@
 #include "engine/diff/outcome.h"
 #include "engine/diff/program.h"
 #include "engine/diff/verdict.h"
-#include "engine/runtime/faults.h"
+#include "engine/runtime/fault_set.h"
 #include "support/error.h"
 
 namespace offtrace::diff {

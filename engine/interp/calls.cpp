@@ -99,9 +99,9 @@ bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_s
   }
   const auto& function = static_cast<const Function&>(*callee);
   stack_.require(frame + function.slot_count);
-  for (Slot slot = kHeaderSlots + count; slot < function.variables_end(); ++slot) {
-    frame[slot].initialize({});
-  }
+  // The checkers poison the temporaries too, so that a stray read finds nothing from earlier calls.
+  const Slot end = options_.checkers ? function.slot_count : function.variables_end();
+  for (Slot slot = kHeaderSlots + count; slot < end; ++slot) frame[slot].initialize({});
   if (count > function.parameters.size() || function.is_variadic()) collect_surplus(frame, count);
   cursor = {frame, function.code.data()};
   return true;

@@ -1,5 +1,6 @@
 // The general case of every instruction, or the way to the file that has it.
 #include "engine/bytecode/compiler.h"
+#include "engine/bytecode/disassembler.h"
 #include "engine/interp/machine.h"
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/library/library.h"
@@ -13,6 +14,11 @@ using bytecode::kContextSlot;
 Value Machine::take(Operand operand) {
   if (!operand.present()) return {};
   Value& value = slot(operand);
+  if (options_.checkers && !value.is_defined() && !operand.is(Operand::Kind::Variable)) {
+    runtime::fail_check(fmt::format("{} reads the undefined slot {}",
+                                    info_of(cursor.pc->opcode).name,
+                                    slot_name(function_of(cursor.frame), operand.index())));
+  }
   if (operand.is(Operand::Kind::Temporary)) return std::move(value);
   if (value.is_defined()) return value.deref();
   warn_undefined(operand);

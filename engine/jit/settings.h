@@ -10,12 +10,24 @@
 namespace offtrace::jit {
 
 // Name, default, least and greatest value, and description.
-#define OFFTRACE_SETTINGS(X)                                                                \
-  X(hot_loop, 61, 0, 65535, "Iterations before a loop is traced; 0 never traces loops")     \
-  X(hot_func, 127, 0, 65535, "Calls before a function is traced; 0 never traces functions") \
-  X(hot_side_exit, 8, 0, 65535, "Times an exit is taken before it grows a side trace")      \
-  X(max_traces, 1024, 0, 65535, "Traces to compile in one run, side traces included")       \
-  X(registers, 16, 3, 16, "The most registers of each class that the allocator may hand out")
+// clang-format off
+#define OFFTRACE_SETTINGS(X)                                                                       \
+  X(hot_loop, 61, 0, 65535, "Iterations before a loop is traced; 0 never traces loops")            \
+  X(hot_func, 127, 0, 65535, "Calls before a function is traced; 0 never traces functions")        \
+  X(hot_side_exit, 8, 0, 65535, "Times an exit is taken before it grows a side trace")             \
+  X(max_traces, 1024, 0, 65535, "Traces to compile in one run, side traces included")              \
+  X(inline_depth, 6, 0, 32, "Calls that a trace may be inside of at once")                         \
+  X(fold, 1, 0, 1, "Fold constants and identities, and fuse comparisons with branches")            \
+  X(share, 1, 0, 1, "Share common subexpressions and repeated guards")                             \
+  X(forward, 1, 0, 1, "Reuse what an earlier load or store had")                                   \
+  X(dead_stores, 1, 0, 1, "Remove stores that are overwritten before anything can see them")       \
+  X(ranges, 1, 0, 1, "Remove overflow and bounds checks that ranges rule out")                     \
+  X(peel, 1, 0, 1, "Peel the first iteration of a loop, which hoists what is invariant")           \
+  X(fuel, -1, -1, 1000000000, "Rewrites that the passes above may make in all; -1 is no limit")    \
+  X(registers, 16, 3, 16, "The most registers of each class that the allocator may hand out")      \
+  X(shuffle_registers, 0, 0, 65535, "If not 0, seeds a random choice among the free registers")    \
+  X(force_exit, 0, 0, 65535, "If not 0, every Nth guard that runs takes its exit regardless")
+// clang-format on
 
 struct Settings {
 #define ROW(name, initial, ...) int name = initial;

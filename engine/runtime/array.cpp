@@ -29,6 +29,7 @@ const Value& for_copy(const Value& value, const Array* owner) {
 const int Array::kSizeOffset = offsetof(Array, size_);
 const int Array::kPackedSizeOffset = offsetof(Array, packed_size_);
 const int Array::kValuesOffset = offsetof(Array, values_);
+const int Array::kIndexOffset = offsetof(Array, index_);
 #pragma GCC diagnostic pop
 
 std::optional<std::int64_t> canonical_integer(std::string_view text) {

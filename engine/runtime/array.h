@@ -115,6 +115,7 @@ class Array : public Counted {
   static const int kSizeOffset;
   static const int kPackedSizeOffset;
   static const int kValuesOffset;
+  static const int kIndexOffset;
 
  private:
   struct Bucket {

@@ -91,6 +91,7 @@ class Context {
   // Counts work against the run's step limit. Throws Stop past it.
   void charge_steps(std::uint64_t steps) {
     steps_left -= static_cast<std::int64_t>(steps);
+    work_steps += static_cast<std::int64_t>(steps);
     if (steps_left < 0) throw Stop{Stop::Reason::StepLimit};
   }
   static constexpr std::uint64_t kElementsPerStep = 16;
@@ -118,6 +119,7 @@ class Context {
   };
 
   std::int64_t steps_left = 0;
+  std::int64_t work_steps = 0;  // those taken by builtins and operators, not by loops and calls
   std::int64_t error_reporting = kAllLevels;
 
   struct Handler {

@@ -9,6 +9,8 @@
 #include <optional>
 #include <string_view>
 
+#include "engine/runtime/fault_set.h"
+
 namespace offtrace::runtime {
 
 // Enumerator, name, whether only a checker can see it, and description.
@@ -44,16 +46,5 @@ constexpr std::optional<Fault> find_fault(std::string_view name) {
   }
   return std::nullopt;
 }
-
-class FaultSet {
- public:
-  void add(Fault fault) { bits_ |= bit(fault); }
-  bool has(Fault fault) const { return (bits_ & bit(fault)) != 0; }
-  bool empty() const { return bits_ == 0; }
-
- private:
-  static std::uint64_t bit(Fault fault) { return std::uint64_t{1} << static_cast<unsigned>(fault); }
-  std::uint64_t bits_ = 0;
-};
 
 }  // namespace offtrace::runtime

@@ -7,18 +7,13 @@
 #include "engine/runtime/array.h"
 #include "engine/runtime/object.h"
 #include "engine/runtime/stop.h"
+#include "support/sanitizers.h"
 
 namespace offtrace::runtime {
 namespace {
 
 // Under ASan every block comes from malloc, so that a use after free is seen.
-#if defined(__SANITIZE_ADDRESS__)
-constexpr bool kPoolSmallBlocks = false;
-#elif defined(__has_feature)
-constexpr bool kPoolSmallBlocks = !__has_feature(address_sanitizer);
-#else
-constexpr bool kPoolSmallBlocks = true;
-#endif
+constexpr bool kPoolSmallBlocks = !support::kHasAddressSanitizer;
 
 constexpr std::size_t kChunkBytes = 32 << 10;
 

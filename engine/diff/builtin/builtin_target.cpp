@@ -61,6 +61,7 @@ Outcome outcome_of(EngineResult result, support::ProcessResult process) {
           .message = result.message,
           .line = result.line,
           .signature = end == End::CheckFailed ? signature_of_check(result.message) : "",
+          .first_wrong_exit = std::move(result.first_wrong_exit),
           .elapsed = process.elapsed,
           .steps = result.steps,
           .jit = {result.trace_entries > 0, result.root_traces, result.side_traces,
@@ -98,10 +99,16 @@ class BuiltinTarget final : public Target {
 
   Configuration vary(std::uint64_t seed) const override {
     support::Random random(seed);
-    const Ini ini = {{"hot_loop", random.one_of({"1", "2", "3", "5", "8", "16", "61"})},
-                     {"hot_func", random.one_of({"1", "2", "3", "8", "32", "127"})},
-                     {"hot_side_exit", random.one_of({"1", "2", "3", "8"})},
-                     {"registers", random.one_of({"3", "4", "5", "6", "8", "16", "16"})}};
+    Ini ini = {{"hot_loop", random.one_of({"1", "2", "3", "5", "8", "16", "61"})},
+               {"hot_func", random.one_of({"1", "2", "3", "8", "32", "127"})},
+               {"hot_side_exit", random.one_of({"1", "2", "3", "8"})},
+               {"registers", random.one_of({"3", "4", "5", "6", "8", "16", "16"})}};
+    if (random.below(4) == 0) ini["shuffle_registers"] = std::to_string(1 + random.below(100));
+    if (random.below(4) == 0) ini["force_exit"] = std::to_string(2 + random.below(60));
+    if (random.below(8) == 0) ini["inline_depth"] = random.one_of({"0", "1", "2"});
+    if (random.below(4) == 0) {
+      ini[random.one_of({"fold", "share", "forward", "dead_stores", "ranges", "peel"})] = "0";
+    }
     return {Mode::Tracing, with_users(ini, {})};
   }
 

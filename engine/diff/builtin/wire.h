@@ -34,7 +34,7 @@ template <typename Archive>
 void fields(Archive& archive, EngineResult& result) {
   archive(result.end, result.exit_code, result.output, result.message, result.line, result.steps,
           result.root_traces, result.side_traces, result.aborted_traces, result.trace_entries,
-          result.exits, result.features);
+          result.exits, result.features, result.first_wrong_exit);
 }
 
 class Writer {

@@ -1,0 +1,222 @@
+// Linear-scan register allocation over the general and the float registers.
+//
+// When registers run out, the value whose next real use is furthest off is split there and lives on
+// in a spill slot. Snapshots do not count as real uses: an exit reads a slot as easily.
+#include <algorithm>
+
+#include "engine/jit/allocator/allocation.h"
+#include "engine/jit/native_state.h"
+#include "support/random.h"
+
+namespace offtrace::jit {
+namespace {
+
+constexpr Position kNever = ~Position{0};
+
+class LinearScan {
+ public:
+  LinearScan(Compilation& compilation, const Trace& trace, const RegisterFile& registers,
+             std::span<const Location> inherited)
+      : compilation_(compilation),
+        trace_(trace),
+        registers_(registers),
+        inherited_(inherited),
+        loop_(trace.loop == Ref::None ? kNever : operand_position(trace.loop)),
+        last_(2 * (trace.code.size() - 1)),
+        phi_of_(trace.code.size()),
+        random_(compilation.settings.shuffle_registers + trace.code.size()) {
+    result_.intervals.resize(trace.code.size());
+  }
+
+  Allocation run() {
+    build_intervals();
+    for (const Ref ref : values_) assign_register(ref);
+    assign_spill_slots();
+    collect_moves();
+    return std::move(result_);
+  }
+
+ private:
+  struct Use {
+    Ref value;
+    Position position;
+    auto operator<=>(const Use&) const = default;
+  };
+
+  Interval& interval(Ref ref) { return result_.intervals[index_of(ref)]; }
+  bool is_invariant(const Interval& live) const { return live.start < loop_ && live.end > loop_; }
+
+  void extend(Ref ref, Position position) {
+    if (trace_[ref].is_constant()) return;
+    // What the loop takes from before it is needed again on every iteration.
+    const bool is_needed_again = position > loop_ && ref < trace_.loop;
+    interval(ref).end = std::max(interval(ref).end, is_needed_again ? last_ + 1 : position);
+  }
+
+  void use(Ref ref, Position position) {
+    extend(ref, position);
+    if (!trace_[ref].is_constant()) uses_.push_back({ref, position});
+  }
+
+  void build_intervals() {
+    trace_.for_each([&](Ref ref, const Ir& instruction) {
+      if (instruction.op == Op::Phi) {
+        use(instruction.a, loop_);
+        use(instruction.b, last_);
+        phi_of_[index_of(instruction.b)] = ref;
+      } else {
+        for_each_operand(instruction, [&](Ref operand) { use(operand, operand_position(ref)); });
+      }
+      if (instruction.has(kGuard)) {
+        for (const Snapshot::Entry& entry : trace_.snapshots[instruction.snapshot].entries) {
+          extend(entry.value, result_position(ref));
+        }
+      }
+      if (instruction.is_call()) calls_.push_back(operand_position(ref));
+      if (!instruction.has(kValue) || instruction.is_constant()) return;
+      // Inherited values all arrive together, and so do Phis.
+      Position start = result_position(ref);
+      if (instruction.op == Op::Inherited) start = result_position(Ref::None);
+      if (instruction.op == Op::Phi) start = loop_ + 1;
+      interval(ref).start = start;
+      interval(ref).end = std::max(interval(ref).end, start);
+      values_.push_back(ref);
+    });
+    std::sort(uses_.begin(), uses_.end());
+  }
+
+  Position next_use(Ref ref, Position from) {
+    const auto first_from = [&](Position position) {
+      const auto found = std::lower_bound(uses_.begin(), uses_.end(), Use{ref, position});
+      return found != uses_.end() && found->value == ref ? found->position : kNever;
+    };
+    const Position next = first_from(from);
+    if (next != kNever || from < loop_ || !is_invariant(interval(ref))) return next;
+    const Position in_next_iteration = first_from(loop_ + 1);
+    return in_next_iteration == kNever ? kNever : last_ + in_next_iteration - loop_;
+  }
+
+  // The registers that would save a move, best first.
+  std::array<Location, 3> hints_for(Ref ref) {
+    const Ir& instruction = trace_[ref];
+    if (instruction.op == Op::Inherited) return {inherited_[instruction.immediate]};
+    const Ref phi = phi_of_[index_of(ref)];
+    return {phi != Ref::None && phi < ref ? interval(phi).reg : Location(),
+            interval(instruction.a).reg,
+            instruction.has(kCommutes) ? interval(instruction.b).reg : Location()};
+  }
+
+  void assign_register(Ref ref) {
+    Interval& current = interval(ref);
+    const bool is_float = trace_[ref].type == Type::Float;
+    const Location::Kind kind = is_float ? Location::Kind::Float : Location::Kind::General;
+    std::span<const std::uint16_t> usable = is_float ? registers_.floats : registers_.general;
+    usable = usable.first(std::min<std::size_t>(usable.size(), compilation_.settings.registers));
+    std::array<Ref, kRegistersPerClass>& holders = holders_[is_float ? 1 : 0];
+
+    free_.clear();
+    for (const std::uint16_t index : usable) {
+      if (holders[index] == Ref::None || interval(holders[index]).end < current.start) {
+        free_.push_back({kind, index});
+      }
+    }
+    if (free_.empty()) {
+      const auto by_next_use = [&](std::uint16_t left, std::uint16_t right) {
+        return next_use(holders[left], current.start) < next_use(holders[right], current.start);
+      };
+      const std::uint16_t index = *std::max_element(usable.begin(), usable.end(), by_next_use);
+      if (next_use(holders[index], current.start) <= next_use(ref, current.start)) return;
+      evict(holders[index], current.start);
+      free_.push_back({kind, index});
+    }
+    current.reg = choose(ref);
+    current.register_end = current.end + 1;
+    holders[current.reg.index] = ref;
+  }
+
+  Location choose(Ref ref) {
+    if (compilation_.settings.shuffle_registers != 0) return free_[random_.below(free_.size())];
+    const Interval& current = interval(ref);
+    const auto next_call = std::lower_bound(calls_.begin(), calls_.end(), current.start);
+    const bool spans_call = next_call != calls_.end() && *next_call < current.end;
+    for (const Location hint : hints_for(ref)) {
+      if (std::find(free_.begin(), free_.end(), hint) != free_.end()) return hint;
+    }
+    const auto suits = [&](Location reg) { return registers_.survives_calls(reg) == spans_call; };
+    const auto suited = std::find_if(free_.begin(), free_.end(), suits);
+    return suited != free_.end() ? *suited : free_.front();
+  }
+
+  // An invariant that loses its register in the loop has lost it for the next iteration too.
+  void evict(Ref ref, Position position) {
+    Interval& victim = interval(ref);
+    victim.register_end = position > loop_ && is_invariant(victim) ? loop_ + 1 : position;
+    if (victim.register_end <= victim.start) victim.reg = {};
+  }
+
+  void assign_spill_slots() {
+    std::vector<Position> busy_until;
+    for (const Ref ref : values_) {
+      Interval& live = interval(ref);
+      if (live.register_end > live.end) continue;
+      const auto free = std::find_if(busy_until.begin(), busy_until.end(),
+                                     [&](Position end) { return end < live.start; });
+      const std::size_t slot = free - busy_until.begin();
+      compilation_.note(Feature::Spill, trace_[ref].op, live.reg.kind, is_invariant(live),
+                        free != busy_until.end());
+      if (slot == kMaxSpillSlots) throw Abort{"too many spill slots"};
+      busy_until.resize(std::max(busy_until.size(), slot + 1));
+      busy_until[slot] = live.end;
+      live.spill = {Location::Kind::Spill, static_cast<std::uint16_t>(slot)};
+    }
+  }
+
+  void collect_moves() {
+    for (const Ref ref : values_) {
+      const Ir& instruction = trace_[ref];
+      const Location home = interval(ref).home();
+      if (instruction.op == Op::Inherited) {
+        result_.at_start.push_back({home, inherited_[instruction.immediate], ref});
+      } else if (instruction.op == Op::Phi) {
+        result_.at_loop.push_back({home, result_.at(instruction.a, loop_), instruction.a});
+        result_.at_loop_back.push_back({home, result_.at(instruction.b, last_), instruction.b});
+      }
+    }
+  }
+
+  Compilation& compilation_;
+  const Trace& trace_;
+  const RegisterFile& registers_;
+  std::span<const Location> inherited_;
+  const Position loop_;
+  const Position last_;
+
+  std::vector<Ref> values_;  // that need a place, in order of their starts
+  std::vector<Use> uses_;
+  std::vector<Position> calls_;
+  std::vector<Ref> phi_of_;  // the Phi that each value goes round into
+  std::array<std::array<Ref, kRegistersPerClass>, 2> holders_{};
+  std::vector<Location> free_;
+  support::Random random_;
+  Allocation result_;
+};
+
+}  // namespace
+
+std::vector<Location> Allocation::saved_across(Ref ref, const RegisterFile& registers) const {
+  std::vector<Location> saved;
+  for (const Interval& live : intervals) {
+    if (live.start < operand_position(ref) && live.register_end > result_position(ref) &&
+        !registers.survives_calls(live.reg)) {
+      saved.push_back(live.reg);
+    }
+  }
+  return saved;
+}
+
+Allocation allocate(Compilation& compilation, const Trace& trace, const RegisterFile& registers,
+                    std::span<const Location> inherited) {
+  return LinearScan(compilation, trace, registers, inherited).run();
+}
+
+}  // namespace offtrace::jit

@@ -1,0 +1,76 @@
+// What every part of the JIT shares during one run: its settings, faults, fuel and coverage.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/bytecode/liveness.h"
+#include "engine/jit/settings.h"
+#include "engine/runtime/faults.h"
+
+namespace offtrace::jit {
+
+// The optimizations that can be switched off, and that burn fuel.
+enum class Pass : std::uint8_t { Fold, Share, Forward, DeadStores, Ranges, Peel };
+
+// Kinds of things that a program can make the JIT do, for coverage-guided fuzzing.
+enum class Feature : std::uint8_t {
+  Translation,  // a bytecode with its operand types, inline or not
+  Operation,    // an IR operation with its type, before or in the loop
+  Rewrite,
+  TraceShape,
+  SnapshotShape,
+  Spill,
+  Move,
+  ExitTaken,
+};
+
+struct Dumps {
+  bool ir = false;
+  bool intervals = false;
+  bool assembly = false;
+  bool exits = false;
+  std::function<void(std::string_view)> write;
+
+  bool any() const { return ir || intervals || assembly || exits; }
+};
+
+class Compilation {
+ public:
+  Settings settings;
+  runtime::FaultSet faults;
+  bool checkers = false;
+  Dumps dumps;
+
+  // Asks for one rewrite by `pass`; `rule` tells its kinds of rewrite apart.
+  bool allow(Pass pass, unsigned rule);
+  std::uint64_t rewrites() const { return rewrites_; }
+
+  template <typename... Parts>
+  void note(Feature feature, Parts... parts) {
+    std::uint32_t hash = static_cast<std::uint32_t>(feature) + 1;
+    ((hash = (hash * 0x9E3779B1U ^ hash >> 15) + static_cast<std::uint32_t>(parts)), ...);
+    features_.push_back(hash * 0x85EBCA6BU);
+  }
+  // Sorted, without repeats.
+  std::vector<std::uint32_t> features() const;
+
+  const bytecode::Liveness& liveness_of(const bytecode::Function& function) {
+    return liveness_.try_emplace(&function, function).first->second;
+  }
+
+ private:
+  std::uint64_t rewrites_ = 0;
+  std::vector<std::uint32_t> features_;
+  std::unordered_map<const bytecode::Function*, bytecode::Liveness> liveness_;
+};
+
+// Thrown when a recording cannot be compiled as it is. It never affects what the program does.
+struct Abort {
+  std::string_view reason;
+};
+
+}  // namespace offtrace::jit

@@ -1,0 +1,40 @@
+// Exits: snapshots with their values located, and how they turn back into frames.
+#pragma once
+
+#include "engine/jit/allocator/allocation.h"
+#include "engine/jit/native_state.h"
+
+namespace offtrace::jit {
+
+struct CompiledTrace;
+
+struct Exit {
+  struct Entry {
+    int slot;
+    Type type;
+    Location location;
+    std::uint64_t bits;  // of a constant
+  };
+
+  std::vector<InlinedFrame> frames;
+  std::vector<Entry> entries;
+  std::uint32_t steps = 0;
+  bool is_failure = false;
+
+  const CompiledTrace* trace = nullptr;
+  Ref guard = Ref::None;
+  std::uint32_t number = 0;  // counts the guards of its trace, from 0
+
+  int countdown = 0;  // until it grows a side trace
+  int attempts = 0;
+};
+
+// The exit that `guard` takes.
+Exit locate_exit(Compilation& compilation, const CompiledTrace& trace, Ref guard);
+
+// Writes the slots that the trace had not stored, and gives where the interpreter goes on.
+interp::Cursor restore(const Exit& exit, const NativeState& state);
+// After that, makes sure that the interpreter fails if it reads a temporary that was left out.
+void poison_dead_temporaries(Compilation& compilation, const Exit& exit, const NativeState& state);
+
+}  // namespace offtrace::jit

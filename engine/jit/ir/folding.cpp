@@ -1,0 +1,161 @@
+// Folds constants and identities, and fuses a comparison into the branch that tests it.
+//
+// Every rule gives the same type and the same bits as the instruction that it replaces, for every
+// operand. That is why floats have so few: x + 0.0 is not x when x is -0.0.
+#include <cmath>
+
+#include "engine/jit/ir/builder.h"
+#include "engine/runtime/numbers.h"
+
+namespace offtrace::jit {
+namespace {
+
+using runtime::Operation;
+using runtime::Value;
+
+enum Rule : unsigned { kConstants, kNeutral, kAbsorbing, kSameOperands, kNested, kFuse, kUnwrap };
+
+template <typename Number>
+bool holds(Condition condition, Number left, Number right) {
+  switch (condition) {
+    case Condition::Equal: return left == right;
+    case Condition::NotEqual: return left != right;
+    case Condition::Less: return left < right;
+    case Condition::LessOrEqual: return left <= right;
+    default: return std::bit_cast<std::uint64_t>(left) < std::bit_cast<std::uint64_t>(right);
+  }
+}
+
+bool holds(Condition condition, const Ir& left, const Ir& right) {
+  if (left.type != Type::Float) return holds(condition, left.immediate, right.immediate);
+  return holds(condition, std::bit_cast<double>(left.immediate),
+               std::bit_cast<double>(right.immediate));
+}
+
+// Undefined if the operation is not one to fold.
+Value evaluate(Op op, std::int64_t a, std::int64_t b) {
+  const auto x = std::bit_cast<double>(a);
+  const auto y = std::bit_cast<double>(b);
+  switch (op) {
+    case Op::Add:
+    case Op::AddChecked: return operate_on_ints(Operation::Add, a, b);
+    case Op::Subtract:
+    case Op::SubtractChecked: return operate_on_ints(Operation::Subtract, a, b);
+    case Op::Multiply:
+    case Op::MultiplyChecked: return operate_on_ints(Operation::Multiply, a, b);
+    case Op::Quotient: return b > 0 ? Value::integer(a / b) : Value();
+    case Op::Remainder: return operate_on_ints(Operation::Modulo, a, b);
+    case Op::And: return Value::integer(a & b);
+    case Op::Or: return Value::integer(a | b);
+    case Op::Xor: return Value::integer(a ^ b);
+    case Op::ShiftLeft: return operate_on_ints(Operation::ShiftLeft, a, b);
+    case Op::ShiftRight: return operate_on_ints(Operation::ShiftRight, a, b);
+    case Op::Minimum: return Value::integer(std::min(a, b));
+    case Op::Maximum: return Value::integer(std::max(a, b));
+    case Op::FloatAdd: return Value::number(x + y);
+    case Op::FloatSubtract: return Value::number(x - y);
+    case Op::FloatMultiply: return Value::number(x * y);
+    case Op::FloatDivide: return operate_on_floats(Operation::Divide, x, y);
+    case Op::FloatAbsolute: return Value::number(std::fabs(x));
+    case Op::BoolToInt: return Value::integer(a);
+    case Op::IntToFloat: return Value::number(static_cast<double>(a));
+    case Op::FloatToInt:
+      return runtime::fits_int(x) ? Value::integer(runtime::wrap_to_int(x)) : Value();
+    default: return {};
+  }
+}
+
+// The right operand that leaves the left one as it is.
+std::optional<std::int64_t> neutral_element(Op op) {
+  switch (op) {
+    case Op::AddChecked:
+    case Op::SubtractChecked:
+    case Op::Or:
+    case Op::Xor:
+    case Op::ShiftLeft:
+    case Op::ShiftRight:
+    case Op::FloatSubtract: return 0;  // the bits of +0.0
+    case Op::MultiplyChecked:
+    case Op::Quotient: return 1;
+    case Op::And: return -1;
+    case Op::FloatMultiply:
+    case Op::FloatDivide: return std::bit_cast<std::int64_t>(1.0);
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool Builder::may_fold(const Ir& instruction, unsigned rule) {
+  return compilation_.allow(Pass::Fold, static_cast<unsigned>(instruction.op) << 8 | rule);
+}
+
+Builder::Replacement Builder::fold(Ir& instruction) {
+  if (instruction.op == Op::Guard || instruction.op == Op::Branch) return fold_test(instruction);
+  if (instruction.op < Op::Add || instruction.op > Op::Compare) return std::nullopt;
+  if (const Replacement folded = fold_constants(instruction)) return folded;
+  return fold_identity(instruction);
+}
+
+Builder::Replacement Builder::fold_constants(const Ir& instruction) {
+  const Ir& a = trace[instruction.a];
+  const Ir& b = trace[instruction.b];
+  if (!a.is_constant() || (instruction.b != Ref::None && !b.is_constant())) return std::nullopt;
+  const Value value = instruction.op == Op::Compare
+                          ? Value::boolean(holds(instruction.condition, a, b))
+                          : evaluate(instruction.op, a.immediate, b.immediate);
+  const bool overflowed = value.is(Type::Float) && instruction.type == Type::Int;
+  if (!value.is_defined() || overflowed || !may_fold(instruction, kConstants)) return std::nullopt;
+  return constant(instruction.type, value.bits());
+}
+
+Builder::Replacement Builder::fold_identity(Ir& instruction) {
+  const Op op = instruction.op;
+  const Ir a = trace[instruction.a];
+  const Ir b = trace[instruction.b];
+  if (b.is_constant()) {
+    if (neutral_element(op) == b.immediate && may_fold(instruction, kNeutral)) return instruction.a;
+    const bool absorbs = (b.immediate == 0 && (op == Op::And || op == Op::MultiplyChecked)) ||
+                         (b.immediate == -1 && op == Op::Or);
+    if (absorbs && may_fold(instruction, kAbsorbing)) return instruction.b;
+  }
+  const bool is_idempotent =
+      op == Op::And || op == Op::Or || op == Op::Minimum || op == Op::Maximum;
+  if (instruction.a == instruction.b) {
+    if (is_idempotent && may_fold(instruction, kSameOperands)) return instruction.a;
+    if ((op == Op::Xor || op == Op::SubtractChecked) && may_fold(instruction, kSameOperands)) {
+      return constant(instruction.type, 0);
+    }
+  }
+  // (x | y) | x is the inner operation, and (x ^ y) ^ x is its other operand.
+  if (a.op == op && (a.a == instruction.b || a.b == instruction.b)) {
+    if (is_idempotent && may_fold(instruction, kNested)) return instruction.a;
+    if (op == Op::Xor && may_fold(instruction, kNested)) return a.a == instruction.b ? a.b : a.a;
+  }
+  return std::nullopt;
+}
+
+Builder::Replacement Builder::fold_test(Ir& test) {
+  // A bool is tested by comparing it with false. Look through to what made it.
+  while (type_of(test.a) == Type::Bool && test.condition == Condition::NotEqual &&
+         trace[test.b].is_constant() && trace[test.b].immediate == 0) {
+    const Ir source = trace[test.a];
+    if (source.op == Op::Compare && may_fold(test, kFuse)) {
+      test.a = source.a;
+      test.b = source.b;
+      test.condition = source.condition;
+    } else if (source.op == Op::Xor && trace[source.b].is_constant() && may_fold(test, kUnwrap)) {
+      test.a = source.a;
+      test.expected = test.expected == (trace[source.b].immediate == 0);
+    } else {
+      break;
+    }
+  }
+  if (!trace[test.a].is_constant() || !trace[test.b].is_constant()) return std::nullopt;
+  if (holds(test.condition, trace[test.a], trace[test.b]) != test.expected) {
+    throw Abort{"a guard would always fail"};
+  }
+  return Ref::None;
+}
+
+}  // namespace offtrace::jit

@@ -1,0 +1,36 @@
+// What is known about the size of each int.
+//
+// A trace has no joins, so whatever a guard proves holds for the rest of it. A Phi knows nothing
+// until a guard in the loop says otherwise.
+#pragma once
+
+#include <optional>
+
+#include "engine/jit/ir/ir.h"
+
+namespace offtrace::jit {
+
+struct Range {
+  std::int64_t least = INT64_MIN;
+  std::int64_t greatest = INT64_MAX;
+};
+
+class Ranges {
+ public:
+  const Range& operator[](Ref ref) const { return ranges_[index_of(ref)]; }
+
+  // Call this for each instruction as it is added.
+  void add(const Trace& trace, const Ir& instruction);
+  // The range of a sum, difference or product, checked or not, if it cannot overflow.
+  std::optional<Range> without_overflow(const Ir& instruction) const;
+  // Whether the condition of a guard on ints certainly is as expected.
+  bool proves(const Ir& guard) const;
+
+ private:
+  Range compute(const Ir& instruction) const;
+  void narrow(const Ir& guard);
+
+  std::vector<Range> ranges_ = {Range()};
+};
+
+}  // namespace offtrace::jit

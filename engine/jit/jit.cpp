@@ -1,0 +1,173 @@
+// In the order of a trace's life: counting, recording, running, leaving, and growing side traces.
+#include "engine/jit/jit.h"
+
+#include <fmt/core.h>
+
+#include "engine/jit/dump.h"
+
+namespace offtrace::jit {
+namespace {
+
+using bytecode::Instruction;
+using bytecode::Opcode;
+using interp::Machine;
+
+// After this many failures, an anchor or an exit is blacklisted.
+constexpr int kMaxAttempts = 6;
+// A site that keeps seeing new types gets no more side traces than this, one behind the other.
+constexpr int kMaxVariants = 8;
+constexpr std::int32_t kNever = INT32_MAX;
+
+int count_variants(const Exit& exit) {
+  int variants = 0;
+  for (const Exit* earlier = exit.trace->parent;
+       earlier != nullptr && earlier->frames.back().pc == exit.frames.back().pc;
+       earlier = earlier->trace->parent) {
+    ++variants;
+  }
+  return variants;
+}
+
+}  // namespace
+
+runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
+  const bool is_new = header.cache.value == nullptr;
+  Stand stand{&anchor_at(header)};
+  if (is_new) --header.countdown;
+  const Time outer = std::exchange(handed_over_, time_of(machine));
+  while (stand.anchor != nullptr) {
+    Anchor& anchor = *stand.anchor;
+    if (anchor.has_trace) {
+      anchor.marker->countdown = 0;
+      stand = run_trace(machine, anchor);
+    } else if (anchor.marker->countdown <= 0) {
+      stand = grow_root_trace(machine, anchor);
+    } else {
+      break;
+    }
+  }
+  handed_over_ = outer;
+  return std::move(stand.thrown);
+}
+
+Anchor& Jit::anchor_at(const Instruction& marker) {
+  if (marker.cache.value == nullptr) {
+    const Anchor& anchor = anchors_.emplace_back(Anchor{.marker = &marker});
+    marker.cache.value = &anchor;
+    marker.countdown = threshold_of(anchor);
+  }
+  return *const_cast<Anchor*>(static_cast<const Anchor*>(marker.cache.value));
+}
+
+int Jit::threshold_of(const Anchor& anchor) const {
+  const Settings& settings = compilation_.settings;
+  const int threshold =
+      anchor.marker->opcode == Opcode::LoopHeader ? settings.hot_loop : settings.hot_func;
+  return threshold == 0 || anchor.attempts >= kMaxAttempts ? kNever : threshold;
+}
+
+// Counts an arrival that the interpreter has not seen.
+Jit::Stand Jit::arrive_at(const Instruction* marker) {
+  if (marker == nullptr) return {};
+  Anchor& anchor = anchor_at(*marker);
+  --marker->countdown;
+  return {&anchor};
+}
+
+// A callback can get hot in the middle of a recording.
+bool Jit::may_record() const {
+  return !is_recording_ &&
+         compiler_.trace_count() < static_cast<std::size_t>(compilation_.settings.max_traces);
+}
+
+Jit::Stand Jit::grow_root_trace(Machine& machine, Anchor& anchor) {
+  Stand after;
+  anchor.marker->countdown = threshold_of(anchor);
+  if (!may_record() || anchor.marker->countdown == kNever) return after;
+  const TraceStart start{{{0, &interp::function_of(machine.cursor.frame), anchor.start()}}};
+  if (const void* code = record_and_compile(machine, start, &anchor, after)) {
+    ++statistics_.root_traces;
+    anchor.code = code;
+    anchor.has_trace = true;
+    anchor.marker->countdown = 0;
+  } else {
+    // The next try is soon, and out of step with a loop that always ends at the same count.
+    anchor.marker->countdown = ++anchor.attempts < kMaxAttempts ? anchor.attempts : kNever;
+  }
+  return after;
+}
+
+const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, const Anchor* root,
+                                    Stand& after) {
+  is_recording_ = true;  // only the end of the run can leave this set
+  Recording recording = record(machine, compilation_.settings, start.frames, root);
+  is_recording_ = false;
+  after = arrive_at(recording.link);
+  after.thrown = std::move(recording.thrown);
+  try {
+    if (recording.end == Recording::End::LeftLoop) throw Abort{"the loop ended"};
+    if (recording.steps.empty() && after.anchor == nullptr)
+      throw Abort{"it would end where it starts"};
+    if (after.anchor != nullptr && !after.anchor->has_trace) {
+      after.anchor->code = compiler_.backend().leave_for_anchor();
+    }
+    return compiler_.compile(machine, start, recording, after.anchor);
+  } catch (const Abort& abort) {
+    ++statistics_.aborted_traces;
+    if (compilation_.dumps.any()) {
+      compilation_.dumps.write(
+          fmt::format("== no trace from {}: {}\n", describe(start.frames.back()), abort.reason));
+    }
+    return nullptr;
+  }
+}
+
+Jit::Stand Jit::run_trace(Machine& machine, const Anchor& anchor) {
+  Failure failure;
+  NativeState state;
+  state.steps_left = machine.steps_left;
+  state.stack_limit = machine.stack().limit();
+  state.guards_until_forced_exit = guards_until_forced_exit_;
+  state.machine = &machine;
+  state.failure = &failure;
+  ++statistics_.entries;
+  const ExitId id = compiler_.backend().run(state, machine.cursor.frame, anchor.code);
+  ++statistics_.exits;
+  machine.steps_left = state.steps_left;
+  guards_until_forced_exit_ = state.guards_until_forced_exit;
+  if (id.trace != 0) return take_exit(machine, compiler_.exit(id), state);
+  machine.cursor = {state.frame, state.link->start()};
+  return arrive_at(state.link->marker);
+}
+
+Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state) {
+  if (compilation_.dumps.exits)
+    compilation_.dumps.write(fmt::format("left by {}\n", describe(exit)));
+  machine.cursor = restore(exit, state);
+  machine.steps_left -= exit.steps;
+  if (compilation_.checkers && !exit.is_failure) {
+    poison_dead_temporaries(compilation_, exit, state);
+    exit_log_.add(machine, exit, handed_over_);
+  }
+  if (exit.is_failure) {
+    machine.cursor = state.failure->cursor.value_or(machine.cursor);
+    if (state.failure->stop) std::rethrow_exception(state.failure->stop);
+    return {.thrown = std::move(state.failure->thrown)};
+  }
+  if (machine.steps_left < 0 || exit.countdown <= 0 || --exit.countdown > 0) return {};
+  return grow_side_trace(machine, exit);
+}
+
+Jit::Stand Jit::grow_side_trace(Machine& machine, Exit& exit) {
+  Stand after;
+  if (count_variants(exit) >= kMaxVariants) return after;
+  if (may_record() &&
+      record_and_compile(machine, {exit.frames, &exit}, nullptr, after) != nullptr) {
+    ++statistics_.side_traces;
+  } else if (++exit.attempts < kMaxAttempts) {
+    exit.countdown = compilation_.settings.hot_side_exit;
+  }
+  return after;
+}
+
+}  // namespace offtrace::jit

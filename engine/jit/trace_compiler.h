@@ -1,0 +1,32 @@
+// Takes a recording through every stage to machine code, and keeps the traces of a run.
+#pragma once
+
+#include <deque>
+
+#include "engine/jit/translator.h"
+#include "engine/jit/x64/backend.h"
+
+namespace offtrace::jit {
+
+// Allocates registers for the trace's IR, checks the result, and emits it. Throws Abort.
+void generate_code(Compilation& compilation, x64::Backend& backend, CompiledTrace& trace);
+
+class TraceCompiler {
+ public:
+  explicit TraceCompiler(Compilation& compilation) : compilation_(compilation) {}
+
+  // Gives the trace's code. A side trace takes over its parent's exit. Throws Abort.
+  const void* compile(const interp::Machine& machine, const TraceStart& start,
+                      const Recording& recording, const Anchor* link);
+  std::size_t trace_count() const { return traces_.size(); }
+  Exit& exit(ExitId id);
+  // Made on first use, since many programs never get hot.
+  x64::Backend& backend();
+
+ private:
+  Compilation& compilation_;
+  std::optional<x64::Backend> backend_;
+  std::deque<CompiledTrace> traces_;
+};
+
+}  // namespace offtrace::jit

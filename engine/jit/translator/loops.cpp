@@ -1,0 +1,65 @@
+// Ties the two iterations of a peeled loop together.
+//
+// The second iteration is translated against what is known at the header. That is sound only if
+// the same is known again at the back edge; if not, the loop is compiled without peeling.
+#include "engine/jit/translator/virtual_stack.h"
+
+namespace offtrace::jit {
+
+// Counted values cross the header in memory, and dead ones not at all.
+void VirtualStack::settle_at_header() {
+  charge_steps();
+  const int variables_end = static_cast<int>(top().function->variables_end());
+  for (int slot = first_; slot < end(); ++slot) {
+    if (is_borrowed(at(slot))) flush(slot);
+    if (at(slot).state == State::Unknown || owns(slot) || is_live(slot)) continue;
+    set(slot, slot < variables_end ? State::Uncounted : State::Unknown);
+  }
+}
+
+void VirtualStack::open_loop() {
+  settle_at_header();
+  // The second iteration releases what the first one left in variables, so it may change counts
+  // where the first did not.
+  Memory written = builder_.writes_since(Ref::None);
+  for (int slot = first_; slot < end(); ++slot) {
+    if (at(slot).has_changed && owns(slot)) written = written | kCounts;
+  }
+  builder_.trace.loop = builder_.emit({.op = Op::Loop, .writes = written});
+  for (int slot = first_; slot < end(); ++slot) {
+    const Entry known = at(slot);
+    if (!known.has_changed || known.value == Ref::None) continue;
+    const Type type = builder_.type_of(known.value);
+    const Ref carried =
+        type <= Type::Null ? known.value : builder_.emit(Op::Phi, type, known.value);
+    set(slot, is_counted(type) ? State::Stored : State::Deferred, carried);
+  }
+  at_loop_header_ = entries_;
+}
+
+void VirtualStack::close_loop() {
+  settle_at_header();
+  Trace& trace = builder_.trace;
+  if ((builder_.writes_since(trace.loop) & ~trace[trace.loop].writes) != 0) {
+    throw Abort{"the second iteration writes memory that the first does not"};
+  }
+  at_loop_header_.resize(entries_.size());
+  for (int slot = first_; slot < end(); ++slot) {
+    const Entry& assumed = at_loop_header_[slot - first_];
+    if (assumed.state != State::Deferred) flush(slot);
+    const Entry actual = at(slot);
+    bool holds = true;
+    if (assumed.state == State::Uncounted) {
+      holds = actual.state != State::Unknown && !owns(slot);
+    } else if (assumed.value != Ref::None && trace[assumed.value].op == Op::Phi) {
+      holds = actual.value != Ref::None && trace[actual.value].type == trace[assumed.value].type;
+      trace[assumed.value].b = actual.value;
+    } else if (assumed.value != Ref::None) {
+      holds = actual.value == assumed.value;
+    }
+    if (!holds) throw Abort{"a slot changes its type in the loop"};
+  }
+  builder_.emit({.op = Op::LoopBack});
+}
+
+}  // namespace offtrace::jit

@@ -1,0 +1,216 @@
+// A trace from its start to its end, and the general case of a step.
+#include "engine/bytecode/flow.h"
+#include "engine/jit/translator/translator.h"
+
+namespace offtrace::jit {
+
+using End = Recording::End;
+
+Trace translate(Compilation& compilation, const interp::Machine& machine, const TraceStart& start,
+                const Recording& recording, const Anchor* link) {
+  if (recording.end == End::Loop && compilation.allow(Pass::Peel, 0)) {
+    try {
+      return Translator(compilation, machine, start).translate(recording, link, true);
+    } catch (const Abort& abort) {
+      compilation.note(Feature::TraceShape, abort.reason.size());
+    }
+  }
+  return Translator(compilation, machine, start).translate(recording, link, false);
+}
+
+Translator::Translator(Compilation& compilation, const interp::Machine& machine,
+                       const TraceStart& start)
+    : compilation_(compilation),
+      machine_(machine),
+      ir_(compilation, [this] { return stack_.snapshot(); }),
+      stack_(compilation, ir_, start.frames, start.parent != nullptr ? start.parent->steps : 0) {
+  if (start.parent == nullptr) return;
+  // A side trace starts with what its parent had not stored, wherever the parent left it.
+  const std::vector<Exit::Entry>& entries = start.parent->entries;
+  std::vector<Ref> values;
+  for (const Exit::Entry& entry : entries) {
+    std::size_t first = 0;
+    while (entries[first].location != entry.location) ++first;
+    if (entry.location.is_constant()) {
+      values.push_back(ir_.constant(entry.type, entry.bits));
+    } else if (first < values.size()) {
+      values.push_back(values[first]);
+    } else {
+      values.push_back(ir_.emit({.op = Op::Inherited,
+                                 .type = entry.type,
+                                 .immediate = static_cast<std::int64_t>(first)}));
+    }
+    stack_.defer(entry.slot, values.back());
+  }
+}
+
+Trace Translator::translate(const Recording& recording, const Anchor* link, bool peel) {
+  translate_steps(recording);
+  if (peel) {
+    stack_.open_loop();
+    translate_steps(recording);
+    stack_.close_loop();
+  } else if (link != nullptr) {
+    stack_.flush_live_slots();
+    stack_.charge_steps();
+    ir_.emit({.op = Op::Link, .a = ir_.address(link), .immediate = stack_.top().base});
+  } else {
+    ir_.emit({.op = Op::Exit});
+  }
+  return std::move(ir_.trace);
+}
+
+void Translator::translate_steps(const Recording& recording) {
+  for (const Step& step : recording.steps) {
+    const bool is_inline = translate_inline(step);
+    if (!is_inline) call_interpreter(step);
+    stack_.resume_at(step.next);
+    if (ir_.trace.loop != Ref::None) continue;
+    compilation_.note(Feature::Translation, step.pc->opcode, step.pc->variant, step.a.held,
+                      step.b.held, step.target.held, is_inline);
+  }
+}
+
+bool Translator::translate_inline(const Step& step) {
+  const Instruction& instruction = *step.pc;
+  if (instruction.opcode == Opcode::Concat) return concatenate(step);
+  if (is_arithmetic(instruction.opcode)) return binary(step);
+  if (is_comparison(instruction.opcode) || instruction.opcode == Opcode::Spaceship) {
+    return comparison(step);
+  }
+  if (is_operator(instruction.opcode)) return conversion(step);
+  if (is_prepare(instruction.opcode)) return prepare_call(step);
+  switch (instruction.opcode) {
+    case Opcode::Nop:
+    case Opcode::Jump: return true;
+    case Opcode::Enter:
+    case Opcode::LoopHeader: stack_.count_step(); return true;
+    case Opcode::JumpIfTrue:
+    case Opcode::JumpIfFalse:
+    case Opcode::JumpIfSet: return test_and_jump(step);
+    case Opcode::EnterFinally:
+      stack_.defer(slot_of(instruction.result), ir_.address(step.pc));
+      return true;
+    case Opcode::LeaveFinally:
+      ir_.guard(Condition::Equal, slot_value(instruction.a, step.a), ir_.address(step.next - 1));
+      return finish(step, {});
+
+    case Opcode::Copy:
+    case Opcode::Peek: return copy(step);
+    case Opcode::Free: slot_value(instruction.a, step.a); return finish(step, {});
+    case Opcode::Assign: return assign_variable(step);
+    case Opcode::Update: return update_variable(step);
+    case Opcode::Reference: return take_reference(step);
+    case Opcode::Bind:
+    case Opcode::Unset:
+    case Opcode::LoadCaptured: return bind_variable(step);
+    case Opcode::GlobalVariable:
+    case Opcode::JumpIfStaticReady:
+    case Opcode::StaticVariable: return lasting_reference(step);
+
+    case Opcode::ReadElement: return read_element(step);
+    case Opcode::ElementPlace:
+    case Opcode::AssignElement:
+    case Opcode::UpdateElement: return change_element(step);
+    case Opcode::AddElement: return add_element(step);
+    case Opcode::StartIteration: return start_iteration(step);
+    case Opcode::NextValue:
+    case Opcode::CurrentKey: return iterate(step);
+
+    case Opcode::ReadProperty:
+    case Opcode::PropertyPlace:
+    case Opcode::AssignProperty:
+    case Opcode::UpdateProperty:
+    case Opcode::ReadStatic:
+    case Opcode::StaticPlace:
+    case Opcode::AssignStatic:
+    case Opcode::UpdateStatic: return access_property(step);
+    case Opcode::FindClass: return find_class(step);
+    case Opcode::ReadConstant:
+    case Opcode::ClassConstant: return constant_lookup(step);
+    case Opcode::InstanceOf: return instance_of(step);
+    case Opcode::New: return new_object(step);
+    case Opcode::This:
+      return step.target.is(Type::Object) &&
+             finish(step, {stack_.load(stack_.top().base + bytecode::kContextSlot, Type::Object)});
+
+    case Opcode::JumpIfByReference:
+      guard_callee(slot_value(instruction.b, step.b), step.callee);
+      return true;
+    case Opcode::SendVariable:
+    case Opcode::SendValue:
+    case Opcode::SendResult: return send(step);
+    case Opcode::Call: return call(step);
+    case Opcode::JumpIfGiven: return jump_if_given(step);
+    case Opcode::CheckArgument: return check_argument(step);
+    case Opcode::CheckResult: return check_result(step);
+    case Opcode::Return: return return_from_frame(step);
+    default: return false;
+  }
+}
+
+// The interpreter can look at the instruction's operands, at every frame's header and arguments
+// (for a stack trace), and at the globals. It may run any PHP code.
+void Translator::call_interpreter(const Step& step) {
+  const Instruction& instruction = *step.pc;
+  const int base = stack_.top().base;
+  stack_.charge_steps();  // a callback goes on counting from here
+  const auto for_each_global = [&](auto visit) {
+    const InlinedFrame& outermost = stack_.frames().front();
+    for (const bytecode::Slot slot : outermost.function->global_slots) visit(outermost.base + slot);
+  };
+  for (const InlinedFrame& frame : stack_.frames()) {
+    for (bytecode::Slot slot = 0; slot < frame.function->parameters_end(); ++slot) {
+      stack_.flush(frame.base + slot);
+    }
+  }
+  for_each_global([&](int slot) { stack_.flush(slot); });
+  for_each_use(instruction, [&](bytecode::Slot slot) { stack_.flush(base + slot); });
+  if (instruction.a.is(Operand::Kind::Variable)) stack_.flush(slot_of(instruction.a));
+  stack_.own_borrowed();
+
+  const Ref outcome = call_helper(Helper::execute, Type::Int, address_of(Cell::of_slot(base)),
+                                  ir_.address(step.pc));
+
+  for_each_global([&](int slot) { stack_.forget(slot); });
+  for_each_use(instruction, [&](bytecode::Slot slot) {
+    if (slot >= stack_.top().function->variables_end()) stack_.forget(base + slot);
+  });
+  bytecode::for_each_operand(instruction, [&](Operand operand, bytecode::Role role) {
+    const bool may_change = role != bytecode::Role::Read || operand.is(Operand::Kind::Temporary);
+    if (may_change && operand.index() != bytecode::kContextSlot) stack_.forget(slot_of(operand));
+  });
+  for_each_definition(instruction, [&](bytecode::Slot slot) { stack_.forget(base + slot); });
+  if (is_jump(instruction.opcode)) {
+    branch(step, ir_.compare(Condition::Equal, outcome, ir_.integer(kExecuteJumped)));
+  }
+}
+
+// The instruction is done but for its jump. The exit goes the way that the recording did not.
+void Translator::branch(const Step& step, Ref jumps) {
+  if (step.pc->jump == 1) return;
+  stack_.resume_at(step.jumped() ? step.pc + 1 : step.pc->target());
+  ir_.emit({.op = Op::Branch,
+            .a = jumps,
+            .b = ir_.boolean(false),
+            .condition = Condition::NotEqual,
+            .expected = step.jumped()});
+}
+
+Ref Translator::call_helper(Helper helper, Type type, Ref a, Ref b, Ref c) {
+  const HelperInfo& info = info_of(helper);
+  const bool is_query = info.writes == kNoMemory;
+  if (!is_query) stack_.expect_failure(true);
+  const Ref result = ir_.emit({.op = is_query ? Op::Query : Op::Call,
+                               .type = type,
+                               .a = a,
+                               .b = b,
+                               .c = c,
+                               .immediate = static_cast<std::int64_t>(helper),
+                               .reads = info.reads,
+                               .writes = info.writes});
+  if (!is_query) stack_.expect_failure(false);
+  return result;
+}
+
+}  // namespace offtrace::jit

@@ -1,0 +1,178 @@
+#include "engine/jit/translator/virtual_stack.h"
+
+#include "engine/bytecode/flow.h"
+
+namespace offtrace::jit {
+namespace {
+
+// Whether the next instruction in the code that names the slot just overwrites it.
+bool next_mention_overwrites(const InlinedFrame& frame, bytecode::Slot slot) {
+  const bytecode::Function& function = *frame.function;
+  for (const bytecode::Instruction* pc = frame.pc; pc <= &function.code.back(); ++pc) {
+    bool is_read = false;
+    bool is_overwritten = false;
+    for_each_use(*pc, [&](bytecode::Slot used) { is_read = is_read || used == slot; });
+    for_each_definition(
+        *pc, [&](bytecode::Slot set) { is_overwritten = is_overwritten || set == slot; });
+    if (is_read || is_overwritten) return !is_read;
+  }
+  return false;
+}
+
+}  // namespace
+
+VirtualStack::VirtualStack(Compilation& compilation, Builder& builder,
+                           std::vector<InlinedFrame> frames, std::uint32_t steps)
+    : compilation_(compilation), builder_(builder), frames_(std::move(frames)), steps_(steps) {}
+
+void VirtualStack::resume_at(const bytecode::Instruction* pc) {
+  if (std::exchange(frames_.back().pc, pc) != pc) snapshot_.reset();
+}
+
+void VirtualStack::push_frame(InlinedFrame frame) {
+  frames_.push_back(frame);
+  snapshot_.reset();
+}
+
+void VirtualStack::pop_frame(InlinedFrame caller) {
+  for (int slot = top().base; slot < end(); ++slot) forget(slot);
+  frames_.pop_back();
+  if (frames_.empty()) frames_.push_back(caller);
+  snapshot_.reset();
+}
+
+void VirtualStack::count_step() {
+  ++steps_;
+  snapshot_.reset();
+}
+
+void VirtualStack::charge_steps() {
+  if (steps_ == 0) return;
+  snapshot_.reset();
+  builder_.emit({.op = Op::ChargeSteps, .immediate = std::exchange(steps_, 0)});
+}
+
+VirtualStack::Entry VirtualStack::at(int slot) const {
+  return slot >= first_ && slot < end() ? entries_[slot - first_] : Entry();
+}
+
+VirtualStack::Entry& VirtualStack::entry(int slot) {
+  if (slot < first_) entries_.insert(entries_.begin(), std::exchange(first_, slot) - slot, Entry());
+  if (slot >= end()) entries_.resize(slot - first_ + 1);
+  return entries_[slot - first_];
+}
+
+void VirtualStack::set(int slot, State state, Ref value) {
+  entry(slot) = {state, value, true};
+  snapshot_.reset();
+}
+
+bool VirtualStack::owns(int slot) const {
+  const Entry known = at(slot);
+  return known.state == State::Stored && is_counted(builder_.type_of(known.value));
+}
+
+Ref VirtualStack::load(int slot, Type type) {
+  if (at(slot).value == Ref::None) {
+    const Ref value = builder_.load(Cell::of_slot(slot), type);
+    entry(slot) = {State::Stored, value, at(slot).has_changed};
+  }
+  if (builder_.type_of(at(slot).value) != type) throw Abort{"a slot changes its type in the loop"};
+  return at(slot).value;
+}
+
+void VirtualStack::check_uncounted(int slot) {
+  builder_.check_uncounted(Cell::of_slot(slot));
+  entry(slot).state = State::Uncounted;
+}
+
+void VirtualStack::defer(int slot, Ref value) {
+  set(slot, State::Deferred, value);
+}
+
+void VirtualStack::store(int slot, Ref value) {
+  builder_.store(Cell::of_slot(slot), value);
+  set(slot, State::Stored, value);
+}
+
+void VirtualStack::vacate(int slot) {
+  if (owns(slot)) builder_.store(Cell::of_slot(slot), builder_.constant(Type::Undefined, 0));
+  set(slot, State::Uncounted);
+}
+
+void VirtualStack::flush(int slot) {
+  const Entry known = at(slot);
+  if (known.state != State::Deferred) return;
+  if (is_counted(builder_.type_of(known.value))) {
+    builder_.emit({.op = Op::Retain, .a = known.value, .writes = kCounts});
+  }
+  store(slot, known.value);
+}
+
+bool VirtualStack::is_borrowed(const Entry& entry) const {
+  return entry.state == State::Deferred && is_counted(builder_.type_of(entry.value));
+}
+
+void VirtualStack::own_borrowed(std::optional<Type> only) {
+  for (int slot = first_; slot < end(); ++slot) {
+    const Entry& known = entries_[slot - first_];
+    if (!is_borrowed(known)) continue;
+    // Constants and one-byte strings have an owner for as long as the program runs.
+    const Ir& source = builder_[known.value];
+    const bool lasts = source.is_constant() || source.op == Op::Query;
+    if (!lasts && only.value_or(source.type) == source.type) flush(slot);
+  }
+}
+
+void VirtualStack::flush_live_slots() {
+  for (int slot = first_; slot < end(); ++slot) {
+    if (at(slot).state == State::Deferred && (is_borrowed(at(slot)) || is_live(slot))) flush(slot);
+  }
+}
+
+const InlinedFrame* VirtualStack::frame_of(int slot) const {
+  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
+    if (slot < frame->base) continue;
+    return slot - frame->base < static_cast<int>(frame->function->slot_count) ? &*frame : nullptr;
+  }
+  return nullptr;
+}
+
+bool VirtualStack::is_live(int slot) {
+  const InlinedFrame* frame = frame_of(slot);
+  return frame != nullptr &&
+         compilation_.liveness_of(*frame->function)
+             .is_live(frame->function->offset_of(frame->pc), slot - frame->base);
+}
+
+// A dead variable that holds something counted still decides when that is freed.
+bool VirtualStack::belongs_in_snapshot(int slot) {
+  if (is_borrowed(at(slot))) return true;
+  if (!is_live(slot)) return false;
+  if (compilation_.faults.has(runtime::Fault::EarlyLastUse)) {
+    const InlinedFrame& frame = *frame_of(slot);
+    const bytecode::Slot own = slot - frame.base;
+    if (own < frame.function->variables_end() && next_mention_overwrites(frame, own)) return false;
+  }
+  return true;
+}
+
+std::uint32_t VirtualStack::snapshot() {
+  if (snapshot_) return *snapshot_;
+  Snapshot taken{.frames = frames_, .steps = steps_, .is_failure = is_failure_};
+  for (int slot = first_; slot < end(); ++slot) {
+    const Entry& known = entries_[slot - first_];
+    if (known.state == State::Deferred && belongs_in_snapshot(slot)) {
+      taken.entries.push_back({slot, known.value});
+    }
+  }
+  builder_.trace.snapshots.push_back(std::move(taken));
+  return *(snapshot_ = builder_.trace.snapshots.size() - 1);
+}
+
+void VirtualStack::expect_failure(bool expected) {
+  is_failure_ = expected;
+  snapshot_.reset();
+}
+
+}  // namespace offtrace::jit

@@ -1,0 +1,32 @@
+// The x86-64 back end: everything that the rest of the JIT needs from a processor.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/jit/compiled_trace.h"
+#include "engine/jit/native_state.h"
+
+namespace offtrace::jit::x64 {
+
+const RegisterFile& register_file();
+
+class Backend {
+ public:
+  // Throws Abort if there is no memory for code.
+  Backend();
+  ~Backend();
+
+  // Gives the trace its code, and leads its parent's exit there. Appends the assembly to `listing`
+  // unless that is null. Throws Abort.
+  void emit(Compilation& compilation, CompiledTrace& trace, std::string* listing);
+  // The code of an anchor that has no trace.
+  const void* leave_for_anchor() const;
+  ExitId run(NativeState& state, runtime::Value* frame, const void* code);
+
+ private:
+  struct Parts;  // keeps asmjit out of this header
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace offtrace::jit::x64
