@@ -20,21 +20,21 @@ double likeness(const Fingerprint& reduced, const Fingerprint& hit) {
 }  // namespace
 
 // A hang is slow to reduce, and often just a wrong value that reached a loop's condition.
-bool Backlog::is_urgent(const Symptom& symptom) const {
-  return records_.empty() || (!records_.contains(symptom) && symptom.kind != diff::Kind::Hang);
+bool Backlog::is_urgent(const Group& group) const {
+  return records_.empty() || (!records_.contains(group) && group.symptom.kind != diff::Kind::Hang);
 }
 
 double Backlog::promise(const Waiting& waiting) const {
-  const auto found = records_.find(waiting.hit.symptom);
-  if (is_urgent(waiting.hit.symptom)) return HUGE_VAL;
+  if (is_urgent(waiting.hit.group)) return HUGE_VAL;
+  const auto found = records_.find(waiting.hit.group);
   const Record record = found == records_.end() ? Record() : found->second;
-  const double guess = waiting.hit.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
+  const double guess = waiting.hit.group.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
   const double findings_per_second = (record.were_new + 0.5) / (record.spent.count() + guess);
   return findings_per_second / (1 + waiting.familiarity);
 }
 
 void Backlog::add(Hit hit) {
-  has_urgent_ = has_urgent_ || is_urgent(hit.symptom);
+  has_urgent_ = has_urgent_ || is_urgent(hit.group);
   double familiarity = 0;
   for (const Fingerprint& reduced : reduced_) familiarity += likeness(reduced, hit.fingerprint);
   waiting_.push_back({std::move(hit), familiarity});
@@ -52,16 +52,16 @@ std::optional<Hit> Backlog::take(support::Seconds worked) {
       std::ranges::max_element(waiting_, {}, [this](const Waiting& each) { return promise(each); });
   Hit hit = std::move(best->hit);
   waiting_.erase(best);
-  records_.try_emplace(hit.symptom);
+  records_.try_emplace(hit.group);
   has_urgent_ = std::ranges::any_of(
-      waiting_, [this](const Waiting& each) { return is_urgent(each.hit.symptom); });
+      waiting_, [this](const Waiting& each) { return is_urgent(each.hit.group); });
   return hit;
 }
 
-void Backlog::settle(const Symptom& symptom, bool was_new, support::Seconds spent) {
-  records_[symptom].were_new += was_new ? 1 : 0;
+void Backlog::settle(const Group& group, bool was_new, support::Seconds spent) {
+  records_[group].were_new += was_new ? 1 : 0;
+  records_[group].spent += spent;
   novelty_ = 0.85 * novelty_ + (was_new ? 0.15 : 0);
-  records_[symptom].spent += spent;
   spent_ += spent;
 }
 

@@ -1,11 +1,13 @@
 // Hits that wait to be reduced.
 //
 // A common bug is hit far faster than hits can be reduced. So reduction gets a share of the time,
-// which shrinks while it turns up only repeats, and goes to the hits least like what is known.
+// which shrinks while it turns up only repeats, and goes to the groups of hits that have paid, and
+// within them to the hits least like what is known.
 #pragma once
 
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "fuzz/campaign/planner.h"
@@ -13,10 +15,21 @@
 
 namespace offtrace::fuzz {
 
+// Hits that have different groups are unlikely to have the same cause.
+struct Group {
+  Symptom symptom;
+  unsigned probes_failed = 0;  // a bit for each of some other configurations
+
+  friend bool operator<(const Group& left, const Group& right) {
+    return std::tie(left.probes_failed, left.symptom) <
+           std::tie(right.probes_failed, right.symptom);
+  }
+};
+
 struct Hit {
   Candidate candidate;
   diff::Configuration configuration;
-  Symptom symptom;
+  Group group;
   Fingerprint fingerprint;
 };
 
@@ -27,16 +40,16 @@ class Backlog {
   // When there are too many, drops the least promising.
   void add(Hit hit);
 
-  // The most promising hit, if its symptom is a new one or reduction is owed time.
+  // The most promising hit, if its group is a new one or reduction is owed time.
   // `worked` is the time of all jobs so far.
   std::optional<Hit> take(support::Seconds worked);
 
   // Tells of the end of a reduction that take() began.
-  void settle(const Symptom& symptom, bool was_new, support::Seconds spent);
+  void settle(const Group& group, bool was_new, support::Seconds spent);
   // Tells of a reduced program, so that hits which contain the like of it wait.
   void learn(const Fingerprint& reduced);
 
-  // Whether some hit has a symptom that no reduction has had.
+  // Whether some hit is of a group from which none has been reduced.
   bool has_urgent() const { return has_urgent_; }
   std::size_t size() const { return waiting_.size(); }
   std::vector<diff::Program> programs() const;
@@ -51,11 +64,11 @@ class Backlog {
     int were_new = 0;
   };
 
-  bool is_urgent(const Symptom& symptom) const;
+  bool is_urgent(const Group& group) const;
   double promise(const Waiting& waiting) const;
 
   std::vector<Waiting> waiting_;
-  std::map<Symptom, Record> records_;
+  std::map<Group, Record> records_;
   std::vector<Fingerprint> reduced_;
   support::Seconds spent_{};
   support::Seconds earned_{};

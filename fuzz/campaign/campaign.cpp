@@ -58,7 +58,7 @@ class Job {
     }
     Configuration varied =
         target_.vary(support::derive_seed(ledger_.stream_seed(), number / kTrialsPerVariation));
-    // One of the two traces, for the feedback. Every JIT mode runs the optimizer as well.
+    // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
     std::erase_if(matrix, [&](const Configuration& each) {
       return each.mode == Mode::Optimizer ||
              (each.mode != Mode::Tracing && varied.mode != Mode::Tracing);
@@ -92,9 +92,26 @@ class Job {
 
   void queue(Candidate candidate, const Judgement& judgement, bool counted_before) {
     Fingerprint fingerprint = fingerprint_of(candidate.program.source);
-    ledger_.record_hit({std::move(candidate), judgement.failing().configuration,
-                        Symptom::of(judgement), std::move(fingerprint)},
+    Group group = {Symptom::of(judgement), probe(candidate.program, judgement)};
+    ledger_.record_hit({std::move(candidate), judgement.failing().configuration, std::move(group),
+                        std::move(fingerprint)},
                        counted_before);
+  }
+
+  // Most hits in PHP's tracing JIT come from a few bugs that need its register allocator, or that
+  // the function JIT shares. Two more runs set the others apart.
+  unsigned probe(const diff::Program& program, const Judgement& divergence) {
+    const bool in_php_trace =
+        target_.info().is_php && divergence.failing().configuration.mode == Mode::Tracing;
+    if (!in_php_trace || divergence.kind != diff::Kind::Output) return 0;
+    Configuration without_registers = divergence.failing().configuration;
+    without_registers.ini["opcache.jit"] = "1054";
+    unsigned failed = 0;
+    for (const Configuration& other : {without_registers, target_.matrix(program).back()}) {
+      failed = failed << 1 |
+               (oracle_.compare(program, divergence.reference(), {&other, 1}).diverges() ? 1 : 0);
+    }
+    return failed;
   }
 
   void reduce(Hit hit) {

@@ -169,7 +169,7 @@ void Ledger::settle_refuted(const Hit& hit, Seconds spent) {
   --reducing_;
   ++stats_.counts.refuted;
   stats_.counts.hits -= std::min<std::uint64_t>(stats_.counts.hits, 1);
-  backlog_.settle(hit.symptom, false, spent);
+  backlog_.settle(hit.group, false, spent);
 }
 
 void Ledger::settle_abandoned(Hit hit) {
@@ -194,7 +194,7 @@ void Ledger::settle_reduced(const Hit& hit, Finding finding, Seconds spent) {
   const bool is_repeat = !is_known && store_.count_repeat(finding.signature);
   stats_.counts.known += is_known;
   stats_.counts.repeats += is_repeat;
-  backlog_.settle(hit.symptom, !is_known && !is_repeat, spent);
+  backlog_.settle(hit.group, !is_known && !is_repeat, spent);
   if (is_known || is_repeat) return;
 
   last_finding_ = clock_.elapsed().count();

@@ -225,7 +225,7 @@ TEST(Buckets, IgnoreScaffoldingButNotConstructsOrSymptoms) {
 
 Hit hit_of(const std::string& source, diff::Kind kind = diff::Kind::Output) {
   return {.candidate = {.program = {source}},
-          .symptom = {.kind = kind},
+          .group = {{.kind = kind}},
           .fingerprint = fingerprint_of(source)};
 }
 
