@@ -127,7 +127,7 @@ bool temporary(Context& context, Nodes& out) {
 
 // The old value and the new are both live in what follows.
 bool copy_then_update(Context& context, Nodes& out) {
-  const auto source = find_place(context, kData, Use::Update);
+  const auto source = find_place(context, fitting(Type::Any), Use::Update);
   if (!source) return false;
   Place copy;
   if (auto existing = find_variable(context, source->type, Use::Update);

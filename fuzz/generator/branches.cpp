@@ -72,7 +72,7 @@ bool guarded_jump(Context& context, Nodes& out) {
 
 // A variable that is dead on one path and live on the other.
 bool overwrite_or_read(Context& context, Nodes& out) {
-  const auto subject = find_variable(context, kData, Use::Update);
+  const auto subject = find_variable(context, fitting(Type::Any), Use::Update);
   if (!subject || !context.has_room()) return false;
   Node reading = record(context, subject->node, subject->type);
   if (!reading.present() || context.random.percent(25)) {

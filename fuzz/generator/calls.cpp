@@ -9,6 +9,10 @@ namespace {
 // A call this cheap is allowed even when the budget is spent.
 constexpr double kCheapCall = 40;
 
+bool takes_only_values(const Routine& routine) {
+  return std::ranges::none_of(routine.parameters, &Parameter::by_reference);
+}
+
 void add_rest(Context& context, Nodes& arguments) {
   const Type element = context.program.map_element;
   for (Node& extra : context.expressions(element, context.random.between(0, 3))) {
@@ -41,8 +45,7 @@ Node made_dynamic(Context& context, Node direct, const Routine& routine) {
   context.charge(6);
   Nodes& arguments = direct.children.back().children;
   // call_user_func() passes by value.
-  const bool may_forward = std::ranges::none_of(routine.parameters, &Parameter::by_reference);
-  if (may_forward && context.random.percent(50)) {
+  if (takes_only_values(routine) && context.random.percent(50)) {
     const bool plain = std::ranges::none_of(
         arguments, [](const Node& each) { return each.is(Kind::NamedArgument); });
     if (plain && context.random.percent(40)) {
@@ -54,8 +57,29 @@ Node made_dynamic(Context& context, Node direct, const Routine& routine) {
   return call(std::move(callee), std::move(arguments));
 }
 
+// f(...)(x), or x |> f(...)
+Node through_closure(Context& context, Node direct) {
+  Nodes arguments =
+      std::exchange(direct.children.back().children, nodes(node(Kind::CallablePlaceholder)));
+  context.charge(10);
+  const bool pipes = arguments.size() == 1 && context.has(Feature::Pipes) &&
+                     category_of(arguments[0].kind) == syntax::Category::Expression;
+  if (pipes) return binary(Operator::Pipe, std::move(arguments[0]), std::move(direct));
+  return call(std::move(direct), std::move(arguments));
+}
+
+const Place* find_own_object(const Scope& scope) {
+  const auto found = std::find_if(scope.variables.rbegin(), scope.variables.rend(),
+                                  [](const Place& place) { return place.own; });
+  return found == scope.variables.rend() ? nullptr : &*found;
+}
+
 Node call_of(Context& context, const Routine& routine) {
-  Node object = routine.form == Routine::Form::Method ? context.expression(Type::Object) : none();
+  Node object;
+  if (routine.form == Routine::Form::Method) {
+    object = routine.is_private ? find_own_object(context.scope)->node
+                                : context.expression(Type::Object);
+  }
   auto arguments = arguments_for(context, routine);
   if (!arguments) return none();
   Node direct;
@@ -72,6 +96,9 @@ Node call_of(Context& context, const Routine& routine) {
   }
   if (context.uses(Feature::DynamicCalls, 50))
     return made_dynamic(context, std::move(direct), routine);
+  if (takes_only_values(routine) && !direct.has(Flag::Nullsafe) &&
+      context.uses(Feature::CallableSyntax, 30))
+    return through_closure(context, std::move(direct));
   if (direct.is(Kind::StaticCall) && context.random.percent(25))
     direct[0] = context.leaf(Type::Object);
   return direct;
@@ -87,6 +114,7 @@ Node function_name(const Context& context, const std::string& unqualified) {
 bool can_call(const Context& context, const Routine& routine) {
   const Scope& scope = context.scope;
   if (scope.purity != Purity::Free || (routine.throws && !scope.at.may_throw)) return false;
+  if (routine.is_private && find_own_object(scope) == nullptr) return false;
   return context.affordable(routine.cost) >= 1 ||
          (routine.cost <= kCheapCall && scope.cost < 3 * scope.budget);
 }
@@ -114,6 +142,11 @@ std::optional<Nodes> arguments_for(Context& context, const Routine& routine) {
                             ? named(Kind::NamedArgument, parameter.name, nodes(std::move(value)))
                             : std::move(value));
   }
+  // An argument too many is moved to the far end of the callee's frame.
+  const bool complete = !by_name && arguments.size() == routine.parameters.size();
+  if (complete && std::ranges::none_of(routine.parameters, &Parameter::variadic) &&
+      context.random.percent(6))
+    arguments.push_back(context.leaf(Type::Any));
   context.charge(routine.cost);
   return arguments;
 }

@@ -7,8 +7,8 @@ namespace {
 // Another PHP type within the same Type: an int becomes a float or a string, or is about to
 // overflow. For an object or a callable, another class or callee.
 bool retyping(Context& context, Nodes& out) {
-  const auto target =
-      find_place(context, Type::Number | Type::Loose | Type::Object | Type::Callable, Use::Write);
+  const auto target = find_place(
+      context, Type::Number | Type::Loose | Type::Object | Type::Callable | Type::Any, Use::Write);
   if (!target) return false;
   Node value;
   if (fitting(Type::Loose).has(target->type) && context.random.percent(50)) {

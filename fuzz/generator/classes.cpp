@@ -9,6 +9,7 @@ namespace offtrace::fuzz {
 namespace {
 
 constexpr double kMethodBudget = 80;
+constexpr double kHookBudget = 10;
 
 struct Class {
   std::string name;
@@ -28,12 +29,13 @@ class Family {
       if (each.parent.empty()) {
         add_properties(each);
         add_constructor(each);
+        add_implicit_methods(each);
       } else {
         add_redeclared_properties(each);
       }
     }
     if (context_.has(Feature::StaticMembers)) add_static_members();
-    for (int count = context_.random.between(1, 3); count > 0; --count) add_method();
+    for (int count = context_.random.between(1, 3); count > 0; --count) add_method(count > 1);
     finish();
   }
 
@@ -73,7 +75,7 @@ class Family {
         made.visibility = context_.random.percent(75) ? Flag::Private : Flag::Protected;
       } else if (accessors && kScalars.has(place.type) && context_.random.percent(70)) {
         place.referable = false;
-        place.checked = false;
+        place.checked = place.checked && !context_.has(Feature::Magic);
       }
       // A hooked property cannot be unset.
       const bool hooked = !place.referable && !context_.has(Feature::Magic);
@@ -84,22 +86,49 @@ class Family {
 
   Node declaration_of(const Place& place, Flag visibility) {
     Node type = place.checked ? type_declaration(context_, place.type) : none();
+    const bool starts_unset =
+        !place.writable || (place.optional && place.checked && context_.random.percent(50));
     Node made = property_declaration(visibility, std::move(type), place.node.text,
-                                     place.writable ? literal(context_, place.type) : none());
+                                     starts_unset ? none() : literal(context_, place.type));
     if (!place.writable) made.set(Flag::Readonly);
     return made;
   }
 
-  Node hook(const std::string& kind, const Place& place) {
-    const Node backing = this_property(place.node.text);
+  // `stored` reads what the hook stands in front of.
+  Node hook(const std::string& kind, const Place& place, const Node& stored) {
     Routine routine = {.result = place.type};
     if (kind == "set") routine.parameters.push_back({"value", place.type});
-    const Override scope(context_.scope, scope_of(context_, routine, 0));
-    context_.scope.purity = Purity::NoEffects;
-    const Node plain = kind == "set" ? variable("value") : backing;
-    if (kind == "get") context_.scope.variables.push_back({backing, place.type});
-    Node value = context_.random.percent(50) ? plain : context_.expression(place.type);
-    return named(Kind::Hook, kind, nodes(none(), std::move(value)));
+    const Override scope(context_.scope, scope_of(context_, routine, kHookBudget));
+    context_.scope.in_callback = true;
+    context_.scope.room = 1;
+    const Node plain = kind == "set" ? variable("value") : stored;
+    Nodes body;
+    if (kind == "get" && context_.random.percent(50)) {
+      context_.declare(body, place.type, stored);
+      context_.add_statements(body, 0, 1);
+    } else if (kind == "get") {
+      context_.scope.variables.push_back({.node = stored, .type = place.type, .writable = false});
+    }
+    Node value = context_.random.percent(40) ? plain : context_.expression(place.type);
+    if (body.empty()) return named(Kind::Hook, kind, nodes(none(), std::move(value)));
+    body.push_back(return_value(std::move(value)));
+    return named(Kind::Hook, kind, nodes(none(), block(std::move(body))));
+  }
+
+  // A hook that reads its parent's, or one that ignores the stored value, needs a second hook to
+  // keep the property from being virtual.
+  Node hooks_for(const Place& place, bool overrides) {
+    Node stored = this_property(place.node.text);
+    Nodes hooks;
+    if (context_.random.percent(30))
+      return list(nodes(named(Kind::Hook, "get", nodes(none(), stored))));
+    hooks.push_back(hook("set", place, stored));
+    if (overrides && context_.random.percent(50)) {
+      stored = static_call("parent", "get");
+      stored[0] = static_property("parent", place.node.text);
+    }
+    if (context_.random.percent(80)) hooks.push_back(hook("get", place, stored));
+    return list(std::move(hooks));
   }
 
   void add_properties(Class& owner) {
@@ -111,24 +140,26 @@ class Family {
         continue;
       }
       Node declaration = declaration_of(each.place, each.visibility);
-      if (indirect) {
-        Nodes hooks = nodes(hook("set", each.place));
-        if (context_.random.percent(70)) hooks.push_back(hook("get", each.place));
-        declaration[2] = list(std::move(hooks));
-      }
+      if (indirect) declaration[2] = hooks_for(each.place, false);
       owner.members.push_back(std::move(declaration));
     }
     context_.random.shuffle(owner.members);
-    if (!magic.empty()) add_magic_accessors(owner.members, std::move(magic));
+    if (magic.empty()) return;
+    add_stock_members(owner.members, "MagicProperties");
+    owner.members.push_back(
+        property_declaration(Flag::Private, none(), "slots", array(std::move(magic))));
   }
 
   // A public one gets another default. A private one is shadowed by a second of the same name.
   void add_redeclared_properties(Class& owner) {
     for (const Property& each : program_.properties) {
       const bool shadows = each.visibility == Flag::Private;
-      if (!each.place.writable || !context_.random.percent(shadows ? 65 : 25)) continue;
+      const bool hooks =
+          !each.place.referable && !each.place.optional && context_.has(Feature::Hooks);
+      if (!each.place.writable || !context_.random.percent(shadows || hooks ? 65 : 25)) continue;
       const bool widens = shadows && (owner.parent != "Base" || context_.random.percent(60));
       owner.members.push_back(declaration_of(each.place, widens ? Flag::Public : each.visibility));
+      if (hooks) owner.members.back()[2] = hooks_for(each.place, true);
     }
   }
 
@@ -137,6 +168,14 @@ class Family {
     Nodes parameters = nodes(parameter("start", none(), literal(context_, Type::Small)));
     owner.members.push_back(
         method("__construct", std::move(parameters), nodes(statement(std::move(store)))));
+  }
+
+  void add_implicit_methods(Class& owner) const {
+    if (context_.has(Feature::Destructors)) add_stock_members(owner.members, "Counted");
+    if (!context_.has(Feature::Stringable)) return;
+    Node text = binary(Operator::Concat, string(owner.name),
+                       this_property(program_.properties[0].place.node.text));
+    owner.members.push_back(method("__toString", {}, nodes(return_value(std::move(text)))));
   }
 
   void add_static_members() {
@@ -172,9 +211,10 @@ class Family {
     if (static_.node.present())
       add_static_places(variables, context_.random.one_of({"self", "static", "static"}));
     const double inherited_cost = routine.cost;
-    Node made = with(Flag::Public, define(context_, Kind::Method, routine));
+    const Flag visibility = routine.is_private && in_root ? Flag::Private : Flag::Public;
+    Node made = with(visibility, define(context_, Kind::Method, routine));
     if (is_static) made.set(Flag::Static);
-    if (!in_root && context_.random.percent(35)) {
+    if (!in_root && !routine.is_private && context_.random.percent(35)) {
       Nodes forwarded;
       for (const Parameter& each : routine.parameters) {
         if (!each.variadic) forwarded.push_back(variable(each.name));
@@ -187,10 +227,12 @@ class Family {
     return made;
   }
 
-  void add_method() {
+  // Only a later method can call a private one, and never reaches its namesake in a subclass.
+  void add_method(bool may_be_private) {
     const bool is_static = context_.uses(Feature::StaticMembers, 30);
     Routine routine =
         draw_signature(context_, is_static ? Routine::Form::StaticMethod : Routine::Form::Method);
+    routine.is_private = may_be_private && !is_static && context_.random.percent(30);
     const bool in_trait = context_.uses(Feature::Traits, 70);
     if (in_trait) trait_.push_back(method_body(routine, true));
     for (Class& each : classes_) {
@@ -198,23 +240,23 @@ class Family {
       if (root ? !in_trait : context_.random.percent(45))
         each.members.push_back(method_body(routine, root));
     }
-    if (context_.has(Feature::Interfaces)) {
+    if (context_.has(Feature::Interfaces) && !routine.is_private) {
       interface_.push_back(in_trait ? trait_.back() : classes_[0].members.back());
       interface_.back()[2] = none();
     }
     program_.routines.push_back(std::move(routine));
   }
 
-  // Renames the methods, so that each call goes through __call.
+  // Renames the methods, so that each call goes through __call or __callStatic.
   static void hide_methods(Class& owner) {
     for (Node& member : owner.members) {
       const bool by_value =
           member.is(Kind::Method) && std::ranges::none_of(member[0].children, [](const Node& each) {
             return each.has(Flag::ByReference);
           });
-      if (by_value && member.text.starts_with("method")) member.text.insert(0, "hidden_");
+      if (by_value && !member.text.starts_with("__")) member.text.insert(0, "hidden_");
     }
-    owner.members.push_back(forwarding_call("hidden_"));
+    add_stock_members(owner.members, "MagicCalls");
   }
 
   void finish() {
@@ -238,7 +280,8 @@ class Family {
                                std::move(each.members)));
     }
     if (context_.random.percent(25)) out.back().set(Flag::Final);
-    if (context_.has(Feature::ArrayAccess)) out.push_back(box_class());
+    out.push_back(stock("Record"));
+    if (context_.has(Feature::ArrayAccess)) out.push_back(stock("Box"));
     if (context_.has(Feature::Exceptions)) {
       out.push_back(class_like("Failure", name("RuntimeException"), {}, {}));
       program_.exceptions.emplace_back("Failure");

@@ -26,6 +26,41 @@ Node invokable_class(const Node& callback) {
   return class_like("Action", none(), {}, nodes(std::move(invoke), std::move(run)));
 }
 
+bool may_make_closure(const Scope& scope) {
+  return !scope.in_callback && scope.purity == Purity::Free;
+}
+
+Node closure_like(Context& context, Routine routine) {
+  for (Parameter& each : routine.parameters) each.name = context.fresh_name(each.type);
+  Scope inner = callback_scope(context, routine);
+  inner.in_class = context.scope.in_class;
+  const bool arrow = context.random.percent(45);
+
+  Nodes used;
+  for (Place outer : context.scope.variables) {
+    if (!outer.node.is(Kind::Variable) || outer.optional || !kData.has(outer.type)) continue;
+    const bool is_this = outer.node.text == "this";
+    if (!is_this && !arrow) {
+      if (used.size() == 3 || context.random.percent(55)) continue;
+      const bool shared = outer.writable && !outer.pinned && context.uses(Feature::References, 60);
+      used.push_back(shared ? by_reference(outer.node) : outer.node);
+    }
+    inner.variables.push_back(std::move(outer));
+  }
+
+  context.charge(10);
+  const Override scope(context.scope, std::move(inner));
+  if (arrow) {
+    Node parameters = list(parameter_list(context, routine));
+    return node(Kind::ArrowFunction,
+                nodes(std::move(parameters), none(), context.expression(routine.result)));
+  }
+  Node made = define(context, Kind::Closure, routine);
+  made.text.clear();
+  made.children.push_back(list(std::move(used)));
+  return made;
+}
+
 }  // namespace
 
 void declare_callbacks(Context& context) {
@@ -54,36 +89,22 @@ Node named_callback(Context& context) {
 }
 
 Node closure(Context& context, Type /*type*/) {
-  if (context.scope.in_callback || context.scope.purity != Purity::Free) return none();
-  Routine routine = context.program.callback;
-  for (Parameter& each : routine.parameters) each.name = context.fresh_name(each.type);
-  Scope inner = callback_scope(context, routine);
-  inner.in_class = context.scope.in_class;
-  const bool arrow = context.random.percent(45);
+  return may_make_closure(context.scope) ? closure_like(context, context.program.callback) : none();
+}
 
-  Nodes used;
-  for (Place outer : context.scope.variables) {
-    if (!outer.node.is(Kind::Variable) || outer.optional || !kData.has(outer.type)) continue;
-    const bool is_this = outer.node.text == "this";
-    if (!is_this && !arrow) {
-      if (used.size() == 3 || context.random.percent(55)) continue;
-      const bool shared = outer.writable && context.uses(Feature::References, 60);
-      used.push_back(shared ? by_reference(outer.node) : outer.node);
-    }
-    inner.variables.push_back(std::move(outer));
+// Compiled code that is entered from one of PHP's own functions.
+Node higher_order_call(Context& context, Type type) {
+  if (!may_make_closure(context.scope) || context.affordable(4 * kCallbackCost) < 1) return none();
+  context.charge(4 * kCallbackCost);
+  const Type array = type == Type::Map ? type : Type::Row;
+  const Parameter element = {.type = context.element_of(array)};
+  Node subject = context.leaf(array);
+  if (type != Type::Number) {
+    Node map = closure_like(context, {.parameters = {element}, .result = element.type});
+    return call("array_map", nodes(std::move(map), std::move(subject)));
   }
-
-  context.charge(10);
-  const Override scope(context.scope, std::move(inner));
-  if (arrow) {
-    Node parameters = list(parameter_list(context, routine));
-    return node(Kind::ArrowFunction,
-                nodes(std::move(parameters), none(), context.expression(routine.result)));
-  }
-  Node made = define(context, Kind::Closure, routine);
-  made.text.clear();
-  made.children.push_back(list(std::move(used)));
-  return made;
+  Node fold = closure_like(context, {.parameters = {{.type = type}, element}, .result = type});
+  return call("array_reduce", nodes(std::move(subject), std::move(fold), context.leaf(type)));
 }
 
 Node callback_call(Context& context, Type type) {

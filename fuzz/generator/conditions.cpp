@@ -99,7 +99,7 @@ Node logical(Context& context, Type /*type*/) {
 }
 
 Node type_test(Context& context, Type /*type*/) {
-  Node value = context.leaf(context.random.percent(80) ? Type::Loose : Type::Any);
+  Node value = context.leaf(context.random.percent(60) ? Type::Loose : Type::Any);
   if (context.random.percent(30)) {
     Node special = context.random.percent(50) ? null() : literal(context, Type::Bool);
     return binary(equality(context), std::move(value), std::move(special));

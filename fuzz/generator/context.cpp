@@ -32,7 +32,7 @@ struct StorableType {
   int weight;
 };
 
-constexpr std::array<StorableType, 14> kStorableTypes = {{
+constexpr std::array<StorableType, 16> kStorableTypes = {{
     {Type::Small, Feature::Core, 40},
     {Type::Int, Feature::Core, 14},
     {Type::Number, Feature::Core, 16},
@@ -47,19 +47,25 @@ constexpr std::array<StorableType, 14> kStorableTypes = {{
     {Type::Map, Feature::Maps, 20},
     {Type::Object, Feature::Classes, 30},
     {Type::Callable, Feature::Closures, 20},
+    {Type::Any, Feature::Polymorphism, 40},
+    {Type::Any, Feature::Juggling, 30},
 }};
 
 constexpr int kAttempts = 8;
 // Dearer code is not remembered, since writing it again would go unpaid.
 constexpr double kMostRememberedCost = 12;
 
+// A program that lacks many parts cannot meet the common bugs that they lead to, which would hide
+// the rare ones. The first part is always there.
 template <typename Parts>
-std::vector<int> draw_weights(Context& context, const Parts& parts) {
+std::vector<int> draw_weights(Context& context, const Parts& parts, int percent_omitted) {
   std::vector<int> weights;
   weights.reserve(parts.size());
   for (const auto& part : parts) {
     const int factor = context.random.one_of({1, 4, 4, 4, 12});
-    weights.push_back(context.has(part.feature) ? part.weight * factor : 0);
+    const bool omitted = !weights.empty() && part.feature == Feature::Core &&
+                         context.random.percent(percent_omitted);
+    weights.push_back(context.has(part.feature) && !omitted ? part.weight * factor : 0);
   }
   return weights;
 }
@@ -71,8 +77,9 @@ Context::Context(std::uint64_t seed, const FeatureChances& chances) : random(see
   for (std::size_t feature = 1; feature < kFeatures.size(); ++feature) {
     features[feature] = random.percent(chances[feature]) && has(kFeatures[feature].parent);
   }
-  expression_weights_ = draw_weights(*this, kExpressionParts);
-  statement_weights_ = draw_weights(*this, kStatementParts);
+  const int percent_omitted = random.one_of({0, 0, 30, 60});
+  expression_weights_ = draw_weights(*this, kExpressionParts, percent_omitted);
+  statement_weights_ = draw_weights(*this, kStatementParts, percent_omitted);
   for (int& weight : operator_weights_) weight = random.one_of({1, 3, 10});
   most_depth_ = random.one_of({1, 2, 2, 2, 3});
 }
@@ -90,7 +97,7 @@ Type Context::narrow(Type type) {
       }
       return random.percent(30) ? Type::Bool : type;
     case Type::Text: return random.percent(30) ? Type::Word : type;
-    case Type::Any: return storable_type(kData);
+    case Type::Any: return storable_type(kData | Type::Any);
     default: return type;
   }
 }
@@ -136,6 +143,9 @@ Node Context::leaf(Type type) {
   const Override depth(scope.depth, scope.depth + 1);
   if (type == Type::Divisor && scope.at.may_throw && random.percent(40)) {
     return vanishing_divisor(*this, type);
+  }
+  if (type == Type::Any && random.percent(40)) {
+    if (auto place = find_variable(*this, type, Use::Read)) return std::move(place->node);
   }
   if (random.percent(kScalars.has(type) || type == Type::Index ? 84 : 92)) {
     if (auto place = find_place(*this, fitting(type), Use::Read)) return read(*this, *place);

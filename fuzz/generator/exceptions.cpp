@@ -16,8 +16,8 @@ Nodes handler(Context& context, const std::string& caught) {
   const Nested nested(context, 0.3);
   Nodes body;
   if (!caught.empty()) {
-    Node fact = context.random.percent(50)
-                    ? method_call(variable(caught), "getCode")
+    Node fact = context.random.percent(65)
+                    ? method_call(variable(caught), context.random.one_of({"getCode", "getLine"}))
                     : call("strlen", nodes(call("get_class", nodes(variable(caught)))));
     context.declare(body, Type::Small, std::move(fact));
   }
@@ -84,6 +84,17 @@ Nodes catch_clauses(Context& context) {
     clauses.push_back(catch_clause(std::move(class_name), caught, handler(context, caught)));
   }
   return clauses;
+}
+
+void add_where_caught(Context& context, Nodes& out, const std::function<void(Nodes&)>& write) {
+  if (context.scope.at.may_throw) return write(out);
+  Nodes body;
+  {
+    const Nested nested(context, 1);
+    context.scope.at.may_throw = true;
+    write(body);
+  }
+  out.push_back(try_block(std::move(body), catch_clauses(context)));
 }
 
 Node vanishing_divisor(Context& context, Type type) {
@@ -154,17 +165,8 @@ bool guarded_throw(Context& context, Nodes& out) {
 
 bool leave_through_finally(Context& context, Nodes& out) {
   if (!context.has_room()) return false;
-  if (context.scope.at.may_throw || context.random.percent(30)) {
-    out.push_back(left_through_finally(context));
-    return true;
-  }
-  Nodes body;
-  {
-    const Nested nested(context, 1);
-    context.scope.at.may_throw = true;
-    body.push_back(left_through_finally(context));
-  }
-  out.push_back(try_block(std::move(body), catch_clauses(context)));
+  const auto write = [&](Nodes& code) { code.push_back(left_through_finally(context)); };
+  context.random.percent(30) ? write(out) : add_where_caught(context, out, write);
   return true;
 }
 

@@ -40,7 +40,9 @@ void add_function(Context& context, Node definition, const Routine& routine) {
 
 }  // namespace
 
-Node type_declaration(const Context& context, Type type) {
+namespace {
+
+Node exact_declaration(const Context& context, Type type) {
   if (fitting(Type::Int).has(type)) return name("int");
   if (kStrings.has(type)) return name("string");
   if (kArrays.has(type)) return name("array");
@@ -51,6 +53,22 @@ Node type_declaration(const Context& context, Type type) {
     case Type::Object: return name(context.program.object_type);
     default: return name("mixed");
   }
+}
+
+}  // namespace
+
+// A wider type than the values need changes what the optimizer may assume, and nothing else.
+Node type_declaration(const Context& context, Type type) {
+  Node exact = exact_declaration(context, type);
+  if (!context.has(Feature::NullableTypes)) return exact;
+  if (type == Type::Loose) {
+    return node(Kind::UnionType,
+                nodes(name("int"), name("float"), name("string"), name("bool"), name("null")));
+  }
+  if (exact.is(Kind::Name))
+    return exact.text == "mixed" ? exact : node(Kind::NullableType, nodes(std::move(exact)));
+  exact.children.push_back(name("null"));
+  return exact;
 }
 
 Routine draw_signature(Context& context, Routine::Form form) {
@@ -70,7 +88,9 @@ Routine draw_signature(Context& context, Routine::Form form) {
   bool defaults = false;
   for (int made = 0; made < count; ++made) {
     Parameter parameter;
-    parameter.type = context.random.percent(25) ? Type::Tiny : context.storable_type(types);
+    parameter.type = context.random.percent(25)
+                         ? Type::Tiny
+                         : context.storable_type(callback ? types : types | Type::Any);
     parameter.name = context.fresh_name(parameter.type);
     parameter.declared = context.uses(Feature::TypeDeclarations, 60);
     if (defaults && !is_constant_type(context, parameter.type)) break;
@@ -78,7 +98,7 @@ Routine draw_signature(Context& context, Routine::Form form) {
         defaults || (is_constant_type(context, parameter.type) && context.random.percent(15));
     parameter.has_default = defaults;
     parameter.by_reference = !callback && !defaults && parameter.type != Type::Tiny &&
-                             context.uses(Feature::References, 35);
+                             parameter.type != Type::Any && context.uses(Feature::References, 35);
     routine.parameters.push_back(std::move(parameter));
   }
   if (!callback && context.uses(Feature::Variadics, 60)) {
@@ -126,6 +146,8 @@ void add_locals(Context& context, Nodes& out, int count) {
                      : context.expression(type);
     const bool optional = kData.has(type) && context.uses(Feature::Unset, 25);
     context.declare(out, type, std::move(value)).optional = optional;
+    // It then first comes to exist inside a loop, if at all.
+    if (optional && context.random.percent(50)) out.pop_back();
   }
 }
 
@@ -179,34 +201,6 @@ void declare_recursive_function(Context& context) {
   add_function(context,
                function(routine.name, parameter_list(context, routine),
                         result_declaration(context, routine), std::move(body)),
-               routine);
-}
-
-void declare_generator(Context& context) {
-  Routine routine = draw_signature(context, Routine::Form::Generator);
-  // Its finally blocks can run when it is dropped, outside the reach of any catch.
-  routine.throws = false;
-  const Override scope(context.scope, scope_of(context, routine, kHelperBudget));
-  context.scope.result.reset();
-  context.scope.yielded = routine.result;
-  Nodes body;
-  add_locals(context, body, context.random.between(0, 2));
-  const int trips = context.random.between(2, 5);
-  const std::string counter = context.fresh_name(Type::Tiny);
-  Nodes each;
-  {
-    const Nested nested(context, trips);
-    context.scope.variables.push_back(
-        {.node = variable(counter), .type = Type::Tiny, .writable = false, .range = trips});
-    context.add_statements(each, 0, 1);
-    yielding(context, each);
-    context.add_statements(each, 0, 2);
-  }
-  body.push_back(counted_for(counter, integer(trips), std::move(each)));
-  routine.cost = context.scope.cost + 5 * kCallCost;
-  routine.yields = context.scope.yields;
-  add_function(context,
-               function(routine.name, parameter_list(context, routine), none(), std::move(body)),
                routine);
 }
 

@@ -1,9 +1,10 @@
-// The fingerprint of a program: declarations, hot functions, and the loops that drive them.
+// The outline of a program: declarations, hot functions, and the loops that drive them.
 #include "fuzz/generator/generator.h"
 
 #include <algorithm>
 #include <bit>
 
+#include "fuzz/generator/members.h"
 #include "fuzz/generator/parts.h"
 
 namespace offtrace::fuzz {
@@ -17,9 +18,9 @@ constexpr int kMostRounds = 400;
 void enter_namespace(Nodes& out) {
   out.push_back(named(Kind::Namespace, kNamespace, nodes(none())));
   Nodes imports;
-  for (const char* class_name :
-       {"ArithmeticError", "ArrayAccess", "DivisionByZeroError", "Error", "ErrorException",
-        "Exception", "RuntimeException", "stdClass", "Throwable", "TypeError"}) {
+  for (const char* class_name : {"ArithmeticError", "ArrayAccess", "DivisionByZeroError", "Error",
+                                 "ErrorException", "Exception", "Fiber", "Iterator",
+                                 "RuntimeException", "stdClass", "Throwable", "TypeError"}) {
     imports.push_back(node(Kind::Import, nodes(name(class_name), none())));
   }
   out.push_back(node(Kind::Use, std::move(imports)));
@@ -62,22 +63,37 @@ void declare_constants_and_globals(Context& context) {
 
 void declare_callees(Context& context) {
   if (context.has(Feature::Enums)) declare_enum(context);
+  Nodes& out = context.program.statements;
   if (context.has(Feature::References) && context.has(Feature::Functions))
-    declare_reference_returner(context);
+    out.push_back(stock("same"));
+  if (context.has(Feature::Iterators)) out.push_back(stock("Cursor"));
+  if (context.has(Feature::Destructors)) out.push_back(stock("Census"));
+  if (context.has(Feature::Fibers)) out.push_back(stock("in_fiber"));
   if (context.uses(Feature::Functions, 50)) declare_function(context);
   if (context.has(Feature::Closures)) declare_callbacks(context);
   if (context.has(Feature::Classes)) declare_classes(context);
   if (context.has(Feature::Recursion)) declare_recursive_function(context);
   if (context.has(Feature::Functions)) declare_function(context);
   if (context.has(Feature::Generators)) declare_generator(context);
+  if (context.uses(Feature::Generators, 40)) declare_generator(context);
+}
+
+// What is declared under an `if` is bound at run time, so calls to it are compiled knowing nothing.
+void defer_declarations(Context& context) {
+  for (Node& each : context.program.statements) {
+    const bool declares = each.is(Kind::Function) || each.is(Kind::ClassLike);
+    if (declares && context.random.percent(70))
+      each = if_then(boolean(true), nodes(std::move(each)));
+  }
 }
 
 // Each of these features is idle without a variable to work on.
 void add_needed_locals(Context& context, Nodes& out) {
-  constexpr std::array<std::pair<Feature, Type>, 5> kNeeded = {{{Feature::Classes, Type::Object},
+  constexpr std::array<std::pair<Feature, Type>, 6> kNeeded = {{{Feature::Classes, Type::Object},
                                                                 {Feature::Closures, Type::Callable},
                                                                 {Feature::Arrays, Type::Row},
                                                                 {Feature::Maps, Type::Map},
+                                                                {Feature::Polymorphism, Type::Any},
                                                                 {Feature::Floats, Type::Float}}};
   for (const auto& needed : kNeeded) {
     const auto holds = [&](const Place& place) { return place.type == needed.second; };
@@ -121,19 +137,24 @@ Routine declare_hot_function(Context& context, const Profile& profile, double wo
                                   .declared = declared,
                                   .range = kClockRange});
   for (int count = context.random.between(0, 3); count > 0; --count) {
-    const Type type = context.storable_type(kScalars | kArrays | Type::Object | Type::Callable);
+    const Type type =
+        context.storable_type(kScalars | kArrays | Type::Object | Type::Callable | Type::Any);
     routine.parameters.push_back(
         {context.fresh_name(type), type, declared && context.random.percent(70)});
   }
 
   const Override scope(context.scope, scope_of(context, routine, work / calls));
+  context.scope.in_fiber = context.has(Feature::Fibers);
+  context.scope.limit_parameters.emplace();
   Nodes body;
   add_hot_code(context, body, profile, calls < 100 || context.random.percent(50));
   // A variable that is not returned can die inside the loop.
   body.push_back(return_value(snapshot(context, context.random.one_of({1, 3, 30, 30, 30}))));
   routine.cost = context.scope.cost;
+  Nodes parameters = parameter_list(context, routine);
+  for (Node& limit : *context.scope.limit_parameters) parameters.push_back(std::move(limit));
   context.program.statements.push_back(
-      function(routine.name, parameter_list(context, routine), none(), std::move(body)));
+      function(routine.name, std::move(parameters), none(), std::move(body)));
   return routine;
 }
 
@@ -179,7 +200,9 @@ void add_driver(Context& context, const Routine& hot, double work) {
     arguments.push_back(std::move(usual));
   }
 
-  Node result = call(hot.name, std::move(arguments));
+  const bool in_fiber = context.has(Feature::Fibers);
+  if (in_fiber) arguments.insert(arguments.begin(), function_name(context, hot.name));
+  Node result = call(in_fiber ? "in_fiber" : hot.name, std::move(arguments));
   const Node digest = variable("digest");
   const bool hashed = rounds > 20 && context.random.percent(50);
   Node step;
@@ -269,6 +292,9 @@ Program generate(std::uint64_t seed, const Profile& profile) {
     const bool throws = warnings_throw || context.uses(Feature::Exceptions, 20);
     add_driver(context, declare_hot_function(context, profile, work / count, throws), work / count);
   }
+  if (context.has(Feature::Destructors))
+    program.statements.push_back(shown(static_property("Census", "destroyed")));
+  if (context.has(Feature::LateDeclarations)) defer_declarations(context);
   return {named(Kind::File, settings, std::move(program.statements)), context.features};
 }
 
@@ -278,7 +304,8 @@ Nodes generate_statements(std::uint64_t seed, const std::vector<std::string>& re
   FeatureChances chances{};
   for (const Feature feature :
        {Feature::Floats, Feature::Extremes, Feature::Effects, Feature::Builtins, Feature::Switches,
-        Feature::Exceptions, Feature::Finally, Feature::References}) {
+        Feature::Exceptions, Feature::Finally, Feature::References, Feature::Coercions,
+        Feature::Juggling}) {
     chances[static_cast<std::size_t>(feature)] = 30;
   }
   Context context(seed, chances);

@@ -99,9 +99,24 @@ Node literal(Context& context, Type type) {
     case Type::Map: return map_literal(context);
     case Type::Object: context.charge(8); return new_object(random.pick(context.program.classes));
     case Type::Callable: return named_callback(context);
-    case Type::Any: return literal(context, context.storable_type(kScalars));
+    case Type::Any:
+      if (random.percent(40)) return odd_value(context);
+      return literal(context, context.storable_type(kScalars | kArrays));
   }
   return null();
+}
+
+Node odd_value(Context& context) {
+  switch (context.random.below(8)) {
+    case 0: return null();
+    case 1: return literal(context, Type::Bool);
+    case 2: return integer(context.random.one_of({-1, 0, 7}));
+    case 3: return floating(context.random.one_of({-0.0, 1.0, 1.5}));
+    case 4: return array();
+    case 5: return array(nodes(context.random.percent(50) ? integer(1) : array(nodes(null()))));
+    case 6: return new_object("stdClass");
+    default: return string(context.random.one_of({"", "x", "1", "1.5", "2 apples"}));
+  }
 }
 
 Node shift_count(Context& context) {

@@ -1,5 +1,6 @@
 // Loops in every form. All of them end, because nothing else may write to their counters.
 #include <algorithm>
+#include <limits>
 
 #include "fuzz/generator/parts.h"
 
@@ -9,38 +10,24 @@ namespace {
 // What an iteration is taken to cost, before its body has been written.
 constexpr double kIterationCost = 25;
 
-// A trip count that the budget allows, or 0.
-int draw_trips(Context& context) {
-  if (!context.has_room()) return 0;
-  // Short inner loops are worth going over budget for.
-  const double spare = std::max(context.affordable(kIterationCost), 0.0);
-  const int most =
-      static_cast<int>(std::min(spare, 100.0)) + (context.scope.targets.size() < 2 ? 3 : 0);
-  const int trips = std::min(context.random.one_of({2, 3, 3, 4, 4, 4, 5, 8, 20}), most);
-  return trips < 2 || (spare == 0 && context.scope.cost > 2 * context.scope.budget) ? 0 : trips;
-}
-
 Place counter_place(const std::string& counter, int trips, Type type = Type::Tiny) {
   return {.node = variable(counter), .type = type, .writable = false, .range = trips};
 }
 
-// `locals` are what the loop's header sets.
-Nodes loop_body(Context& context, std::vector<Place> locals, double trips, int most,
-                const Node& advance = none()) {
-  const Nested nested(context, trips);
-  context.charge(4);
-  for (Place& local : locals) context.scope.variables.push_back(std::move(local));
-  context.scope.targets.push_back({.advance = advance});
-  Nodes body;
-  context.add_statements(body, std::min(most, 1 + most / 3), most);
-  if (context.random.percent(50)) observation(context, body);
-  return body;
+Node limit_of(Context& context, int trips) {
+  auto& parameters = context.scope.limit_parameters;
+  if (!parameters || context.random.percent(70)) return integer(trips);
+  const std::string limit = context.fresh_name("limit");
+  Node type = context.uses(Feature::TypeDeclarations, 70) ? name("int") : none();
+  parameters->push_back(parameter(limit, std::move(type), integer(trips)));
+  return variable(limit);
 }
 
 void add_for(Context& context, Nodes& out, int trips, int most) {
   const std::string counter = context.fresh_name(trips <= 4 ? Type::Index : Type::Tiny);
   const Place place = counter_place(counter, trips, trips <= 4 ? Type::Index : Type::Tiny);
-  Node loop = counted_for(counter, integer(trips), loop_body(context, {place}, trips, most));
+  Node limit = limit_of(context, trips);
+  Node loop = counted_for(counter, std::move(limit), loop_body(context, {place}, trips, most));
   if (context.random.percent(50)) loop[2][0].op = Operator::PreIncrement;
   if (context.random.percent(12)) {
     loop[0][0][1] = integer(trips - 1);
@@ -58,7 +45,7 @@ void add_while(Context& context, Nodes& out, int trips, int most) {
   const Place counter = counter_place(context.fresh_name(Type::Tiny), trips);
   out.push_back(statement(assign(counter.node, integer(0))));
   const auto below_limit = [&](Node value) {
-    return binary(Operator::Less, std::move(value), integer(trips));
+    return binary(Operator::Less, std::move(value), limit_of(context, trips));
   };
   const std::size_t form = context.random.below(3);
   if (form == 0) {
@@ -88,6 +75,30 @@ void add_loop(Context& context, Nodes& out, int trips, int most) {
   }
 }
 
+}  // namespace
+
+int draw_trips(Context& context) {
+  if (!context.has_room()) return 0;
+  // Short inner loops are worth going over budget for.
+  const double spare = std::max(context.affordable(kIterationCost), 0.0);
+  const int most =
+      static_cast<int>(std::min(spare, 100.0)) + (context.scope.targets.size() < 2 ? 3 : 0);
+  const int trips = std::min(context.random.one_of({2, 3, 3, 4, 4, 4, 5, 8, 20}), most);
+  return trips < 2 || (spare == 0 && context.scope.cost > 2 * context.scope.budget) ? 0 : trips;
+}
+
+Nodes loop_body(Context& context, std::vector<Place> locals, double trips, int most,
+                const Node& advance) {
+  const Nested nested(context, trips);
+  context.charge(4);
+  for (Place& local : locals) context.scope.variables.push_back(std::move(local));
+  context.scope.targets.push_back({.advance = advance});
+  Nodes body;
+  context.add_statements(body, std::min(most, 1 + most / 3), most);
+  if (context.random.percent(50)) observation(context, body);
+  return body;
+}
+
 Node foreach_over(Context& context, Node subject, Type key_type, Type element, double trips) {
   std::vector<Place> locals = {{variable(context.fresh_name(element)), element}};
   Node value = locals[0].node;
@@ -100,8 +111,6 @@ Node foreach_over(Context& context, Node subject, Type key_type, Type element, d
   return node(Kind::Foreach,
               nodes(std::move(subject), std::move(key), std::move(value), std::move(body)));
 }
-
-}  // namespace
 
 void add_hot_loop(Context& context, Nodes& out, int trips) {
   add_loop(context, out, trips, std::max(context.scope.room, 2));
@@ -128,10 +137,50 @@ bool rare_loop(Context& context, Nodes& out) {
   return true;
 }
 
+// The counter is a float, or an int that starts far from 0, goes either way and may end at a limit.
+bool strided_loop(Context& context, Nodes& out) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  const int trips = draw_trips(context);
+  if (trips == 0) return false;
+  const int stride = context.random.one_of({1, 1, 2, 3, 16});
+  const std::int64_t span = std::int64_t{stride} * trips;
+  const bool in_floats = context.uses(Feature::Floats, 40);
+  std::int64_t low =
+      context.random.one_of<std::int64_t>({-span / 2, -span, 1, 0x7FFFFFFF - span / 2});
+  if (!in_floats && context.uses(Feature::Extremes, 60))
+    low = context.random.one_of({Limits::min(), Limits::max() - span});
+  const auto number = [&](std::int64_t value) {
+    return in_floats ? floating(static_cast<double>(value) / 4) : integer(value);
+  };
+
+  const Type type = in_floats ? Type::Float : Type::Int;
+  const std::string counter = context.fresh_name(type);
+  const bool rising = context.random.percent(60);
+  Node loop = counted_for(counter, number(rising ? low + span : low),
+                          loop_body(context, {counter_place(counter, 0, type)}, trips, 3));
+  loop[0][0][1] = number(rising ? low : low + span);
+  loop[1][0].op = context.random.percent(20) ? Operator::NotEqual
+                  : rising                   ? Operator::Less
+                                             : Operator::Greater;
+  if (in_floats || stride > 1) {
+    loop[2][0] = compound_assign(rising ? Operator::Add : Operator::Subtract, variable(counter),
+                                 number(stride));
+  } else if (!rising) {
+    loop[2][0].op = Operator::PreDecrement;
+  }
+  out.push_back(std::move(loop));
+  return true;
+}
+
 bool foreach_loop(Context& context, Nodes& out) {
   if (draw_trips(context) < 3) return false;
   const Type type = context.storable_type(kArrays);
-  out.push_back(foreach_over(context, context.expression(type),
+  Node subject = context.expression(type);
+  if (context.uses(Feature::Iterators, 70)) {
+    context.charge(100);
+    subject = new_object("Cursor", nodes(std::move(subject)));
+  }
+  out.push_back(foreach_over(context, std::move(subject),
                              type == Type::Map ? Type::Any : Type::Tiny, context.element_of(type),
                              5));
   return true;
@@ -154,33 +203,6 @@ bool goto_loop(Context& context, Nodes& out) {
   }
   Node again = binary(Operator::Less, unary(Operator::PreIncrement, counter.node), integer(trips));
   out.push_back(if_then(std::move(again), nodes(named(Kind::Goto, top))));
-  return true;
-}
-
-bool generator_loop(Context& context, Nodes& out) {
-  if (!context.has_room()) return false;
-  for (const Routine& routine : context.program.routines) {
-    if (routine.form != Routine::Form::Generator || !can_call(context, routine)) continue;
-    auto arguments = arguments_for(context, routine);
-    if (!arguments) continue;
-    out.push_back(foreach_over(context, call(routine.name, std::move(*arguments)), Type::Tiny,
-                               routine.result, routine.yields));
-    return true;
-  }
-  return false;
-}
-
-bool yielding(Context& context, Nodes& out) {
-  Scope& scope = context.scope;
-  // A generator that is dropped half-way runs its finally blocks, and may not yield in them.
-  if (!scope.yielded || scope.at.in_finally) return false;
-  if (*scope.yielded == context.program.row_element && context.uses(Feature::Arrays, 20)) {
-    scope.yields += 4 * scope.at.frequency;
-    out.push_back(statement(unary(Operator::YieldFrom, context.leaf(Type::Row))));
-    return true;
-  }
-  scope.yields += scope.at.frequency;
-  out.push_back(statement(node(Kind::Yield, nodes(none(), context.expression(*scope.yielded)))));
   return true;
 }
 

@@ -1,22 +1,61 @@
 #include "fuzz/generator/members.h"
 
-#include <array>
+#include <algorithm>
+
+#include "engine/syntax/parser.h"
 
 namespace offtrace::fuzz {
 namespace {
 
-// Methods that read, write, test and remove an element of the array $this->slots.
-Nodes slot_accessors(const std::array<const char*, 4>& names, Nodes pairs) {
-  const Node slot = index(this_property("slots"), variable("name"));
-  const Nodes by_name = nodes(parameter("name"));
-  return nodes(
-      method(names[0], by_name, nodes(return_value(binary(Operator::Coalesce, slot, null())))),
-      method(names[1], nodes(parameter("name"), parameter("value")),
-             nodes(statement(assign(slot, variable("value"))))),
-      method(names[2], by_name, nodes(return_value(node(Kind::Isset, nodes(slot))))),
-      method(names[3], by_name, nodes(node(Kind::Unset, nodes(slot)))),
-      property_declaration(Flag::Private, none(), "slots", array(std::move(pairs))));
+constexpr std::string_view kStock = R"(<?php
+// The members of these three are copied into the program's own classes.
+class MagicProperties {
+    public function __get($name) { return $this->slots[$name] ?? null; }
+    public function __set($name, $value) { $this->slots[$name] = $value; }
+    public function __isset($name) { return isset($this->slots[$name]); }
+    public function __unset($name) { unset($this->slots[$name]); }
 }
+class MagicCalls {
+    public function __call($name, $arguments) { return $this->{'hidden_' . $name}(...$arguments); }
+    public static function __callStatic($name, $arguments) {
+        return static::{'hidden_' . $name}(...$arguments);
+    }
+}
+// A count does not depend on the order of destruction, and still shows an object that leaks.
+class Counted {
+    public function __destruct() { Census::$destroyed++; }
+}
+class Census { public static $destroyed = 0; }
+
+// With no constructor, an optimizer can see that an instance does not escape.
+class Record { public $first = 0; public $second; }
+
+class Box implements ArrayAccess {
+    private $slots = [];
+    public function offsetGet($name): mixed { return $this->slots[$name] ?? null; }
+    public function offsetSet($name, $value): void { $this->slots[$name] = $value; }
+    public function offsetExists($name): bool { return isset($this->slots[$name]); }
+    public function offsetUnset($name): void { unset($this->slots[$name]); }
+}
+
+class Cursor implements Iterator {
+    public function __construct(private array $items) {}
+    public function rewind(): void { reset($this->items); }
+    public function valid(): bool { return key($this->items) !== null; }
+    public function current(): mixed { return current($this->items); }
+    public function key(): mixed { return key($this->items); }
+    public function next(): void { next($this->items); }
+}
+
+function &same(&$place) { return $place; }
+
+function in_fiber($function, ...$arguments) {
+    $fiber = new Fiber($function);
+    $value = $fiber->start(...$arguments);
+    while (!$fiber->isTerminated()) { $value = $fiber->resume($value); }
+    return $fiber->getReturn();
+}
+)";
 
 }  // namespace
 
@@ -41,25 +80,15 @@ Node property_declaration(Flag visibility, Node type, std::string member, Node i
               node(Kind::Properties, nodes(std::move(type), std::move(declarators), none())));
 }
 
-void add_magic_accessors(Nodes& members, Nodes pairs) {
-  for (Node& member : slot_accessors({"__get", "__set", "__isset", "__unset"}, std::move(pairs))) {
-    members.push_back(std::move(member));
-  }
+const Node& stock(std::string_view stock_name) {
+  static const Nodes declarations = syntax::parse(kStock).children;
+  return declarations.at(std::ranges::find(declarations, stock_name, &Node::text) -
+                         declarations.begin());
 }
 
-Node forwarding_call(const std::string& prefix) {
-  Node forwarded =
-      method_call(variable("this"), "", nodes(node(Kind::Spread, nodes(variable("arguments")))));
-  forwarded[1] = binary(Operator::Concat, string(prefix), variable("name"));
-  return method("__call", nodes(parameter("name"), parameter("arguments")),
-                nodes(return_value(std::move(forwarded))));
-}
-
-Node box_class() {
-  Nodes members = slot_accessors({"offsetGet", "offsetSet", "offsetExists", "offsetUnset"}, {});
-  std::size_t member = 0;
-  for (const char* result : {"mixed", "void", "bool", "void"}) members[member++][1] = name(result);
-  return class_like("Box", none(), nodes(name("ArrayAccess")), std::move(members));
+void add_stock_members(Nodes& members, std::string_view stock_name) {
+  const Nodes& added = stock(stock_name)[2].children;
+  members.insert(members.end(), added.begin(), added.end());
 }
 
 }  // namespace offtrace::fuzz

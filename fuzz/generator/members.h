@@ -1,7 +1,8 @@
-// Classes and members that come out the same in every program.
+// Pieces of classes, and the declarations that come out the same in every program.
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "fuzz/generator/context.h"
 
@@ -12,11 +13,9 @@ Node this_property(std::string member);
 Node class_like(std::string class_name, Node parent, Nodes interfaces, Nodes members);
 Node property_declaration(Flag visibility, Node type, std::string member, Node initial);
 
-// __get and its kin, over an array of the given pairs.
-void add_magic_accessors(Nodes& members, Nodes pairs);
-// A __call that passes each call on to the method whose name is `prefix` and the name called.
-Node forwarding_call(const std::string& prefix);
-// The class Box, which implements ArrayAccess over an array.
-Node box_class();
+// A function or class from the text in members.cpp, which says what each is for.
+const Node& stock(std::string_view stock_name);
+// Copies the members of one of those classes.
+void add_stock_members(Nodes& members, std::string_view stock_name);
 
 }  // namespace offtrace::fuzz

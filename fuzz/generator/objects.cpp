@@ -47,10 +47,18 @@ bool cloning(Context& context, Nodes& out) {
   return true;
 }
 
-bool dynamic_property(Context& context, Nodes& out) {
+bool property_loop(Context& context, Nodes& out) {
+  if (context.program.classes.empty() || draw_trips(context) < 3) return false;
+  out.push_back(foreach_over(context, context.leaf(Type::Object), Type::Word, Type::Any, 4));
+  return true;
+}
+
+// An object that never leaves its function, with declared or dynamic properties.
+bool local_object(Context& context, Nodes& out) {
   const Node holder = variable(context.fresh_name("bag"));
   context.charge(10);
-  out.push_back(statement(assign(holder, new_object("stdClass"))));
+  out.push_back(
+      statement(assign(holder, new_object(context.random.one_of({"stdClass", "Record"})))));
   for (const char* member : {"first", "second"}) {
     const Type type = context.storable_type(kScalars);
     const Place place = {

@@ -70,7 +70,7 @@ bool observation(Context& context, Nodes& out) {
 Node snapshot(Context& context, std::size_t most_variables) {
   Nodes values;
   for (const Place& place : context.scope.variables) {
-    if (!place.writable || !kData.has(place.type)) continue;
+    if (!place.writable || !fitting(Type::Any).has(place.type)) continue;
     values.push_back(place.optional ? binary(Operator::Coalesce, place.node, null()) : place.node);
   }
   if (values.size() > most_variables) {

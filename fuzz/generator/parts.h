@@ -1,6 +1,7 @@
 // The parts listed in weights.h, and the pieces that they borrow from each other.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "fuzz/generator/context.h"
@@ -17,6 +18,8 @@ OFFTRACE_STATEMENT_PARTS(ROW)
 
 // literals.cpp. A constant expression, unless the type holds objects or callables.
 Node literal(Context& context, Type type);
+// A small value of any of PHP's types, whatever the program's features.
+Node odd_value(Context& context);
 Node shift_count(Context& context);
 Node map_key(Context& context);
 
@@ -52,6 +55,12 @@ Node returned(Context& context);
 
 // loops.cpp
 void add_hot_loop(Context& context, Nodes& out, int trips);
+// A trip count that the budget allows, or 0.
+int draw_trips(Context& context);
+// `locals` are what the loop's header sets, and `advance` what has to run before `continue`.
+Nodes loop_body(Context& context, std::vector<Place> locals, double trips, int most,
+                const Node& advance = none());
+Node foreach_over(Context& context, Node subject, Type key_type, Type element, double trips);
 
 // observation.cpp
 void open_sink(Context& context, Nodes& out);
@@ -63,6 +72,8 @@ Node snapshot(Context& context, std::size_t most_variables);
 // exceptions.cpp
 Node throwing(Context& context);
 Nodes catch_clauses(Context& context);
+// Has `write` add code that may throw, inside a `try` unless one encloses it already.
+void add_where_caught(Context& context, Nodes& out, const std::function<void(Nodes&)>& write);
 
 // functions.cpp
 Node type_declaration(const Context& context, Type type);
@@ -75,7 +86,6 @@ void add_locals(Context& context, Nodes& out, int count);
 Node define(Context& context, Kind kind, Routine& routine);
 void declare_function(Context& context);
 void declare_recursive_function(Context& context);
-void declare_generator(Context& context);
 
 // calls.cpp
 inline constexpr const char* kNamespace = "App";
@@ -84,8 +94,8 @@ Node function_name(const Context& context, const std::string& unqualified);
 bool can_call(const Context& context, const Routine& routine);
 std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
 
-// references.cpp, closures.cpp, classes.cpp, conditions.cpp
-void declare_reference_returner(Context& context);
+// generators.cpp, closures.cpp, classes.cpp, conditions.cpp
+void declare_generator(Context& context);
 void declare_callbacks(Context& context);
 Node named_callback(Context& context);
 void declare_classes(Context& context);

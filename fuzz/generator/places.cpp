@@ -12,7 +12,8 @@ bool allows(const Place& place, Use use) {
     case Use::Read: return true;
     case Use::Write: return place.writable;
     case Use::Update: return place.writable && !place.optional;
-    case Use::Reference: return place.writable && !place.optional && place.referable;
+    case Use::Reference:
+      return place.writable && !place.optional && place.referable && !place.pinned;
     case Use::Remove: return place.writable && place.optional;
   }
   return false;

@@ -26,4 +26,12 @@ Profile Profile::for_php(int version) {
           .hot_functions = 3};
 }
 
+Profile Profile::for_embedded_php(int version) {
+  return {.php_version = version,
+          .chances = chances_for(version),
+          .work = 4'000,
+          .statements = 12,
+          .hot_functions = 1};
+}
+
 }  // namespace offtrace::fuzz

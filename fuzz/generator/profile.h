@@ -41,6 +41,8 @@ struct Profile {
 
   static Profile for_engine();
   static Profile for_php(int version);
+  // For a PHP that a coverage-guided fuzzer runs in its own process, under a sanitizer.
+  static Profile for_embedded_php(int version);
 };
 
 }  // namespace offtrace::fuzz

@@ -19,13 +19,6 @@ Node binding(Context& context, const Node& alias, Node place) {
 
 }  // namespace
 
-void declare_reference_returner(Context& context) {
-  Nodes parameters = nodes(with(Flag::ByReference, parameter("place")));
-  context.program.statements.push_back(with(
-      Flag::ByReference,
-      function("same", std::move(parameters), none(), nodes(return_value(variable("place"))))));
-}
-
 bool alias(Context& context, Nodes& out) {
   auto source = find_place(context, kData, Use::Reference);
   if (!source) return false;

@@ -21,6 +21,7 @@ struct Place {
   bool optional = false;  // may be unset, so it is read with `??`
   bool checked = false;   // a type declaration rejects wrong values
   bool own = false;       // an object whose private properties are in reach
+  bool pinned = false;    // has this type only for now, so no alias may be made of it
   int range = 0;          // for a clock, which counts up to this as time goes on
 };
 
@@ -43,6 +44,7 @@ struct Routine {
   Type result = Type::Small;  // of a generator, what it yields
   bool declares_result = false;
   bool throws = false;
+  bool is_private = false;
   double cost = 0;    // expressions evaluated by one call
   double yields = 0;  // values from one call of a generator
 };
@@ -106,6 +108,9 @@ struct Scope {
   std::optional<Type> yielded;  // present in a generator
   bool in_callback = false;     // where calling a Callable could recurse for ever
   bool in_class = false;
+  bool in_fiber = false;
+  // Present where a loop's limit can be a parameter, of which the optimizer knows nothing.
+  std::optional<std::vector<syntax::Node>> limit_parameters;
   Sink sink = Sink::None;
   Purity purity = Purity::Free;
   int depth = 0;  // of the expression being written

@@ -5,6 +5,11 @@ namespace offtrace::fuzz {
 
 Node concatenation(Context& context, Type type) {
   context.charge(3);
+  if (!context.program.classes.empty() && context.uses(Feature::Stringable, 50)) {
+    context.charge(8);
+    Node object = context.leaf(Type::Object);
+    return context.commuted(Operator::Concat, std::move(object), literal(context, Type::Word));
+  }
   if (type == Type::Word) {
     Node word = literal(context, Type::Word);
     Node other =

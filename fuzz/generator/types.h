@@ -65,7 +65,9 @@ inline constexpr Types kStrings = Type::Word | Type::Text;
 inline constexpr Types kScalars = kNumbers | Type::Bool | Type::Loose | Type::Word;
 inline constexpr Types kArrays = Type::Row | Type::Map | Type::Grid;
 inline constexpr Types kData = kScalars | Type::Index | Type::Text | kArrays | Type::Object;
-inline constexpr Types kEveryType = kData | Type::Callable;
+inline constexpr Types kEveryType = kData | Type::Callable | Type::Any;
+// What an operator gives, whatever its operands, if it does not throw.
+inline constexpr Types kJuggled = Type::Small | Type::Int | Type::Number | Type::Bool | Type::Any;
 
 // The types whose values can stand where a `type` is wanted.
 constexpr Types fitting(Type type) {

@@ -12,7 +12,9 @@
   X(Floats,            Core,         40, kEngine)                                                  \
   X(Extremes,          Core,         35, kEngine) /* the int limits, -0.0, INF and NAN */          \
   X(LooseValues,       Core,         30, kEngine) /* null, booleans and numeric strings */         \
-  X(Coercions,         Core,         12, kEngine) /* operands that earn a warning */               \
+  X(Coercions,         Core,         18, kEngine) /* operands that earn a warning */               \
+  X(Juggling,          Coercions,    55, kEngine) /* any operator on any value */                  \
+  X(Polymorphism,      Core,         20, kEngine) /* variables that hold anything */               \
   X(Effects,           Core,         30, kEngine) /* assignments inside expressions */             \
   X(Pressure,          Core,         15, kEngine)                                                  \
   X(Strings,           Core,         25, kEngine)                                                  \
@@ -23,6 +25,7 @@
   X(Switches,          Core,         20, kEngine)                                                  \
   X(Constants,         Core,         12, kEngine)                                                  \
   X(TypeDeclarations,  Core,         50, kEngine)                                                  \
+  X(NullableTypes,     TypeDeclarations, 25, kEngine)                                              \
   X(StrictTypes,       Core,         15, kEngine)                                                  \
   X(Functions,         Core,         40, kEngine)                                                  \
   X(Recursion,         Functions,    25, kEngine)                                                  \
@@ -30,7 +33,7 @@
   X(Exceptions,        Core,         30, kEngine)                                                  \
   X(Finally,           Exceptions,   50, kEngine)                                                  \
   X(References,        Core,         22, kEngine)                                                  \
-  X(Unset,             Core,         15, kEngine)                                                  \
+  X(Unset,             Core,         20, kEngine)                                                  \
   X(Statics,           Core,         12, kEngine)                                                  \
   X(Globals,           Core,         12, kEngine)                                                  \
   X(TopLevel,          Core,         10, kEngine) /* the hot loop is outside any function */       \
@@ -43,18 +46,24 @@
   X(Magic,             Classes,      25, kEngine)                                                  \
   X(StaticMembers,     Classes,      40, kEngine)                                                  \
   X(DynamicCalls,      Core,         20, kEngine) /* callees that are named by values */           \
+  X(LateDeclarations,  Core,         15, kEngine) /* callees that a compiler cannot see */         \
   X(MoreBuiltins,      Builtins,     50, 800)                                                      \
   X(ErrorHandler,      Coercions,    25, 800)                                                      \
   X(Introspection,     Core,         10, 800)     /* variable variables, func_get_args() ... */    \
   X(Namespaces,        Core,         10, 800)                                                      \
   X(ArrayAccess,       Classes,      20, 800)                                                      \
+  X(Destructors,       Classes,      25, 800)                                                      \
+  X(Stringable,        Classes,      30, 800)                                                      \
+  X(Iterators,         Arrays,       10, 800)                                                      \
   X(Nullsafe,          Classes,      15, 800)                                                      \
   X(Generators,        Core,         10, 800)                                                      \
   X(NamedArguments,    Functions,    20, 800)                                                      \
   X(Enums,             Core,          6, 801)                                                      \
+  X(Fibers,            Core,          3, 801)                                                      \
   X(Readonly,          Classes,      20, 801)                                                      \
   X(CallableSyntax,    Closures,     40, 801)                                                      \
-  X(Hooks,             Classes,      25, 804)
+  X(Pipes,             CallableSyntax, 40, 805)                                                    \
+  X(Hooks,             Classes,      35, 804)
 
 // Function, feature, weight, and the types it can be asked for.
 #define OFFTRACE_EXPRESSION_PARTS(X)                                                               \
@@ -107,10 +116,14 @@
   X(builtin_call,         Builtins,      22, kScalars | Type::Row | Type::Map)                     \
   X(routine_call,         Core,          45, kData)                                                \
   X(callback_call,        Closures,      45, kScalars)                                             \
+  X(higher_order_call,    Closures,      10, Type::Number | Type::Row | Type::Map)                 \
   X(closure,              Closures,      40, Type::Callable)                                       \
   X(fresh_object,         Classes,       30, Type::Object)                                         \
   X(class_test,           Classes,        8, Type::Bool)                                           \
   X(own_state,            Introspection, 25, Type::Tiny | Type::Bool | Type::Word)                 \
+  /* dynamic_types.cpp, generators.cpp */                                                          \
+  X(juggled,              Juggling,      50, kJuggled)                                             \
+  X(sent_value,           Generators,    25, Type::Tiny)                                           \
   /* exceptions.cpp */                                                                             \
   X(vanishing_divisor,    Exceptions,    60, Type::Divisor)                                        \
   X(failing_operation,    Exceptions,    25, kNumbers)
@@ -133,10 +146,17 @@
   /* loops.cpp */                                                                                  \
   X(counted_loop,         Core,          16)                                                       \
   X(rare_loop,            Core,           5)                                                       \
+  X(strided_loop,         Core,           5)                                                       \
   X(foreach_loop,         Arrays,         9)                                                       \
   X(goto_loop,            Goto,          12)                                                       \
+  /* generators.cpp */                                                                             \
   X(generator_loop,       Generators,    40)                                                       \
   X(yielding,             Generators,    40)                                                       \
+  X(suspension,           Fibers,        25)                                                       \
+  /* dynamic_types.cpp */                                                                          \
+  X(repurposing,          Polymorphism,  24)                                                       \
+  X(type_branch,          Polymorphism,  20)                                                       \
+  X(juggling,             Juggling,      45)                                                       \
   /* changes.cpp, repetition.cpp, observation.cpp */                                               \
   X(late_change,          Core,          16)                                                       \
   X(same_test_twice,      Core,          10)                                                       \
@@ -154,7 +174,8 @@
   /* calls.cpp, objects.cpp, introspection.cpp */                                                  \
   X(call_statement,       Core,          18)                                                       \
   X(cloning,              Classes,        9)                                                       \
-  X(dynamic_property,     Classes,        3)                                                       \
+  X(property_loop,        Classes,        2)                                                       \
+  X(local_object,         Classes,        6)                                                       \
   X(overloaded_element,   ArrayAccess,   25)                                                       \
   X(indirect_variable,    Introspection, 14)                                                       \
   /* exceptions.cpp */                                                                             \

@@ -32,7 +32,7 @@ bool is_portable(const Node& candidate) {
 }
 
 bool declares(const Node& program, const std::string& symbol) {
-  return std::ranges::any_of(program.children, [&](const Node& node) {
+  return any_node(program, [&](const Node& node) {
     return (node.is(Kind::Function) && node.text == symbol) ||
            (node.is(Kind::Const) && node[0].text == symbol);
   });

@@ -66,7 +66,7 @@ TEST(Generator, AFeatureWithNoChanceIsNeverDrawn) {
   profile.chances[static_cast<std::size_t>(Feature::Classes)] = 0;
   const auto found = constructs_for(profile);
   EXPECT_FALSE(found.contains("TraitUse"));
-  EXPECT_FALSE(found.contains("Property"));
+  EXPECT_FALSE(found.contains("InstanceOf"));
 }
 
 }  // namespace
