@@ -94,7 +94,7 @@ std::string summary_text(const fuzz::Status& status, const std::string& folder) 
     text += fmt::format(", {} from earlier runs", status.findings - status.new_findings);
   text += "\n";
   if (status.waiting > 0) {
-    text += fmt::format("{} hits wait in {}/hits; the same command goes on with them\n",
+    text += fmt::format("{} hits wait in {}/hits; a run that reduces goes on with them\n",
                         status.waiting, folder);
   }
   return support::printable(text);
@@ -130,6 +130,8 @@ class FuzzCommand final : public Command {
     usage.option("--seeds", "DIR", seeds_, "Programs or .phpt tests to make hot and mutate");
     usage.option("--guided", "on|off", options_.guided,
                  "Keep a corpus and steer by feedback (default: on)");
+    usage.option("--reduce", "on|off", options_.reduces,
+                 "If off, leave hits in DIR/hits for a later run (default: on)");
     usage.flag("--json", json_, "Print the result as JSON");
     target_.describe(usage);
     usage.examples = {"offtrace fuzz --out hunt --php sapi/cli/php --time 10m",
@@ -163,8 +165,8 @@ class FuzzCommand final : public Command {
     screen.finish(result.status);
     json_ ? print_json(result_json(result)) : print(summary_text(result.status, out_));
 
-    if (result.status.new_findings > 0) return kExitFound;
     const fuzz::Counts& run = result.status.run;
+    if (options_.reduces ? result.status.new_findings > 0 : run.hits > 0) return kExitFound;
     if (run.programs == 0 || run.inconclusive < run.programs) return kExitNothingFound;
     complain("no program could be judged; `offtrace doctor` with the same options may say why");
     return kExitInconclusive;

@@ -38,6 +38,7 @@ struct CampaignOptions {
   Shard shard;
   unsigned jobs = 1;
   bool guided = true;
+  bool reduces = true;  // if not, hits only wait in the folder
   diff::Limits limits;
   std::vector<NamedProgram> seeds;
   std::vector<std::filesystem::path> known;

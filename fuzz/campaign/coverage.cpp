@@ -135,6 +135,9 @@ Observed observe(const diff::Judgement& judgement) {
                              run.outcome.features.end());
     read_trace_log(run.outcome.trace_log, observed);
   }
+  std::vector<std::uint32_t>& features = observed.features;
+  std::ranges::sort(features);
+  features.erase(std::unique(features.begin(), features.end()), features.end());
   return observed;
 }
 

@@ -23,7 +23,7 @@ struct Observed {
 // Only traces that were compiled count.
 void read_trace_log(std::string_view log, Observed& observed);
 
-// From every run of a program, on either target.
+// From every run of a program, on either target. The features are sorted, without repeats.
 Observed observe(const diff::Judgement& judgement);
 
 struct Coverage {

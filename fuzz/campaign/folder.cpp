@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <optional>
 
 #include "engine/diff/phpt.h"
 #include "fuzz/findings/finding.h"
@@ -34,8 +35,29 @@ std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensio
   return files;
 }
 
-bool is_named_after(const fs::path& file, const std::string& source) {
-  return file.filename() == file_name(source, ".phpt");
+// Nothing, if a campaign has removed the file since it was listed.
+std::optional<std::string> read_if_there(const fs::path& file) {
+  try {
+    return support::read_file(file);
+  } catch (const support::Error&) {
+    if (fs::exists(file)) throw;
+    return std::nullopt;
+  }
+}
+
+// What support::write_file() was writing when a kill came.
+void remove_drafts(const fs::path& folder) {
+  for (const fs::path& file : files_in(folder, ".tmp")) {
+    if (file.filename().native().starts_with(".offtrace-")) fs::remove(file);
+  }
+}
+
+Counts read_counts(const Json& json) {
+  Counts counts = {.seconds = json.value("seconds", 0.0)};
+#define ROW(member) counts.member = json.value(#member, std::uint64_t{0});
+  OFFTRACE_COUNTS(ROW)
+#undef ROW
+  return counts;
 }
 
 }  // namespace
@@ -48,19 +70,26 @@ Json counts_json(const Counts& counts) {
   return json;
 }
 
-CampaignFolder::CampaignFolder(fs::path path) : path_(std::move(path)) {
+CampaignFolder CampaignFolder::hold(fs::path path) {
   std::error_code error;
-  fs::create_directories(path_, error);
+  fs::create_directories(path, error);
   if (error)
     throw support::Error(
-        fmt::format("cannot make the folder {}: {}", path_.string(), error.message()));
-  lock_ = support::Descriptor(open(path_.c_str(), O_DIRECTORY | O_CLOEXEC));
-  if (!lock_.is_open()) support::throw_errno("cannot open the folder " + path_.string());
+        fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
+  support::Descriptor lock(open(path.c_str(), O_DIRECTORY | O_CLOEXEC));
+  if (!lock.is_open()) support::throw_errno("cannot open the folder " + path.string());
   // Some network file systems cannot lock a folder, which is no reason to refuse them.
-  if (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw support::Error(
-        fmt::format("another campaign is running in {}; give each its own --out", path_.string()));
+        fmt::format("another campaign is running in {}; give each its own --out", path.string()));
   }
+  CampaignFolder folder(std::move(path));
+  folder.lock_ = std::move(lock);
+  // A folder of a newer format is refused before anything in it is touched.
+  folder.load_stats();
+  for (const char* inner : {"", "corpus", "features", "hits"}) remove_drafts(folder.path_ / inner);
+  fs::create_directories(folder.path_ / "corpus");
+  return folder;
 }
 
 Stats CampaignFolder::load_stats() const {
@@ -69,15 +98,13 @@ Stats CampaignFolder::load_stats() const {
   read_stored(path_ / "stats.json", [&](const Json& json) {
     stats.target = json.at("target").at("name");
     stats.on_php = json.at("target").at("is_php");
-    stats.counts.seconds = json.value("seconds", 0.0);
-#define ROW(member) stats.counts.member = json.value(#member, std::uint64_t{0});
-    OFFTRACE_COUNTS(ROW)
-#undef ROW
+    stats.counts = read_counts(json);
     for (const Json& stream : json.value("streams", Json::array())) {
       const std::string seed = stream.at("seed");
       stats.streams.push_back({std::strtoull(seed.c_str(), nullptr, 10),
                                {stream.at("shard"), stream.at("shards")},
-                               stream.at("next")});
+                               stream.at("next"),
+                               read_counts(stream.value("counts", Json::object()))});
     }
     for (const Json& sample : json.value("history", Json::array())) {
       stats.history.push_back({sample.at("seconds"), sample.at("programs"), sample.at("features"),
@@ -95,7 +122,8 @@ void CampaignFolder::save(const Stats& stats) const {
     json["streams"].push_back({{"seed", std::to_string(stream.seed)},
                                {"shard", stream.shard.index},
                                {"shards", stream.shard.count},
-                               {"next", stream.next}});
+                               {"next", stream.next},
+                               {"counts", counts_json(stream.counts)}});
   }
   for (const Sample& sample : stats.history) {
     json["history"].push_back({{"seconds", sample.seconds},
@@ -121,23 +149,35 @@ void CampaignFolder::save(const Coverage& coverage) const {
                {{"opcodes", coverage.opcodes}, {"features", coverage.features}}, -1);
 }
 
-std::vector<std::string> CampaignFolder::load_corpus(std::size_t most) const {
-  fs::create_directories(path_ / "corpus");
-  std::vector<std::string> sources;
+std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
+  std::vector<CorpusEntry> entries;
   for (const fs::path& file : files_in(path_ / "corpus", ".php")) {
-    if (sources.size() < most) sources.push_back(support::read_file(file));
+    CorpusEntry entry = {support::read_file(file)};
+    const fs::path features = path_ / "features" / file_name(entry.source, ".json");
+    if (fs::exists(features))
+      read_stored(features, [&](const Json& json) { json.at("features").get_to(entry.features); });
+    entries.push_back(std::move(entry));
   }
-  return sources;
+  return entries;
 }
 
-void CampaignFolder::add_to_corpus(const std::string& source) const {
-  support::write_file(path_ / "corpus" / file_name(source, ".php"), source);
+void CampaignFolder::add_to_corpus(const CorpusEntry& entry) const {
+  if (!entry.features.empty())
+    write_stored(path_ / "features" / file_name(entry.source, ".json"),
+                 {{"features", entry.features}}, -1);
+  support::write_file(path_ / "corpus" / file_name(entry.source, ".php"), entry.source);
+}
+
+void CampaignFolder::remove_from_corpus(const CorpusEntry& entry) const {
+  fs::remove(path_ / "corpus" / file_name(entry.source, ".php"));
+  fs::remove(path_ / "features" / file_name(entry.source, ".json"));
 }
 
 std::vector<diff::Program> CampaignFolder::load_hits() const {
   std::vector<diff::Program> hits;
   for (const fs::path& file : files_in(path_ / "hits", ".phpt")) {
-    hits.push_back(diff::Phpt::parse(support::read_file(file), file.string()).program());
+    if (const auto text = read_if_there(file))
+      hits.push_back(diff::Phpt::parse(*text, file.string()).program());
   }
   return hits;
 }
@@ -151,9 +191,8 @@ void CampaignFolder::replace_hits(const std::vector<diff::Program>& hits) const 
   }
   for (const fs::path& file : stale) {
     // A file that someone else put there is theirs.
-    if (is_named_after(file,
-                       diff::Phpt::parse(support::read_file(file), file.string()).program().source))
-      fs::remove(file);
+    const diff::Program hit = diff::Phpt::parse(support::read_file(file), file.string()).program();
+    if (file.filename() == file_name(hit.source, ".phpt")) fs::remove(file);
   }
 }
 

@@ -15,10 +15,19 @@ namespace offtrace::fuzz {
 
 Json counts_json(const Counts& counts);
 
+struct CorpusEntry {
+  std::string source;
+  std::vector<std::uint32_t> features;  // all that it showed; empty for a user's own program
+};
+
 class CampaignFolder {
  public:
+  // For reading only, which is safe while a campaign runs there.
+  explicit CampaignFolder(std::filesystem::path path) : path_(std::move(path)) {}
   // Creates the folder if need be, and holds it against other campaigns.
-  explicit CampaignFolder(std::filesystem::path path);
+  static CampaignFolder hold(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
 
   // These two give an empty result for a new campaign.
   Stats load_stats() const;
@@ -26,8 +35,10 @@ class CampaignFolder {
   void save(const Stats& stats) const;
   void save(const Coverage& coverage) const;
 
-  std::vector<std::string> load_corpus(std::size_t most) const;
-  void add_to_corpus(const std::string& source) const;
+  std::vector<CorpusEntry> load_corpus() const;
+  void add_to_corpus(const CorpusEntry& entry) const;
+  // Leaves alone a file that a user put there.
+  void remove_from_corpus(const CorpusEntry& entry) const;
 
   // Hits that no run has had time to reduce. Their settings are in Program::ini.
   std::vector<diff::Program> load_hits() const;

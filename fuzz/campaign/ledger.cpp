@@ -1,11 +1,8 @@
 #include "fuzz/campaign/ledger.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
-#include "support/error.h"
 #include "support/interrupt.h"
 #include "support/random.h"
 
@@ -50,13 +47,7 @@ void count_trial(Counts& counts, const Candidate& candidate, const diff::Judgeme
 Stats checked_stats(const CampaignFolder& folder, const diff::TargetInfo& target,
                     const CampaignOptions& options) {
   Stats stats = folder.load_stats();
-  if (!stats.target.empty() && stats.on_php != target.is_php) {
-    throw support::Error(
-        fmt::format("{} holds a campaign on {}, which cannot go on with {}; give another --out",
-                    options.folder.string(), stats.target, target.name));
-  }
-  stats.target = target.name;
-  stats.on_php = target.is_php;
+  stats.set_target(target.name, target.is_php, options.folder.string());
   return stats;
 }
 
@@ -64,7 +55,7 @@ Stats checked_stats(const CampaignFolder& folder, const diff::TargetInfo& target
 
 Ledger::Ledger(diff::Target& target, const CampaignOptions& options)
     : options_(options),
-      folder_(options.folder),
+      folder_(CampaignFolder::hold(options.folder)),
       stats_(checked_stats(folder_, target.info(), options)),
       earlier_(stats_.counts),
       coverage_(folder_.load_coverage()),
@@ -73,8 +64,8 @@ Ledger::Ledger(diff::Target& target, const CampaignOptions& options)
       earlier_hits_(folder_.load_hits()),
       jobs_running_(options.jobs) {
   choose_stream();
-  for (std::string& source : folder_.load_corpus(Planner::kLargestCorpus))
-    planner_.add_to_corpus({std::move(source)});
+  for (CorpusEntry& entry : folder_.load_corpus())
+    planner_.add_to_corpus({std::move(entry.source)});
   for (const std::filesystem::path& path : options.known) {
     for (KnownBug& bug : load_known(path, target, options.jobs, options.on_note))
       known_.push_back(std::move(bug));
@@ -91,16 +82,19 @@ void Ledger::choose_stream() {
   if (options_.seed) {
     chosen.seed = *options_.seed;
   } else {
-    chosen.seed = streams.empty() ? std::random_device()() : streams.back().seed;
+    // Another shard's seed would give the programs that it has already tried.
+    const auto last =
+        std::ranges::find(streams.rbegin(), streams.rend(), chosen.shard, &Stream::shard);
+    chosen.seed = last == streams.rend() ? std::random_device()() : last->seed;
   }
-  const auto found = std::ranges::find_if(streams, [&](const Stream& each) {
-    return each.seed == chosen.seed && each.shard == chosen.shard;
-  });
+  const auto found =
+      std::ranges::find_if(streams, [&](const Stream& each) { return each.is(chosen); });
   if (found != streams.end()) {
-    chosen.next = found->next;
+    chosen = *found;
     streams.erase(found);
   }
   streams.push_back(chosen);
+  earlier_in_stream_ = chosen.counts;
   stream_seed_ = support::derive_seed(~chosen.seed, chosen.shard.index);
 }
 
@@ -119,7 +113,7 @@ Task Ledger::next_task() {
   // Whatever the limits, a run does not end in silence while it holds a hit of a new kind.
   const bool may_reduce =
       !ending || (backlog_.has_urgent() && (!out_of_time() || new_findings_ == 0));
-  if (may_reduce) {
+  if (options_.reduces && may_reduce) {
     if (std::optional<Hit> hit = backlog_.take(clock_.elapsed() * options_.jobs)) {
       ++reducing_;
       return std::move(*hit);
@@ -149,7 +143,7 @@ void Ledger::record_trial(const Candidate& candidate, const diff::Judgement& jud
   last_feature_ = clock_.elapsed().count();
   if (options_.guided && suits_corpus(candidate, judgement) &&
       planner_.add_to_corpus(candidate.program)) {
-    folder_.add_to_corpus(candidate.program.source);
+    folder_.add_to_corpus({candidate.program.source, observed.features});
   }
 }
 
@@ -243,6 +237,7 @@ Status Ledger::status() const {
 void Ledger::save(bool everything) {
   const Status now = status();
   stats_.counts.seconds = now.total.seconds;
+  stats_.streams.back().counts = earlier_in_stream_ + now.run;
   stats_.record({now.total.seconds, now.total.programs, now.features, now.findings});
   folder_.save(stats_);
   if (!everything) return;

@@ -60,6 +60,7 @@ class Ledger {
   CampaignFolder folder_;
   Stats stats_;
   Counts earlier_;
+  Counts earlier_in_stream_;
   Coverage coverage_;
   FindingStore store_;
   Planner planner_;

@@ -1,8 +1,20 @@
 #include "fuzz/campaign/stats.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "support/error.h"
+
 namespace offtrace::fuzz {
+
+Counts operator+(Counts one, const Counts& other) {
+#define ROW(member) one.member += other.member;
+  OFFTRACE_COUNTS(ROW)
+#undef ROW
+  one.seconds += other.seconds;
+  return one;
+}
 
 Counts operator-(Counts later, const Counts& earlier) {
   // A hit of an earlier run may have been refuted in this one.
@@ -11,6 +23,16 @@ Counts operator-(Counts later, const Counts& earlier) {
 #undef ROW
   later.seconds -= earlier.seconds;
   return later;
+}
+
+void Stats::set_target(const std::string& name, bool is_php, const std::string& folder) {
+  if (!target.empty() && on_php != is_php) {
+    throw support::Error(
+        fmt::format("{} holds a campaign on {}, which cannot go on with {}; give another --out",
+                    folder, target, name));
+  }
+  target = name;
+  on_php = is_php;
 }
 
 void Stats::record(const Sample& sample) {

@@ -29,6 +29,7 @@ struct Counts {
   double seconds = 0;
 };
 
+Counts operator+(Counts one, const Counts& other);
 Counts operator-(Counts later, const Counts& earlier);
 
 struct Shard {
@@ -43,6 +44,9 @@ struct Stream {
   std::uint64_t seed = 0;
   Shard shard;
   std::uint64_t next = 0;
+  Counts counts;  // its share of the totals, so that merging a campaign twice counts it once
+
+  bool is(const Stream& other) const { return seed == other.seed && shard == other.shard; }
 };
 
 struct Sample {
@@ -59,6 +63,8 @@ struct Stats {
   std::vector<Stream> streams;  // the one in use is the last
   std::vector<Sample> history;
 
+  // Throws support::Error if the campaign in `folder` has run on the other sort of target.
+  void set_target(const std::string& name, bool is_php, const std::string& folder);
   // Keeps a few hundred samples, evenly spread, and always the latest.
   void record(const Sample& sample);
 };

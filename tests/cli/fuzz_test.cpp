@@ -1,9 +1,7 @@
 // The gen and fuzz commands, as a user runs them.
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
-#include "support/text.h"
-#include "tests/cli/offtrace.h"
+#include "tests/cli/campaigns.h"
 #include "tests/common/real_php.h"
 
 namespace offtrace::tests {
@@ -13,14 +11,7 @@ using nlohmann::json;
 using support::read_file;
 using testing::HasSubstr;
 
-class FuzzCommand : public testing::Test {
- protected:
-  support::ProcessResult offtrace(const std::string& line) {
-    return run_offtrace(folder_, support::split_command(line));
-  }
-
-  support::ScratchFolder folder_;
-};
+using FuzzCommand = CampaignTest;
 
 TEST_F(FuzzCommand, GenWritesTheSameProgramAloneAndInABatch) {
   ASSERT_EQ(offtrace("gen --seed 7 --count 3 --out programs").exit_code, 0);
@@ -55,6 +46,16 @@ TEST_F(FuzzCommand, ACleanEngineGivesNoFindings) {
   EXPECT_EQ(totals["hits"], 0);
   EXPECT_EQ(totals["findings"], json::array());
   EXPECT_THAT(result.errors, testing::Not(HasSubstr("\x1B")));
+}
+
+TEST_F(FuzzCommand, DrawsAStatusScreenOnATerminal) {
+  const std::string campaign = R"(script -qec '"$OFFTRACE" fuzz --out c --runs 20' /dev/null)";
+  const std::string screen = shell("TERM=xterm NO_COLOR=1 " + campaign).output;
+  for (const char* label : {"programs 20 (", "valid", "compiled", "side exits", "corpus",
+                            "features", "findings 0", "last finding none yet", "\x1B[K"})
+    EXPECT_THAT(screen, HasSubstr(label));
+  EXPECT_THAT(screen, testing::Not(HasSubstr("\x1B[0m")));
+  EXPECT_THAT(shell("TERM=dumb " + campaign).output, HasSubstr("] 20 programs ("));
 }
 
 TEST_F(FuzzCommand, FindsAFaultAndSaysHowToSeeItAgain) {

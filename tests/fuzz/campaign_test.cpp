@@ -9,6 +9,7 @@
 #include "engine/diff/phpt.h"
 #include "fuzz/campaign/backlog.h"
 #include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/merge.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -161,7 +162,7 @@ TEST_F(Campaign, SeedsBecomeHotPrograms) {
 TEST_F(Campaign, RefusesAFolderThatItCannotGoOnWith) {
   const auto resume = [&] { run(kNever, {.runs = 1}); };
   {
-    const CampaignFolder held(scratch_ / "out");
+    const CampaignFolder held = CampaignFolder::hold(scratch_ / "out");
     EXPECT_THAT(resume, ThrowsMessage<support::Error>(HasSubstr("another campaign")));
   }
   for (const auto& [stats, complaint] : std::vector<std::pair<std::string, std::string>>{
@@ -271,6 +272,19 @@ std::set<std::uint32_t> features_in(const std::string& body, const std::string& 
   Observed observed;
   read_trace_log(log, observed);
   return {observed.features.begin(), observed.features.end()};
+}
+
+TEST(Pruning, KeepsTheShortProgramsThatShowEveryFeatureAndAUsersOwn) {
+  std::vector<CorpusEntry> corpus = {{"a", {1}},
+                                     {"bb", {2, 3}},
+                                     {"long, and adds nothing", {1, 2}},
+                                     {"long, but alone with 4", {3, 4}},
+                                     {"a user's own", {}}};
+  const auto has_source = [](const char* source) {
+    return testing::Field(&CorpusEntry::source, source);
+  };
+  EXPECT_THAT(prune(corpus), testing::ElementsAre(has_source("long, and adds nothing")));
+  EXPECT_THAT(corpus, SizeIs(4));
 }
 
 TEST(TraceLog, TellsApartTypesButNotNamesOrValues) {

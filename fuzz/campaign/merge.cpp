@@ -1,0 +1,196 @@
+#include "fuzz/campaign/merge.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "support/error.h"
+#include "support/interrupt.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Contents {
+  fs::path path;
+  Stats stats;
+  Coverage coverage;
+  std::vector<CorpusEntry> corpus;
+  std::vector<diff::Program> hits;
+  std::vector<StoredFinding> findings;
+};
+
+Contents read_campaign(const CampaignFolder& folder) {
+  Contents contents = {folder.path(), folder.load_stats(), folder.load_coverage(),
+                       folder.load_corpus(), folder.load_hits()};
+  std::error_code absent;
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(folder.path() / "findings", absent)) {
+    if (fs::exists(entry.path() / "finding.json"))
+      contents.findings.push_back(load_finding(entry.path()));
+  }
+  std::ranges::sort(contents.findings, {}, &StoredFinding::id);
+  // A folder that triage made has only its findings to say what they were found on.
+  if (contents.stats.target.empty() && !contents.findings.empty()) {
+    contents.stats.target = contents.findings.front().target;
+    contents.stats.on_php = contents.findings.front().on_php;
+  }
+  return contents;
+}
+
+std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::path& out) {
+  std::vector<Contents> all;
+  std::set<fs::path> seen = {fs::weakly_canonical(out / "")};
+  for (const fs::path& path : inputs) {
+    if (!fs::is_directory(path)) throw support::Error("there is no folder " + path.string());
+    if (!fs::exists(path / "stats.json") && !fs::is_directory(path / "findings")) {
+      throw support::Error(path.string() +
+                           " is not a campaign: it has no stats.json and no findings/");
+    }
+    if (seen.insert(fs::weakly_canonical(path / "")).second)
+      all.push_back(read_campaign(CampaignFolder(path)));
+  }
+  return all;
+}
+
+// Of two campaigns with the same seed and shard, the one that has come further counts.
+void join_stats(Contents& joined, const Contents& input) {
+  Stats& stats = joined.stats;
+  if (input.stats.target.empty()) return;
+  if (!stats.target.empty() && stats.on_php != input.stats.on_php) {
+    throw support::Error(
+        fmt::format("{} holds a campaign on {}, which cannot be merged with one on {}",
+                    input.path.string(), input.stats.target, stats.target));
+  }
+  if (stats.target.empty())
+    stats.set_target(input.stats.target, input.stats.on_php, joined.path.string());
+  for (const Stream& stream : input.stats.streams) {
+    auto ours =
+        std::ranges::find_if(stats.streams, [&](const Stream& each) { return each.is(stream); });
+    // The last stream is the one that a campaign goes on with, and stays so.
+    if (ours == stats.streams.end()) ours = stats.streams.emplace(stats.streams.begin());
+    if (ours->next > stream.next) continue;
+    stats.counts = stats.counts + stream.counts - ours->counts;
+    *ours = stream;
+  }
+}
+
+void update_finding(const fs::path& folder, const Json& fields) {
+  read_stored(folder / "finding.json", [&](Json& json) {
+    json.update(fields);
+    write_stored(folder / "finding.json", json);
+  });
+}
+
+// Its folder appears whole or not at all.
+StoredFinding copy_finding(const StoredFinding& finding, const fs::path& out) {
+  const std::string name = finding.folder.filename().string();
+  std::string id = name;
+  for (int number = 2; fs::exists(out / "findings" / id); ++number)
+    id = fmt::format("{}-{}", name, number);
+  const fs::path draft = out / ".finding.tmp";
+  fs::remove_all(draft);
+  fs::copy(finding.folder, draft, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
+  update_finding(draft, {{"id", id}});
+  fs::rename(draft, out / "findings" / id);
+  StoredFinding copied = load_finding(out / "findings" / id);
+  copied.is_new = true;
+  return copied;
+}
+
+// A finding that is there already stays. Of new ones with one signature, the shortest is taken.
+void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
+  std::map<std::string, std::vector<const StoredFinding*>> by_signature;
+  for (const Contents& input : inputs) {
+    for (const StoredFinding& finding : input.findings)
+      by_signature[finding.signature].push_back(&finding);
+  }
+  fs::create_directories(joined.path / "findings");
+  std::vector<StoredFinding>& findings = joined.findings;
+  for (const auto& [signature, alike] : by_signature) {
+    auto ours = std::ranges::find(findings, signature, &StoredFinding::signature);
+    if (ours == findings.end()) {
+      const StoredFinding* shortest = *std::ranges::min_element(
+          alike, {}, [](const StoredFinding* each) { return fs::file_size(each->repro()); });
+      ours = findings.insert(ours, copy_finding(*shortest, joined.path));
+    }
+    std::uint64_t hits = 0;
+    for (const StoredFinding* each : alike) hits += each->hits;
+    if (hits <= ours->hits) continue;
+    ours->hits = hits;
+    update_finding(ours->folder, {{"hits", hits}});
+  }
+  std::ranges::sort(findings, {}, &StoredFinding::id);
+}
+
+template <typename Item>
+void append_unseen(std::vector<Item>& items, std::vector<Item> more) {
+  std::set<std::string> sources;
+  for (const Item& item : items) sources.insert(item.source);
+  for (Item& item : more) {
+    if (sources.insert(item.source).second) items.push_back(std::move(item));
+  }
+}
+
+}  // namespace
+
+// The longest go first, since a short program makes better mutants.
+std::vector<CorpusEntry> prune(std::vector<CorpusEntry>& corpus) {
+  std::unordered_map<std::uint32_t, std::size_t> showing;
+  for (const CorpusEntry& entry : corpus) {
+    for (const std::uint32_t feature : entry.features) ++showing[feature];
+  }
+  std::ranges::sort(corpus, std::greater(), [](const CorpusEntry& entry) {
+    return std::pair(entry.source.size(), std::string_view(entry.source));
+  });
+  std::vector<CorpusEntry> pruned;
+  for (CorpusEntry& entry : std::exchange(corpus, {})) {
+    const bool needed =
+        entry.features.empty() || std::ranges::any_of(entry.features, [&](std::uint32_t feature) {
+          return showing[feature] == 1;
+        });
+    if (!needed) {
+      for (const std::uint32_t feature : entry.features) --showing[feature];
+    }
+    (needed ? corpus : pruned).push_back(std::move(entry));
+  }
+  return pruned;
+}
+
+MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out) {
+  // Everything is read and checked before anything is written.
+  std::vector<Contents> inputs = read_inputs(paths, out);
+  const CampaignFolder folder = CampaignFolder::hold(out);
+  Contents joined = read_campaign(folder);
+  for (Contents& input : inputs) {
+    join_stats(joined, input);
+    joined.coverage.features.merge(input.coverage.features);
+    joined.coverage.opcodes.merge(input.coverage.opcodes);
+    append_unseen(joined.corpus, std::move(input.corpus));
+    append_unseen(joined.hits, std::move(input.hits));
+  }
+
+  join_findings(joined, inputs);
+  const std::vector<CorpusEntry> pruned = prune(joined.corpus);
+  for (const CorpusEntry& entry : joined.corpus) {
+    support::throw_if_interrupted();
+    folder.add_to_corpus(entry);
+  }
+  for (const CorpusEntry& entry : pruned) folder.remove_from_corpus(entry);
+  folder.replace_hits(joined.hits);
+  folder.save(joined.coverage);
+  const Counts& counts = joined.stats.counts;
+  const std::size_t features = joined.coverage.features.size();
+  joined.stats.record({counts.seconds, counts.programs, features, joined.findings.size()});
+  folder.save(joined.stats);
+  return {counts,        features,           joined.corpus.size(),
+          pruned.size(), joined.hits.size(), std::move(joined.findings)};
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,30 @@
+// Joins campaigns, such as the shards of one seed, into a campaign that can itself go on.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "fuzz/campaign/folder.h"
+#include "fuzz/findings/store.h"
+
+namespace offtrace::fuzz {
+
+struct MergeResult {
+  Counts counts;
+  std::size_t features = 0;
+  std::size_t corpus = 0;
+  std::size_t pruned = 0;  // programs whose features the rest of the corpus shows too
+  std::size_t waiting = 0;
+  std::vector<StoredFinding> findings;  // all that `out` holds
+};
+
+// Runs no program and changes no input. `out` may hold a campaign already, and merging the same
+// input again changes nothing. Throws support::Error.
+MergeResult merge_campaigns(std::span<const std::filesystem::path> inputs,
+                            const std::filesystem::path& out);
+
+// Splits off and returns the entries that add no feature to the others.
+std::vector<CorpusEntry> prune(std::vector<CorpusEntry>& corpus);
+
+}  // namespace offtrace::fuzz
