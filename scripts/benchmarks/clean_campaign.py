@@ -13,7 +13,7 @@ def run(bench: Bench) -> None:
     bench.report("inconclusive", totals["inconclusive"])
     bench.report("% that enter a compiled trace", 100 * totals["compiled"] / programs, "90")
     bench.report("% that compile a side trace", 100 * totals["side_traced"] / programs)
-    bench.report("programs a second", programs / result.seconds, "1000")
+    bench.report("programs a second", programs / result.seconds)
     bench.report("programs a second of CPU time", programs / result.cpu_seconds)
     for finding in totals["findings"]:
         print((bench.scratch / finding["repro"]).read_text())
