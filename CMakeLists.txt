@@ -34,6 +34,9 @@ offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
 offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json)
 offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
+# The mutator library, which is shared, is made from these.
+set_target_properties(offtrace_support offtrace_syntax offtrace_fuzz PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(engine/diff/php/standalone)
 add_subdirectory(fuzz/standalone)

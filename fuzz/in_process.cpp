@@ -7,11 +7,8 @@
 #include "engine/diff/execute.h"
 #include "engine/diff/outcome.h"
 #include "engine/diff/verdict.h"
+#include "engine/jit/settings.h"
 #include "engine/runtime/faults.h"
-#include "engine/syntax/parser.h"
-#include "engine/syntax/printer.h"
-#include "fuzz/generator/generator.h"
-#include "fuzz/mutators/mutator.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -24,8 +21,6 @@ using Ended = EngineResult::End;
 
 constexpr std::uint64_t kMostSteps = 30'000;
 constexpr std::size_t kOutputShown = 400;
-constexpr int kFreshPercent = 40;
-constexpr int kAttempts = 8;
 
 std::optional<diff::Kind> difference(const EngineResult& reference, const EngineResult& result) {
   if (result.end == Ended::CheckFailed) return diff::Kind::Check;
@@ -47,11 +42,29 @@ std::string in_letters(std::uint64_t hash) {
   return letters;
 }
 
-std::string report(diff::Kind kind, diff::Mode mode, const EngineResult& reference,
-                   const EngineResult& result) {
-  const std::string cause =
-      fmt::format("{} {} {}", name_of(kind), name_of(mode),
-                  kind == diff::Kind::Check ? diff::signature_of_check(result.message) : "");
+// What stays the same across the programs that one bug gets wrong: the first stage that goes wrong,
+// and there a checker's complaint, or else the first of the JIT's passes that the mistake needs.
+std::string cause_of(diff::EngineRequest request, const EngineResult& reference,
+                     const EngineResult& result) {
+  if (result.end == Ended::CheckFailed) return diff::signature_of_check(result.message);
+  const auto is_cured = [&] { return !difference(reference, diff::execute(request)); };
+  request.mode = diff::Mode::Optimizer;
+  if (!is_cured()) return "the optimizer";
+  request.mode = diff::Mode::Tracing;
+  for (const jit::SettingInfo& setting : jit::kSettings) {
+    const bool switches_a_pass = setting.initial == 1 && setting.greatest == 1;
+    request.settings = {{std::string(setting.name), "0"}};
+    if (switches_a_pass && is_cured()) return "the JIT's pass " + std::string(setting.name);
+  }
+  return "the JIT";
+}
+
+std::string report(diff::Kind kind, const diff::EngineRequest& request,
+                   const EngineResult& reference, const EngineResult& result) {
+  const diff::Mode mode = request.mode;
+  const std::string cause = cause_of(request, reference, result);
+  // One wrong value may show as output, as a warning or as a loop that never ends.
+  const std::string_view bucket = kind == diff::Kind::Check ? "check" : "miscompile";
   const std::string_view expected = reference.output;
   const std::string_view actual = result.output;
   const std::size_t parting =
@@ -60,19 +73,11 @@ std::string report(diff::Kind kind, diff::Mode mode, const EngineResult& referen
   const std::size_t from = parting - std::min(parting, kOutputShown / 4);
   return support::printable(fmt::format(
       "ASSERTION FAILED: {} FuzzerHash={}\nERROR: offtrace: {} differs from the interpreter: {}\n"
+      "bucket: {}\n"
       "interpreter, from byte {}:\n{}\n{}:\n{}\n",
-      name_of(kind), in_letters(support::stable_hash(cause)), name_of(mode),
-      result.message.empty() ? name_of(kind) : result.message, from,
+      bucket, in_letters(support::stable_hash(cause)), name_of(mode),
+      result.message.empty() ? name_of(kind) : result.message, cause, from,
       expected.substr(from, kOutputShown), name_of(mode), actual.substr(from, kOutputShown)));
-}
-
-std::optional<syntax::Node> parse_code(std::string_view source) {
-  if (!source.starts_with("<?php")) return std::nullopt;
-  try {
-    return syntax::parse(source);
-  } catch (const syntax::SyntaxError&) {
-    return std::nullopt;
-  }
 }
 
 }  // namespace
@@ -89,6 +94,13 @@ runtime::FaultSet parse_faults(std::string_view names) {
   return faults;
 }
 
+Profile profile_for(diff::Mode mode) {
+  Profile profile = Profile::for_engine();
+  // The optimizer needs no warming up.
+  if (mode == diff::Mode::Optimizer) profile.work /= 8;
+  return profile;
+}
+
 std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mode,
                                          runtime::FaultSet faults,
                                          std::span<std::uint8_t> counters) {
@@ -101,7 +113,7 @@ std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mod
                                  .max_depth = 500};
   const EngineResult reference = diff::execute(request);
   if (reference.end == Ended::CheckFailed)
-    return report(diff::Kind::Check, request.mode, reference, reference);
+    return report(diff::Kind::Check, request, reference, reference);
   if (reference.end != Ended::Finished) return std::nullopt;
 
   request.mode = mode;
@@ -112,25 +124,7 @@ std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mod
   }
   const std::optional<diff::Kind> kind = difference(reference, result);
   if (!kind) return std::nullopt;
-  return report(*kind, mode, reference, result);
-}
-
-std::string next_input(std::string_view source, std::string_view donor, std::uint64_t seed,
-                       std::size_t most_bytes) {
-  support::Random random(support::scramble(seed));
-  const std::optional<syntax::Node> parent = parse_code(source);
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    syntax::Node tree;
-    if (!parent || random.percent(kFreshPercent)) {
-      tree = generate(random.next(), Profile::for_engine()).tree;
-    } else {
-      tree = *parent;
-      mutate(tree, parse_code(donor).value_or(*parent), random.next());
-      if (random.percent(15)) tree.text = generate_settings(random.next());
-    }
-    if (std::string text = syntax::print(tree); text.size() <= most_bytes) return text;
-  }
-  return {};
+  return report(*kind, request, reference, result);
 }
 
 }  // namespace offtrace::fuzz

@@ -5,10 +5,12 @@
 #include <array>
 
 #include "engine/diff/oracle.h"
+#include "engine/runtime/faults.h"
 #include "engine/syntax/printer.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/in_process.h"
+#include "fuzz/mutators/next_input.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "tests/common/real_php.h"
@@ -23,6 +25,11 @@ std::string source_for(std::uint64_t seed, const Profile& profile) {
   return syntax::print(generate(seed, profile).tree);
 }
 
+std::string next_input(std::string_view source, std::string_view donor, std::uint64_t seed,
+                       std::size_t most) {
+  return fuzz::next_input(source, donor, seed, most, Profile::for_engine());
+}
+
 // The tests run under two compilers, which order the arguments of a call differently. A change to
 // the generator changes this number; if the two then disagree, some call draws twice.
 TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
@@ -32,7 +39,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 7253802091639339383U);
+  EXPECT_EQ(hash, 7558825539744730002U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {

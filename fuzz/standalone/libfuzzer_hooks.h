@@ -1,0 +1,19 @@
+// The generator and the mutators as libFuzzer's custom mutator and crossover.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "fuzz/generator/profile.h"
+
+namespace offtrace::fuzz {
+
+// What the hooks write programs for. Whoever links them defines this.
+Profile hooks_profile();
+
+inline std::string_view text_of(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,34 @@
+// Usage: write_seeds tracing|optimizer|php FOLDER
+//
+// Run by the build, to make the seed corpus of a libFuzzer target or of the mutator library.
+#include <fmt/core.h>
+
+#include <exception>
+#include <filesystem>
+
+#include "fuzz/in_process.h"
+#include "fuzz/mutators/next_input.h"
+#include "support/files.h"
+
+namespace {
+
+constexpr int kOldestPhp = 800;
+constexpr std::uint64_t kSeeds = 200;
+constexpr std::size_t kLargestSeed = 4096;  // libFuzzer's default for -max_len
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  using namespace offtrace;
+  if (argc != 3) return 2;
+  const std::optional<diff::Mode> mode = diff::find_mode(argv[1]);
+  const fuzz::Profile profile =
+      mode ? fuzz::profile_for(*mode) : fuzz::Profile::for_embedded_php(kOldestPhp);
+  for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
+    support::write_file(std::filesystem::path(argv[2]) / fmt::format("{}.php", seed),
+                        fuzz::next_input("", "", seed, kLargestSeed, profile));
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "write_seeds: %s\n", error.what());
+  return 1;
+}
