@@ -1,26 +1,18 @@
-// Which slots may still be read, at each instruction of a function.
+// Which slots matter at each instruction of a function. Each table describes the moment before the
+// instruction runs.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "engine/bytecode/program.h"
+#include "engine/bytecode/slot_table.h"
+#include "engine/runtime/fault_set.h"
 
 namespace offtrace::bytecode {
 
-class Liveness {
- public:
-  explicit Liveness(const Function& function);
+// The slots that may still be read. The header, the parameters (which stack traces show) and the
+// script's globals always may.
+SlotTable find_live_slots(const Function& function, runtime::FaultSet faults = {});
 
-  // Before the instruction at `offset` runs. The header, the parameters (which stack traces show)
-  // and the script's globals are always live.
-  bool is_live(Offset offset, Slot slot) const {
-    return (rows_[offset * words_ + slot / 64] >> slot % 64 & 1) != 0;
-  }
-
- private:
-  std::size_t words_;
-  std::vector<std::uint64_t> rows_;
-};
+// The variables, and the temporaries that every path has set and not yet consumed. Where no path
+// leads, that is every slot.
+SlotTable find_readable_slots(const Function& function);
 
 }  // namespace offtrace::bytecode

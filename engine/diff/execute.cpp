@@ -74,6 +74,8 @@ class Run {
     result_.trace_entries = statistics.entries;
     result_.exits = statistics.exits;
     result_.features = compilation.features();
+    result_.rewrites = compilation.rewrites();
+    result_.last_rewrite = compilation.last_rewrite();
     check_exits(file, jit.take_exit_log());
   }
 
@@ -141,8 +143,9 @@ class Run {
     const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
     if (!difference) return;
     result_.first_wrong_exit = difference->message;
+    result_.wrong_exit_shape = difference->shape;
     const bool is_quiet = result_.output == interpreted.output || request_.on_output;
-    if (result_.end == End::Finished && is_quiet) {
+    if (request_.checkers && result_.end == End::Finished && is_quiet) {
       stopped({Stop::Reason::CheckFailed, difference->message, difference->line});
     }
   }

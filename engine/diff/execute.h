@@ -56,6 +56,9 @@ struct EngineResult {
   std::uint64_t steps = 0;
   // From the lockstep checker. It fails the run only if the output does not show the mistake.
   std::string first_wrong_exit;
+  std::string wrong_exit_shape;  // what stays the same while the program shrinks
+  std::uint64_t rewrites = 0;    // the fuel that the JIT burnt
+  std::string last_rewrite;
 
   std::uint64_t root_traces = 0;
   std::uint64_t side_traces = 0;

@@ -55,8 +55,13 @@ struct Outcome {
   std::uint32_t line = 0;  // where, or 0
   // Of a crash or a failed check: what stays the same while the program shrinks.
   std::string signature;
-  // Built-in engine, with checkers: "trace 1, exit 8, line 9: $x is 0, the interpreter has 1".
+  // Built-in engine, with checkers or `lockstep=1`: "trace 1, exit 8, line 9: $x is 0, the
+  // interpreter has 1", and what stays of that while the program shrinks.
   std::string first_wrong_exit;
+  std::string wrong_exit_shape;
+  // Built-in engine: the `fuel` that the JIT burnt, and on what last, such as "fold And (nested)".
+  std::uint64_t rewrites = 0;
+  std::string last_rewrite;
 
   support::Seconds elapsed{};
   std::uint64_t steps = 0;  // built-in engine only

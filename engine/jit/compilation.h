@@ -7,11 +7,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/bytecode/liveness.h"
+#include "engine/bytecode/slot_table.h"
+#include "engine/jit/ir/ir.h"
 #include "engine/jit/settings.h"
-#include "engine/runtime/faults.h"
+#include "engine/runtime/fault_set.h"
 
 namespace offtrace::jit {
+
+using runtime::Fault;
 
 // The optimizations that can be switched off, and that burn fuel.
 enum class Pass : std::uint8_t { Fold, Share, Forward, DeadStores, Ranges, Peel };
@@ -45,9 +48,13 @@ class Compilation {
   bool checkers = false;
   Dumps dumps;
 
-  // Asks for one rewrite by `pass`; `rule` tells its kinds of rewrite apart.
-  bool allow(Pass pass, unsigned rule);
+  bool has(Fault fault) const { return faults.has(fault); }
+
+  // Asks for one rewrite of `op` by `pass`. `rule` is a literal that tells its rewrites apart.
+  bool allow(Pass pass, Op op, std::string_view rule = {});
   std::uint64_t rewrites() const { return rewrites_; }
+  // "fold And (nested)", or nothing if there has been none.
+  std::string last_rewrite() const;
 
   template <typename... Parts>
   void note(Feature feature, Parts... parts) {
@@ -58,14 +65,19 @@ class Compilation {
   // Sorted, without repeats.
   std::vector<std::uint32_t> features() const;
 
-  const bytecode::Liveness& liveness_of(const bytecode::Function& function) {
-    return liveness_.try_emplace(&function, function).first->second;
-  }
+  const bytecode::SlotTable& live_slots(const bytecode::Function& function);
 
  private:
+  struct Rewrite {
+    Pass pass;
+    Op op;
+    std::string_view rule;
+  };
+
   std::uint64_t rewrites_ = 0;
+  Rewrite last_rewrite_{};
   std::vector<std::uint32_t> features_;
-  std::unordered_map<const bytecode::Function*, bytecode::Liveness> liveness_;
+  std::unordered_map<const bytecode::Function*, bytecode::SlotTable> live_slots_;
 };
 
 // Thrown when a recording cannot be compiled as it is. It never affects what the program does.

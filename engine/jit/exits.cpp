@@ -52,10 +52,10 @@ interp::Cursor restore(const Exit& exit, const NativeState& state) {
 void poison_dead_temporaries(Compilation& compilation, const Exit& exit, const NativeState& state) {
   const InlinedFrame& top = exit.frames.back();
   const bytecode::Function& function = *top.function;
-  const bytecode::Liveness& liveness = compilation.liveness_of(function);
+  const bytecode::SlotTable& live = compilation.live_slots(function);
   runtime::Value* const frame = state.frame + top.base;
   for (bytecode::Slot slot = function.variables_end(); slot < function.slot_count; ++slot) {
-    if (!frame[slot].is_counted() && !liveness.is_live(function.offset_of(top.pc), slot)) {
+    if (!frame[slot].is_counted() && !live.has(function.offset_of(top.pc), slot)) {
       frame[slot].clear();
     }
   }

@@ -100,7 +100,7 @@ Jit::Stand Jit::grow_root_trace(Machine& machine, Anchor& anchor) {
 const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, const Anchor* root,
                                     Stand& after) {
   is_recording_ = true;  // only the end of the run can leave this set
-  Recording recording = record(machine, compilation_.settings, start.frames, root);
+  Recording recording = record(machine, compilation_, start.frames, root);
   is_recording_ = false;
   after = arrive_at(recording.link);
   after.thrown = std::move(recording.thrown);
@@ -145,15 +145,14 @@ Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state
     compilation_.dumps.write(fmt::format("left by {}\n", describe(exit)));
   machine.cursor = restore(exit, state);
   machine.steps_left -= exit.steps;
-  if (compilation_.checkers && !exit.is_failure) {
-    poison_dead_temporaries(compilation_, exit, state);
-    exit_log_.add(machine, exit, handed_over_);
-  }
   if (exit.is_failure) {
     machine.cursor = state.failure->cursor.value_or(machine.cursor);
     if (state.failure->stop) std::rethrow_exception(state.failure->stop);
     return {.thrown = std::move(state.failure->thrown)};
   }
+  if (compilation_.checkers) poison_dead_temporaries(compilation_, exit, state);
+  if (compilation_.checkers || compilation_.settings.lockstep != 0)
+    exit_log_.add(machine, exit, handed_over_);
   if (machine.steps_left < 0 || exit.countdown <= 0 || --exit.countdown > 0) return {};
   return grow_side_trace(machine, exit);
 }

@@ -27,7 +27,7 @@ class Jit final : public interp::HotCodeHook {
 
   runtime::Value on_hot(interp::Machine& machine, const bytecode::Instruction& header) override;
   const Statistics& statistics() const { return statistics_; }
-  // Empty unless the checkers are on.
+  // Empty unless the checkers or `lockstep` are on. It points into this object.
   ExitLog take_exit_log() { return std::move(exit_log_); }
 
  private:

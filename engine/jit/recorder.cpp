@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/runtime/faults.h"
+
 namespace offtrace::jit {
 namespace {
 
@@ -37,9 +39,9 @@ Seen see(const Value& value) {
 
 class Recorder {
  public:
-  Recorder(interp::Machine& machine, const Settings& settings, std::vector<InlinedFrame> frames,
-           const Anchor* root)
-      : machine_(machine), settings_(settings), frames_(std::move(frames)), root_(root) {}
+  Recorder(interp::Machine& machine, const Compilation& compilation,
+           std::vector<InlinedFrame> frames, const Anchor* root)
+      : machine_(machine), compilation_(compilation), frames_(std::move(frames)), root_(root) {}
 
   Recording run() {
     recording_.steps.reserve(64);
@@ -94,7 +96,7 @@ class Recorder {
       const auto is_callee = [&](const InlinedFrame& frame) {
         return frame.function == step.next_function;
       };
-      return (frames_.size() > static_cast<std::size_t>(settings_.inline_depth) + 1 ||
+      return (frames_.size() > static_cast<std::size_t>(compilation_.settings.inline_depth) + 1 ||
               std::count_if(frames_.begin(), frames_.end(), is_callee) > kMaxRecursion) &&
              end(End::Link, pc);
     }
@@ -174,7 +176,8 @@ class Recorder {
           break;
         }
         const interp::PropertyLookup lookup = interp::look_up_property(
-            *step.a.cls, machine_.slot(instruction.b).text(), machine_.scope());
+            *step.a.cls, machine_.slot(instruction.b).text(),
+            compilation_.has(Fault::ShadowedProperty) ? step.a.cls : machine_.scope());
         if (lookup.property == nullptr || lookup.is_denied || lookup.property->is_static) break;
         step.property = lookup.property;
         return &subject->as_object()->slots()[step.property->slot];
@@ -225,7 +228,7 @@ class Recorder {
   }
 
   interp::Machine& machine_;
-  const Settings& settings_;
+  const Compilation& compilation_;
   std::vector<InlinedFrame> frames_;
   const Anchor* root_;
   Recording recording_;
@@ -238,9 +241,9 @@ bool follows_address(const Instruction& instruction) {
          instruction.opcode != Opcode::Call && instruction.a.is(Operand::Kind::Kept);
 }
 
-Recording record(interp::Machine& machine, const Settings& settings,
+Recording record(interp::Machine& machine, const Compilation& compilation,
                  std::vector<InlinedFrame> frames, const Anchor* root) {
-  return Recorder(machine, settings, std::move(frames), root).run();
+  return Recorder(machine, compilation, std::move(frames), root).run();
 }
 
 }  // namespace offtrace::jit

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/interp/machine.h"
+#include "engine/jit/compilation.h"
 #include "engine/jit/ir/ir.h"
 #include "engine/jit/native_state.h"
-#include "engine/jit/settings.h"
 
 namespace offtrace::jit {
 
@@ -66,7 +66,7 @@ struct Recording {
 
 // Records from the cursor. `frames` are those that the trace starts inside of, and `root` is its
 // anchor, unless it is a side trace. The program really runs, whatever becomes of the recording.
-Recording record(interp::Machine& machine, const Settings& settings,
+Recording record(interp::Machine& machine, const Compilation& compilation,
                  std::vector<InlinedFrame> frames, const Anchor* root);
 
 // Whether operand a may be the address of a place, which the instruction follows.

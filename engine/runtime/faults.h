@@ -14,16 +14,108 @@
 namespace offtrace::runtime {
 
 // Enumerator, name, whether only a checker can see it, and description.
-#define OFFTRACE_FAULTS(X)                                                                      \
-  X(EarlyLastUse, "early-last-use", false,                                                      \
-    "Liveness looks only at a variable's next use. If that use overwrites it, the value is "    \
-    "dropped from later snapshots, although another path still reads it (php-src GH-22115).")   \
-  X(StaleFlags, "stale-flags", false,                                                           \
-    "A test of `x op y` against 0 branches on the CPU flags that the operation left, although " \
-    "the operation was shared or hoisted and other code has run since (php-src GH-24482).")     \
-  X(DroppedFinallyTemp, "dropped-finally-temp", true,                                           \
-    "The bytecode optimizer removes the definition of a pending return value, which unwinding " \
-    "out of `finally` still reads (php-src PR 23508).")
+// clang-format off
+#define OFFTRACE_FAULTS(X)                                                                         \
+  /* Register allocation and spill slots */                                                        \
+  X(EvictedInvariant, "evicted-invariant", false,                                                  \
+    "A value from before a loop loses its register in mid-loop, but the start of the next "        \
+    "iteration still looks for it there.")                                                         \
+  X(SnapshotOnlyInvariant, "snapshot-only-invariant", false,                                       \
+    "A value from before a loop that only the loop's snapshots need is not kept for the next "     \
+    "iteration.")                                                                                  \
+  X(SpillSlotReuse, "spill-slot-reuse", false,                                                     \
+    "A spill slot counts as taken only from where its value loses its register, although the "     \
+    "value is stored where it is defined.")                                                        \
+  X(SwapThroughScratch, "swap-through-scratch", false,                                             \
+    "A parallel move breaks a cycle through the scratch register that moves between spill slots "  \
+    "also use.")                                                                                   \
+  X(ArgumentOrder, "argument-order", false,                                                        \
+    "A helper's first argument is loaded before the second is read, which may be in that "         \
+    "register.")                                                                                   \
+  X(ResultOverOperand, "result-over-operand", false,                                               \
+    "A float subtraction is computed in its result's register even when the right operand is "     \
+    "there.")                                                                                      \
+  /* Snapshots and exits */                                                                        \
+  X(EarlyLastUse, "early-last-use", false,                                                         \
+    "Liveness looks only at a variable's next use. If that use overwrites it, the value is "       \
+    "dropped from later snapshots, although another path still reads it (php-src GH-22115).")      \
+  X(OverflowInPlace, "overflow-in-place", false,                                                   \
+    "A subtraction overwrites an operand that it is the last to use, although its overflow exit "  \
+    "needs that operand.")                                                                         \
+  X(DeepFrameSnapshot, "deep-frame-snapshot", false,                                               \
+    "A snapshot has the pending temporaries of the running frame and its caller, but not of "      \
+    "inlined frames further out.")                                                                 \
+  X(UnsetNotRestored, "unset-not-restored", false,                                                 \
+    "A snapshot leaves out variables that are unset, so the exit finds whatever the slot held "    \
+    "before.")                                                                                     \
+  X(InheritedSpill, "inherited-spill", false,                                                      \
+    "A side trace takes spill slot N and float register N of its parent for the same place.")      \
+  /* Folding and peepholes */                                                                      \
+  X(AbsorptionFold, "absorption-fold", false,                                                      \
+    "`(x & y) & x` folds to `x` instead of `x & y`, and likewise for `|`, min and max.")           \
+  X(SignedZero, "signed-zero", false,                                                              \
+    "`x + 0.0` folds to `x`, which is wrong for -0.0.")                                            \
+  X(SelfComparison, "self-comparison", false,                                                      \
+    "A float is assumed to equal itself, which NAN does not.")                                     \
+  X(ReciprocalDivision, "reciprocal-division", false,                                              \
+    "Division by a float constant becomes multiplication by its reciprocal, which rounds "         \
+    "differently.")                                                                                \
+  X(CapturedReference, "captured-reference", false,                                                \
+    "The bytecode optimizer propagates constants through a variable that a closure has captured "  \
+    "by reference.")                                                                               \
+  /* Loads and stores */                                                                           \
+  X(LostStore, "lost-store", false,                                                                \
+    "A store is removed because a later one overwrites it, although a branch in between can "      \
+    "leave the trace.")                                                                            \
+  X(AliasedObjects, "aliased-objects", false,                                                      \
+    "A property load is reused across a store to another object, which may be the same one.")      \
+  X(AliasedReferences, "aliased-references", false,                                                \
+    "A load through a reference is reused across a store through another, which may be the same "  \
+    "one.")                                                                                        \
+  X(StaleCount, "stale-count", false,                                                              \
+    "An array's size is reused across a helper call that adds an element.")                        \
+  /* Call and property specialization */                                                           \
+  X(ShadowedProperty, "shadowed-property", false,                                                  \
+    "A property is looked up from the object's class, so a child's property hides the private "    \
+    "one that the running method means.")                                                          \
+  X(ClosureCallee, "closure-callee", false,                                                        \
+    "A call is inlined behind a guard that the callee is a closure, but not which one.")           \
+  X(LateStaticConstant, "late-static-constant", false,                                             \
+    "`static::NAME` becomes the constant that was recorded, with no guard on the called class.")   \
+  X(UncoercedProperty, "uncoerced-property", false,                                                \
+    "An int is stored in a float property without being converted.")                               \
+  X(InstanceOfClass, "instanceof-class", false,                                                    \
+    "`instanceof` becomes the answer that was recorded, with no guard on the object's class.")     \
+  /* Missing guards */                                                                             \
+  X(SharedArrayUpdate, "shared-array-update", false,                                               \
+    "A compound assignment to an element does not check that the array is still unshared.")        \
+  X(UnpackedForeach, "unpacked-foreach", false,                                                    \
+    "`foreach` does not check that its array is still packed.")                                    \
+  X(NegativeShift, "negative-shift", false,                                                        \
+    "A shift count is checked against 64 as a signed number, so a negative one does not throw.")   \
+  /* Exceptions and unwinding */                                                                   \
+  X(DroppedFinallyTemp, "dropped-finally-temp", true,                                              \
+    "The bytecode optimizer removes the definition of a pending return value, which unwinding "    \
+    "out of `finally` still reads (php-src PR 23508).")                                            \
+  X(CatchLosesLocal, "catch-loses-local", false,                                                   \
+    "Liveness assumes that only calls and `throw` reach a `catch`, so a variable that only the "   \
+    "handler reads is lost when an operator throws.")                                              \
+  X(FinallyReturnAddress, "finally-return-address", false,                                         \
+    "A trace leaves a `finally` block the way that was recorded, whichever way it was entered.")   \
+  /* Lowering, ranges and flags */                                                                 \
+  X(StaleFlags, "stale-flags", false,                                                              \
+    "A test of `x op y` against 0 branches on the CPU flags that the operation left, although "    \
+    "the operation was shared or hoisted and other code has run since (php-src GH-24482).")        \
+  X(CastRange, "cast-range", false,                                                                \
+    "A float that is cast to int is assumed to fit, as it did when it was recorded.")              \
+  X(RemainderMask, "remainder-mask", false,                                                        \
+    "`x % 8` becomes `x & 7` without a proof that `x` is not negative.")                           \
+  X(WideConstant, "wide-constant", false,                                                          \
+    "A constant from 2^31 to 2^32 - 1 is used as an immediate, which the processor sign- "         \
+    "extends.")                                                                                    \
+  X(UnorderedEqual, "unordered-equal", false,                                                      \
+    "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")
+// clang-format on
 
 #define ROW(enumerator, ...) enumerator,
 enum class Fault : std::uint8_t { OFFTRACE_FAULTS(ROW) };

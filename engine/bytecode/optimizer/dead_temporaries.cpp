@@ -3,6 +3,7 @@
 
 #include "engine/bytecode/flow.h"
 #include "engine/bytecode/optimizer/passes.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::bytecode {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/bytecode/program.h"
-#include "engine/runtime/faults.h"
+#include "engine/runtime/fault_set.h"
 
 namespace offtrace::bytecode {
 

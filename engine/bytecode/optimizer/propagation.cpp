@@ -7,6 +7,7 @@
 
 #include "engine/bytecode/flow.h"
 #include "engine/bytecode/optimizer/passes.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::bytecode {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 using runtime::Value;
 using Kind = Operand::Kind;
 
-std::vector<bool> find_possible_references(const Function& function) {
+std::vector<bool> find_possible_references(const Function& function, runtime::FaultSet faults) {
   std::vector<bool> shared(function.slot_count);
   for (const Slot slot : function.global_slots) shared[slot] = true;
   for (Slot index = 0; index < function.parameters.size(); ++index) {
@@ -29,7 +30,8 @@ std::vector<bool> find_possible_references(const Function& function) {
         if (instruction.a.is(Kind::Variable)) shared[instruction.a.index()] = true;
         break;
       case Opcode::Capture:
-        if (instruction.fetch() == Fetch::Write) shared[instruction.b.index()] = true;
+        if (instruction.fetch() == Fetch::Write && !faults.has(runtime::Fault::CapturedReference))
+          shared[instruction.b.index()] = true;
         break;
       default: break;
     }
@@ -42,7 +44,7 @@ class Propagation {
   explicit Propagation(const PassInput& input)
       : program_(input.program),
         function_(input.function),
-        may_be_reference_(find_possible_references(function_)) {}
+        may_be_reference_(find_possible_references(function_, input.faults)) {}
 
   bool run() {
     const std::vector<bool> is_target = find_jump_targets(function_);

@@ -34,7 +34,8 @@ template <typename Archive>
 void fields(Archive& archive, EngineResult& result) {
   archive(result.end, result.exit_code, result.output, result.message, result.line, result.steps,
           result.root_traces, result.side_traces, result.aborted_traces, result.trace_entries,
-          result.exits, result.features, result.first_wrong_exit);
+          result.exits, result.features, result.first_wrong_exit, result.wrong_exit_shape,
+          result.rewrites, result.last_rewrite);
 }
 
 class Writer {

@@ -6,6 +6,7 @@
 
 #include "engine/jit/allocator/allocation.h"
 #include "engine/jit/native_state.h"
+#include "engine/runtime/faults.h"
 #include "support/random.h"
 
 namespace offtrace::jit {
@@ -46,10 +47,11 @@ class LinearScan {
   Interval& interval(Ref ref) { return result_.intervals[index_of(ref)]; }
   bool is_invariant(const Interval& live) const { return live.start < loop_ && live.end > loop_; }
 
-  void extend(Ref ref, Position position) {
+  void extend(Ref ref, Position position, bool by_snapshot = false) {
     if (trace_[ref].is_constant()) return;
     // What the loop takes from before it is needed again on every iteration.
-    const bool is_needed_again = position > loop_ && ref < trace_.loop;
+    const bool is_needed_again = position > loop_ && ref < trace_.loop &&
+                                 !(by_snapshot && compilation_.has(Fault::SnapshotOnlyInvariant));
     interval(ref).end = std::max(interval(ref).end, is_needed_again ? last_ + 1 : position);
   }
 
@@ -69,7 +71,7 @@ class LinearScan {
       }
       if (instruction.has(kGuard)) {
         for (const Snapshot::Entry& entry : trace_.snapshots[instruction.snapshot].entries) {
-          extend(entry.value, result_position(ref));
+          extend(entry.value, result_position(ref), true);
         }
       }
       if (instruction.is_call()) calls_.push_back(operand_position(ref));
@@ -150,7 +152,9 @@ class LinearScan {
   // An invariant that loses its register in the loop has lost it for the next iteration too.
   void evict(Ref ref, Position position) {
     Interval& victim = interval(ref);
-    victim.register_end = position > loop_ && is_invariant(victim) ? loop_ + 1 : position;
+    const bool for_whole_loop =
+        position > loop_ && is_invariant(victim) && !compilation_.has(Fault::EvictedInvariant);
+    victim.register_end = for_whole_loop ? loop_ + 1 : position;
     if (victim.register_end <= victim.start) victim.reg = {};
   }
 
@@ -159,8 +163,11 @@ class LinearScan {
     for (const Ref ref : values_) {
       Interval& live = interval(ref);
       if (live.register_end > live.end) continue;
+      const Position needed_from = compilation_.has(Fault::SpillSlotReuse)
+                                       ? std::max(live.start, live.register_end)
+                                       : live.start;
       const auto free = std::find_if(busy_until.begin(), busy_until.end(),
-                                     [&](Position end) { return end < live.start; });
+                                     [&](Position end) { return end < needed_from; });
       const std::size_t slot = free - busy_until.begin();
       compilation_.note(Feature::Spill, trace_[ref].op, live.reg.kind, is_invariant(live),
                         free != busy_until.end());

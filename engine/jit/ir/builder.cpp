@@ -1,5 +1,7 @@
 #include "engine/jit/ir/builder.h"
 
+#include "engine/runtime/faults.h"
+
 namespace offtrace::jit {
 namespace {
 
@@ -47,7 +49,7 @@ Builder::Replacement Builder::share(const Ir& instruction) {
   const Ref operands = std::max(instruction.a, instruction.b);
   for (auto ref = earlier.rbegin(); ref != earlier.rend() && *ref > operands; ++ref) {
     if (!computes_the_same(trace[*ref], instruction)) continue;
-    if (!compilation_.allow(Pass::Share, static_cast<unsigned>(instruction.op))) break;
+    if (!compilation_.allow(Pass::Share, instruction.op)) break;
     trace[*ref].was_shared = true;
     return *ref;
   }
@@ -56,9 +58,7 @@ Builder::Replacement Builder::share(const Ir& instruction) {
 
 // The program's own branches are left alone: each keeps an exit for its side trace to grow from.
 Builder::Replacement Builder::use_ranges(Ir& instruction) {
-  const auto allowed = [&] {
-    return compilation_.allow(Pass::Ranges, static_cast<unsigned>(instruction.op));
-  };
+  const auto allowed = [&] { return compilation_.allow(Pass::Ranges, instruction.op); };
   switch (instruction.op) {
     case Op::Guard:
       if (type_of(instruction.a) == Type::Int && ranges_.proves(instruction) && allowed()) {
@@ -75,7 +75,9 @@ Builder::Replacement Builder::use_ranges(Ir& instruction) {
     case Op::Remainder: {
       // Only a dividend that is not negative has a remainder that is just its low bits.
       const Ir divisor = trace[instruction.b];
-      if (divisor.is_constant() && divisor.immediate > 0 && ranges_[instruction.a].least >= 0 &&
+      const bool is_natural =
+          ranges_[instruction.a].least >= 0 || compilation_.has(Fault::RemainderMask);
+      if (divisor.is_constant() && divisor.immediate > 0 && is_natural &&
           std::has_single_bit(static_cast<std::uint64_t>(divisor.immediate)) && allowed()) {
         return emit(Op::And, Type::Int, instruction.a, integer(divisor.immediate - 1));
       }

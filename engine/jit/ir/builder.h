@@ -73,7 +73,7 @@ class Builder {
   Replacement forward(const Ir& instruction);  // forwarding.cpp
 
   // folding.cpp
-  bool may_fold(const Ir& instruction, unsigned rule);
+  bool may_fold(const Ir& instruction, std::string_view rule);
   Replacement fold_constants(const Ir& instruction);
   Replacement fold_identity(Ir& instruction);
   Replacement fold_test(Ir& test);

@@ -1,5 +1,6 @@
 // Marks the instructions that nothing needs.
 #include "engine/jit/ir/builder.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 namespace {
@@ -14,10 +15,12 @@ bool may_observe(const Ir& instruction, const Ir& store) {
   return instruction.op == Op::Load && instruction.a == Ref::None;
 }
 
-bool is_overwritten_unseen(const Trace& trace, std::size_t index) {
+bool is_overwritten_unseen(const Compilation& compilation, const Trace& trace, std::size_t index) {
   const Ir& store = trace.code[index];
-  while (++index < trace.code.size() && !may_observe(trace.code[index], store)) {
+  while (++index < trace.code.size()) {
     const Ir& later = trace.code[index];
+    if (later.op == Op::Branch && compilation.has(Fault::LostStore)) continue;
+    if (may_observe(later, store)) break;
     // A later store of the payload alone relies on the tag that this one writes.
     if ((later.op == Op::Store || later.op == store.op) && later.a == store.a &&
         later.immediate == store.immediate) {
@@ -35,14 +38,13 @@ void remove_dead_code(Compilation& compilation, Trace& trace) {
     Ir& instruction = trace.code[index];
     instruction.is_dead = true;
     const bool is_store = instruction.op == Op::Store || instruction.op == Op::StorePayload;
-    if (is_store && is_overwritten_unseen(trace, index) &&
-        compilation.allow(Pass::DeadStores, instruction.writes)) {
+    if (is_store && is_overwritten_unseen(compilation, trace, index) &&
+        compilation.allow(Pass::DeadStores, instruction.op)) {
       continue;
     }
     if (instruction.has(kEffect)) needed.push_back(Ref{index});
   }
 
-  // An overflow check goes with its result: if nothing uses that, its type does not matter.
   std::vector<bool> is_taken(trace.snapshots.size());
   const auto need = [&](Ref ref) {
     if (trace[ref].is_dead) needed.push_back(ref);

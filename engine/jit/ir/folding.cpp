@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/jit/ir/builder.h"
+#include "engine/runtime/faults.h"
 #include "engine/runtime/numbers.h"
 
 namespace offtrace::jit {
@@ -12,8 +13,6 @@ namespace {
 
 using runtime::Operation;
 using runtime::Value;
-
-enum Rule : unsigned { kConstants, kNeutral, kAbsorbing, kSameOperands, kNested, kFuse, kUnwrap };
 
 template <typename Number>
 bool holds(Condition condition, Number left, Number right) {
@@ -86,8 +85,8 @@ std::optional<std::int64_t> neutral_element(Op op) {
 
 }  // namespace
 
-bool Builder::may_fold(const Ir& instruction, unsigned rule) {
-  return compilation_.allow(Pass::Fold, static_cast<unsigned>(instruction.op) << 8 | rule);
+bool Builder::may_fold(const Ir& instruction, std::string_view rule) {
+  return compilation_.allow(Pass::Fold, instruction.op, rule);
 }
 
 Builder::Replacement Builder::fold(Ir& instruction) {
@@ -105,7 +104,7 @@ Builder::Replacement Builder::fold_constants(const Ir& instruction) {
                           ? Value::boolean(holds(instruction.condition, a, b))
                           : evaluate(instruction.op, a.immediate, b.immediate);
   const bool overflowed = value.is(Type::Float) && instruction.type == Type::Int;
-  if (!value.is_defined() || overflowed || !may_fold(instruction, kConstants)) return std::nullopt;
+  if (!value.is_defined() || overflowed || !may_fold(instruction, "constants")) return std::nullopt;
   return constant(instruction.type, value.bits());
 }
 
@@ -114,23 +113,40 @@ Builder::Replacement Builder::fold_identity(Ir& instruction) {
   const Ir a = trace[instruction.a];
   const Ir b = trace[instruction.b];
   if (b.is_constant()) {
-    if (neutral_element(op) == b.immediate && may_fold(instruction, kNeutral)) return instruction.a;
+    if (neutral_element(op) == b.immediate && may_fold(instruction, "neutral"))
+      return instruction.a;
+    if (op == Op::FloatAdd && b.immediate == 0 && compilation_.has(Fault::SignedZero) &&
+        may_fold(instruction, "neutral"))
+      return instruction.a;
+    if (op == Op::FloatDivide && compilation_.has(Fault::ReciprocalDivision) &&
+        may_fold(instruction, "reciprocal")) {
+      return emit(Op::FloatMultiply, Type::Float, instruction.a,
+                  number(1 / std::bit_cast<double>(b.immediate)));
+    }
     const bool absorbs = (b.immediate == 0 && (op == Op::And || op == Op::MultiplyChecked)) ||
                          (b.immediate == -1 && op == Op::Or);
-    if (absorbs && may_fold(instruction, kAbsorbing)) return instruction.b;
+    if (absorbs && may_fold(instruction, "absorbing")) return instruction.b;
   }
   const bool is_idempotent =
       op == Op::And || op == Op::Or || op == Op::Minimum || op == Op::Maximum;
   if (instruction.a == instruction.b) {
-    if (is_idempotent && may_fold(instruction, kSameOperands)) return instruction.a;
-    if ((op == Op::Xor || op == Op::SubtractChecked) && may_fold(instruction, kSameOperands)) {
+    if (is_idempotent && may_fold(instruction, "same operands")) return instruction.a;
+    if ((op == Op::Xor || op == Op::SubtractChecked) && may_fold(instruction, "same operands")) {
       return constant(instruction.type, 0);
     }
   }
+  // Only NAN differs from itself.
+  if (op == Op::Compare && instruction.a == instruction.b &&
+      (a.type != Type::Float || compilation_.has(Fault::SelfComparison)) &&
+      may_fold(instruction, "same operands")) {
+    return boolean(holds(instruction.condition, std::int64_t{0}, std::int64_t{0}));
+  }
   // (x | y) | x is the inner operation, and (x ^ y) ^ x is its other operand.
   if (a.op == op && (a.a == instruction.b || a.b == instruction.b)) {
-    if (is_idempotent && may_fold(instruction, kNested)) return instruction.a;
-    if (op == Op::Xor && may_fold(instruction, kNested)) return a.a == instruction.b ? a.b : a.a;
+    if (is_idempotent && may_fold(instruction, "nested")) {
+      return compilation_.has(Fault::AbsorptionFold) ? instruction.b : instruction.a;
+    }
+    if (op == Op::Xor && may_fold(instruction, "nested")) return a.a == instruction.b ? a.b : a.a;
   }
   return std::nullopt;
 }
@@ -140,11 +156,12 @@ Builder::Replacement Builder::fold_test(Ir& test) {
   while (type_of(test.a) == Type::Bool && test.condition == Condition::NotEqual &&
          trace[test.b].is_constant() && trace[test.b].immediate == 0) {
     const Ir source = trace[test.a];
-    if (source.op == Op::Compare && may_fold(test, kFuse)) {
+    if (source.op == Op::Compare && may_fold(test, "fuse")) {
       test.a = source.a;
       test.b = source.b;
       test.condition = source.condition;
-    } else if (source.op == Op::Xor && trace[source.b].is_constant() && may_fold(test, kUnwrap)) {
+    } else if (source.op == Op::Xor && trace[source.b].is_constant() &&
+               may_fold(test, "negation")) {
       test.a = source.a;
       test.expected = test.expected == (trace[source.b].immediate == 0);
     } else {

@@ -3,11 +3,10 @@
 // The search goes backwards and stops at anything that may have written there. The Loop marker
 // counts as writing whatever the loop writes.
 #include "engine/jit/ir/builder.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 namespace {
-
-enum Rule : unsigned { kFromLoad, kFromStore };
 
 bool is_store(const Ir& instruction) {
   return instruction.op == Op::Store || instruction.op == Op::StorePayload;
@@ -32,8 +31,8 @@ bool cannot_overlap(const Trace& trace, const Ir& store, const Ir& load) {
 }  // namespace
 
 Builder::Replacement Builder::forward(const Ir& instruction) {
-  const auto allowed = [&](Rule rule) {
-    return compilation_.allow(Pass::Forward, static_cast<unsigned>(instruction.op) << 8 | rule);
+  const auto allowed = [&](std::string_view rule) {
+    return compilation_.allow(Pass::Forward, instruction.op, rule);
   };
   const std::size_t operands = index_of(std::max(instruction.a, instruction.b));
   for (std::size_t index = trace.code.size() - 1; index > operands; --index) {
@@ -42,18 +41,27 @@ Builder::Replacement Builder::forward(const Ir& instruction) {
         earlier.a == instruction.a && earlier.immediate == instruction.immediate;
     if (same_place && earlier.op == instruction.op && earlier.b == instruction.b &&
         earlier.type == instruction.type) {
-      if (!allowed(kFromLoad)) break;
+      if (!allowed("from a load")) break;
       earlier.was_shared = true;
       return Ref{static_cast<std::uint32_t>(index)};
     }
     if ((earlier.writes & instruction.reads) == 0) continue;
+    if (earlier.op == Op::Call && instruction.op == Op::Load32 &&
+        instruction.immediate == runtime::Array::kSizeOffset && compilation_.has(Fault::StaleCount))
+      continue;
     if (!is_store(earlier)) break;
     if (cannot_overlap(trace, earlier, instruction)) continue;
+    if (!same_place && is_of_properties(earlier.writes) && compilation_.has(Fault::AliasedObjects))
+      continue;
+    if (!same_place && instruction.reads == kLoneCells &&
+        compilation_.has(Fault::AliasedReferences))
+      continue;
     if (!same_place) break;
     const Type stored = type_of(earlier.b);
     const bool answers = instruction.op == Op::CheckUncounted ? !runtime::is_counted(stored)
                                                               : stored == instruction.type;
-    if (answers && allowed(kFromStore)) return instruction.op == Op::Load ? earlier.b : Ref::None;
+    if (answers && allowed("from a store"))
+      return instruction.op == Op::Load ? earlier.b : Ref::None;
     break;
   }
   return std::nullopt;

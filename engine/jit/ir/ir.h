@@ -61,8 +61,8 @@ enum OpTrait : std::uint8_t {
   X(Phi, kValue)                         /* a on the way in, b on the way round */                 \
                                                                                                    \
   X(Add, kPure | kCommutes) X(Subtract, kPure) X(Multiply, kPure | kCommutes) /* cannot overflow */ \
-  X(AddChecked, kPure | kGuard | kCommutes) X(SubtractChecked, kPure | kGuard)                     \
-  X(MultiplyChecked, kPure | kGuard | kCommutes)                                                   \
+  X(AddChecked, kValue | kCheck | kCommutes) X(SubtractChecked, kValue | kCheck)                   \
+  X(MultiplyChecked, kValue | kCheck | kCommutes) /* stay even if unused: their type is relied on */ \
   X(Quotient, kPure) X(Remainder, kPure) /* b is neither 0 nor -1 */                               \
   X(And, kPure | kCommutes) X(Or, kPure | kCommutes) X(Xor, kPure | kCommutes)                     \
   X(ShiftLeft, kPure) X(ShiftRight, kPure) /* b is from 0 to 63 */                                 \
@@ -70,7 +70,7 @@ enum OpTrait : std::uint8_t {
   X(FloatAdd, kPure) X(FloatSubtract, kPure) X(FloatMultiply, kPure) X(FloatDivide, kPure)         \
   X(FloatAbsolute, kPure) X(SquareRoot, kPure)                                                     \
   X(BoolToInt, kPure) X(IntToFloat, kPure)                                                         \
-  X(FloatToInt, kPure | kGuard | kEffect) /* leaves unless it fits */                              \
+  X(FloatToInt, kValue | kCheck)         /* leaves unless it fits */                              \
   X(Compare, kPure)                      /* a condition b */                                       \
   X(Guard, kCheck)                       /* leaves unless (a condition b) is as expected */        \
   X(Branch, kGuard | kEffect)            /* the same, for a branch of the program's own */         \

@@ -32,8 +32,7 @@ class ExitLog {
   struct Visit {
     Time handed_over;  // when the interpreter last called the JIT
     Moment moment;
-    std::uint32_t trace;
-    std::uint32_t exit;
+    const Exit* exit;  // the bytecode that it points to is gone
     std::uint32_t line;
     std::uint32_t first_slot;  // in `slots`
     std::uint32_t slot_count;
@@ -50,8 +49,9 @@ class ExitLog {
   void add(const interp::Machine& machine, const Exit& exit, Time handed_over);
 
  private:
-  // Not the compiler's, which may be what is wrong.
-  std::unordered_map<const bytecode::Function*, bytecode::Liveness> liveness_;
+  const bytecode::SlotTable& slots_to_compare(const bytecode::Function& function);
+
+  std::unordered_map<const bytecode::Function*, bytecode::SlotTable> slots_to_compare_;
 };
 
 }  // namespace offtrace::jit

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/bytecode/disassembler.h"
+#include "engine/jit/compiled_trace.h"
 
 namespace offtrace::jit {
 namespace {
@@ -45,6 +46,18 @@ std::string name_slot(const Machine& machine, const Value* slot) {
   return frame == machine.cursor.frame ? name : fmt::format("{} in {}", name, function.name);
 }
 
+// `slot` counts from the running frame.
+std::string shape_of(const Exit& exit, std::ptrdiff_t slot, const Digest& restored,
+                     const Digest& expected) {
+  const Trace& trace = exit.trace->ir;
+  std::string source = "memory";
+  for (const Snapshot::Entry& entry : trace.snapshots[trace[exit.guard].snapshot].entries) {
+    if (entry.slot == exit.frames.back().base + slot) source = info_of(trace[entry.value].op).name;
+  }
+  return fmt::format("wrong {} from {}{}", restored.type == expected.type ? "value" : "type",
+                     source, slot < 0 ? ", in an outer frame" : "");
+}
+
 }  // namespace
 
 // A callback's exits were logged before the exit of the trace that called it.
@@ -68,10 +81,10 @@ Value Lockstep::on_hot(Machine& machine, const bytecode::Instruction& header) {
       if (step_to(machine, visit.moment)) {
         compare(machine, visit);
       } else {
-        report(visit, "the interpreter has gone another way");
+        report(visit, "the interpreter has gone another way", "wrong path");
       }
     } catch (runtime::Thrown& thrown) {
-      report(visit, "the interpreter has thrown an exception");
+      report(visit, "the interpreter has thrown an exception", "missed exception");
       return std::move(thrown.object);
     }
   }
@@ -87,16 +100,17 @@ void Lockstep::compare(const Machine& machine, const ExitLog::Visit& visit) {
     const bool look_alike = describe(restored) == describe(expected);
     report(visit,
            fmt::format("{} is {}, the interpreter has {}", name_slot(machine, slot),
-                       describe(restored), look_alike ? "other contents" : describe(expected)));
+                       describe(restored), look_alike ? "other contents" : describe(expected)),
+           shape_of(*visit.exit, slot - machine.cursor.frame, restored, expected));
     return;
   }
 }
 
-void Lockstep::report(const ExitLog::Visit& visit, std::string_view what) {
+void Lockstep::report(const ExitLog::Visit& visit, std::string_view what, std::string_view shape) {
   if (difference_) return;
-  difference_ = {
-      fmt::format("trace {}, exit {}, line {}: {}", visit.trace, visit.exit, visit.line, what),
-      visit.line};
+  difference_ = {fmt::format("trace {}, exit {}, line {}: {}", visit.exit->trace->number,
+                             visit.exit->number, visit.line, what),
+                 visit.line, std::string(shape)};
 }
 
 }  // namespace offtrace::jit

@@ -15,6 +15,7 @@ class Lockstep final : public interp::HotCodeHook {
   struct Difference {
     std::string message;
     std::uint32_t line;
+    std::string shape;  // the same without names and numbers, and with how the exit got the value
   };
 
   explicit Lockstep(ExitLog log);
@@ -24,7 +25,7 @@ class Lockstep final : public interp::HotCodeHook {
 
  private:
   void compare(const interp::Machine& machine, const ExitLog::Visit& visit);
-  void report(const ExitLog::Visit& visit, std::string_view what);
+  void report(const ExitLog::Visit& visit, std::string_view what, std::string_view shape);
 
   ExitLog log_;
   std::size_t next_ = 0;  // the first visit whose hand-over is still to come

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 #include "engine/runtime/numbers.h"
 
 namespace offtrace::jit {
@@ -111,7 +112,8 @@ Ref Translator::integer_arithmetic(Operation operation, Ref left, Ref right, boo
     }
     case Operation::ShiftLeft:
     case Operation::ShiftRight:
-      ir_.guard(Condition::Below, right, ir_.integer(64));
+      ir_.guard(compilation_.has(Fault::NegativeShift) ? Condition::Less : Condition::Below, right,
+                ir_.integer(64));
       return emit(operation == Operation::ShiftLeft ? Op::ShiftLeft : Op::ShiftRight);
     case Operation::BitAnd: return emit(Op::And);
     case Operation::BitOr: return emit(Op::Or);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 
@@ -15,6 +16,7 @@ using bytecode::kHeaderSlots;
 // `callee` is the first slot of a prepared frame.
 void Translator::guard_callee(Ref callee, const runtime::Callable* expected) {
   if (ir_.type_of(callee) == Type::Object) {
+    if (compilation_.has(Fault::ClosureCallee)) return;
     const Cell function = object_slot(callee, runtime::kClosureFunction);
     callee = ir_.load_field(Op::Load, Type::Address, function.base, function.offset, kNoMemory);
   }

@@ -1,6 +1,7 @@
 // Arrays and strings. A packed array is indexed inline; a hash table is searched by a helper.
 #include "engine/jit/layout.h"
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 namespace {
@@ -106,8 +107,11 @@ bool Translator::change_element(const Step& step) {
   if (step.c.is(Type::Array)) ir_.guard(Condition::NotEqual, right, array);
   stack_.own_borrowed(Type::Array);
   if (step.a.slot == Type::Array) stack_.flush(slot_of(instruction.a));
-  ir_.guard(Condition::Equal, ir_.load_field(Op::Load32, Type::Int, array, layout::kCount, kCounts),
-            ir_.integer(1));
+  if (opcode != Opcode::UpdateElement || !compilation_.has(Fault::SharedArrayUpdate)) {
+    ir_.guard(Condition::Equal,
+              ir_.load_field(Op::Load32, Type::Int, array, layout::kCount, kCounts),
+              ir_.integer(1));
+  }
   if (appends) guard_packed(array);
   const std::optional<Cell> cell = appends ? std::nullopt : find_element(step, array, key);
   if (!cell) return fill_new_element(step, array, key, right);
@@ -155,7 +159,7 @@ bool Translator::iterate(const Step& step) {
   const int position_slot = slot_of(step.pc->a) + kIteratorPosition;
   const Ref position = stack_.load(position_slot, Type::Int);
   const Ref one = ir_.integer(1);
-  guard_packed(array);
+  if (!compilation_.has(Fault::UnpackedForeach)) guard_packed(array);
   if (step.pc->opcode == Opcode::CurrentKey) {
     return finish(step, {ir_.emit(Op::Subtract, Type::Int, position, one)});
   }

@@ -1,6 +1,7 @@
 // Classes and properties. A guard on an object's class turns a name into a fixed slot.
 #include "engine/jit/layout.h"
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 
@@ -81,8 +82,11 @@ bool Translator::access_property(const Step& step) {
     cell = object_slot(object, property->slot);
   }
   const Ref right = value(instruction.c, step.c);
-  if (assigns)
-    return assign_cell(step, cell, step.target, instruction.c, fit(property->type, right, step.c));
+  if (assigns) {
+    const bool skips_fit = step.c.is(Type::Int) && compilation_.has(Fault::UncoercedProperty);
+    return assign_cell(step, cell, step.target, instruction.c,
+                       skips_fit ? right : fit(property->type, right, step.c));
+  }
   if (updates) return update_cell(step, cell, step.target, right, step.c);
   if (!is_place) return finish(step, {cell_value(cell, step.target)});
   ir_.check_type(cell, step.target.slot);
@@ -101,7 +105,8 @@ bool Translator::find_class(const Step& step) {
 // A constant keeps its value, and so that value's count, until the program ends.
 bool Translator::constant_lookup(const Step& step) {
   if (step.pc->b.is_slot()) return false;
-  if (step.pc->opcode == Opcode::ClassConstant) known_class(step.pc->a, step.a);
+  if (step.pc->opcode == Opcode::ClassConstant && !compilation_.has(Fault::LateStaticConstant))
+    known_class(step.pc->a, step.a);
   return finish(step, {ir_.constant(step.result.type, step.result.bits)});
 }
 
@@ -109,7 +114,8 @@ bool Translator::instance_of(const Step& step) {
   if (!step.a.is_defined()) return false;
   const Ref tested = value(step.pc->a, step.a);
   known_class(step.pc->b, step.b);
-  if (step.a.is(Type::Object)) guard_class(tested, step.a.cls);
+  if (step.a.is(Type::Object) && !compilation_.has(Fault::InstanceOfClass))
+    guard_class(tested, step.a.cls);
   return finish(step, {ir_.boolean(step.result.bits != 0)});
 }
 

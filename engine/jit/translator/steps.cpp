@@ -1,6 +1,7 @@
 // A trace from its start to its end, and the general case of a step.
 #include "engine/bytecode/flow.h"
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 
@@ -8,7 +9,7 @@ using End = Recording::End;
 
 Trace translate(Compilation& compilation, const interp::Machine& machine, const TraceStart& start,
                 const Recording& recording, const Anchor* link) {
-  if (recording.end == End::Loop && compilation.allow(Pass::Peel, 0)) {
+  if (recording.end == End::Loop && compilation.allow(Pass::Peel, Op::Loop)) {
     try {
       return Translator(compilation, machine, start).translate(recording, link, true);
     } catch (const Abort& abort) {
@@ -27,10 +28,16 @@ Translator::Translator(Compilation& compilation, const interp::Machine& machine,
   if (start.parent == nullptr) return;
   // A side trace starts with what its parent had not stored, wherever the parent left it.
   const std::vector<Exit::Entry>& entries = start.parent->entries;
+  const auto is_same_place = [&](Location left, Location right) {
+    if (compilation.has(Fault::InheritedSpill) && left.is_spill() &&
+        right.kind == Location::Kind::Float)
+      return left.index == right.index;
+    return left == right;
+  };
   std::vector<Ref> values;
   for (const Exit::Entry& entry : entries) {
     std::size_t first = 0;
-    while (entries[first].location != entry.location) ++first;
+    while (!is_same_place(entries[first].location, entry.location)) ++first;
     if (entry.location.is_constant()) {
       values.push_back(ir_.constant(entry.type, entry.bits));
     } else if (first < values.size()) {
@@ -92,7 +99,10 @@ bool Translator::translate_inline(const Step& step) {
       stack_.defer(slot_of(instruction.result), ir_.address(step.pc));
       return true;
     case Opcode::LeaveFinally:
-      ir_.guard(Condition::Equal, slot_value(instruction.a, step.a), ir_.address(step.next - 1));
+      if (const Ref link = slot_value(instruction.a, step.a);
+          !compilation_.has(Fault::FinallyReturnAddress)) {
+        ir_.guard(Condition::Equal, link, ir_.address(step.next - 1));
+      }
       return finish(step, {});
 
     case Opcode::Copy:

@@ -1,6 +1,7 @@
 #include "engine/jit/translator/virtual_stack.h"
 
 #include "engine/bytecode/flow.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 namespace {
@@ -140,20 +141,24 @@ const InlinedFrame* VirtualStack::frame_of(int slot) const {
 
 bool VirtualStack::is_live(int slot) {
   const InlinedFrame* frame = frame_of(slot);
-  return frame != nullptr &&
-         compilation_.liveness_of(*frame->function)
-             .is_live(frame->function->offset_of(frame->pc), slot - frame->base);
+  return frame != nullptr && compilation_.live_slots(*frame->function)
+                                 .has(frame->function->offset_of(frame->pc), slot - frame->base);
 }
 
 // A dead variable that holds something counted still decides when that is freed.
 bool VirtualStack::belongs_in_snapshot(int slot) {
   if (is_borrowed(at(slot))) return true;
   if (!is_live(slot)) return false;
-  if (compilation_.faults.has(runtime::Fault::EarlyLastUse)) {
-    const InlinedFrame& frame = *frame_of(slot);
-    const bytecode::Slot own = slot - frame.base;
-    if (own < frame.function->variables_end() && next_mention_overwrites(frame, own)) return false;
-  }
+  const InlinedFrame& frame = *frame_of(slot);
+  const bytecode::Slot own = slot - frame.base;
+  const bool is_variable = own < frame.function->variables_end();
+  if (compilation_.has(Fault::EarlyLastUse) && is_variable && next_mention_overwrites(frame, own))
+    return false;
+  if (compilation_.has(Fault::DeepFrameSnapshot) && !is_variable && &top() - &frame > 1)
+    return false;
+  if (compilation_.has(Fault::UnsetNotRestored) &&
+      builder_.type_of(at(slot).value) == Type::Undefined)
+    return false;
   return true;
 }
 

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "engine/jit/x64/lowering.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit::x64 {
 
@@ -9,7 +10,11 @@ void Lowering::two_operands(const Ir& instruction, x86::Inst::Id id) {
   Ref left = instruction.a;
   Ref right = instruction.b;
   if (instruction.has(kCommutes) && home() == where(right)) std::swap(left, right);
-  const x86::Gpq result = general_result(left == right ? Ref::None : right);
+  x86::Gpq result = general_result(left == right ? Ref::None : right);
+  if (compilation_.has(Fault::OverflowInPlace) && instruction.op == Op::SubtractChecked &&
+      where(left).is_register() && trace_.allocation[left].end == result_position(current_)) {
+    result = x86::gpq(where(left).index);
+  }
   load(result, left);
   as_.emit(id, result, any_form(right, x86::rcx));
   if (instruction.has(kGuard)) leave_if(CondCode::kO);
@@ -84,7 +89,10 @@ void Lowering::extreme(const Ir& instruction) {
 }
 
 void Lowering::float_arithmetic(const Ir& instruction, x86::Inst::Id id) {
-  const x86::Xmm result = float_result(instruction.a == instruction.b ? Ref::None : instruction.b);
+  const bool may_share =
+      instruction.a == instruction.b ||
+      (instruction.op == Op::FloatSubtract && compilation_.has(Fault::ResultOverOperand));
+  const x86::Xmm result = float_result(may_share ? Ref::None : instruction.b);
   load(result, instruction.a);
   as_.emit(id, result, float_operand(instruction.b));
   define(result);
@@ -117,8 +125,10 @@ void Lowering::int_to_float(const Ir& instruction) {
 void Lowering::float_to_int(const Ir& instruction) {
   const x86::Gpq result = general_result();
   as_.emit(x86::Inst::kIdCvttsd2si, result, float_operand(instruction.a));
-  as_.cmp(result, 1);
-  leave_if(CondCode::kO);
+  if (!compilation_.has(Fault::CastRange)) {
+    as_.cmp(result, 1);
+    leave_if(CondCode::kO);
+  }
   define(result);
 }
 

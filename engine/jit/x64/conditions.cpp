@@ -1,5 +1,6 @@
 // Comparisons, as values and as guards.
 #include "engine/jit/x64/lowering.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit::x64 {
 namespace {
@@ -26,8 +27,7 @@ bool is_equality(Condition condition) {
 }  // namespace
 
 bool Lowering::flags_describe(Ref value) const {
-  if (compilation_.faults.has(runtime::Fault::StaleFlags) && sets_flags(ir_[value].op) &&
-      ir_[value].was_shared) {
+  if (compilation_.has(Fault::StaleFlags) && sets_flags(ir_[value].op) && ir_[value].was_shared) {
     return true;
   }
   return flags_before_ == value;
@@ -85,7 +85,9 @@ void Lowering::guard(const Ir& test) {
   const bool of_floats = ir_[test.a].type == Type::Float;
   const CondCode holds = of_floats ? compare_floats(test) : compare_ints(test);
   const CondCode fails = test.expected ? x86::negateCond(holds) : holds;
-  if (!of_floats || !is_equality(test.condition)) return leave_if(fails);
+  const bool needs_parity = of_floats && is_equality(test.condition) &&
+                            !(test.op == Op::Branch && compilation_.has(Fault::UnorderedEqual));
+  if (!needs_parity) return leave_if(fails);
   if (fails == CondCode::kNE) {
     leave_if(CondCode::kP);
     return leave_if(fails);

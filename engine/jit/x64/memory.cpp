@@ -3,6 +3,7 @@
 #include "engine/jit/layout.h"
 #include "engine/jit/x64/backend.h"
 #include "engine/jit/x64/lowering.h"
+#include "engine/runtime/faults.h"
 #include "support/sanitizers.h"
 
 namespace offtrace::jit::x64 {
@@ -123,6 +124,8 @@ void Lowering::call_quietly(const void* function) {
 void Lowering::call(const Ir& instruction) {
   const std::vector<Location> saved = trace_.allocation.saved_across(current_, register_file());
   for (const Location reg : saved) save_register(as_, reg);
+  if (instruction.op == Op::Query && compilation_.has(Fault::ArgumentOrder))
+    load(x86::rsi, instruction.a);
   // Only the last two of these registers can hold an operand, so no operand is lost on the way.
   if (instruction.c != Ref::None) load(x86::rcx, instruction.c);
   if (instruction.b != Ref::None) load(x86::rdx, instruction.b);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/jit/x64/lowering.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit::x64 {
 namespace {
@@ -30,7 +31,11 @@ asmjit::Operand Lowering::register_or_memory(Ref operand, x86::Gpq scratch) {
 }
 
 asmjit::Operand Lowering::any_form(Ref operand, x86::Gpq scratch) {
-  if (is_small_constant(operand)) return asmjit::Imm(ir_[operand].immediate);
+  const std::int64_t bits = ir_[operand].immediate;
+  const bool seems_small = compilation_.has(Fault::WideConstant) && ir_[operand].is_constant() &&
+                           asmjit::Support::isUInt32(bits);
+  if (is_small_constant(operand) || seems_small)
+    return asmjit::Imm(static_cast<std::int32_t>(bits));
   return register_or_memory(operand, scratch);
 }
 
@@ -109,7 +114,8 @@ void Lowering::move(const Move& move) {
 }
 
 void Lowering::move_all(const ParallelMove& moves) {
-  for (const Move& each : sequence(compilation_, moves, location_of(x86::rax))) move(each);
+  const x86::Gpq spare = compilation_.has(Fault::SwapThroughScratch) ? x86::rcx : x86::rax;
+  for (const Move& each : sequence(compilation_, moves, location_of(spare))) move(each);
 }
 
 }  // namespace offtrace::jit::x64

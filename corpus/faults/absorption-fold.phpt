@@ -1,0 +1,14 @@
+--TEST--
+An operand nested inside its own operator
+--FILE--
+<?php
+function narrow(int $mask) {
+    for ($i = 0; $i < 200; $i++) {
+        $kept = ($mask & $i) & $mask;
+        $last = $kept;
+    }
+    return $last;
+}
+var_dump(narrow(0xF0F));
+--EXPECT--
+int(7)

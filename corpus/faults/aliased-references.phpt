@@ -1,0 +1,17 @@
+--TEST--
+One variable passed by reference twice
+--FILE--
+<?php
+function relay(&$from, &$to) {
+    $sum = 0;
+    for ($i = 0; $i < 200; $i++) {
+        $from = 1;
+        $to = 2;
+        $sum += $from;
+    }
+    return $sum;
+}
+$cell = 0;
+var_dump(relay($cell, $cell));
+--EXPECT--
+int(400)

@@ -1,0 +1,14 @@
+--TEST--
+Strings compared in the other order than they were loaded
+--FILE--
+<?php
+function matches(string $wanted, string $given) {
+    $i = $same = 0;
+    while (strlen($given) > 0 && $i++ < 200) {
+        $same += (int) ($wanted === $given);
+    }
+    return $same;
+}
+var_dump(matches('left', 'right'));
+--EXPECT--
+int(0)

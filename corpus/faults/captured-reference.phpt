@@ -1,0 +1,13 @@
+--TEST--
+A constant in a variable that a closure changes
+--FILE--
+<?php
+function count_calls() {
+    $bump = function () use (&$calls) { $calls++; };
+    $calls = 0;
+    $bump();
+    return $calls;
+}
+var_dump(count_calls());
+--EXPECT--
+int(1)

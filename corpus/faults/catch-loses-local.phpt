@@ -1,0 +1,17 @@
+--TEST--
+A variable that only the handler reads
+--FILE--
+<?php
+function divide() {
+    try {
+        for ($i = 150; ; $i--) {
+            $stage = $i + 1000;
+            $quotient = 600 % $i;
+        }
+    } catch (DivisionByZeroError) {
+        return $stage;
+    }
+}
+var_dump(divide());
+--EXPECT--
+int(1000)

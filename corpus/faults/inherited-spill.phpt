@@ -1,0 +1,20 @@
+--TEST--
+A side trace that inherits both a float and spilled ints
+--FILE--
+<?php // offtrace: registers=3
+function blend(int $a, int $b, int $c, int $d, float $x) {
+    for ($i = 0; $i < 300; $i++) {
+        $x += 0.5;
+        $a += 1;
+        $b += $a;
+        $c ^= $b;
+        $d += $c;
+        if ($i % 3 === 0) {
+            $d &= 0xFFFF;
+        }
+    }
+    return "$x $a $b $c $d";
+}
+echo blend(1, 2, 3, 4, 0.5), "\n";
+--EXPECT--
+150.5 301 45452 32755 148651

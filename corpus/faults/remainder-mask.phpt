@@ -1,0 +1,10 @@
+--TEST--
+The remainder of a negative number
+--FILE--
+<?php
+for ($i = 100; $i > -100; $i--) {
+    $rest = $i % 8;
+}
+var_dump($rest);
+--EXPECT--
+int(-3)

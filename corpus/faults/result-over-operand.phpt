@@ -1,0 +1,14 @@
+--TEST--
+A float that is subtracted from another and takes its place
+--FILE--
+<?php
+function bounce(float $top) {
+    $x = 0.25;
+    for ($i = 0; $i < 201; $i++) {
+        $x = $top - $x;
+    }
+    return $x;
+}
+var_dump(bounce(8.0));
+--EXPECT--
+float(7.75)

@@ -1,0 +1,15 @@
+--TEST--
+An array that gains a second owner once the loop is hot
+--FILE--
+<?php
+$counts = [0];
+for ($i = 0; $i < 200; $i++) {
+    if ($i === 150) {
+        $copy = $counts;
+        continue;
+    }
+    $counts[0] += 1;
+}
+var_dump($copy[0]);
+--EXPECT--
+int(150)

@@ -1,0 +1,13 @@
+--TEST--
+Adding zero to a negative zero
+--FILE--
+<?php
+function settle(float $x) {
+    for ($i = 0; $i < 200; $i++) {
+        $sum = $x + 0.0;
+    }
+    return $sum;
+}
+var_dump(settle(-0.0));
+--EXPECT--
+float(0)

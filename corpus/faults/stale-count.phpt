@@ -1,0 +1,17 @@
+--TEST--
+An array counted before and after it grows
+--FILE--
+<?php
+function grow() {
+    $list = [0];
+    $growth = 0;
+    for ($i = 0; $i < 200; $i++) {
+        $before = count($list);
+        $list[] = $i;
+        $growth += count($list) - $before;
+    }
+    return $growth;
+}
+var_dump(grow());
+--EXPECT--
+int(200)

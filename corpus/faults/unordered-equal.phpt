@@ -1,0 +1,13 @@
+--TEST--
+A branch on whether NAN equals a number
+--FILE--
+<?php
+$ones = 0;
+foreach ([...array_fill(0, 150, 1.0), NAN] as $x) {
+    if ($x == 1.0) {
+        $ones++;
+    }
+}
+var_dump($ones);
+--EXPECT--
+int(150)

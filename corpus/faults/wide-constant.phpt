@@ -1,0 +1,10 @@
+--TEST--
+A constant that fits 32 bits only without a sign
+--FILE--
+<?php
+for ($i = 0; $i < 200; $i++) {
+    $low = -$i & 0xFFFFFFFF;
+}
+var_dump($low);
+--EXPECT--
+int(4294967097)
