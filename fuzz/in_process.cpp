@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "engine/diff/execute.h"
 #include "engine/diff/outcome.h"
@@ -71,16 +72,22 @@ std::string report(diff::Kind kind, const diff::EngineRequest& request,
       std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first -
       expected.begin();
   const std::size_t from = parting - std::min(parting, kOutputShown / 4);
-  return support::printable(fmt::format(
-      "ASSERTION FAILED: {} FuzzerHash={}\nERROR: offtrace: {} differs from the interpreter: {}\n"
-      "bucket: {}\n"
-      "interpreter, from byte {}:\n{}\n{}:\n{}\n",
-      bucket, in_letters(support::stable_hash(cause)), name_of(mode),
-      result.message.empty() ? name_of(kind) : result.message, cause, from,
-      expected.substr(from, kOutputShown), name_of(mode), actual.substr(from, kOutputShown)));
+  return bucket_line(bucket, cause) +
+         support::printable(fmt::format("ERROR: offtrace: {} differs from the interpreter: {}\n"
+                                        "bucket: {}\n"
+                                        "interpreter, from byte {}:\n{}\n{}:\n{}\n",
+                                        name_of(mode),
+                                        result.message.empty() ? name_of(kind) : result.message,
+                                        cause, from, expected.substr(from, kOutputShown),
+                                        name_of(mode), actual.substr(from, kOutputShown)));
 }
 
 }  // namespace
+
+std::string bucket_line(std::string_view kind, std::string_view cause) {
+  return fmt::format("ASSERTION FAILED: {} FuzzerHash={}\n", kind,
+                     in_letters(support::stable_hash(cause)));
+}
 
 runtime::FaultSet parse_faults(std::string_view names) {
   runtime::FaultSet faults;
@@ -99,6 +106,16 @@ Profile profile_for(diff::Mode mode) {
   // The optimizer needs no warming up.
   if (mode == diff::Mode::Optimizer) profile.work /= 8;
   return profile;
+}
+
+runtime::FaultSet faults_from_environment() {
+  const char* names = std::getenv("OFFTRACE_FAULT");
+  try {
+    return parse_faults(names != nullptr ? names : "");
+  } catch (const support::Error& error) {
+    fmt::print(stderr, "OFFTRACE_FAULT: {}\n", error.what());
+    std::_Exit(2);
+  }
 }
 
 std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mode,

@@ -35,14 +35,16 @@ function(libfuzzer_target name source seeds)
   endif()
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ${ARGN} ${fuzzing_engine})
-  configure_file(php.dict ${PROJECT_BINARY_DIR}/${name}.dict COPYONLY)
+  if(NOT seeds STREQUAL "backend")  # whose input is a row of choices, with no words in it
+    configure_file(php.dict ${PROJECT_BINARY_DIR}/${name}.dict COPYONLY)
+  endif()
   configure_file(target.options ${PROJECT_BINARY_DIR}/${name}.options COPYONLY)
   add_dependencies(${name} ${seeds}_seeds)
   add_custom_command(TARGET ${name} POST_BUILD COMMAND
     ${CMAKE_COMMAND} -E copy ${seeds}_seeds.zip ${PROJECT_BINARY_DIR}/${name}_seed_corpus.zip)
 endfunction()
 
-foreach(kind tracing optimizer php)
+foreach(kind tracing optimizer php backend)
   seed_corpus(${kind})
 endforeach()
 
@@ -50,6 +52,7 @@ libfuzzer_target(fuzz_tracing fuzz_engine.cpp tracing libfuzzer_hooks)
 target_compile_definitions(fuzz_tracing PRIVATE OFFTRACE_MODE=Tracing)
 libfuzzer_target(fuzz_optimizer fuzz_engine.cpp optimizer libfuzzer_hooks)
 target_compile_definitions(fuzz_optimizer PRIVATE OFFTRACE_MODE=Optimizer)
+libfuzzer_target(fuzz_backend fuzz_backend.cpp backend offtrace_fuzz)
 
 # A library that was built with a sanitizer would not load into afl-fuzz.
 if(OFFTRACE_LIBFUZZER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")

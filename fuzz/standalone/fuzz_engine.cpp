@@ -6,7 +6,6 @@
 
 #include "fuzz/in_process.h"
 #include "fuzz/standalone/libfuzzer_hooks.h"
-#include "support/error.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -16,16 +15,6 @@ constexpr diff::Mode kMode = diff::Mode::OFFTRACE_MODE;
 // libFuzzer counts these as coverage, and clears them before each input.
 alignas(8) __attribute__((
     section("__libfuzzer_extra_counters"))) std::array<std::uint8_t, 1 << 15> jit_features;
-
-runtime::FaultSet faults_from_environment() {
-  const char* names = std::getenv("OFFTRACE_FAULT");
-  try {
-    return parse_faults(names != nullptr ? names : "");
-  } catch (const support::Error& error) {
-    std::fprintf(stderr, "OFFTRACE_FAULT: %s\n", error.what());
-    std::_Exit(2);
-  }
-}
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// Usage: write_seeds tracing|optimizer|php FOLDER
+// Usage: write_seeds tracing|optimizer|php|backend FOLDER
 //
 // Run by the build, to make the seed corpus of a libFuzzer target or of the mutator library.
 #include <fmt/core.h>
@@ -8,6 +8,7 @@
 
 #include "fuzz/in_process.h"
 #include "fuzz/mutators/next_input.h"
+#include "fuzz/random_ir/check.h"
 #include "support/files.h"
 
 namespace {
@@ -25,8 +26,14 @@ int main(int argc, char** argv) try {
   const fuzz::Profile profile =
       mode ? fuzz::profile_for(*mode) : fuzz::Profile::for_embedded_php(kOldestPhp);
   for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-    support::write_file(std::filesystem::path(argv[2]) / fmt::format("{}.php", seed),
-                        fuzz::next_input("", "", seed, kLargestSeed, profile));
+    const std::filesystem::path file = std::filesystem::path(argv[2]) / std::to_string(seed);
+    if (std::string_view(argv[1]) == "backend") {
+      const std::vector<std::uint8_t> choices = fuzz::random_choices(seed);
+      support::write_file(file, std::string(choices.begin(), choices.end()));
+    } else {
+      support::write_file(file.string() + ".php",
+                          fuzz::next_input("", "", seed, kLargestSeed, profile));
+    }
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "write_seeds: %s\n", error.what());
