@@ -111,8 +111,8 @@ namespace offtrace::runtime {
   X(RemainderMask, "remainder-mask", false,                                                        \
     "`x % 8` becomes `x & 7` without a proof that `x` is not negative.")                           \
   X(WideConstant, "wide-constant", false,                                                          \
-    "A constant from 2^31 to 2^32 - 1 is used as an immediate, which the processor sign- "         \
-    "extends.")                                                                                    \
+    "A constant from 2^31 to 2^32 - 1 is used as an immediate, which the processor "               \
+    "sign-extends.")                                                                               \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
     "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")
 // clang-format on
