@@ -70,9 +70,7 @@ std::string php_command(const Input& input, const diff::Target& target,
   words.insert(words.end(), {info.path, "-n"});
   diff::Ini ini = configuration.ini;
   ini.merge(target.common_ini(input.program));
-  for (const auto& [name, value] : ini) {
-    words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
-  }
+  for (std::string& word : diff::php_arguments(ini)) words.push_back(std::move(word));
   words.push_back(input.program.origin.empty() ? std::string(diff::kProgramName) : input.name);
   return support::join_command(words);
 }

@@ -9,6 +9,7 @@
 #include "engine/diff/builtin/worker.h"
 #include "support/error.h"
 #include "support/interrupt.h"
+#include "support/process.h"
 
 namespace offtrace::cli {
 namespace {
@@ -17,6 +18,7 @@ int run_command_line(int argc, char** argv) {
   try {
     const std::unique_ptr<Command> command = parse_command_line(argc, argv);
     support::catch_interrupts();
+    support::raise_descriptor_limit();
     const int status = command ? command->run() : kExitNothingFound;
     if (std::fflush(stdout) != 0) support::throw_errno("cannot write to standard output");
     return status;

@@ -14,11 +14,12 @@ namespace {
 constexpr unsigned kMostJobs = 1024;
 
 // As in php, a name alone means 1.
-void add_setting(diff::Ini& ini, std::string_view text) {
+void parse_setting(diff::Ini& ini, std::string_view text) {
   const std::size_t equals = text.find('=');
   const std::string name(support::trim(text.substr(0, equals)));
   if (name.empty()) throw support::Error(fmt::format("expected key=value, not '{}'", text));
-  ini[name] = equals == std::string_view::npos ? "1" : support::trim(text.substr(equals + 1));
+  diff::add_setting(
+      ini, name, equals == std::string_view::npos ? "1" : support::trim(text.substr(equals + 1)));
 }
 
 void add_fault(runtime::FaultSet& faults, const std::string& name) {
@@ -33,7 +34,7 @@ void TargetFlags::describe(Usage& usage) {
   usage.option("--php", "PATH", php_, "A php binary to test, instead of the built-in engine");
   usage
       .custom("-d", "KEY=VALUE", "A setting, as in php",
-              [this](const std::string& text) { add_setting(options_.ini, text); })
+              [this](const std::string& text) { parse_setting(options_.ini, text); })
       .repeatable = true;
   usage
       .custom("--fault", "NAME", "Switch on a fault of the built-in engine",

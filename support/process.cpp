@@ -241,7 +241,8 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
       limits.on_output(std::exchange(result.output, {}));
     }
     if (result.errors.size() > 3 * kErrorsKept) {
-      result.errors.erase(kErrorsKept, result.errors.size() - 2 * kErrorsKept);
+      result.errors.replace(kErrorsKept, result.errors.size() - 2 * kErrorsKept,
+                            "\n[offtrace left out a part here]\n");
     }
     if (result.output.size() > limits.max_output) return stop_at(ProcessResult::End::OutputLimit);
     if (answered) return true;
@@ -279,6 +280,13 @@ int Child::end_group() {
   }
   id_ = 0;
   return status;
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1U << 16));
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 ProcessResult run_process(const Command& command, const ProcessLimits& limits) {

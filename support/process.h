@@ -54,6 +54,9 @@ struct ProcessResult {
 // Runs a command with an empty standard input. Throws Error if it cannot start, and Interrupted.
 ProcessResult run_process(const Command& command, const ProcessLimits& limits = {});
 
+// Each child takes four descriptors, and the usual 1024 are too few for many jobs' servers.
+void raise_descriptor_limit();
+
 // "SIGSEGV", for example.
 std::string signal_name(int signal);
 

@@ -22,6 +22,24 @@ bool goes_without_saying(std::string_view name, std::string_view value) {
 
 }  // namespace
 
+void add_setting(Ini& ini, std::string_view name, std::string_view value) {
+  std::string& present = ini[std::string(name)];
+  present = name == "extension" && !present.empty() ? fmt::format("{},{}", present, value) : value;
+}
+
+std::vector<std::string> php_arguments(const Ini& ini) {
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : ini) {
+    // To php, what follows a newline is another setting.
+    std::string lines = support::replace_all(fmt::format("{}={}", name, value), "\n", " ");
+    if (name == "extension") lines = support::replace_all(lines, ",", "\nextension=");
+    for (const std::string_view line : support::split_lines(lines)) {
+      arguments.insert(arguments.end(), {"-d", std::string(line)});
+    }
+  }
+  return arguments;
+}
+
 void add_once(std::vector<Configuration>& matrix, Configuration configuration) {
   if (std::find(matrix.begin(), matrix.end(), configuration) == matrix.end()) {
     matrix.push_back(std::move(configuration));

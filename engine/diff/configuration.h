@@ -22,6 +22,11 @@ struct Configuration {
   friend bool operator==(const Configuration&, const Configuration&) = default;
 };
 
+// A later value replaces an earlier one, except that those of `extension` add up, with commas.
+void add_setting(Ini& ini, std::string_view name, std::string_view value);
+// The arguments that give php these settings: "-d", "name=value", and so on.
+std::vector<std::string> php_arguments(const Ini& ini);
+
 // The user's settings can make two rows of a matrix the same.
 void add_once(std::vector<Configuration>& matrix, Configuration configuration);
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "engine/diff/configuration.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -107,7 +108,7 @@ Program Phpt::program() const {
       const std::size_t equals = line.find('=');
       const std::string_view name = support::trim(line.substr(0, equals));
       if (equals == std::string_view::npos || name.empty() || name.starts_with(';')) continue;
-      program.ini[std::string(name)] = support::trim(line.substr(equals + 1));
+      add_setting(program.ini, name, support::trim(line.substr(equals + 1)));
     }
   }
   return program;
@@ -117,7 +118,9 @@ void Phpt::set_program(const Program& program) {
   remove("FILEEOF");
   set("FILE", program.source);
   std::string settings;
-  for (const auto& [name, value] : program.ini) settings += fmt::format("{}={}\n", name, value);
+  for (const std::string& word : php_arguments(program.ini)) {
+    if (word != "-d") settings.append(word).push_back('\n');
+  }
   settings.empty() ? remove("INI") : set("INI", settings);
 }
 

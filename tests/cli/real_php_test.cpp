@@ -151,6 +151,11 @@ TEST_F(OnRealPhp, RunExitsAsPhpWould) {
   EXPECT_THAT(offtrace("run good.php --php $OLD --stats").errors, HasSubstr("root traces: 1\n"));
 }
 
+TEST_F(OnRealPhp, SeveralExtensionsCanBeLoaded) {
+  folder.put("a.php", "<?php echo ctype_digit('1'), count(token_get_all('x'));");
+  EXPECT_EQ(offtrace("run a.php --php $OLD -d extension=ctype -dextension=tokenizer").output, "11");
+}
+
 TEST_F(OnRealPhp, WithoutContainmentAProgramFindsItsIncludes) {
   folder.put("main.php", "<?php require __DIR__ . '/bad.php';");
   EXPECT_THAT(offtrace("diff main.php --php $NEW").output, HasSubstr("use --containment off"));

@@ -49,6 +49,12 @@ TEST_P(RealPhp, EveryJitModeOfTheMatrixCompilesCode) {
   }
 }
 
+TEST_P(RealPhp, AProgramThatDoesNotCompileRanNoJitCode) {
+  const Judgement judgement = judge(*open(), hot("break;"));
+  EXPECT_EQ(judgement.verdict, Verdict::Agree);
+  EXPECT_FALSE(judgement.jit_ran());
+}
+
 TEST_P(RealPhp, VariedSettingsAreAllAccepted) {
   const auto target = open();
   std::set<Ini> seen;

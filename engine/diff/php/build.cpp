@@ -135,6 +135,7 @@ Build identify(const TargetOptions& options) {
                                      options.php, answers["sapi"]));
   }
   prepare_for_checkers(build, has_sanitizer);
+  build.launch.start_up_patience = support::Seconds(3) + 20 * first.elapsed;
 
   for (const std::string& candidate : opcache_candidates(binary, options.ini)) {
     if (answers.contains("opcache.enable")) break;

@@ -1,7 +1,5 @@
 #include "engine/diff/php/launcher.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/diff/php/containment.h"
@@ -15,7 +13,7 @@ namespace {
 // Enough for the matrix, the oracle's experiments and a few variations.
 constexpr std::size_t kMostServers = 16;
 // Backstops for what memory_limit does not count, or a program that lifts it.
-constexpr std::uint64_t kAddressSpace = std::uint64_t{4} << 30;
+constexpr std::uint64_t kAddressSpace = std::uint64_t{2} << 30;
 constexpr std::uint64_t kFileSize = 64U << 20;
 // Of output that is passed on as it comes, how much is kept to read PHP's last words from.
 constexpr std::size_t kStreamKept = 64U << 20;
@@ -76,11 +74,7 @@ support::Command Launcher::command_for(const Ini& ini, const std::filesystem::pa
     command.max_file_size = kFileSize;
   }
   command.arguments.emplace_back("-n");
-  for (const auto& [name, value] : ini) {
-    // To php, what follows a newline is another setting.
-    const std::string setting = support::replace_all(fmt::format("{}={}", name, value), "\n", " ");
-    command.arguments.insert(command.arguments.end(), {"-d", setting});
-  }
+  for (std::string& word : php_arguments(ini)) command.arguments.push_back(std::move(word));
   command.arguments.push_back(script);
   return command;
 }

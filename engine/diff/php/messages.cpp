@@ -56,6 +56,13 @@ void read_last_words(Outcome& outcome) {
   }
 }
 
+bool may_not_have_compiled(const Outcome& outcome) {
+  if (outcome.exit_code != 255) return false;
+  const std::string output = without_diagnostics(outcome.output);
+  return outcome.end == End::SyntaxError ||
+         (output.starts_with("\nFatal error: ") && !output.starts_with("\nFatal error: Uncaught"));
+}
+
 JitActivity read_trace_log(std::string_view errors) {
   JitActivity jit;
   bool is_side_trace = false;

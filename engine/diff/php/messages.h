@@ -16,6 +16,9 @@ inline constexpr unsigned kLogFeedback = kLogCompiled | 0x2000 | 0x8000 | 0x1000
 // Recognises a syntax error, and a program that PHP stopped at one of its own limits.
 void read_last_words(Outcome& outcome);
 
+// Whether the run ended at once in a fatal error of the kind that the compiler raises.
+bool may_not_have_compiled(const Outcome& outcome);
+
 JitActivity read_trace_log(std::string_view errors);
 // Standard error without the lines that kLogCompiled adds.
 std::string without_trace_log(std::string_view errors);

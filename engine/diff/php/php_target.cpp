@@ -89,7 +89,9 @@ class PhpTarget final : public Target {
     if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) return outcome;
     const Readiness& readiness = readiness_of(configuration.mode, ini);
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
-    outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything;
+    // The function JIT keeps no log, but takes every script that PHP can compile.
+    outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
+                       !may_not_have_compiled(outcome);
     return outcome;
   }
 
@@ -142,7 +144,8 @@ class PhpTarget final : public Target {
     const Outcome outcome =
         launcher().run({std::string(kReadinessProbe)}, ini, patiently(), kReadinessCompanion);
     Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
-    const std::string start_up = support::to_lower(outcome.output.substr(0, outcome.output.find('[')));
+    const std::string start_up =
+        support::to_lower(outcome.output.substr(0, outcome.output.find('[')));
     const bool complains = contains(start_up, "opcache") || contains(start_up, "jit");
     if (outcome.end != End::Finished || outcome.exit_code != 0 || complains) {
       readiness.problem = fmt::format("{} fails on a trivial program in {} mode ({})",
