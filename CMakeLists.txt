@@ -22,6 +22,7 @@ find_package(asmjit REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_library(MD_LIBRARY md REQUIRED)
+find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 
 # Each layer links only what lies below it, and its tests link only the layer,
 # so a dependency that points the wrong way fails to link.
@@ -31,7 +32,7 @@ offtrace_layer(runtime engine/runtime offtrace_support ${MD_LIBRARY})
 offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)
 offtrace_layer(interp engine/interp offtrace_bytecode)
 offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
-offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json)
+offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
 offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
 # The mutator library, which is shared, is made from these.

@@ -17,6 +17,7 @@ namespace offtrace::cli {
   X(gen, "Write generated programs")                                                               \
   X(fuzz, "Generate programs, compare the modes, and reduce what differs")                         \
   X(merge, "Join campaigns, such as the shards of one seed, and prune their corpus")               \
+  X(replay, "Check a corpus against its expectations")                                             \
   X(faults, "List the faults that the built-in engine can be told to have")                        \
   X(doctor, "Check that a target compiles code, and that its failures would be noticed")
 // clang-format on

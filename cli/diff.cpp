@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/judgement_report.h"
 #include "cli/target_flags.h"
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/in_order.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
@@ -98,12 +97,12 @@ class DiffCommand final : public Command {
     }
     table_ = {table_heading(jobs.front())};
 
-    reports_.resize(files.size());
-    support::for_each_index(files.size(), jobs.size(), [&](std::size_t index, unsigned job) {
-      publish(index, examine(files[index], jobs[job]));
-    });
+    support::publish_in_order(
+        files.size(), jobs.size(),
+        [&](std::size_t index, unsigned job) { return examine(files[index], jobs[job]); },
+        [&](Report report) { publish(std::move(report)); });
     if (!json_ && jobs.front().size() > 1) print("\n" + table_of(table_));
-    if (!json_ && files.size() > 1) print_summary();
+    if (!json_ && files.size() > 1) print_summary(files.size());
     return (git_bisect_ ? kBisectStatus : kExitStatus)[most_pressing_];
   }
 
@@ -112,8 +111,7 @@ class DiffCommand final : public Command {
     try {
       return judge(read_input(file), targets);
     } catch (const support::Error& error) {
-      Report report{.standing = kUnreadable, .complaint = error.what()};
-      if (!support::contains(report.complaint, file)) report.complaint.insert(0, file + ": ");
+      Report report{.standing = kUnreadable, .complaint = naming(file, error.what())};
       if (!json_) return report;
       report.text = json_line({{"file", support::valid_utf8(file)},
                                {"verdict", "inconclusive"},
@@ -151,23 +149,17 @@ class DiffCommand final : public Command {
     return report;
   }
 
-  // Prints reports as soon as it can, but in the order of the inputs.
-  void publish(std::size_t index, Report finished) {
-    const std::lock_guard lock(mutex_);
-    reports_[index] = std::move(finished);
-    for (; published_ < reports_.size() && reports_[published_]; ++published_) {
-      Report report = *std::exchange(reports_[published_], std::nullopt);
-      if (!report.complaint.empty()) complain(report.complaint);
-      print(report.text);
-      if (!report.row.empty()) table_.push_back(std::move(report.row));
-      ++counts_[report.standing];
-      most_pressing_ = std::max(most_pressing_, report.standing);
-    }
+  void publish(Report report) {
+    if (!report.complaint.empty()) complain(report.complaint);
+    print(report.text);
+    if (!report.row.empty()) table_.push_back(std::move(report.row));
+    ++counts_[report.standing];
+    most_pressing_ = std::max(most_pressing_, report.standing);
   }
 
-  void print_summary() const {
+  void print_summary(std::size_t files) const {
     print(fmt::format(
-        "\n{} files: {} agree, {} diverge, {} inconclusive{}\n", reports_.size(), counts_[kAgrees],
+        "\n{} files: {} agree, {} diverge, {} inconclusive{}\n", files, counts_[kAgrees],
         counts_[kDiverges], counts_[kInconclusive] + counts_[kDoesNotParse],
         counts_[kUnreadable] == 0 ? "" : fmt::format(", {} unreadable", counts_[kUnreadable])));
   }
@@ -177,9 +169,6 @@ class DiffCommand final : public Command {
   bool git_bisect_ = false;
   TargetFlags target_;
 
-  std::mutex mutex_;
-  std::vector<std::optional<Report>> reports_;
-  std::size_t published_ = 0;
   std::vector<std::vector<std::string>> table_;
   std::array<std::size_t, kExitStatus.size()> counts_{};
   Standing most_pressing_ = kAgrees;

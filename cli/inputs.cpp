@@ -79,4 +79,8 @@ Input read_input(const std::string& path) {
   return input;
 }
 
+std::string naming(const std::string& path, const std::string& message) {
+  return path != "-" && support::contains(message, path) ? message : path + ": " + message;
+}
+
 }  // namespace offtrace::cli

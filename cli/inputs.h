@@ -31,4 +31,7 @@ std::vector<std::string> list_inputs(std::span<const std::string> paths);
 // Throws support::Error, with the path in the message.
 Input read_input(const std::string& path);
 
+// "<path>: <message>", unless the message already names the path.
+std::string naming(const std::string& path, const std::string& message);
+
 }  // namespace offtrace::cli

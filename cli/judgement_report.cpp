@@ -32,7 +32,7 @@ std::string excerpt(std::string_view output, std::size_t at) {
                      rest.size() > kLength ? "..." : "");
 }
 
-std::string where_outputs_part(const Judgement& judgement) {
+std::string where_outputs_part(const Judgement& judgement, bool coloured) {
   const diff::Run& failing = judgement.failing();
   const std::string_view expected = judgement.reference().output;
   const std::string_view actual = failing.outcome.output;
@@ -40,15 +40,16 @@ std::string where_outputs_part(const Judgement& judgement) {
       std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first;
   const std::size_t at = parting - expected.begin();
   // A warning starts with an empty line, and its text says more.
-  const auto telling = [&](std::string_view output) {
+  const auto telling = [&](std::string_view output, Colour colour) {
     const bool blank = output.substr(at).starts_with('\n') && (at == 0 || output[at - 1] == '\n');
-    return blank && judgement.kind == diff::Kind::Diagnostic ? excerpt(output, at + 1)
-                                                             : excerpt(output, at);
+    const std::string line =
+        excerpt(output, blank && judgement.kind == diff::Kind::Diagnostic ? at + 1 : at);
+    return coloured ? paint(colour, line) : line;
   };
   return fmt::format("  at line {} of the output:\n    {:<12} {}\n    {:<12} {}\n",
                      1 + std::count(expected.begin(), parting, '\n'), "interpreter",
-                     paint(Colour::Green, telling(expected)), name_of(failing.configuration.mode),
-                     paint(Colour::Red, telling(actual)));
+                     telling(expected, Colour::Green), name_of(failing.configuration.mode),
+                     telling(actual, Colour::Red));
 }
 
 std::string start_of_report(std::string_view errors) {
@@ -76,11 +77,11 @@ std::string php_command(const Input& input, const diff::Target& target,
 }
 
 std::string divergence_text(const Input& input, const diff::Target& target,
-                            const Judgement& judgement) {
+                            const Judgement& judgement, bool coloured) {
   const diff::Run& failing = judgement.failing();
   const bool outputs_part = failing.outcome.end == diff::End::Finished &&
                             failing.outcome.output != judgement.reference().output;
-  std::string text = outputs_part ? where_outputs_part(judgement)
+  std::string text = outputs_part ? where_outputs_part(judgement, coloured)
                                   : fmt::format("  {}\n", printable(judgement.detail));
   if (judgement.kind == diff::Kind::Crash) text += start_of_report(failing.outcome.errors);
   for (const diff::Run& run : judgement.runs) {
@@ -137,12 +138,17 @@ std::string report_text(const Input& input, const diff::Target& target,
       return fmt::format("{}: {} ({}) on {}, in {}\n{}", place, paint(Colour::Red, "diverge"),
                          name_of(judgement.kind), target.info().name,
                          printable(describe(judgement.failing().configuration)),
-                         divergence_text(input, target, judgement));
+                         divergence_text(input, target, judgement, /*coloured=*/true));
     case Verdict::Inconclusive:
       return fmt::format("{}: {}: {}\n", place, paint(Colour::Yellow, "inconclusive"),
                          printable(labelled(name_of(judgement.reason), judgement.detail)));
   }
   return {};
+}
+
+std::string evidence_text(const Input& input, const diff::Target& target,
+                          const Judgement& judgement) {
+  return divergence_text(input, target, judgement, /*coloured=*/false);
 }
 
 ordered_json report_json(const Input& input, const diff::Target& target,

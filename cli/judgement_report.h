@@ -17,6 +17,10 @@ std::string short_verdict(const diff::Judgement& judgement);
 std::string report_text(const Input& input, const diff::Target& target,
                         const diff::Judgement& judgement);
 
+// Of a divergence: the lines that follow the first, without colour.
+std::string evidence_text(const Input& input, const diff::Target& target,
+                          const diff::Judgement& judgement);
+
 nlohmann::ordered_json report_json(const Input& input, const diff::Target& target,
                                    const diff::Judgement& judgement);
 

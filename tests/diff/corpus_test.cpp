@@ -5,7 +5,8 @@
 #include <filesystem>
 
 #include "engine/diff/execute.h"
-#include "engine/diff/phpt.h"
+#include "engine/diff/replay/expectation.h"
+#include "engine/diff/replay/marks.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -27,13 +28,6 @@ std::vector<std::string> corpus_entries() {
   return entries;
 }
 
-// The corpus uses patterns for two things only: %s for the program's path, and an escaped %.
-std::string expected_output(const Phpt& test) {
-  if (const std::string* exact = test.find("EXPECT")) return *exact;
-  return support::replace_all(support::replace_all(*test.find("EXPECTF"), "%s", kProgramName),
-                              "%r\\x25%r", "%");
-}
-
 struct Setup {
   Mode mode;
   Ini settings;
@@ -53,12 +47,17 @@ class Corpus : public testing::TestWithParam<std::string> {};
 TEST_P(Corpus, PrintsWhatPhpPrints) {
   const std::string name = GetParam() + ".phpt";
   const Phpt test = Phpt::parse(support::read_file(kCorpus / name), name);
+  Marks marks;
+  marks.add_from(test);
+  marks.add_from_folders_above(kCorpus / name);
+  if (marks.skips(open_target({})->info(), {})) GTEST_SKIP() << "it is for real PHP alone";
+  const Expectation expectation(test);
   for (const auto& [mode, settings] : kSetups) {
     SCOPED_TRACE(std::string(name_of(mode)) + " " + testing::PrintToString(settings));
     const EngineResult result = execute(
         {.source = *test.find("FILE"), .mode = mode, .settings = settings, .checkers = true});
     EXPECT_EQ(result.end, EngineResult::End::Finished) << result.message;
-    EXPECT_EQ(support::trim(result.output), support::trim(expected_output(test)));
+    EXPECT_TRUE(expectation.is_met_by(result.output)) << expectation.describe_miss(result.output);
   }
 }
 

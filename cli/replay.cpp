@@ -1,0 +1,192 @@
+// offtrace replay: checks a corpus against its expectations, on each target.
+#include "engine/diff/replay/replay.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/judgement_report.h"
+#include "cli/junit.h"
+#include "cli/target_flags.h"
+#include "support/files.h"
+#include "support/in_order.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using diff::Status;
+using support::printable;
+
+struct Report {
+  std::string file;
+  Status status = Status::Inconclusive;
+  std::string detail;
+  std::string evidence;  // of a divergence: where the outputs part, and how to see it
+  bool is_unreadable = false;
+  bool jit_ran = false;
+  support::Seconds elapsed{};
+};
+
+diff::CorpusEntry entry_of(const Input& input) {
+  diff::CorpusEntry entry{input.program, input.test};
+  if (input.test) entry.marks.add_from(*input.test);
+  if (input.name != "-") entry.marks.add_from_folders_above(input.name);
+  return entry;
+}
+
+class ReplayCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.option("PATH", "", paths_, ".phpt or .php files, folders of them, or -").required = true;
+    usage.option("--junit", "FILE", junit_file_, "Also write the results as JUnit XML");
+    usage.flag("--strict", strict_,
+               "Fail if a known failure passes, so that its mark gets removed");
+    usage.flag("--json", json_, "Print one line of JSON for each entry and target");
+    target_.describe(usage);
+    usage.examples = {"offtrace replay corpus/",
+                      "offtrace replay corpus/ --php sapi/cli/php --junit replay.xml",
+                      "offtrace replay corpus/faults --fault stale-flags --strict"};
+  }
+
+  int run() override {
+    if (!junit_file_.empty()) reserve_junit_file();
+    const std::vector<std::string> files = list_inputs(paths_);
+    if (std::count(files.begin(), files.end(), "-") != 0) standard_input_ = read_input("-");
+    for (const auto& target : target_.open_all()) replay_on(*target, files);
+    if (!junit_file_.empty()) support::write_file(junit_file_, junit::to_xml(suites_));
+    if (failed_) return kExitFound;
+    if (unreadable_) return kExitBadUsage;
+    return inconclusive_ ? kExitInconclusive : kExitNothingFound;
+  }
+
+ private:
+  void replay_on(const diff::Target& target, const std::vector<std::string>& files) {
+    const diff::TargetInfo& info = target.info();
+    suites_.push_back({info.name});
+    if (!info.jit_problem.empty()) return refuse_to_pass(info.jit_problem);
+
+    std::vector<std::unique_ptr<diff::Target>> jobs(
+        std::min<std::size_t>(target_.jobs(), files.size()));
+    for (auto& job : jobs) job = target.clone();
+    std::array<std::size_t, diff::kStatusNames.size()> counts{};
+    bool jit_ran = false;
+    support::publish_in_order(
+        files.size(), jobs.size(),
+        [&](std::size_t index, unsigned job) { return examine(files[index], *jobs[job]); },
+        [&](const Report& report) {
+          ++counts[static_cast<std::size_t>(report.status)];
+          jit_ran |= report.jit_ran;
+          json_ ? print_as_json(report, info) : print_as_text(report);
+          record(report);
+        });
+
+    std::vector<std::string> totals;
+    for (std::size_t status = 0; status < counts.size(); ++status) {
+      if (counts[status] == 0 && status > static_cast<std::size_t>(Status::Regressed)) continue;
+      totals.push_back(fmt::format("{} {}", counts[status], diff::kStatusNames[status]));
+    }
+    if (!json_) print(fmt::format("On {}: {}\n", info.name, support::join(totals, ", ")));
+    if (!jit_ran) refuse_to_pass(fmt::format("no entry ran JIT code on {}", info.name));
+  }
+
+  Report examine(const std::string& file, diff::Target& target) const {
+    const support::Stopwatch stopwatch;
+    try {
+      const Input input = file == "-" ? standard_input_ : read_input(file);
+      const auto [status, detail, judgement] = diff::replay(
+          entry_of(input), target, target_.options().faults, target_.limits(diff::kGenerousLimits));
+      return {.file = file,
+              .status = status,
+              .detail = detail,
+              .evidence = judgement.diverges() ? evidence_text(input, target, judgement) : "",
+              .jit_ran = judgement.jit_ran(),
+              .elapsed = stopwatch.elapsed()};
+    } catch (const support::Error& error) {
+      return {.file = file, .detail = error.what(), .is_unreadable = true};
+    }
+  }
+
+  static void print_as_json(const Report& report, const diff::TargetInfo& info) {
+    print_json({{"file", support::valid_utf8(report.file)},
+                {"target", info.name},
+                {"status", name_of(report.status)},
+                {"detail", support::valid_utf8(report.detail)},
+                {"jit_ran", report.jit_ran},
+                {"seconds", report.elapsed.count()}});
+  }
+
+  static void print_as_text(const Report& report) {
+    if (report.is_unreadable) return complain(naming(report.file, report.detail));
+    if (report.status == Status::Passed) return;
+    const bool regressed = report.status == Status::Regressed;
+    const bool expected = report.status == Status::KnownFailure || report.status == Status::Skipped;
+    const Colour colour = regressed ? Colour::Red : expected ? Colour::Dim : Colour::Yellow;
+    print(fmt::format("{}: {}{}\n{}", printable(report.file), paint(colour, name_of(report.status)),
+                      report.detail.empty() ? "" : ": " + printable(report.detail),
+                      regressed ? report.evidence : ""));
+  }
+
+  junit::Result result_of(Status status) const {
+    switch (status) {
+      case Status::Passed: return junit::Result::Pass;
+      case Status::NowFixed: return strict_ ? junit::Result::Failure : junit::Result::Pass;
+      case Status::Regressed: return junit::Result::Failure;
+      case Status::KnownFailure:
+      case Status::Skipped: return junit::Result::Skipped;
+      case Status::Inconclusive: break;
+    }
+    return junit::Result::Error;
+  }
+
+  void record(const Report& report) {
+    const junit::Result result = result_of(report.status);
+    failed_ |= result == junit::Result::Failure;
+    inconclusive_ |= result == junit::Result::Error;
+    unreadable_ |= report.is_unreadable;
+    std::string message(report.status == Status::Passed ? "" : name_of(report.status));
+    message += (message.empty() || report.detail.empty() ? "" : ": ") + report.detail;
+    suites_.back().cases.push_back(
+        {report.file, result, message, report.evidence, report.elapsed.count()});
+  }
+
+  void refuse_to_pass(const std::string& reason) {
+    complain(reason + ", so the replay proves nothing");
+    suites_.back().cases.push_back({"JIT code runs", junit::Result::Error, reason});
+    inconclusive_ = true;
+  }
+
+  // The results of an earlier replay must not stand for one that is cut short.
+  void reserve_junit_file() const {
+    if (junit_file_.ends_with(".php") || junit_file_.ends_with(".phpt")) {
+      throw support::Error("--junit takes the name of a report, and would overwrite " +
+                           junit_file_);
+    }
+    if (std::error_code ignored; std::filesystem::is_other(junit_file_, ignored)) return;
+    const junit::Suite unfinished{"offtrace", {{"replay", junit::Result::Error, "did not finish"}}};
+    support::write_file(junit_file_, junit::to_xml({&unfinished, 1}));
+  }
+
+  std::vector<std::string> paths_;
+  std::string junit_file_;
+  bool strict_ = false;
+  bool json_ = false;
+  TargetFlags target_;
+
+  Input standard_input_;
+  std::vector<junit::Suite> suites_;
+  bool failed_ = false;
+  bool unreadable_ = false;
+  bool inconclusive_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_replay() {
+  return std::make_unique<ReplayCommand>();
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,17 @@
+--TEST--
+An int cast of a counter that has overflowed to a float
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function wrap() {
+    $c = PHP_INT_MAX;
+    for ($i = 0; $i < 4; ++$i) {
+        $a = @(int) $c + 7;
+        $c++;
+    }
+    return $a;
+}
+var_dump(wrap());
+--EXPECT--
+int(-9223372036854775801)

@@ -1,0 +1,21 @@
+--TEST--
+A sign test of an xor that is hoisted out of its loop
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function count_cells() {
+    $n = 0;
+    for ($i = 0; $i < 4; ++$i) {
+        for ($j = 0; $j < 3; ++$j) {
+            if ((1 ^ $i) < 0) { break; }
+            $n++;
+        }
+    }
+    return $n;
+}
+$sum = 0;
+for ($w = 0; $w < 300; $w++) { $sum += count_cells(); }
+echo $sum, "\n";
+--EXPECT--
+3600
