@@ -29,6 +29,7 @@ struct Option {
   std::function<void(const std::string&)> take;
   bool repeatable = false;
   bool required = false;
+  std::vector<std::string> choices;  // for the shell to complete, if the placeholder has none
 };
 
 // Each of these throws support::Error for text that is not such a value.

@@ -23,7 +23,10 @@ std::string indented_paragraph(std::string_view text) {
 
 class FaultsCommand final : public Command {
  public:
-  void describe(Usage& usage) override { usage.flag("--json", json_, "Print a JSON list"); }
+  void describe(Usage& usage) override {
+    usage.flag("--json", json_, "Print a JSON list");
+    usage.examples = {"offtrace faults --json | jq -r '.[].name'"};
+  }
 
   int run() override {
     nlohmann::ordered_json list = nlohmann::ordered_json::array();

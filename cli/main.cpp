@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/parser.h"
 #include "engine/diff/builtin/worker.h"
@@ -16,6 +17,10 @@ namespace {
 
 int run_command_line(int argc, char** argv) {
   try {
+    if (argc > 1 && argv[1] == kCompleteCommand) {
+      for (const std::string& word : completions({argv + 2, argv + argc})) print(word + "\n");
+      return kExitNothingFound;
+    }
     const std::unique_ptr<Command> command = parse_command_line(argc, argv);
     support::catch_interrupts();
     support::raise_descriptor_limit();

@@ -49,8 +49,10 @@ class RunCommand final : public Command {
   void describe(Usage& usage) override {
     usage.option("FILE", "", file_, "A .php or .phpt file, or - for standard input").required =
         true;
-    usage.custom("--mode", "MODE", "interpreter, optimizer, tracing (default), or function (php)",
-                 [this](const std::string& name) { set_mode(name); });
+    usage
+        .custom("--mode", "MODE", "interpreter, optimizer, tracing (default), or function (php)",
+                [this](const std::string& name) { set_mode(name); })
+        .choices = {diff::kModeNames.begin(), diff::kModeNames.end()};
     usage.option("--dump", "LIST", dumps_,
                  "Show any of bytecode,ir,intervals,asm,exits on standard error");
     usage.flag("--stats", stats_, "Count traces and exits on standard error");

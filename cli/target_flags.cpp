@@ -36,10 +36,11 @@ void TargetFlags::describe(Usage& usage) {
       .custom("-d", "KEY=VALUE", "A setting, as in php",
               [this](const std::string& text) { parse_setting(options_.ini, text); })
       .repeatable = true;
-  usage
-      .custom("--fault", "NAME", "Switch on a fault of the built-in engine",
-              [this](const std::string& name) { add_fault(options_.faults, name); })
-      .repeatable = true;
+  Option& fault =
+      usage.custom("--fault", "NAME", "Switch on a fault of the built-in engine",
+                   [this](const std::string& name) { add_fault(options_.faults, name); });
+  fault.repeatable = true;
+  for (const runtime::FaultInfo& info : runtime::kFaults) fault.choices.emplace_back(info.name);
   usage.option("--checkers", "on|off", options_.checkers,
                fmt::format("The built-in engine's checkers (default: {})",
                            options_.checkers ? "on" : "off"));

@@ -21,6 +21,39 @@ TEST(Usage, HelpAndVersionGoToStandardOutput) {
   EXPECT_THAT(help.output, HasSubstr("Examples:"));
 }
 
+TEST(Usage, EveryCommandHasExamples) {
+  const support::ScratchFolder folder;
+  const std::string commands = run_offtrace(folder, {"__complete", ""}).output;
+  ASSERT_THAT(commands, HasSubstr("replay\n"));
+  for (const std::string_view line : support::split_lines(commands)) {
+    const std::string command(line);
+    EXPECT_THAT(run_offtrace(folder, {command, "--help"}).output,
+                testing::ContainsRegex("Examples:\n.*offtrace " + command));
+  }
+}
+
+TEST(Usage, BashCompletesCommandsOptionsAndValues) {
+  const support::ScratchFolder folder;
+  const auto candidates = [&](const std::string& words) {
+    return run_shell(folder, "source '" OFFTRACE_SOURCE_DIR
+                             "/cli/completion/offtrace.bash'; COMP_WORDS=(offtrace " +
+                                 words + R"();
+        COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _offtrace "$OFFTRACE"; echo -n "${COMPREPLY[@]}")")
+        .output;
+  };
+  EXPECT_EQ(candidates("d"), "diff doctor");
+  EXPECT_EQ(candidates("--v"), "--version");
+  EXPECT_EQ(candidates("diff a.php --j"), "--json --jobs");
+  EXPECT_EQ(candidates("run --mode t"), "tracing");
+  EXPECT_EQ(candidates("run --mode = t"), "tracing");
+  EXPECT_EQ(candidates("fuzz --fault stale-fl"), "stale-flags");
+  EXPECT_EQ(candidates("diff --checkers ''"), "on off");
+  // These are left to the shell, which offers files.
+  EXPECT_EQ(candidates("diff --php ''"), "");
+  EXPECT_EQ(candidates("diff --json ''"), "");
+  EXPECT_EQ(candidates("nothing --"), "");
+}
+
 TEST(Usage, MistakesGetOneLineAndStatusTwo) {
   const support::ScratchFolder folder;
   folder.put("a.php", "<?php echo 1;");
