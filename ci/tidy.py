@@ -3,6 +3,9 @@
 A file's key is a hash of the tool, its configuration, the compiler's command, and the text of the
 file and of every project header that it reaches. The checkout's path is no part of it, so all
 checkouts share one cache.
+
+Most of the time goes to reading headers, so the files of a folder are first checked as one. Only if
+that fails are they checked one by one.
 """
 
 import argparse
@@ -10,6 +13,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -20,23 +24,27 @@ from pathlib import Path
 TIDY = "clang-tidy-14"
 ROOT = Path(__file__).resolve().parents[1]
 PLUGIN_SOURCE = ROOT / "ci" / "skip_system_headers.cpp"
-PLUGIN_FLAGS = ["-std=c++17", "-isystem", "/usr/lib/llvm-14/include"]
+PLUGIN_FLAGS = ("-std=c++17", "-isystem", "/usr/lib/llvm-14/include")
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
+# A change of macros makes readability-duplicate-include forget the includes so far.
+BETWEEN_FILES = b"\n#define OFFTRACE_NEXT_FILE\n#undef OFFTRACE_NEXT_FILE\n"
 
 
 @dataclass
 class Unit:
     source: Path
-    command: str
-    arguments: list[str]  # that tell clang-tidy how to compile it
+    flags: tuple[str, ...]
 
 
 def read_units(builds: list[Path]) -> dict[Path, Unit]:
-    units = {PLUGIN_SOURCE: Unit(PLUGIN_SOURCE, " ".join(PLUGIN_FLAGS), ["--", *PLUGIN_FLAGS])}
+    units = {PLUGIN_SOURCE: Unit(PLUGIN_SOURCE, PLUGIN_FLAGS)}
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
             source = Path(entry["file"]).resolve()
-            units.setdefault(source, Unit(source, entry["command"], ["-p", str(build)]))
+            words = shlex.split(entry["command"])
+            # The compilers' own warnings are for the builds to report.
+            flags = [word for word in words[1:words.index("-o")] if not word.startswith("-W")]
+            units.setdefault(source, Unit(source, tuple(flags)))
     return units
 
 
@@ -52,7 +60,7 @@ def files_reached_from(source: Path) -> list[Path]:
 
 
 def key_of(unit: Unit, tool: bytes) -> str:
-    command = unit.command.replace(str(ROOT), "").replace(" -Werror", "")
+    command = " ".join(unit.flags).replace(str(ROOT), "")
     digest = hashlib.sha256(tool + command.encode())
     for path in files_reached_from(unit.source):
         digest.update(hashlib.sha256(path.read_bytes()).digest())
@@ -61,7 +69,7 @@ def key_of(unit: Unit, tool: bytes) -> str:
 
 def run_tidy(plugin: Path, unit: Unit) -> subprocess.CompletedProcess[str]:
     command = [TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--load={plugin}",
-               "--checks=offtrace-*", str(unit.source), *unit.arguments]
+               "--checks=offtrace-*", str(unit.source), "--", *unit.flags]
     return subprocess.run(command, capture_output=True, text=True, errors="replace")
 
 
@@ -72,18 +80,38 @@ def build_plugin(plugin: Path) -> None:
         subprocess.run(["clang++-14", *PLUGIN_FLAGS, "-shared", "-fPIC", PLUGIN_SOURCE,
                         "-o", built], check=True)
         canary.write_text("#include <string>\nbool f(std::string& s) { return s.size() == 0; }\n")
-        if "container-size-empty" not in run_tidy(built, Unit(canary, "", ["--"])).stdout:
+        if "container-size-empty" not in run_tidy(built, Unit(canary, ())).stdout:
             sys.exit(f"with {PLUGIN_SOURCE.name}, {TIDY} misses a deliberate mistake")
         built.replace(plugin)
 
 
-def passes(plugin: Path, unit: Unit, stamp: Path) -> bool:
+def pass_together(plugin: Path, group: list[Unit]) -> bool:
+    with tempfile.NamedTemporaryFile(suffix=".cpp") as joined:
+        joined.write(BETWEEN_FILES.join(unit.source.read_bytes() for unit in group))
+        joined.flush()
+        return run_tidy(plugin, Unit(Path(joined.name), group[0].flags)).returncode == 0
+
+
+def passes_alone(plugin: Path, unit: Unit) -> bool:
     done = run_tidy(plugin, unit)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
-        return False
-    stamp.touch()
-    return True
+    return done.returncode == 0
+
+
+def all_pass(plugin: Path, group: list[Unit], stamps: dict[Path, Path]) -> bool:
+    together = len(group) > 1 and pass_together(plugin, group)
+    passed = [unit for unit in group if together or passes_alone(plugin, unit)]
+    for unit in passed:
+        stamps[unit.source].touch()
+    return passed == group
+
+
+def group_by_folder(units: list[Unit]) -> list[list[Unit]]:
+    groups: dict[tuple[Path, tuple[str, ...]], list[Unit]] = {}
+    for unit in units:
+        groups.setdefault((unit.source.parent, unit.flags), []).append(unit)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 def main() -> int:
@@ -108,10 +136,11 @@ def main() -> int:
     tool += (ROOT / ".clang-tidy").read_bytes()
     stamps = {source: options.cache / key_of(units[source], tool)
               for source in sources if source in units}
-    due = [source for source, stamp in stamps.items() if not stamp.exists()]
+    due = [units[source] for source, stamp in stamps.items() if not stamp.exists()]
     print(f"{len(due)} files to check, {len(stamps) - len(due)} passed before", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda source: passes(plugin, units[source], stamps[source]), due))
+        groups = group_by_folder(due)
+        results = list(pool.map(lambda group: all_pass(plugin, group, stamps), groups))
     return 0 if all(results) and not unbuilt else 1
 
 

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(offtrace ${sources})
+offtrace_group_by_folder(offtrace)
 target_link_libraries(offtrace PRIVATE offtrace_fuzz CLI11::CLI11)
 # CLI11 is most of this folder's compile time, and parsing options needs no speed.
 set_source_files_properties(parser.cpp PROPERTIES
@@ -10,3 +11,16 @@ set_source_files_properties(parser.cpp PROPERTIES
 
 install(TARGETS offtrace)
 install(TARGETS offtrace_preload DESTINATION ${OFFTRACE_LIBRARY_DIR})
+install(FILES completion/offtrace.bash
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME offtrace)
+install(FILES completion/offtrace.fish
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+# Debian's zsh looks in site-functions only under /usr/local.
+install(CODE [[
+  set(zsh_functions site-functions)
+  if(CMAKE_INSTALL_PREFIX MATCHES "/usr$" AND EXISTS /etc/debian_version)
+    set(zsh_functions vendor-completions)
+  endif()
+]])
+install(FILES completion/offtrace.zsh
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_functions}" RENAME _offtrace)

@@ -15,9 +15,25 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 sees overlapping copies in `"text" + std::string` (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  # GCC takes a source file that another includes for a header.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 if(OFFTRACE_WERROR)
   add_compile_options(-Werror)
 endif()
+
+# With CMAKE_UNITY_BUILD, the sources of each folder are compiled as one file, which spares most of
+# the work on the standard library. For that, file-local names must be unique within a folder.
+function(offtrace_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
 
 # Makes the library offtrace_<name> from the sources under `folder`. Folders named
 # `standalone` hold programs and libraries of their own, and are left out.
@@ -25,6 +41,7 @@ function(offtrace_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   list(FILTER sources EXCLUDE REGEX "/standalone/")
   add_library(offtrace_${name} STATIC ${sources})
+  offtrace_group_by_folder(offtrace_${name})
   target_include_directories(offtrace_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(offtrace_${name} PUBLIC ${ARGN})
 endfunction()

@@ -15,14 +15,74 @@ fail() {
 # Prints the comment at the top of the calling script.
 usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
-# build PRESET [TARGET...]: configures if need be, and builds. Writes only to standard error.
-build() {
-  local preset=$1 options=()
-  shift
-  [[ -z ${OFFTRACE_WERROR:-} ]] || options+=(-DOFFTRACE_WERROR=ON)
-  if [[ ! -f $root/build/$preset/build.ninja || ${#options[@]} -gt 0 ]]; then
-    cmake -S "$root" --preset "$preset" "${options[@]}" >/dev/null
+# Makes the folder $scratch, which goes when the script ends.
+make_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+# conda_program NAME VERSION: installs it from conda-forge into the cache folder, unless it is there
+# already, and prints its path.
+conda_program() (
+  local folder=$cache/$1-$2
+  # Two installs of one version at once would write over each other.
+  mkdir -p "$cache"
+  exec 9>"$folder.lock"
+  flock 9
+  if ! "$folder/bin/$1" --version >/dev/null 2>&1; then
+    command -v micromamba >/dev/null || fail "micromamba is needed to install $1 $2, and is not in PATH.
+It is a single binary: follow \"Micromamba Installation\" in the mamba project's manual, and run
+this again. With conda instead: conda create -p $folder -c conda-forge $1=$2"
+    say "Installing $1 $2 into $folder"
+    rm -rf "$folder"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
+      "$1=$2" >&2 || fail "could not install $1 $2 (micromamba search -c conda-forge $1 lists versions)"
   fi
-  ninja -C "$root/build/$preset" -j "$(nproc)" "$@" 2>&1 |
+  printf '%s\n' "$folder/bin/$1"
+)
+
+# find_php VARIABLE VERSION: exports the path of that PHP, unless the user has given one.
+find_php() {
+  local path
+  [[ -z ${!1:-} ]] || return 0
+  if path=$(command -v "php$2" || "$root/scripts/get-php" "$2"); then
+    export "$1=$path"
+  elif [[ -n ${OFFTRACE_REQUIRE_PHP:-} ]]; then
+    fail "PHP $2 is required"
+  else
+    say "The tests that need PHP $2 will be skipped."
+  fi
+}
+
+find_phps() {
+  find_php OFFTRACE_PHP_85 8.5.9
+  find_php OFFTRACE_PHP_82 8.2
+}
+
+# configure PRESET [OPTION...]
+configure() {
+  cmake -S "$root" --preset "$@" ${OFFTRACE_WERROR:+-DOFFTRACE_WERROR=ON} >/dev/null
+}
+
+# compile PRESET [TARGET...]
+compile() {
+  ninja -C "$root/build/$1" -j "$(nproc)" "${@:2}" 2>&1 |
     sed -u -E '/Entering directory|Re-checking globbed|no work to do/d' >&2
+}
+
+# build PRESET [TARGET...]: configures if need be, and builds. Writes only to standard error.
+#
+# A first build compiles each folder as one file, which is much faster. That fails if two files
+# have a local name in common, so the last word on an error goes to a build file by file.
+build() {
+  local folder=$root/build/$1 unity=ON
+  if grep -qs '^CMAKE_UNITY_BUILD.*=OFF' "$folder/CMakeCache.txt"; then unity=OFF; fi
+  if [[ ! -f $folder/build.ninja || -n ${OFFTRACE_WERROR:-} ]]; then
+    configure "$1" -DCMAKE_UNITY_BUILD=$unity
+  fi
+  compile "$@" && return
+  [[ $unity == ON ]] || return 1
+  say "Building again, file by file."
+  configure "$1"
+  compile "$@"
 }

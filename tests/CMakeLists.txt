@@ -13,6 +13,7 @@ function(offtrace_tests name)
     return()
   endif()
   add_executable(${name}_tests ${sources})
+  offtrace_group_by_folder(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} rapidcheck)
   target_compile_definitions(${name}_tests PRIVATE OFFTRACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code spends its time in the layers, and compiles much faster unoptimized.

@@ -17,7 +17,7 @@ def run(bench: Bench) -> None:
     bench.report("runs a second, forked", count / both["forked_seconds"])
     bench.report("runs a second, a process each", count / both["fresh_seconds"])
     bench.report("speed-up", both["fresh_seconds"] / both["forked_seconds"], "8")
-    bench.report(f"of {count} programs, forked outcome unlike a fresh one", int(both["unlike"]), "0")
+    bench.report(f"of {count} programs, forked runs unlike fresh ones", int(both["unlike"]), "0")
     bench.report("left out, as two fresh processes differ too", int(both["unsteady"]))
 
     (bench.scratch / "tmp").mkdir()

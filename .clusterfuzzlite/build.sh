@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+exec "$SRC/offtrace/ci/oss-fuzz/build.sh"

@@ -1,0 +1,17 @@
+# The manual's place in an install, and the .deb that `cpack` makes of the whole.
+
+install(DIRECTORY docs/ TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The offtrace maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Differential fuzzer for PHP's tracing JIT")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Finds, shrinks and explains PHP programs that a JIT runs differently from its
+interpreter, on any php binary or on a built-in engine.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "php-cli, valgrind")
+include(CPack)
