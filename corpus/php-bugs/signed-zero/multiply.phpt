@@ -1,7 +1,7 @@
 --TEST--
 Zero times a negative number keeps its sign
 --DESCRIPTION--
-known-failure: php 8.5.9
+known-failure: php 8.2, php 8.5.9
 --FILE--
 <?php
 function flip() {
