@@ -1,5 +1,7 @@
 --TEST--
 An operand nested inside its own operator
+--DESCRIPTION--
+known-failure: fault absorption-fold
 --FILE--
 <?php
 function narrow(int $mask) {

@@ -1,5 +1,7 @@
 --TEST--
 One object under two names
+--DESCRIPTION--
+known-failure: fault aliased-objects
 --FILE--
 <?php
 class Box { public $content = 0; }

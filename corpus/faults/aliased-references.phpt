@@ -1,5 +1,7 @@
 --TEST--
 One variable passed by reference twice
+--DESCRIPTION--
+known-failure: fault aliased-references
 --FILE--
 <?php
 function relay(&$from, &$to) {

@@ -1,5 +1,7 @@
 --TEST--
 Strings compared in the other order than they were loaded
+--DESCRIPTION--
+known-failure: fault argument-order
 --FILE--
 <?php
 function matches(string $wanted, string $given) {

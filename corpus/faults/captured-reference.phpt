@@ -1,5 +1,7 @@
 --TEST--
 A constant in a variable that a closure changes
+--DESCRIPTION--
+known-failure: fault captured-reference
 --FILE--
 <?php
 function count_calls() {

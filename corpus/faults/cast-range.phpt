@@ -1,5 +1,7 @@
 --TEST--
 A float that grows past the ints
+--DESCRIPTION--
+known-failure: fault cast-range
 --FILE--
 <?php
 $x = 1.0;

@@ -1,5 +1,7 @@
 --TEST--
 A variable that only the handler reads
+--DESCRIPTION--
+known-failure: fault catch-loses-local
 --FILE--
 <?php
 function divide() {

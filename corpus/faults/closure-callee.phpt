@@ -1,5 +1,7 @@
 --TEST--
 A call site that meets a second closure
+--DESCRIPTION--
+known-failure: fault closure-callee
 --FILE--
 <?php
 function apply(Closure $step) {

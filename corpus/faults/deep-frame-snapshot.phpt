@@ -1,5 +1,7 @@
 --TEST--
 A pending operand two inlined calls further out
+--DESCRIPTION--
+known-failure: fault deep-frame-snapshot
 --FILE--
 <?php
 function leaf(int $n) { return $n === 150 ? 1000 : 1; }

@@ -1,5 +1,7 @@
 --TEST--
 A return value that is pending when its finally block throws
+--DESCRIPTION--
+known-failure: fault dropped-finally-temp
 --FILE--
 <?php
 function settle(int $attempt) {

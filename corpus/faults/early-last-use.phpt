@@ -1,5 +1,7 @@
 --TEST--
 A variable that one path overwrites and another still reads
+--DESCRIPTION--
+known-failure: fault early-last-use
 --FILE--
 <?php
 function last_small(int $limit) {

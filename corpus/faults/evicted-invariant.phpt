@@ -1,5 +1,7 @@
 --TEST--
 An invariant that loses its register in mid-loop
+--DESCRIPTION--
+known-failure: fault evicted-invariant
 --FILE--
 <?php // offtrace: registers=6
 function mix(int $step, int $offset, int $kept) {

@@ -1,5 +1,7 @@
 --TEST--
 A finally block with a loop in it, entered in two ways
+--DESCRIPTION--
+known-failure: fault finally-return-address
 --FILE--
 <?php
 function close(bool $early) {

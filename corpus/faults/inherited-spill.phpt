@@ -1,5 +1,7 @@
 --TEST--
 A side trace that inherits both a float and spilled ints
+--DESCRIPTION--
+known-failure: fault inherited-spill
 --FILE--
 <?php // offtrace: registers=3
 function blend(int $a, int $b, int $c, int $d, float $x) {

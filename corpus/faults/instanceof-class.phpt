@@ -1,5 +1,7 @@
 --TEST--
 An instanceof that meets a second class
+--DESCRIPTION--
+known-failure: fault instanceof-class
 --FILE--
 <?php
 class Coin {}

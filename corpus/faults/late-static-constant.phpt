@@ -1,5 +1,7 @@
 --TEST--
 A constant that a child class overrides
+--DESCRIPTION--
+known-failure: fault late-static-constant
 --FILE--
 <?php
 class Wheel {

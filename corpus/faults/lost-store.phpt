@@ -1,5 +1,7 @@
 --TEST--
 A store that is overwritten unless the loop ends first
+--DESCRIPTION--
+known-failure: fault lost-store
 --FILE--
 <?php
 class Gauge { public $level = 0; }

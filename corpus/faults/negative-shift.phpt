@@ -1,5 +1,7 @@
 --TEST--
 A shift count that turns negative
+--DESCRIPTION--
+known-failure: fault negative-shift
 --FILE--
 <?php
 try {

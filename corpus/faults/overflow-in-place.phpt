@@ -1,5 +1,7 @@
 --TEST--
 A subtraction that overflows after the loop is hot
+--DESCRIPTION--
+known-failure: fault overflow-in-place
 --FILE--
 <?php
 function descend(int $level) {

@@ -1,5 +1,7 @@
 --TEST--
 Division by a constant that has no exact reciprocal
+--DESCRIPTION--
+known-failure: fault reciprocal-division
 --FILE--
 <?php
 function tenth(float $x) {

@@ -1,5 +1,7 @@
 --TEST--
 The remainder of a negative number
+--DESCRIPTION--
+known-failure: fault remainder-mask
 --FILE--
 <?php
 for ($i = 100; $i > -100; $i--) {

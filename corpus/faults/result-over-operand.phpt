@@ -1,5 +1,7 @@
 --TEST--
 A float that is subtracted from another and takes its place
+--DESCRIPTION--
+known-failure: fault result-over-operand
 --FILE--
 <?php
 function bounce(float $top) {

@@ -1,5 +1,7 @@
 --TEST--
 NAN compared with itself
+--DESCRIPTION--
+known-failure: fault self-comparison
 --FILE--
 <?php
 function ordinary(array $numbers) {

@@ -1,5 +1,7 @@
 --TEST--
 A private property that a child declares again
+--DESCRIPTION--
+known-failure: fault shadowed-property
 --FILE--
 <?php
 class Account {

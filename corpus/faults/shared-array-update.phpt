@@ -1,5 +1,7 @@
 --TEST--
 An array that gains a second owner once the loop is hot
+--DESCRIPTION--
+known-failure: fault shared-array-update
 --FILE--
 <?php
 $counts = [0];

@@ -1,5 +1,7 @@
 --TEST--
 Adding zero to a negative zero
+--DESCRIPTION--
+known-failure: fault signed-zero
 --FILE--
 <?php
 function settle(float $x) {

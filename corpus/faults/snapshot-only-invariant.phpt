@@ -1,5 +1,7 @@
 --TEST--
 An invariant that only an exit in mid-loop needs
+--DESCRIPTION--
+known-failure: fault snapshot-only-invariant
 --FILE--
 <?php
 function pick(int $base) {

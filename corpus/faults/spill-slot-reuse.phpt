@@ -1,5 +1,7 @@
 --TEST--
 Values that are spilled long after they were computed
+--DESCRIPTION--
+known-failure: fault spill-slot-reuse
 --FILE--
 <?php // offtrace: registers=3
 function wide(int $a, int $b) {

@@ -1,5 +1,7 @@
 --TEST--
 An array counted before and after it grows
+--DESCRIPTION--
+known-failure: fault stale-count
 --FILE--
 <?php
 function grow() {

@@ -1,5 +1,7 @@
 --TEST--
 The same bit tested twice, with other comparisons in between
+--DESCRIPTION--
+known-failure: fault stale-flags
 --FILE--
 <?php
 function tally(int $rounds) {

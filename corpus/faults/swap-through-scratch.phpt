@@ -1,5 +1,7 @@
 --TEST--
 Spilled variables that trade places round a loop
+--DESCRIPTION--
+known-failure: fault swap-through-scratch
 --FILE--
 <?php // offtrace: registers=3
 function rotate($a, $b, $c, $d, $e, $f) {

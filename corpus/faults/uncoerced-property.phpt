@@ -1,5 +1,7 @@
 --TEST--
 An int assigned to a float property
+--DESCRIPTION--
+known-failure: fault uncoerced-property
 --FILE--
 <?php
 class Reading { public float $value = 0.0; }

@@ -1,5 +1,7 @@
 --TEST--
 A branch on whether NAN equals a number
+--DESCRIPTION--
+known-failure: fault unordered-equal
 --FILE--
 <?php
 $ones = 0;

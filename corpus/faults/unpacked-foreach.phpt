@@ -1,5 +1,7 @@
 --TEST--
 A hot foreach that meets a hash table
+--DESCRIPTION--
+known-failure: fault unpacked-foreach
 --FILE--
 <?php
 function total(array $numbers) {

@@ -1,5 +1,7 @@
 --TEST--
 A variable that is unset just before an exit
+--DESCRIPTION--
+known-failure: fault unset-not-restored
 --FILE--
 <?php
 function forget() {
