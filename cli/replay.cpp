@@ -21,7 +21,7 @@ namespace {
 using diff::Status;
 using support::printable;
 
-struct Report {
+struct EntryReport {
   std::string file;
   Status status = Status::Inconclusive;
   std::string detail;
@@ -77,7 +77,7 @@ class ReplayCommand final : public Command {
     support::publish_in_order(
         files.size(), jobs.size(),
         [&](std::size_t index, unsigned job) { return examine(files[index], *jobs[job]); },
-        [&](const Report& report) {
+        [&](const EntryReport& report) {
           ++counts[static_cast<std::size_t>(report.status)];
           jit_ran |= report.jit_ran;
           json_ ? print_as_json(report, info) : print_as_text(report);
@@ -93,7 +93,7 @@ class ReplayCommand final : public Command {
     if (!jit_ran) refuse_to_pass(fmt::format("no entry ran JIT code on {}", info.name));
   }
 
-  Report examine(const std::string& file, diff::Target& target) const {
+  EntryReport examine(const std::string& file, diff::Target& target) const {
     const support::Stopwatch stopwatch;
     try {
       const Input input = file == "-" ? standard_input_ : read_input(file);
@@ -110,7 +110,7 @@ class ReplayCommand final : public Command {
     }
   }
 
-  static void print_as_json(const Report& report, const diff::TargetInfo& info) {
+  static void print_as_json(const EntryReport& report, const diff::TargetInfo& info) {
     print_json({{"file", support::valid_utf8(report.file)},
                 {"target", info.name},
                 {"status", name_of(report.status)},
@@ -119,7 +119,7 @@ class ReplayCommand final : public Command {
                 {"seconds", report.elapsed.count()}});
   }
 
-  static void print_as_text(const Report& report) {
+  static void print_as_text(const EntryReport& report) {
     if (report.is_unreadable) return complain(naming(report.file, report.detail));
     if (report.status == Status::Passed) return;
     const bool regressed = report.status == Status::Regressed;
@@ -142,7 +142,7 @@ class ReplayCommand final : public Command {
     return junit::Result::Error;
   }
 
-  void record(const Report& report) {
+  void record(const EntryReport& report) {
     const junit::Result result = result_of(report.status);
     failed_ |= result == junit::Result::Failure;
     inconclusive_ |= result == junit::Result::Error;

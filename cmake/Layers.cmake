@@ -25,13 +25,16 @@ endif()
 
 # With CMAKE_UNITY_BUILD, the sources of each folder are compiled as one file, which spares most of
 # the work on the standard library. For that, file-local names must be unique within a folder.
+set(OFFTRACE_UNITY_EXCEPTIONS "" CACHE STRING "Groups that are compiled file by file all the same")
 function(offtrace_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    if(NOT ${target}_${folder} IN_LIST OFFTRACE_UNITY_EXCEPTIONS)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${target}_${folder})
+    endif()
   endforeach()
 endfunction()
 

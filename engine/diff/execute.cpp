@@ -16,7 +16,6 @@
 namespace offtrace::diff {
 namespace {
 
-using End = EngineResult::End;
 using runtime::Stop;
 
 constexpr int kFatalExitCode = 255;
@@ -35,21 +34,22 @@ jit::Settings settings_for(const std::string& comment, const Ini& overrides) {
   return settings;
 }
 
-End end_for(Stop::Reason reason) {
+EngineResult::End end_for(Stop::Reason reason) {
   switch (reason) {
-    case Stop::Reason::Unsupported: return End::Unsupported;
-    case Stop::Reason::StepLimit: return End::StepLimit;
-    case Stop::Reason::MemoryLimit: return End::MemoryLimit;
-    case Stop::Reason::OutputLimit: return End::OutputLimit;
-    case Stop::Reason::DepthLimit: return End::DepthLimit;
-    case Stop::Reason::CheckFailed: return End::CheckFailed;
-    default: return End::Finished;
+    case Stop::Reason::Unsupported: return EngineResult::End::Unsupported;
+    case Stop::Reason::StepLimit: return EngineResult::End::StepLimit;
+    case Stop::Reason::MemoryLimit: return EngineResult::End::MemoryLimit;
+    case Stop::Reason::OutputLimit: return EngineResult::End::OutputLimit;
+    case Stop::Reason::DepthLimit: return EngineResult::End::DepthLimit;
+    case Stop::Reason::CheckFailed: return EngineResult::End::CheckFailed;
+    default: return EngineResult::End::Finished;
   }
 }
 
-class Run {
+class Execution {
  public:
-  Run(const EngineRequest& request, EngineResult& result) : request_(request), result_(result) {}
+  Execution(const EngineRequest& request, EngineResult& result)
+      : request_(request), result_(result) {}
 
   void perform() {
     for (const std::string& dump : request_.dumps) {
@@ -129,7 +129,7 @@ class Run {
 
   // Runs the same bytecode again, in the interpreter alone, past each exit that the JIT took.
   void check_exits(const syntax::Node& file, jit::ExitLog log) {
-    if (log.visits.empty() || result_.end == End::CheckFailed) return;
+    if (log.visits.empty() || result_.end == EngineResult::End::CheckFailed) return;
     jit::Lockstep lockstep(std::move(log));
     const EngineRequest again{.path = request_.path,
                               .mode = Mode::Optimizer,
@@ -139,13 +139,13 @@ class Run {
                               .max_output = request_.max_output,
                               .max_depth = request_.max_depth};
     EngineResult interpreted;
-    Run(again, interpreted).run(file, &lockstep);
+    Execution(again, interpreted).run(file, &lockstep);
     const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
     if (!difference) return;
     result_.first_wrong_exit = difference->message;
     result_.wrong_exit_shape = difference->shape;
     const bool is_quiet = result_.output == interpreted.output || request_.on_output;
-    if (request_.checkers && result_.end == End::Finished && is_quiet) {
+    if (request_.checkers && result_.end == EngineResult::End::Finished && is_quiet) {
       stopped({Stop::Reason::CheckFailed, difference->message, difference->line});
     }
   }
@@ -175,14 +175,14 @@ class Run {
 EngineResult execute(const EngineRequest& request) {
   EngineResult result;
   try {
-    Run(request, result).perform();
+    Execution(request, result).perform();
   } catch (const syntax::SyntaxError& error) {
-    result = {.end = End::SyntaxError,
+    result = {.end = EngineResult::End::SyntaxError,
               .exit_code = kFatalExitCode,
               .message = error.what(),
               .line = error.line()};
   } catch (const std::invalid_argument& error) {
-    result = {.end = End::BadSetting, .message = error.what()};
+    result = {.end = EngineResult::End::BadSetting, .message = error.what()};
   }
   return result;
 }

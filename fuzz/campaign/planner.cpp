@@ -15,7 +15,7 @@ constexpr std::array<const char*, 3> kSourceNames = {"generator", "mutator", "se
 // Mutants of a handful of programs would be much alike.
 constexpr std::size_t kLeastCorpus = 50;
 // No source that has something to offer is starved.
-constexpr double kLeastShare = 0.25;
+constexpr double kLeastSourceShare = 0.25;
 
 std::optional<syntax::Node> derive(const Plan& plan) {
   try {
@@ -74,7 +74,7 @@ Source Planner::draw_source(std::uint64_t seed) const {
   for (std::size_t source = 0; source < ready.size(); ++source) {
     if (ready[source])
       weights[source] =
-          static_cast<int>(1000 * std::max(by_source_[source].rate() / total, kLeastShare));
+          static_cast<int>(1000 * std::max(by_source_[source].rate() / total, kLeastSourceShare));
   }
   return static_cast<Source>(random.weighted(weights));
 }

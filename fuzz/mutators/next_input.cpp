@@ -10,7 +10,7 @@ namespace offtrace::fuzz {
 namespace {
 
 constexpr int kFreshPercent = 40;
-constexpr int kAttempts = 8;
+constexpr int kAttemptsToFit = 8;
 
 std::optional<syntax::Node> parse_code(std::string_view source) {
   if (!source.starts_with("<?php")) return std::nullopt;
@@ -33,9 +33,9 @@ std::string next_input(std::string_view source, std::string_view donor, std::uin
   const std::optional<Node> parent =
       random.percent(kFreshPercent) ? std::nullopt : parse_code(source);
   const std::optional<Node> other = parent ? parse_code(donor) : std::nullopt;
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
     // A parent that is too large already may have no mutant that fits.
-    const bool mutates = parent && attempt < kAttempts / 2;
+    const bool mutates = parent && attempt < kAttemptsToFit / 2;
     Node tree = mutates ? *parent : generate(random.next(), profile).tree;
     if (mutates) {
       if (!any_node(tree, is_loop)) make_hot(tree, random.next());

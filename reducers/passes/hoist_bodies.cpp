@@ -23,7 +23,7 @@ void propose_for_if(const Site& site, Edits& edits) {
   });
 }
 
-void propose_for(const Site& site, Edits& edits) {
+void propose_bodies_of(const Site& site, Edits& edits) {
   const Node& node = site.node;
   switch (node.kind) {
     case Kind::Block:
@@ -55,7 +55,7 @@ void propose_for(const Site& site, Edits& edits) {
 bool hoist_bodies(Search& search) {
   return search.shrink([](const Outline& outline) {
     Edits edits;
-    for (const Site& site : outline) propose_for(site, edits);
+    for (const Site& site : outline) propose_bodies_of(site, edits);
     return edits;
   });
 }

@@ -109,7 +109,7 @@ Value array_walk(const BuiltinCall& call) {
   return Value::boolean(true);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kArrayCallbackRows[] = {
     {"array_map(?callable $callback, array $array, array ...$arrays)", array_map},
     {"array_filter(array $array, ?callable $callback = null, int $mode = 0)", array_filter},
     {"array_reduce(array $array, callable $callback, mixed $initial = null)", array_reduce},
@@ -125,7 +125,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table array_callback_functions() {
-  return kRows;
+  return kArrayCallbackRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -184,7 +184,7 @@ Value filter_by_others(const BuiltinCall& call) {
   return result.finish();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kArrayQueryRows[] = {
     {"count($value, int $mode = COUNT_NORMAL)", count},
     {"sizeof($value, int $mode = COUNT_NORMAL)", count},
     {"array_search(mixed $needle, array $haystack, bool $strict = false)", array_search},
@@ -212,7 +212,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table array_query_functions() {
-  return kRows;
+  return kArrayQueryRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -98,7 +98,7 @@ Value move_cursor(const BuiltinCall& call) {
   return at_cursor<false>(call);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kArrayUpdateRows[] = {
     {"array_push(array &$array, mixed ...$values)", array_push},
     {"array_pop(array &$array)", array_pop},
     {"array_shift(array &$array)", array_shift},
@@ -116,7 +116,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table array_update_functions() {
-  return kRows;
+  return kArrayUpdateRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -176,7 +176,7 @@ Value array_column(const BuiltinCall& call) {
   return result.finish();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kArrayRows[] = {
     {"array_values(array $array)", array_values},
     {"array_merge(array ...$arrays)", array_merge},
     {"array_replace(array $array, array ...$replacements)", array_replace},
@@ -197,7 +197,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table array_functions() {
-  return kRows;
+  return kArrayRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -33,7 +33,7 @@ Value call_bound(const BuiltinCall& call) {
   return bound.is_set() ? call.context.call(bound, call.arguments.subspan(1)) : bound;
 }
 
-constexpr Row kRows[] = {
+constexpr Row kClosureRows[] = {
     {"private __construct()",
      [](const BuiltinCall& call) -> Value {
        call.context.error("Instantiation of class Closure is not allowed");
@@ -57,7 +57,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table closure_methods() {
-  return kRows;
+  return kClosureRows;
 }
 
 }  // namespace offtrace::runtime::library

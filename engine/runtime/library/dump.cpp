@@ -213,7 +213,7 @@ Value var_export(const BuiltinCall& call) {
   return Value::null();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kDumpRows[] = {
     {"var_dump(mixed $value, mixed ...$values)", var_dump},
     {"print_r(mixed $value, bool $return = false)", print_r},
     {"var_export(mixed $value, bool $return = false)", var_export},
@@ -222,7 +222,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table dump_functions() {
-  return kRows;
+  return kDumpRows;
 }
 
 }  // namespace offtrace::runtime::library

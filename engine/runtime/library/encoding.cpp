@@ -121,7 +121,7 @@ Value pack(const BuiltinCall& call) {
   return Value::string(bytes);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kEncodingRows[] = {
     {"bin2hex(string $string)",
      [](const BuiltinCall& call) { return hexadecimal(call.context, call[0].text()); }},
     {"hex2bin(string $string)", hex2bin},
@@ -136,7 +136,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table encoding_functions() {
-  return kRows;
+  return kEncodingRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -148,14 +148,14 @@ Value json_encode(const BuiltinCall& call) {
   return Encoder(call.context, flags, static_cast<int>(call.integer_or(2, 512))).encode(call[0]);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kJsonRows[] = {
     {"json_encode(mixed $value, int $flags = 0, int $depth = 512)", json_encode},
 };
 
 }  // namespace
 
 Table json_functions() {
-  return kRows;
+  return kJsonRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -98,7 +98,7 @@ Value from_base(const BuiltinCall& call) {
   return number;
 }
 
-constexpr Row kRows[] = {
+constexpr Row kMathRows[] = {
     {"abs(int|float $num)", abs},
     {"floor(int|float $num)", unary<std::floor>},
     {"ceil(int|float $num)", unary<std::ceil>},
@@ -145,7 +145,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table math_functions() {
-  return kRows;
+  return kMathRows;
 }
 
 }  // namespace offtrace::runtime::library

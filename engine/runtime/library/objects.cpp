@@ -100,7 +100,7 @@ Value class_exists(const BuiltinCall& call) {
   return Value::boolean(cls != nullptr && cls->kind == kKind);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kObjectRows[] = {
     {"get_class(object $object = ?)", get_class},
     {"get_parent_class($object_or_class = ?)", get_parent_class},
     {"get_called_class()", get_called_class},
@@ -121,7 +121,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table object_functions() {
-  return kRows;
+  return kObjectRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -229,7 +229,7 @@ Value format(const BuiltinCall& call) {
   return size_value(length);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kPrintfRows[] = {
     {"sprintf(string $format, mixed ...$values)", format<false, false>},
     {"printf(string $format, mixed ...$values)", format<true, false>},
     {"vsprintf(string $format, array $values)", format<false, true>},
@@ -239,7 +239,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table printf_functions() {
-  return kRows;
+  return kPrintfRows;
 }
 
 }  // namespace offtrace::runtime::library

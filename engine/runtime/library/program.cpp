@@ -111,7 +111,7 @@ Value trigger_error(const BuiltinCall& call) {
               "must be one of E_USER_ERROR, E_USER_WARNING, E_USER_NOTICE, or E_USER_DEPRECATED");
 }
 
-constexpr Row kRows[] = {
+constexpr Row kProgramRows[] = {
     {"func_get_args()", func_get_args},
     {"func_num_args()", func_num_args},
     {"func_get_arg(int $position)", func_get_arg},
@@ -137,7 +137,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table program_functions() {
-  return kRows;
+  return kProgramRows;
 }
 
 }  // namespace offtrace::runtime::library

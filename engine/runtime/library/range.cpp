@@ -127,14 +127,14 @@ Value range(const BuiltinCall& call) {
   return float_range(call, start.number.as_double(), end.number.as_double(), step.as_double());
 }
 
-constexpr Row kRows[] = {
+constexpr Row kRangeRows[] = {
     {"range(string|int|float $start, string|int|float $end, int|float $step = 1)", range},
 };
 
 }  // namespace
 
 Table range_functions() {
-  return kRows;
+  return kRangeRows;
 }
 
 }  // namespace offtrace::runtime::library

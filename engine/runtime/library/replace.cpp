@@ -137,7 +137,7 @@ Value addslashes(const BuiltinCall& call) {
   return out.value();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kReplaceRows[] = {
     {"str_replace(array|string $search, array|string $replace, array|string $subject, &$count = "
      "null)",
      str_replace<false>},
@@ -154,7 +154,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table replace_functions() {
-  return kRows;
+  return kReplaceRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -84,7 +84,7 @@ Value number_format(const BuiltinCall& call) {
   return out.value();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kRoundingRows[] = {
     {"round(int|float $num, int $precision = 0, RoundingMode|int $mode = ?)", round},
     {"number_format(int|float $num, int $decimals = 0, ?string $decimal_separator = ?, "
      "?string $thousands_separator = ?)",
@@ -94,7 +94,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table rounding_functions() {
-  return kRows;
+  return kRoundingRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -127,7 +127,7 @@ Value substr_count(const BuiltinCall& call) {
   return size_value(count);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kSearchRows[] = {
     {"strlen(string $string)",
      [](const BuiltinCall& call) { return size_value(call[0].text().size()); }},
     {"strcmp(string $string1, string $string2)", compare_prefixes<Case::Exact>},
@@ -169,7 +169,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table search_functions() {
-  return kRows;
+  return kSearchRows;
 }
 
 }  // namespace offtrace::runtime::library

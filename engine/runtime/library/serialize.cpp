@@ -94,7 +94,7 @@ void Serializer::write(const Value& held) {
   out_ << '}';
 }
 
-constexpr Row kRows[] = {
+constexpr Row kSerializeRows[] = {
     {"serialize(mixed $value)",
      [](const BuiltinCall& call) { return Serializer(call).serialize(call[0]); }},
 };
@@ -102,7 +102,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table serialize_functions() {
-  return kRows;
+  return kSerializeRows;
 }
 
 }  // namespace offtrace::runtime::library

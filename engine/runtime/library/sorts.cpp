@@ -10,7 +10,7 @@ namespace {
 
 enum class By : std::uint8_t { Value, ValueKeepingKeys, Key };
 enum class Order : std::uint8_t { Ascending, Descending, Callback };
-enum Flag : std::uint8_t { kRegular = 0, kNumeric = 1, kString = 2, kFoldCase = 8 };
+enum SortFlag : std::uint8_t { kRegular = 0, kNumeric = 1, kString = 2, kFoldCase = 8 };
 
 int compare_by_flags(const BuiltinCall& call, const Value& left, const Value& right) {
   Context& context = call.context;
@@ -82,7 +82,7 @@ Value sort(const BuiltinCall& call) {
   return Value::boolean(true);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kSortRows[] = {
     {"sort(array &$array, int $flags = SORT_REGULAR)", sort<By::Value, Order::Ascending>},
     {"rsort(array &$array, int $flags = SORT_REGULAR)", sort<By::Value, Order::Descending>},
     {"usort(array &$array, callable $callback)", sort<By::Value, Order::Callback>},
@@ -99,7 +99,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table sort_functions() {
-  return kRows;
+  return kSortRows;
 }
 
 }  // namespace offtrace::runtime::library

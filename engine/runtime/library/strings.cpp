@@ -189,7 +189,7 @@ Value ord(const BuiltinCall& call) {
   return Value::integer(static_cast<unsigned char>(text[0]));
 }
 
-constexpr Row kRows[] = {
+constexpr Row kStringRows[] = {
     {"substr(string $string, int $offset, ?int $length = null)",
      [](const BuiltinCall& call) {
        return Value::string(
@@ -222,7 +222,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table string_functions() {
-  return kRows;
+  return kStringRows;
 }
 
 }  // namespace offtrace::runtime::library

@@ -112,7 +112,7 @@ Value do_nothing(const BuiltinCall& /*call*/) {
   return Value::null();
 }
 
-constexpr Row kRows[] = {
+constexpr Row kThrowableRows[] = {
     {"private __clone(): void", do_nothing},
     {R"(__construct(string $message = "", int $code = 0, ?Throwable $previous = null))", construct},
     {"__wakeup()", do_nothing},
@@ -133,7 +133,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table throwable_methods() {
-  return kRows;
+  return kThrowableRows;
 }
 
 }  // namespace library

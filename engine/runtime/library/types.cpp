@@ -69,7 +69,7 @@ Value all_bytes(const BuiltinCall& call) {
   return Value::boolean(!text.empty() && std::all_of(text.begin(), text.end(), passes));
 }
 
-constexpr Row kRows[] = {
+constexpr Row kTypeRows[] = {
     {"is_null(mixed $value)", has_type<Type::Null>},
     {"is_bool(mixed $value)", has_type<Type::Bool>},
     {"is_int(mixed $value)", has_type<Type::Int>},
@@ -110,7 +110,7 @@ constexpr Row kRows[] = {
 }  // namespace
 
 Table type_functions() {
-  return kRows;
+  return kTypeRows;
 }
 
 }  // namespace offtrace::runtime::library
