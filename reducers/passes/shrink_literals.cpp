@@ -46,7 +46,7 @@ void propose_shorter(const Node& node, Edits& edits) {
   }
 }
 
-void propose_for(const Site& site, Edits& edits) {
+void propose_literals_for(const Site& site, Edits& edits) {
   switch (site.node.kind) {
     case Kind::Integer:
     case Kind::Constant: return propose_numbers(site, edits);
@@ -66,7 +66,7 @@ void propose_for(const Site& site, Edits& edits) {
 bool shrink_literals(Search& search) {
   return search.shrink([](const Outline& outline) {
     Edits edits;
-    for (const Site& site : outline) propose_for(site, edits);
+    for (const Site& site : outline) propose_literals_for(site, edits);
     return edits;
   });
 }
