@@ -95,7 +95,7 @@ enum class Flow : std::uint8_t {
   X(GlobalVariable, Next, No, No, No)       /* = a reference to the script's slot `extra` */       \
   X(JumpIfStaticReady, Branch, No, No, No)  /* if static variable `extra` has a value */           \
   X(StaticVariable, Next, Read, No, No)     /* = a reference to it, first set to a? */             \
-  X(ReadConstant, Next, Read, No, No)       /* = the constant named a */                           \
+  X(ReadConstant, Next, Read, No, No)       /* = the constant a, or else as PrepareFunction */     \
   X(DefineConstant, Next, Read, Read, No)                                                          \
                                                                                                    \
   X(NewArray, Next, No, No, No)             /* = [], with room for `extra` */                      \
@@ -133,7 +133,7 @@ enum class Flow : std::uint8_t {
   X(LoadCaptured, Next, Store, No, No)      /* a = slot `extra` of the running closure */          \
                                                                                                    \
   /* Each Prepare fills the callee and context slots of the frame that starts at its result. */    \
-  X(PrepareFunction, Next, Read, No, No)    /* a() */                                              \
+  X(PrepareFunction, Next, Read, No, No)    /* a(), or else, if `extra`, the global one */         \
   X(PrepareMethod, Next, Read, Read, No)    /* a->b() */                                           \
   X(PrepareStatic, Next, Read, Read, No)    /* a::b(); `extra` forwards the called class */        \
   X(PrepareCallable, Next, Read, No, No)                                                           \
@@ -147,7 +147,7 @@ enum class Flow : std::uint8_t {
   X(Enter, Next, No, No, No)                /* one step; `extra` arguments are required */         \
   X(JumpIfGiven, Branch, No, No, No)        /* if argument `extra` was passed */                   \
   X(CheckArgument, Next, Place, No, No)     /* fits a to the type of parameter `extra` */          \
-  X(CheckResult, Next, Read, No, No)        /* = a?, fitted to the return type */                  \
+  X(CheckResult, Next, Read, No, No)        /* = a?, checked as the ResultCheck `extra` says */    \
   X(Return, Stop, Read, No, No)             /* `extra` is the end of the variables */              \
                                                                                                    \
   X(LoopHeader, Next, No, No, No)           /* one step; the loop ends before `jump` */            \
@@ -191,10 +191,21 @@ enum class PlaceUse : std::uint8_t { Element, Property, Reference };
 // The `variant` of FindClass.
 enum class ClassSource : std::uint8_t { Operand, Self, Parent, Static };
 
+// The `extra` of FindClass.
+enum class ClassUse : std::uint8_t { Needed, MayBeMissing, ForItsName };
+
+// The `extra` of CheckResult. A function that returns by reference also checks that it has one.
+enum class ResultCheck : std::uint8_t { Type, Reference };
+
+// The `variant` of SendValue: why the argument cannot go by reference.
+enum class NotPassable : std::uint8_t { Value, PartOfValue };
+
 // Bits in the `variant` of Call.
 enum CallFlag : std::uint8_t {
   kSpreadsLast = 1,     // the last argument is an array of arguments
   kKeepsReference = 2,  // a returned reference stays one
+  kIsDynamic = 4,       // of a value, not of a name
+  kLeavesNoTrace = 8,   // of a builtin that PHP compiles inline, so stack traces do not show it
 };
 
 // An iterator takes three temporaries.

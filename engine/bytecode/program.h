@@ -39,9 +39,9 @@ struct Function : runtime::Callable {
   Slot slot_count = 0;
   std::vector<Slot> global_slots;  // of the script: those that `global` can reach from anywhere
 
-  runtime::TypeHint return_type;
   std::uint32_t line = 0;
-  bool is_closure = false;
+  const Function* original = nullptr;  // of a copy that was made for a class
+  bool uses_this = false;
   std::vector<std::string> captures;
   std::vector<std::string> statics;
   mutable std::vector<runtime::Value> static_values;  // a closure keeps its own
@@ -59,6 +59,7 @@ struct ClassDeclaration {
     std::vector<std::string> instead_of;
     std::string alias;
     std::optional<runtime::Visibility> visibility;
+    bool is_final = false;
   };
 
   std::string name;
@@ -75,6 +76,9 @@ struct ClassDeclaration {
   std::vector<runtime::Property> properties;
   std::vector<runtime::ClassConstant> constants;
   std::vector<const Function*> methods;
+
+  bool is_anonymous() const { return name.find('\0') != std::string::npos; }
+  std::string_view display_name() const { return name.c_str(); }
 };
 
 struct CompileDiagnostic {
@@ -95,6 +99,9 @@ struct Program {
 
   const Function& script() const { return functions.front(); }
   const runtime::Value& constant(Operand operand) const { return constants[operand.index()]; }
+  void diagnose(runtime::Level level, std::string message, std::uint32_t line) {
+    diagnostics.push_back({level, std::move(message), line});
+  }
   Operand add_constant(runtime::Value value) {
     constants.push_back(std::move(value));
     return {Operand::Kind::Constant, static_cast<std::uint32_t>(constants.size() - 1)};

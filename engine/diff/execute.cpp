@@ -57,7 +57,7 @@ class Execution {
       throw std::invalid_argument(fmt::format(
           "there is no dump '{}' (there are bytecode, ir, intervals, asm and exits)", dump));
     }
-    const syntax::Node file = syntax::parse(request_.source);
+    const syntax::Node file = syntax::parse(request_.source, deprecations_);
     jit::Compilation compilation;
     compilation.settings = settings_for(file.text, request_.settings);
     compilation.faults = request_.faults;
@@ -92,10 +92,14 @@ class Execution {
   void run(const syntax::Node& file, interp::HotCodeHook* hook) {
     const runtime::Heap heap(request_.max_memory);
     bytecode::Program program{.path = request_.path};
+    for (const auto& [message, line] : deprecations_) {
+      program.diagnose(runtime::Level::Deprecated, message, line);
+    }
     try {
       compile(file, program);
       interpret(program, hook);
     } catch (const Stop& stop) {
+      if (stop.reason == Stop::Reason::Fatal) write(interp::compile_diagnostics(program));
       stopped(stop);
     }
   }
@@ -139,7 +143,9 @@ class Execution {
                               .max_output = request_.max_output,
                               .max_depth = request_.max_depth};
     EngineResult interpreted;
-    Execution(again, interpreted).run(file, &lockstep);
+    Execution rerun(again, interpreted);
+    rerun.deprecations_ = deprecations_;
+    rerun.run(file, &lockstep);
     const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
     if (!difference) return;
     result_.first_wrong_exit = difference->message;
@@ -168,6 +174,7 @@ class Execution {
 
   const EngineRequest& request_;
   EngineResult& result_;
+  std::vector<syntax::Deprecation> deprecations_;
 };
 
 }  // namespace

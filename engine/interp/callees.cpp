@@ -1,7 +1,7 @@
 // Finding what a call calls.
 //
-// The finders give an Undefined function when there is none, and describe the problem as a direct
-// call would.
+// The finders give an Undefined function when there is none, and describe the problem. PHP has two
+// sets of rules and of words for this: one for `$f()`, and one for a callback given to a builtin.
 #include "engine/interp/machine.h"
 #include "engine/runtime/conversions.h"
 
@@ -35,6 +35,42 @@ std::string describe_failure(const Class& cls, std::string_view name, const Call
   }
   return fmt::format("Call to {} method {}::{}() from {}", name_of(method->visibility),
                      method->scope->display_name(), name, describe_scope(scope));
+}
+
+std::string describe_bad_callback(const Class& cls, std::string_view name, bool has_object) {
+  const Callable* method = cls.find_method(name);
+  if (method == nullptr) {
+    return fmt::format(R"(class {} does not have a method "{}")", cls.display_name(), name);
+  }
+  const std::string full_name = fmt::format("{}::{}()", cls.display_name(), method->name);
+  if (method->is_abstract) return "cannot call abstract method " + full_name;
+  if (!method->is_static && !has_object) {
+    return fmt::format("non-static method {} cannot be called statically", full_name);
+  }
+  return fmt::format("cannot access {} method {}::{}()", name_of(method->visibility),
+                     cls.display_name(), name);
+}
+
+// What is wrong with an array as a pair of a class or an object, and a name. Else empty.
+std::string pair_problem(const Array& pair, std::string_view noun) {
+  const Value* holder = pair.find(0);
+  const Value* name = pair.find(1);
+  if (pair.size() != 2) return fmt::format("Array callback must have exactly two {}", noun);
+  if (holder == nullptr || name == nullptr) return "Array callback has to contain indices 0 and 1";
+  if (!holder->deref().is(Type::Object) && !holder->deref().is(Type::String)) {
+    return "First array member is not a valid class name or object";
+  }
+  return name->deref().is(Type::String) ? "" : "Second array member is not a valid method";
+}
+
+// The class whose relatives may call a protected constructor.
+const Class* root_of_constructor(const Callable& constructor) {
+  const Class* root = constructor.scope;
+  for (const Class* ancestor = root->parent; ancestor != nullptr; ancestor = ancestor->parent) {
+    const Callable* inherited = ancestor->magic(Magic::Construct);
+    if (inherited != nullptr && inherited->is_abstract) root = inherited->scope;
+  }
+  return root;
 }
 
 // A static method gets the class, and any other the object.
@@ -99,7 +135,11 @@ Callee Machine::find_static_method(const Class& cls, std::string_view name, bool
   if (cls.kind == Class::Kind::Trait) runtime::refuse("a trait's static method, called directly");
   if (method == nullptr && runtime::same_name(name, "__construct")) {
     problem = "Cannot call constructor";
-  } else if (method == nullptr || !can_call(*method, name, from)) {
+  } else if (method != nullptr && method == cls.magic(Magic::Construct) && self.is(Type::Object) &&
+             method->visibility == Visibility::Private && self.as_object()->cls != method->scope) {
+    problem = fmt::format("Cannot call private {}::__construct()", cls.display_name());
+  } else if (method == nullptr ||
+             (method != cls.magic(Magic::Construct) && !can_call(*method, name, from))) {
     if (has_this && cls.magic(Magic::Call) != nullptr) {
       return {magic_call(*self.as_object()->cls->magic(Magic::Call), name), self};
     }
@@ -120,12 +160,17 @@ Callee Machine::find_static_method(const Class& cls, std::string_view name, bool
 
 Callee Machine::find_callee(const Value& callable, std::string& problem) {
   const auto in_class = [&](std::string_view class_name, std::string_view name) {
-    for (const std::string_view word : {"self", "parent", "static"}) {
-      if (runtime::same_name(class_name, word)) runtime::refuse("self or parent in a callable");
-    }
     const Class* cls = find_class(class_name);
-    if (cls != nullptr) return find_static_method(*cls, name, false, problem);
-    problem = fmt::format("Class \"{}\" not found", class_name);
+    if (cls == nullptr) {
+      problem = fmt::format("Class \"{}\" not found", class_name);
+      return Callee();
+    }
+    Callee callee = find_static_method(*cls, name, false, problem);
+    if (!callee.context.is(Type::Object)) return callee;
+    const Callable& method = callable_in(callee.function);  // which gets no $this this way
+    problem =
+        fmt::format("Non-static method {}::{}() cannot be called statically",
+                    (method.scope != nullptr ? method.scope : cls)->display_name(), method.name);
     return Callee();
   };
   if (callable.is(Type::Object)) {
@@ -142,40 +187,84 @@ Callee Machine::find_callee(const Value& callable, std::string& problem) {
     if (const Callable* function = find_function(name)) return {Value::address(function)};
     problem = fmt::format("Call to undefined function {}()", name);
   } else if (callable.is(Type::Array)) {
-    const Value* holder = callable.as_array()->find(0);
-    const Value* name = callable.as_array()->find(1);
-    if (callable.as_array()->size() != 2) {
-      problem = "Array callback must have exactly two elements";
-    } else if (holder == nullptr || name == nullptr) {
-      problem = "Array callback has to contain indices 0 and 1";
-    } else if (!holder->deref().is(Type::Object) && !holder->deref().is(Type::String)) {
-      problem = "First array member is not a valid class name or object";
-    } else if (!name->deref().is(Type::String)) {
-      problem = "Second array member is not a valid method";
-    } else if (holder->deref().is(Type::Object)) {
-      return find_method(holder->deref(), name->deref().text(), problem);
-    } else {
-      return in_class(holder->deref().text(), name->deref().text());
-    }
+    problem = pair_problem(*callable.as_array(), "elements");
+    if (!problem.empty()) return {};
+    const Value& holder = callable.as_array()->find(0)->deref();
+    const std::string_view name = callable.as_array()->find(1)->deref().text();
+    return holder.is(Type::Object) ? find_method(holder, name, problem)
+                                   : in_class(holder.text(), name);
   } else {
     problem = fmt::format("Value of type {} is not callable", type_name(callable));
   }
   return {};
 }
 
+Callee Machine::find_method_callback(const Value& holder, std::string_view name,
+                                     std::string& problem) {
+  if (name.find("::") != std::string_view::npos) {
+    runtime::refuse("a callback whose method names another class");
+  }
+  if (holder.is(Type::Object)) {
+    Callee callee = find_method(holder, name, problem);
+    if (!problem.empty()) problem = describe_bad_callback(*holder.as_object()->cls, name, true);
+    return callee;
+  }
+  const Caller from = caller();
+  const Class* cls = classes_.find_relative(holder.text(), from);
+  const bool is_relative = ClassTable::is_relative(holder.text());
+  if (cls == nullptr) {
+    const std::string_view why =
+        from.scope == nullptr ? "no class scope is active" : "current class scope has no parent";
+    problem = is_relative ? fmt::format(R"(cannot access "{}" when {})",
+                                        runtime::lowercase(holder.text()), why)
+                          : fmt::format(R"(class "{}" not found)", holder.text());
+    return {};
+  }
+  if (is_relative) runtime::refuse("self, parent or static in a callback");
+  const Value* frame = nearest_php_code().frame;
+  const bool has_this = from.scope != nullptr && from.scope->is_a(*cls) &&
+                        frame[bytecode::kContextSlot].is(Type::Object);
+  Callee callee = find_static_method(*cls, name, has_this, problem);
+  if (!problem.empty()) problem = describe_bad_callback(*cls, name, has_this);
+  return callee;
+}
+
+Callee Machine::find_callback(const Value& callable, std::string& problem) {
+  if (callable.is(Type::Array)) {
+    const Array& pair = *callable.as_array();
+    problem = runtime::lowercase(pair_problem(pair, "members"));
+    if (!problem.empty()) return {};
+    return find_method_callback(pair.find(0)->deref(), pair.find(1)->deref().text(), problem);
+  }
+  const std::string_view name = callable.is(Type::String) ? callable.text() : "";
+  if (const std::size_t split = name.rfind("::"); split == 0) {
+    problem = "invalid function name";
+    return {};
+  } else if (split != std::string_view::npos) {
+    return find_method_callback(Value::string(name.substr(0, split)), name.substr(split + 2),
+                                problem);
+  }
+  Callee callee = find_callee(callable, problem);
+  if (problem.empty()) return callee;
+  problem = callable.is(Type::String)
+                ? fmt::format(R"(function "{}" not found or invalid function name)", name)
+                : "no array or string given";
+  return {};
+}
+
 std::string Machine::why_not_callable(const Value& value) {
   std::string problem;
-  if (find_callee(value, problem).function.is_defined()) return "";
-  if (value.is(Type::String) && value.text().find("::") == std::string_view::npos) {
-    return fmt::format("function \"{}\" not found or invalid function name", value.text());
-  }
-  return value.is(Type::Array) || value.is(Type::String) ? problem : "no array or string given";
+  find_callback(value, problem);
+  return problem;
 }
 
 Callee Machine::find_constructor(const Value& object) {
   const Callable* constructor = object.as_object()->cls->magic(Magic::Construct);
   if (constructor == nullptr) return {Value::address(&empty_constructor())};
-  if (!is_accessible(constructor->visibility, constructor->scope, scope())) {
+  const bool is_private = constructor->visibility == Visibility::Private;
+  if (!is_accessible(constructor->visibility,
+                     is_private ? constructor->scope : root_of_constructor(*constructor),
+                     scope())) {
     error("Call to {} {}() from {}", name_of(constructor->visibility),
           constructor->qualified_name(), describe_scope(scope()));
   }
@@ -183,14 +272,20 @@ Callee Machine::find_constructor(const Value& object) {
 }
 
 void Machine::prepare_call(const Instruction& instruction) {
-  const Value subject = read(instruction.a);
   const Value name = read(instruction.b);
   if (name.is_defined() && !name.is(Type::String)) error("Method name must be a string");
+  const Value subject = read(instruction.a);
   std::string problem;
   Callee callee;
   switch (instruction.opcode) {
     case Opcode::PrepareFunction:
       callee = find_callee(subject, problem);
+      if (!problem.empty() && instruction.extra != 0) {
+        if (const Callable* global = find_function(runtime::unqualified(subject.text()))) {
+          callee = {Value::address(global)};
+          problem.clear();
+        }
+      }
       if (problem.empty()) instruction.cache.value = &callable_in(callee.function);
       break;
     case Opcode::PrepareMethod: {
@@ -211,8 +306,17 @@ void Machine::prepare_call(const Instruction& instruction) {
     case Opcode::PrepareStatic:
       callee = find_static_method(*subject.as_address<const Class>(), name.text(),
                                   instruction.extra != 0, problem);
+      if (problem.empty() && instruction.b.is(Operand::Kind::Constant) &&
+          callable_in(callee.function).is_static) {
+        instruction.cache = {subject.as_address<const Class>(), &callable_in(callee.function)};
+      }
       break;
-    case Opcode::PrepareConstructor: callee = find_constructor(subject); break;
+    case Opcode::PrepareConstructor:
+      callee = find_constructor(subject);
+      if (callee.context.is(Type::Object)) {
+        instruction.cache = {subject.as_object()->cls, &callable_in(callee.function)};
+      }
+      break;
     default: callee = find_callee(subject, problem); break;
   }
   if (!problem.empty()) error("{}", problem);

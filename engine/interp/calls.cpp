@@ -56,6 +56,10 @@ Value Machine::send(const Instruction& instruction) {
   }
   Value value = take(instruction.a);
   if (instruction.opcode == Opcode::SendValue) {
+    if (static_cast<bytecode::NotPassable>(instruction.variant) ==
+        bytecode::NotPassable::PartOfValue) {
+      error("Cannot use temporary expression in write context");
+    }
     error("{} could not be passed by reference", describe_argument(callee, instruction.extra));
   }
   if (!value.is(Type::Reference) && instruction.a.is(Operand::Kind::Temporary)) {
@@ -70,10 +74,10 @@ std::uint32_t Machine::spread_arguments(Value* frame, std::uint32_t count) {
   const Value list = std::move(frame[kHeaderSlots + --count]);
   stack_.require(frame + kHeaderSlots + count + list.as_array()->size());
   for (const Array::Entry entry : *list.as_array()) {
-    if (callable_of(frame).takes_reference(count)) {
-      runtime::refuse("spreading into a parameter that is a reference");
-    }
-    frame[kHeaderSlots + count++] = entry.value.deref();
+    if (callable_of(frame).takes_reference(count)) entry.value.make_reference();
+    frame[kHeaderSlots + count] =
+        callable_of(frame).takes_reference(count) ? entry.value : entry.value.deref();
+    ++count;
   }
   return count;
 }
@@ -116,16 +120,27 @@ void Machine::collect_surplus(Value* frame, std::uint32_t count) {
   (function.is_variadic() ? *first : frame[kArgumentCountSlot]) = std::move(surplus);
 }
 
+// Null for a callback, except that PHP compiles call_user_func() to a call like any other.
+const Instruction* Machine::apparent_call_site() const {
+  if (const Instruction* site = call_site_of(cursor.frame)) return site;
+  const Value* native = native_callers_.empty() ? nullptr : native_callers_.back().frame;
+  const bool is_forwarded = native != nullptr && leaves_no_trace(native) &&
+                            callable_of(native).name.starts_with("call_user_func");
+  return is_forwarded ? call_site_of(native) : nullptr;
+}
+
 bool Machine::caller_is_strict() const {
-  return program_.strict_types && call_site_of(cursor.frame) != nullptr;
+  return program_.strict_types && apparent_call_site() != nullptr;
 }
 
 // Runs the builtin whose frame the cursor is in. If it throws, the frame is left for unwinding.
 Value Machine::run_builtin() {
   Value* const frame = cursor.frame;
   const std::span<Value> arguments(frame + kHeaderSlots, argument_count_of(frame));
-  Value result = runtime::call_builtin(callable_of(frame), {*this, arguments, frame[kContextSlot]},
-                                       caller_is_strict());
+  const Instruction* site = apparent_call_site();
+  const bool is_direct = site != nullptr && (site->variant & bytecode::kIsDynamic) == 0;
+  Value result = runtime::call_builtin(
+      callable_of(frame), {*this, arguments, frame[kContextSlot], is_direct}, caller_is_strict());
   release_slots(frame, frame + kHeaderSlots + arguments.size());
   return result;
 }
@@ -180,14 +195,23 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
 
 Value Machine::call(const Value& callable, std::span<const Value> arguments) {
   std::string problem;
-  Callee callee = find_callee(callable, problem);
-  if (!problem.empty()) error("{}", problem);
+  Callee callee = find_callback(callable, problem);
+  if (!problem.empty()) runtime::refuse("a callback that is no longer valid where it is called");
   return call_function(std::move(callee), arguments).deref();
 }
 
 Value Machine::call_method(const Value& object, const Callable& method,
                            std::span<const Value> arguments) {
   return call_function({Value::address(&method), object}, arguments).deref();
+}
+
+// Lets the main loop pass later instances of the same class without a look at their ancestors.
+void Machine::remember_fit(const Instruction& check, const runtime::TypeHint& type,
+                           const Value& object) {
+  if (check.opcode != Opcode::Enter && (type.bits & runtime::TypeHint::kCallable) == 0 &&
+      fits_exactly(*this, object, type, {scope()})) {
+    check.cache.key = object.as_object()->cls;
+  }
 }
 
 void Machine::check_argument(std::uint32_t index) {
@@ -203,14 +227,17 @@ void Machine::check_argument(std::uint32_t index) {
       argument.deref() = std::move(value);
       return;
     }
-    const Instruction* site = call_site_of(cursor.frame);
+    const Instruction* site = apparent_call_site();
     type_error(
         "{} must be of type {}, {} given{}", describe_argument(function, position),
-        parameter.type.to_string(), value_name(value),
+        parameter.type.to_string(types), value_name(value),
         site != nullptr ? fmt::format(", called in {} on line {}", program_.path, site->line) : "");
   };
   Value& argument = cursor.frame[kHeaderSlots + index];
-  if (!parameter.variadic) return check(argument, index);
+  if (!parameter.variadic) {
+    if (argument.is(Type::Object)) remember_fit(*cursor.pc, parameter.type, argument);
+    return check(argument, index);
+  }
   for (const Array::Entry entry : argument.mutable_array()) check(entry.value, index++);
 }
 
@@ -218,7 +245,7 @@ void Machine::raise_too_few_arguments() {
   const Function& function = function_of(cursor.frame);
   const std::uint32_t count = argument_count_of(cursor.frame);
   for (std::uint32_t index = 0; index < count; ++index) check_argument(index);
-  const Instruction* site = call_site_of(cursor.frame);
+  const Instruction* site = apparent_call_site();
   const std::size_t fixed = function.parameters.size() - (function.is_variadic() ? 1 : 0);
   raise("ArgumentCountError",
         fmt::format(
@@ -230,18 +257,27 @@ void Machine::raise_too_few_arguments() {
 
 Value Machine::check_result(const Instruction& instruction) {
   const Function& function = function_of(cursor.frame);
+  if (static_cast<bytecode::ResultCheck>(instruction.extra) == bytecode::ResultCheck::Reference) {
+    Value result = take(instruction.a);
+    if (!result.is(Type::Reference)) {
+      report(runtime::Level::Notice, "Only variable references should be returned by reference");
+    }
+    result.make_reference();
+    return result;
+  }
   if (function.return_type.bits == runtime::TypeHint::kNever) {
     type_error("{}(): never-returning {} must not implicitly return", function.qualified_name(),
                function.scope != nullptr ? "method" : "function");
   }
   Value result = take(instruction.a);
+  if (result.is(Type::Object)) remember_fit(instruction, function.return_type, result);
   if (result.is_defined() &&
       coerce(*this, result.deref(), function.return_type, program_.strict_types,
              {function.scope, called_class_of(cursor.frame)})) {
     return result;
   }
   type_error("{}(): Return value must be of type {}, {} returned", function.qualified_name(),
-             function.return_type.to_string(),
+             function.return_type.to_string({function.scope, called_class_of(cursor.frame)}),
              result.is_defined() ? value_name(result.deref()) : "none");
 }
 

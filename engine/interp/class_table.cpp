@@ -1,5 +1,8 @@
 #include "engine/interp/class_table.h"
 
+#include <algorithm>
+
+#include "engine/interp/linker.h"
 #include "engine/interp/machine.h"
 #include "engine/runtime/library/library.h"
 
@@ -23,6 +26,17 @@ const Class* ClassTable::find(std::string_view name) {
   return cls;
 }
 
+bool ClassTable::is_relative(std::string_view name) {
+  using runtime::same_name;
+  return same_name(name, "self") || same_name(name, "parent") || same_name(name, "static");
+}
+
+const Class* ClassTable::find_relative(std::string_view name,
+                                       const runtime::Context::Caller& caller) {
+  if (runtime::same_name(name, "static")) return caller.called_class;
+  return is_relative(name) ? runtime::relative_class(name, caller.scope) : find(name);
+}
+
 const Class& ClassTable::closure_class() {
   if (closure_class_ == nullptr) closure_class_ = find("Closure");
   return *closure_class_;
@@ -30,24 +44,45 @@ const Class& ClassTable::closure_class() {
 
 void ClassTable::declare_early() {
   for (const ClassDeclaration& declaration : machine_.program().classes) {
-    if (declaration.is_top_level && declaration.interfaces.empty() && declaration.traits.empty() &&
-        (declaration.parent.empty() || find(declaration.parent) != nullptr)) {
-      declare(declaration);
+    if (!declaration.is_top_level || !declaration.interfaces.empty() ||
+        !declaration.traits.empty()) {
+      continue;
+    }
+    // This method makes the class implement an interface.
+    const auto is_to_string = [](const Function* method) {
+      return runtime::same_name(method->name, "__toString");
+    };
+    if (declaration.kind != Class::Kind::Trait &&
+        std::any_of(declaration.methods.begin(), declaration.methods.end(), is_to_string)) {
+      continue;
+    }
+    if (declaration.parent.empty() ? !classes_.contains(declaration.name)
+                                   : find(declaration.parent) != nullptr) {
+      link(declaration, /*may_wait=*/true);
     }
   }
 }
 
 const Class& ClassTable::declare(const ClassDeclaration& declaration) {
-  const bool is_anonymous = declaration.name.find('\0') != std::string::npos;
   if (const auto found = declared_.find(&declaration); found != declared_.end()) {
-    if (declaration.is_top_level || is_anonymous) return *found->second;
+    if (declaration.is_top_level || declaration.is_anonymous()) return *found->second;
   }
+  return *link(declaration, /*may_wait=*/false);
+}
+
+const Class* ClassTable::link(const ClassDeclaration& declaration, bool may_wait) {
   if (classes_.contains(declaration.name) || runtime::php_has_class(declaration.name)) {
-    runtime::refuse("a class that is declared twice", declaration.line);
+    const Class* earlier = find(declaration.name);
+    const std::string where =
+        fmt::format(" (previously declared in {}:{})", machine_.program().path, earlier->line);
+    runtime::fatal(fmt::format("Cannot redeclare {} {}{}", noun_for(earlier->kind), earlier->name,
+                               earlier->is_builtin ? "" : where),
+                   declaration.line);
   }
-  std::unique_ptr<Class> cls = link_class(machine_, declaration);
+  std::unique_ptr<Class> cls = link_class(machine_, declaration, may_wait);
+  if (cls == nullptr) return nullptr;
   declared_[&declaration] = cls.get();
-  return *(classes_[declaration.name] = std::move(cls));
+  return (classes_[declaration.name] = std::move(cls)).get();
 }
 
 const Value& ClassTable::force(runtime::LazyValue& lazy, const Class& owner) {
@@ -100,12 +135,23 @@ const Function& ClassTable::in_scope(const Function& function, const Class* scop
 Function& ClassTable::copy_for(const Function& function, const Class* scope) {
   Function& copy = copies_.emplace_back(function);
   copy.scope = scope;
+  if (copy.original == nullptr) copy.original = &function;
   for (Instruction& instruction : copy.code) {
     instruction.cache = {};
     instruction.countdown = 0;
   }
   for (Value& value : copy.static_values) value.clear();
   return copy;
+}
+
+void ClassTable::for_each_value(const std::function<void(const Value&)>& visit) const {
+  for (const auto& [name, cls] : classes_) {
+    for (const Property& property : cls->own_properties) visit(property.initial.value);
+    for (const runtime::ClassConstant& constant : cls->own_constants) visit(constant.lazy.value);
+  }
+  for (const Function& function : copies_) {
+    for (const Value& variable : function.static_values) visit(variable);
+  }
 }
 
 }  // namespace offtrace::interp

@@ -1,11 +1,13 @@
 // The classes of one run: declaring them, and working out their constants and initial values.
 #pragma once
 
-#include <deque>
+#include <functional>
+#include <list>
 #include <map>
 #include <memory>
 
 #include "engine/interp/frame.h"
+#include "engine/runtime/context.h"
 
 namespace offtrace::interp {
 
@@ -18,6 +20,9 @@ class ClassTable {
   // Null if there is none. The first refuses a class that only real PHP has.
   const Class* find(std::string_view name);
   const Class* find_if_supported(std::string_view name);
+  // Like find(), but self, parent and static mean what they do to `caller`.
+  const Class* find_relative(std::string_view name, const runtime::Context::Caller& caller);
+  static bool is_relative(std::string_view name);
   const Class& closure_class();
 
   // Declares the top-level classes that PHP binds while it compiles the file.
@@ -33,18 +38,19 @@ class ClassTable {
   const Function& in_scope(const Function& function, const Class* scope);
   Function& copy_for(const Function& function, const Class* scope);
 
+  // Visits the constants, initial values and static variables that the classes hold.
+  void for_each_value(const std::function<void(const Value&)>& visit) const;
+
  private:
+  const Class* link(const bytecode::ClassDeclaration& declaration, bool may_wait);
   const Value& force(runtime::LazyValue& lazy, const Class& owner);
 
   Machine& machine_;
   runtime::NameMap<std::unique_ptr<Class>> classes_;
   const Class* closure_class_ = nullptr;
   std::map<const bytecode::ClassDeclaration*, const Class*> declared_;
-  std::deque<Function> copies_;
+  std::list<Function> copies_;
   std::map<std::pair<const Function*, const Class*>, const Function*> scoped_;
 };
-
-// linker.cpp. Builds the class from its parent, traits, own members and interfaces.
-std::unique_ptr<Class> link_class(Machine& machine, const bytecode::ClassDeclaration& declaration);
 
 }  // namespace offtrace::interp

@@ -50,15 +50,19 @@ void Machine::add_element(const Instruction& instruction) {
   Value value = take(instruction.c);
   Array& array = *slot(instruction.a).as_array();
   if (instruction.b.present()) {
-    array.at(Key::of(array_key(read(instruction.b), Fetch::Write))) = std::move(value);
+    // An unset variable gets its warning, but not the one for null as a key.
+    const Fetch fetch = slot(instruction.b).is_defined() ? Fetch::Write : Fetch::Unset;
+    array.at(Key::of(array_key(read(instruction.b), fetch))) = std::move(value);
   } else if (!array.append(std::move(value))) {
     error("{}", kNoNextIndex);
   }
 }
 
 void Machine::add_elements(const Instruction& instruction) {
-  const Value source = read(instruction.b);
   const bool is_call = instruction.extra != 0;
+  Value given = take(instruction.b);
+  const bool by_reference = is_call && given.is(Type::Reference);
+  Value& source = given.deref();
   if (!source.is(Type::Array)) {
     raise(
         is_call || source.is(Type::Object) ? "TypeError" : "Error",
@@ -66,9 +70,9 @@ void Machine::add_elements(const Instruction& instruction) {
   }
   charge_elements(source.as_array()->size());
   Array& array = *slot(instruction.a).as_array();
-  for (const Array::Entry entry : *source.as_array()) {
-    const bool is_joined = entry.value.is(Type::Reference) && entry.value.as_counted()->count > 1;
-    const Value& value = is_joined ? entry.value : entry.value.deref();
+  for (const Array::Entry entry : by_reference ? source.mutable_array() : *source.as_array()) {
+    if (by_reference) entry.value.make_reference();
+    const Value& value = by_reference ? entry.value : entry.value.for_copy();
     if (entry.key.name == nullptr) {
       if (!array.append(value)) error("{}", kNoNextIndex);
     } else if (is_call) {
@@ -81,6 +85,7 @@ void Machine::add_elements(const Instruction& instruction) {
 
 Value Machine::read_element(const Instruction& instruction) {
   const Fetch fetch = instruction.fetch();
+  if (!instruction.b.present()) error("Cannot use [] for reading");  // in `$f($a[])`
   const bool is_unset = !slot(instruction.a).is_defined();
   const Value container = is_unset && is_quiet(fetch) ? Value::null() : read(instruction.a);
   const Value given = read(instruction.b);

@@ -10,6 +10,11 @@ bool is_php_code(const Cursor& cursor) {
   return cursor.frame != nullptr && callable_of(cursor.frame).builtin == nullptr;
 }
 
+// Whether it works out the value of a class's constant or property.
+bool is_initializer(const Value* frame) {
+  return callable_of(frame).name.empty();
+}
+
 Value& previous_of(const Value& exception) {
   return exception.as_object()->slots()[runtime::kThrowablePrevious].deref();
 }
@@ -44,19 +49,40 @@ Cursor Machine::nearest_php_code() const {
   return at;
 }
 
+// Code without lines of its own counts as part of its caller.
 std::uint32_t Machine::current_line() const {
-  const Cursor at = nearest_php_code();
-  return at.frame != nullptr ? at.pc->line : 0;
+  std::size_t native_depth = native_callers_.size();
+  for (Cursor at = cursor; at.frame != nullptr; at = caller_of(at, native_depth)) {
+    if (is_php_code(at) && at.pc->line != 0) return at.pc->line;
+    if (at.frame == stack_.begin()) break;
+  }
+  return 0;
 }
 
 Value Machine::backtrace() const {
   Value trace = Value::empty_array();
   std::size_t native_depth = native_callers_.size();
-  for (Cursor at = cursor; at.frame != nullptr && at.frame != stack_.begin();) {
+  const auto is_hidden = [&](const Cursor& at) {
+    return at.frame != nullptr && (is_initializer(at.frame) || leaves_no_trace(at.frame));
+  };
+  const auto visible = [&](Cursor at) {
+    while (is_hidden(at)) at = caller_of(at, native_depth);
+    return at;
+  };
+  Cursor at = visible(cursor);
+  // An error in a constant's value is placed there, and the trace shows who needed the value.
+  if (cursor.frame != nullptr && is_initializer(cursor.frame) && is_php_code(at) &&
+      at.pc->line != current_line()) {
+    Value entry = Value::empty_array();
+    entry.as_array()->at_name("file") = Value::string(program_.path);
+    entry.as_array()->at_name("line") = Value::integer(at.pc->line);
+    entry.as_array()->at_name("function") = Value::string("[constant expression]");
+    trace.as_array()->append(std::move(entry));
+  }
+  while (at.frame != nullptr && at.frame != stack_.begin()) {
     const Value* frame = at.frame;
     const Callable& function = callable_of(frame);
-    at = caller_of(at, native_depth);
-    if (function.name.empty()) continue;  // the initializer of a constant or a property
+    at = visible(caller_of(at, native_depth));
     Value entry = Value::empty_array();
     Array& fields = *entry.as_array();
     if (is_php_code(at)) {

@@ -10,6 +10,19 @@ namespace offtrace::interp {
 using bytecode::ClassSource;
 using bytecode::kContextSlot;
 
+namespace {
+
+// For the argument that `test` names, or, if that is a spread one, for any from there on.
+bool wants_reference(const Callable& callee, const Instruction& test) {
+  const bool is_spread = (test.variant & bytecode::kSpreadsLast) != 0;
+  for (std::size_t index = test.extra + 1; is_spread && index < callee.parameters.size(); ++index) {
+    if (callee.takes_reference(index)) return true;
+  }
+  return callee.takes_reference(test.extra);
+}
+
+}  // namespace
+
 // A temporary comes out as it is, which may be a reference.
 Value Machine::take(Operand operand) {
   if (!operand.present()) return {};
@@ -49,7 +62,7 @@ bool Machine::execute(const Instruction& instruction) {
     case Opcode::JumpIfGiven: return instruction.extra < argument_count_of(cursor.frame);
     case Opcode::JumpIfStaticReady: return static_variable(instruction.extra).is_defined();
     case Opcode::JumpIfByReference:
-      return callable_in(slot(instruction.b)).takes_reference(instruction.extra);
+      return wants_reference(callable_in(slot(instruction.b)), instruction);
     case Opcode::NextValue: return !next_value(instruction);
     case Opcode::EnterFinally: give(instruction, Value::address(&instruction)); return true;
 
@@ -57,16 +70,13 @@ bool Machine::execute(const Instruction& instruction) {
     case Opcode::Free: take(a); break;
     case Opcode::Echo: write(to_string(*this, read(a)).text()); break;
     case Opcode::Exit: exit(read(a));
-    case Opcode::Bind: {
-      Value value = take(instruction.b);
-      if (!value.is(Type::Reference)) {
-        report(runtime::Level::Notice, "Only variables should be assigned by reference");
-        assign(place(a), std::move(value));
+    case Opcode::Bind:
+      if (is_bindable(instruction.b)) {
+        place(a) = take(instruction.b);
       } else {
-        place(a) = std::move(value);
+        assign(place(a), take(instruction.b));
       }
       break;
-    }
     case Opcode::Unset: slot(a).clear(); break;
     case Opcode::DefineConstant: define_constant(slot(a).text(), read(instruction.b)); break;
     case Opcode::AddElement: add_element(instruction); break;
@@ -130,11 +140,7 @@ Value Machine::compute(const Instruction& instruction) {
       if (!variable.is_defined()) variable = std::move(initial);
       return Value::share(&variable.make_reference());
     }
-    case Opcode::ReadConstant:
-      if (instruction.cache.value == nullptr)
-        instruction.cache.value = find_constant(slot(a).text());
-      if (instruction.cache.value == nullptr) error("Undefined constant \"{}\"", slot(a).text());
-      return *static_cast<const Value*>(instruction.cache.value);
+    case Opcode::ReadConstant: return read_constant(instruction);
 
     case Opcode::NewArray: return Value::adopt(Array::make(instruction.extra));
     case Opcode::ReadElement: return read_element(instruction);
@@ -164,6 +170,9 @@ Value Machine::compute(const Instruction& instruction) {
     case Opcode::ClassConstant: {
       const Class* cls = take(a).as_address<const Class>();
       if (instruction.cache.key != cls) {
+        if (cls->kind == Class::Kind::Trait) {
+          error("Cannot access trait constant {}::{} directly", cls->name, slot(b).text());
+        }
         instruction.cache = {cls, &classes_.constant(*cls, slot(b).text(), scope())};
       }
       return *static_cast<const Value*>(instruction.cache.value);
@@ -213,47 +222,41 @@ Value& Machine::static_variable(std::uint32_t index) {
   return closure.slots()[runtime::kClosureVariables + function.captures.size() + index];
 }
 
-Value Machine::make_closure(const Function& function) {
-  Value closure = Object::allocate(
-      classes_.closure_class(),
-      runtime::kClosureVariables + function.captures.size() + function.statics.size());
-  const std::span<Value> slots = closure.as_object()->slots();
-  slots[runtime::kClosureFunction] = Value::address(&classes_.in_scope(function, scope()));
-  const Value& context = cursor.frame[kContextSlot];
-  const bool drops_this = function.is_static && context.is(Type::Object);
-  slots[runtime::kClosureContext] = drops_this ? Value::address(context.as_object()->cls) : context;
-  return closure;
-}
-
-void Machine::capture(const Instruction& instruction) {
-  Value& variable = slot(instruction.b);
-  Value value;
-  if (instruction.fetch() == Fetch::Write) {
-    value = Value::share(&variable.make_reference());
-  } else if (instruction.fetch() == Fetch::Read || variable.is_defined()) {
-    value = read(instruction.b);
-  }
-  slot(instruction.a).as_object()->slots()[instruction.extra] = std::move(value);
+Value Machine::read_constant(const Instruction& instruction) {
+  const std::string_view name = slot(instruction.a).text();
+  const void*& found = instruction.cache.value;
+  if (found == nullptr) found = find_constant(name);
+  if (found == nullptr && instruction.extra != 0) found = find_constant(runtime::unqualified(name));
+  if (found == nullptr) error("Undefined constant \"{}\"", name);
+  return *static_cast<const Value*>(found);
 }
 
 const Class* Machine::resolve_class(const Instruction& instruction) {
   const auto source = static_cast<ClassSource>(instruction.variant);
+  const auto use = static_cast<bytecode::ClassUse>(instruction.extra);
   if (source != ClassSource::Operand) {
     static constexpr std::array kWords = {"", "self", "parent", "static"};
     const Class* cls = source == ClassSource::Static ? called_class_of(cursor.frame) : scope();
-    if (cls == nullptr) {
-      error("Cannot access \"{}\" when no class scope is active", kWords[instruction.variant]);
+    const bool wants_name = use == bytecode::ClassUse::ForItsName;
+    if (cls == nullptr && wants_name) {
+      error(R"(Cannot use "{}" in the global scope)", kWords[instruction.variant]);
     }
-    if (source != ClassSource::Parent) return cls;
-    if (cls->parent == nullptr)
-      error("Cannot access \"parent\" when current class scope has no parent");
-    return cls->parent;
+    if (cls == nullptr) {
+      error(R"(Cannot access "{}" when no class scope is active)", kWords[instruction.variant]);
+    }
+    if (source == ClassSource::Parent) cls = cls->parent;
+    if (cls == nullptr) {
+      error(R"(Cannot {} "parent" when current class scope has no parent)",
+            wants_name ? "use" : "access");
+    }
+    if (source != ClassSource::Static) instruction.cache.value = cls;
+    return cls;
   }
   if (instruction.cache.value != nullptr) return static_cast<const Class*>(instruction.cache.value);
   const Value name = read(instruction.a);
   if (name.is(Type::Object)) return name.as_object()->cls;
   if (!name.is(Type::String)) error("Class name must be a valid object or a string");
-  const bool may_be_missing = instruction.extra != 0;
+  const bool may_be_missing = use == bytecode::ClassUse::MayBeMissing;
   const Class* cls =
       may_be_missing ? classes_.find_if_supported(name.text()) : find_class(name.text());
   if (cls == nullptr && !may_be_missing) error("Class \"{}\" not found", name.text());

@@ -47,6 +47,12 @@ inline const Instruction* call_site_of(const Value* frame) {
   return frame[bytecode::kCallSiteSlot].as_address<const Instruction>();
 }
 
+// Whether it is the frame of a builtin that PHP would have compiled inline.
+inline bool leaves_no_trace(const Value* frame) {
+  const Instruction* site = call_site_of(frame);
+  return site != nullptr && (site->variant & bytecode::kLeavesNoTrace) != 0;
+}
+
 inline std::uint32_t argument_count_of(const Value* frame) {
   const Value& count = frame[bytecode::kArgumentCountSlot];
   if (count.is(Type::Int)) return count.as_int();

@@ -1,10 +1,12 @@
-// `foreach`. An iterator is what it goes over, the position of the next entry, and a state.
+// `foreach`. An iterator is what it goes over, the position of the next entry, and a state:
+// the number of the object that a loop by reference is going over.
 //
-//   over an array, by value      the array itself, so later changes go to a copy
-//   over an array, by reference  a reference to the variable; the state is the mark of its array
-//   over an object               the object
+//   by value      the array or the object itself, so later changes to an array go to a copy
+//   by reference  a reference to the variable, which may come to hold something else; the position
+//                 that counts is in Context::loops_by_reference, where builtins can move it
 #include "engine/interp/machine.h"
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/library/walk.h"
 
 namespace offtrace::interp {
 
@@ -12,19 +14,31 @@ using bytecode::kIterated;
 using bytecode::kIteratorPosition;
 using bytecode::kIteratorState;
 
+namespace {
+
+void warn_not_iterable(Machine& machine, const Value& subject) {
+  machine.warn("foreach() argument must be of type array|object, {} given", value_name(subject));
+}
+
+// Moves `position` to the entry, if there is one more.
+Value* next_element(const Array& array, Array::Position& position) {
+  position = array.skip_gaps(position);
+  return position < array.end_position() ? &array.value_at(position) : nullptr;
+}
+
+}  // namespace
+
 void Machine::start_iteration(const Instruction& instruction) {
   const bool by_reference = instruction.extra != 0;
   Value subject = by_reference ? take(instruction.a) : read(instruction.a);
   const Type type = subject.deref().type();
-  if (type == Type::Object) {
-    subject = subject.deref();
-  } else if (type != Type::Array) {
-    warn("foreach() argument must be of type array|object, {} given", value_name(subject.deref()));
+  Value* iterator = &slot(instruction.result);
+  if (type != Type::Array && type != Type::Object) {
+    warn_not_iterable(*this, subject.deref());
     subject = Value::null();
   } else if (by_reference) {
-    subject.make_reference();
+    loops_by_reference[iterator] = {.variable = &subject.make_reference()};
   }
-  Value* iterator = &slot(instruction.result);
   iterator[kIterated].initialize(std::move(subject));
   iterator[kIteratorPosition].initialize(Value::integer(0));
   iterator[kIteratorState].initialize(Value::integer(0));
@@ -32,28 +46,45 @@ void Machine::start_iteration(const Instruction& instruction) {
 
 bool Machine::next_value(const Instruction& instruction) {
   Value* iterator = &slot(instruction.a);
-  Value& subject = iterator[kIterated].deref();
-  const bool by_reference = instruction.extra != 0;
+  const Value& subject = iterator[kIterated];
+  if (subject.is(Type::Reference)) return next_reference(instruction);
   auto position = static_cast<Array::Position>(iterator[kIteratorPosition].as_int());
-  Value* found = nullptr;
+  const Value* found = nullptr;
   if (subject.is(Type::Array)) {
-    if (by_reference) {
-      Array& array = subject.mutable_array();
-      if (array.iteration_mark() == 0) array.set_iteration_mark(++last_iteration_mark_);
-      if (array.iteration_mark() != iterator[kIteratorState].as_int()) position = 0;
-      iterator[kIteratorState] = Value::integer(array.iteration_mark());
-    }
-    position = subject.as_array()->skip_gaps(position);
-    if (position < subject.as_array()->end_position())
-      found = &subject.as_array()->value_at(position);
-  } else if (iterator[kIterated].is(Type::Object)) {
-    found = next_property(*subject.as_object(), position, by_reference);
-  } else if (iterator[kIterated].is(Type::Reference)) {
-    runtime::refuse("foreach by reference over a variable that stops being an array");
+    found = next_element(*subject.as_array(), position);
+  } else if (subject.is(Type::Object)) {
+    found = next_property(*subject.as_object(), position, false);
   }
   if (found == nullptr) return false;
   iterator[kIteratorPosition] = Value::integer(position + 1);
-  give(instruction, by_reference ? Value::share(&found->make_reference()) : found->deref());
+  give(instruction, found->deref());
+  return true;
+}
+
+bool Machine::next_reference(const Instruction& instruction) {
+  Value* iterator = &slot(instruction.a);
+  Value& subject = iterator[kIterated].deref();
+  Loop& loop = loops_by_reference[iterator];
+  Value* found = nullptr;
+  if (subject.is(Type::Array)) {
+    Array& array = subject.mutable_array();
+    if (array.iteration_mark() == 0) array.set_iteration_mark(++last_iteration_mark_);
+    // In an array that has taken the first one's place, the loop goes on from the cursor.
+    const bool has_started = iterator[kIteratorPosition].as_int() != 0;
+    if (array.iteration_mark() != loop.mark) loop.position = has_started ? array.cursor() : 0;
+    loop.mark = array.iteration_mark();
+    found = next_element(array, loop.position);
+  } else if (subject.is(Type::Object)) {
+    const std::int64_t id = subject.as_object()->id;
+    if (iterator[kIteratorState].as_int() != id) loop.position = 0;
+    iterator[kIteratorState] = Value::integer(id);
+    found = next_property(*subject.as_object(), loop.position, true);
+  } else {
+    warn_not_iterable(*this, subject);
+  }
+  if (found == nullptr) return false;
+  iterator[kIteratorPosition] = Value::integer(++loop.position);
+  give(instruction, Value::share(&found->make_reference()));
   return true;
 }
 
@@ -89,7 +120,10 @@ Value Machine::current_key(const Instruction& instruction) {
   const Object& object = *subject.as_object();
   const std::vector<const Property*>& declared = object.cls->slots;
   if (position < declared.size()) return Value::string(declared[position]->name);
-  return object.dynamic_properties.as_array()->key_at(position - declared.size()).to_value();
+  // A cast from an array can give a dynamic property the mangled name of a private one.
+  Value name = object.dynamic_properties.as_array()->key_at(position - declared.size()).to_value();
+  if (!name.text().starts_with('\0')) return name;
+  return Value::string(runtime::library::unmangle(name.text()).name);
 }
 
 }  // namespace offtrace::interp

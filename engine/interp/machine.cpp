@@ -2,6 +2,7 @@
 #include "engine/interp/machine.h"
 
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/count_audit.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::interp {
@@ -18,7 +19,26 @@ std::string_view label_of(Level level) {
   return level == Level::Deprecated || level == Level::UserDeprecated ? "Deprecated" : "Warning";
 }
 
+std::string format_diagnostic(std::string_view label, std::string_view message,
+                              std::string_view file, std::int64_t line) {
+  return fmt::format("\n{}: {} in {} on line {}\n", label, message, file, line);
+}
+
+// Case matters in a constant's own name, but not in its namespace.
+std::string constant_key(std::string_view name) {
+  const std::string_view own = runtime::unqualified(name);
+  return runtime::lowercase(name.substr(0, name.size() - own.size())).append(own);
+}
+
 }  // namespace
+
+std::string compile_diagnostics(const bytecode::Program& program) {
+  std::string text;
+  for (const auto& [level, message, line] : program.diagnostics) {
+    text += format_diagnostic(label_of(level), message, program.path, line);
+  }
+  return text;
+}
 
 Machine::Machine(const bytecode::Program& program, MachineOptions options)
     : program_(program),
@@ -31,13 +51,14 @@ Machine::Machine(const bytecode::Program& program, MachineOptions options)
 
 int Machine::run() {
   try {
+    int exit_code = 0;
     try {
       run_script();
-      return 0;
-    } catch (const runtime::Thrown& uncaught) {
-      handle_uncaught(uncaught.object);
-      return kFatalExitCode;
+    } catch (runtime::Thrown& uncaught) {
+      exit_code = handle_uncaught(std::move(uncaught.object));
     }
+    if (options_.checkers) check_counts();
+    return exit_code;
   } catch (Stop& stop) {
     if (stop.reason == Stop::Reason::Exit) return stop.exit_code;
     if (stop.line == 0) stop.line = current_line();
@@ -48,9 +69,7 @@ int Machine::run() {
 }
 
 void Machine::run_script() {
-  for (const bytecode::CompileDiagnostic& diagnostic : program_.diagnostics) {
-    print_diagnostic(label_of(diagnostic.level), diagnostic.message, diagnostic.line);
-  }
+  if (!program_.diagnostics.empty()) write(compile_diagnostics(program_));
   Value* frame = stack_.begin();
   frame[bytecode::kCalleeSlot] = Value::address(&program_.script());
   frame[bytecode::kContextSlot] = Value::null();
@@ -59,26 +78,55 @@ void Machine::run_script() {
   interpret();
 }
 
-void Machine::handle_uncaught(const Value& exception) {
-  try {
-    if (!exception_handlers.empty() && exception_handlers.back().is_set()) {
-      const Value handler = std::exchange(exception_handlers.back(), Value::null());
-      call(handler, {&exception, 1});
-      return;
+// Gives the exit code. A handler that throws may have set another to catch that.
+int Machine::handle_uncaught(Value exception) {
+  while (!exception_handlers.empty() && exception_handlers.back().is_set()) {
+    try {
+      call(std::exchange(exception_handlers.back(), Value::null()), {&exception, 1});
+      return 0;
+    } catch (runtime::Thrown& thrown) {
+      exception = std::move(thrown.object);
     }
-    const Value text = to_string(*this, exception);
-    const Value& line = exception.as_object()->slots()[runtime::kThrowableLine].deref();
-    if ((error_reporting & kErrorLevel) == 0) return;
-    print_diagnostic("Fatal error", fmt::format("Uncaught {}\n  thrown", text.text()),
-                     to_int(*this, line));
-  } catch (const runtime::Thrown&) {
-    runtime::refuse("an exception while an uncaught one is handled");
   }
+  try {
+    const Value text = to_string(*this, exception);
+    const std::span<Value> slots = exception.as_object()->slots();
+    const Value file = to_string(*this, slots[runtime::kThrowableFile].deref());
+    if ((error_reporting & kErrorLevel) != 0) {
+      write(format_diagnostic("Fatal error", fmt::format("Uncaught {}\n  thrown", text.text()),
+                              file.text().empty() ? "Unknown" : file.text(),
+                              to_int(*this, slots[runtime::kThrowableLine].deref())));
+    }
+  } catch (const runtime::Thrown&) {
+    runtime::refuse("an exception while an uncaught one is printed");
+  }
+  return kFatalExitCode;
+}
+
+// Only the script's frame is left by now.
+void Machine::check_counts() const {
+  runtime::CountAudit audit;
+  const auto add = [&](const Value& value) { audit.add_root(value); };
+  for (const Value& slot : std::span(stack_.begin(), program_.script().slot_count)) add(slot);
+  for (const Value& constant : program_.constants) add(constant);
+  for (const Function& function : program_.functions) {
+    for (const Value& variable : function.static_values) add(variable);
+  }
+  for (const bytecode::ClassDeclaration& declaration : program_.classes) {
+    for (const Property& property : declaration.properties) add(property.initial.value);
+    for (const runtime::ClassConstant& constant : declaration.constants) add(constant.lazy.value);
+  }
+  classes_.for_each_value(add);
+  for (const auto& [name, constant] : constants_) add(constant);
+  for (const Handler& handler : error_handlers) add(handler.callback);
+  for (const Value& handler : exception_handlers) add(handler);
+  add(scratch_place_);
+  audit.check(runtime::Heap::current());
 }
 
 void Machine::print_diagnostic(std::string_view label, std::string_view message,
                                std::uint32_t line) {
-  write(fmt::format("\n{}: {} in {} on line {}\n", label, message, program_.path, line));
+  write(format_diagnostic(label, message, program_.path, line));
 }
 
 void Machine::print_fatal(const Stop& stop) {
@@ -97,20 +145,36 @@ void Machine::write(std::string_view bytes) {
 }
 
 void Machine::report(Level level, const std::string& message) {
-  const auto bit = static_cast<std::int64_t>(level);
-  const std::uint32_t line = current_line();
-  if (!in_error_handler_ && !error_handlers.empty() && error_handlers.back().callback.is_set() &&
-      (error_handlers.back().levels & bit) != 0) {
-    const Value arguments[] = {Value::integer(bit), Value::string(message),
-                               Value::string(program_.path), Value::integer(line)};
-    struct Reset {
-      bool& flag;
-      ~Reset() { flag = false; }
-    } const reset{in_error_handler_ = true};
-    const Value handled = call(Value(error_handlers.back().callback), arguments);
-    if (!handled.is(Type::Bool) || handled.as_bool()) return;
+  report_at(level, message, current_line());
+}
+
+void Machine::report_at(Level level, const std::string& message, std::uint32_t line) {
+  if (!call_error_handler(level, message, line) &&
+      (error_reporting & static_cast<std::int64_t>(level)) != 0) {
+    print_diagnostic(label_of(level), message, line);
   }
-  if ((error_reporting & bit) != 0) print_diagnostic(label_of(level), message, line);
+}
+
+// Says whether there is one, and it dealt with the error.
+bool Machine::call_error_handler(Level level, const std::string& message, std::uint32_t line) {
+  const auto bit = static_cast<std::int64_t>(level);
+  if (error_handlers.empty() || !error_handlers.back().callback.is_set() ||
+      (error_handlers.back().levels & bit) == 0) {
+    return false;
+  }
+  // It is out of force while it runs, and comes back unless it has put another in its place.
+  struct Suspension {
+    std::vector<Handler>& handlers;
+    Value callback;
+    ~Suspension() {
+      if (handlers.empty()) handlers.emplace_back();
+      if (!handlers.back().callback.is_set()) handlers.back().callback = std::move(callback);
+    }
+  } suspension{error_handlers, std::exchange(error_handlers.back().callback, Value::null())};
+  const Value arguments[] = {Value::integer(bit), Value::string(message),
+                             Value::string(program_.path), Value::integer(line)};
+  const Value handled = call(suspension.callback, arguments);
+  return !handled.is(Type::Bool) || handled.as_bool();
 }
 
 const Callable* Machine::find_function(std::string_view name) {
@@ -125,7 +189,12 @@ const Callable* Machine::find_function(std::string_view name) {
 
 const Value* Machine::find_constant(std::string_view name) {
   name = runtime::without_root(name);
-  if (const auto found = constants_.find(name); found != constants_.end()) return &found->second;
+  if (const std::size_t split = name.rfind("::"); split != std::string_view::npos) {
+    return find_class_constant(name.substr(0, split), name.substr(split + 2));
+  }
+  if (const auto found = constants_.find(constant_key(name)); found != constants_.end()) {
+    return &found->second;
+  }
   if (Value builtin = runtime::builtin_constant(name); builtin.is_defined()) {
     return &(constants_[std::string(name)] = std::move(builtin));
   }
@@ -133,13 +202,24 @@ const Value* Machine::find_constant(std::string_view name) {
   return nullptr;
 }
 
+const Value* Machine::find_class_constant(std::string_view class_name, std::string_view name) {
+  const Class* cls = classes_.find_relative(class_name, caller());
+  if (cls == nullptr || cls->kind == Class::Kind::Trait) return nullptr;
+  const auto found = cls->constants.find(name);
+  if (found == cls->constants.end() ||
+      !is_accessible(found->second->visibility, found->second->owner, caller().scope)) {
+    return nullptr;
+  }
+  return &classes_.constant(*cls, name, caller().scope);
+}
+
 bool Machine::define_constant(std::string_view name, Value value) {
   if (runtime::php_has_constant(name) || name == "__COMPILER_HALT_OFFSET__" ||
       find_constant(name) != nullptr) {
-    warn("Constant {} already defined, this will be an error in PHP 9", name);
+    warn("Constant {} already defined, this will be an error in PHP 9", constant_key(name));
     return false;
   }
-  constants_.emplace(name, std::move(value));
+  constants_.emplace(constant_key(name), std::move(value));
   return true;
 }
 
@@ -154,17 +234,6 @@ Machine::Caller Machine::caller() {
 Value Machine::caller_arguments() {
   const Value* frame = nearest_php_code().frame;
   return frame != nullptr ? arguments_of(frame) : Value::empty_array();
-}
-
-Value Machine::rebind_closure(const Object& closure, const Value& self, const Class* scope) {
-  Value copy = closure.clone();
-  const std::span<Value> slots = copy.as_object()->slots();
-  if (scope == nullptr && self.is(Type::Object)) scope = closure.cls;
-  const auto& function = *slots[runtime::kClosureFunction].as_address<const Function>();
-  slots[runtime::kClosureFunction] = Value::address(&classes_.in_scope(function, scope));
-  slots[runtime::kClosureContext] =
-      self.is(Type::Object) || scope == nullptr ? self : Value::address(scope);
-  return copy;
 }
 
 }  // namespace offtrace::interp

@@ -97,6 +97,11 @@ class Machine final : public runtime::Context {
   Caller caller() override;
   Value caller_arguments() override;
   Value rebind_closure(const Object& closure, const Value& self, const Class* scope) override;
+  Value closure_from(const Value& callable) override;
+  Value describe_closure(const Object& closure) override;
+
+  // Like report(), about another line than the one that is running.
+  void report_at(runtime::Level level, const std::string& message, std::uint32_t line);
 
   Cursor cursor;
 
@@ -105,7 +110,10 @@ class Machine final : public runtime::Context {
   void run_script();
   void print_diagnostic(std::string_view label, std::string_view message, std::uint32_t line);
   void print_fatal(const runtime::Stop& stop);
-  void handle_uncaught(const Value& exception);
+  int handle_uncaught(Value exception);
+  bool call_error_handler(runtime::Level level, const std::string& message, std::uint32_t line);
+  const Value* find_class_constant(std::string_view class_name, std::string_view name);
+  void check_counts() const;
 
   // dispatch.cpp
   Value interpret();
@@ -120,12 +128,15 @@ class Machine final : public runtime::Context {
   Value compute(const Instruction& instruction);
   void end_silence(const Value& saved_level);
   Value& static_variable(std::uint32_t index);
-  Value make_closure(const Function& function);
-  void capture(const Instruction& instruction);
+  Value read_constant(const Instruction& instruction);
   const Class* resolve_class(const Instruction& instruction);
   Value instantiate(const Class& cls);
   Value clone(const Value& value);
   [[noreturn]] void exit(const Value& status);
+
+  // closures.cpp
+  Value make_closure(const Function& function);
+  void capture(const Instruction& instruction);
 
   // variables.cpp
   Value assign(Value& slot, Value value, const Property* property = nullptr);
@@ -166,6 +177,7 @@ class Machine final : public runtime::Context {
   Value* locate_member(const Member& member, Fetch fetch);
   Value read_property(const Instruction& instruction);
   Value property_place(const Instruction& instruction);
+  Value supply_place(const Member& member);
   Value assign_property(const Instruction& instruction);
   Value update_property(const Instruction& instruction);
   void bind_property(const Instruction& instruction);
@@ -175,12 +187,14 @@ class Machine final : public runtime::Context {
   const Property* find_static(const Instruction& instruction, Fetch fetch);
   Value static_operation(const Instruction& instruction);
   Value typed_place(Value& slot, const Property* property, const Instruction& instruction);
+  bool is_bindable(Operand source);
   void bind_typed(Value& slot, const Property* property, Value reference);
   [[noreturn]] void raise_uninitialized(const Property& property);
 
   // iteration.cpp
   void start_iteration(const Instruction& instruction);
   bool next_value(const Instruction& instruction);
+  bool next_reference(const Instruction& instruction);
   Value* next_property(Object& object, Array::Position& position, bool by_reference);
   Value current_key(const Instruction& instruction);
 
@@ -190,6 +204,8 @@ class Machine final : public runtime::Context {
   Callee find_static_method(const Class& cls, std::string_view name, bool forwards,
                             std::string& problem);
   Callee find_callee(const Value& callable, std::string& problem);
+  Callee find_callback(const Value& callable, std::string& problem);
+  Callee find_method_callback(const Value& holder, std::string_view name, std::string& problem);
   Callee find_constructor(const Value& object);
   Value magic_call(const Callable& target, std::string_view name);
 
@@ -200,9 +216,11 @@ class Machine final : public runtime::Context {
   void collect_surplus(Value* frame, std::uint32_t count);
   Value run_builtin();
   Value call_builtin(const Instruction& instruction);
+  void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& object);
   void check_argument(std::uint32_t index);
   [[noreturn]] void raise_too_few_arguments();
   Value check_result(const Instruction& instruction);
+  const Instruction* apparent_call_site() const;
   bool caller_is_strict() const;
 
   // exceptions.cpp
@@ -222,7 +240,6 @@ class Machine final : public runtime::Context {
   runtime::NameMap<const Function*> functions_;
   runtime::ExactMap<Value> constants_;
   std::uint64_t output_bytes_ = 0;
-  bool in_error_handler_ = false;
   std::uint32_t last_iteration_mark_ = 0;
 
   // Where each call from native code was made, the innermost last.
@@ -239,6 +256,9 @@ class Machine final : public runtime::Context {
 
   std::map<std::pair<const Callable*, std::string>, MagicCall> magic_calls_;
 };
+
+// The warnings from compiling the program, as PHP prints them.
+std::string compile_diagnostics(const bytecode::Program& program);
 
 // For messages: "property A::$b of type int", and "scope A" or "global scope".
 std::string describe(const Property& property);

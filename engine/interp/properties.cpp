@@ -10,6 +10,21 @@ using runtime::Key;
 using runtime::Magic;
 using runtime::Visibility;
 
+namespace {
+
+// PHP says nothing if a test, or a magic accessor, might make sense of the name.
+bool complains_of_static(const Class& cls, const Instruction& access) {
+  switch (access.opcode) {
+    case Opcode::AssignProperty: return cls.magic(Magic::Set) == nullptr;
+    case Opcode::UnsetProperty: return cls.magic(Magic::Unset) == nullptr;
+    case Opcode::ReadProperty:
+      return access.fetch() == Fetch::Read && cls.magic(Magic::Get) == nullptr;
+    default: return cls.magic(Magic::Get) == nullptr;
+  }
+}
+
+}  // namespace
+
 // One property of one object, as the running code sees it.
 struct Machine::Member : PropertyLookup {
   Value object;
@@ -33,6 +48,7 @@ struct Machine::Member : PropertyLookup {
            object.as_object()->slots()[property->slot].bits() == 0;
   }
   [[noreturn]] void deny(Machine& machine) const {
+    if (property == nullptr) machine.error(R"(Cannot access property starting with "\0")");
     machine.error("Cannot access {} property {}::${}", name_of(property->visibility),
                   cls().display_name(), name.text());
   }
@@ -81,13 +97,19 @@ Machine::Member Machine::find_member(const Instruction& instruction, Value objec
             slot(instruction.b)};
   }
   Value name = to_string(*this, read(instruction.b));
-  if (name.text().starts_with('\0')) error(R"(Cannot access property starting with "\0")");
   PropertyLookup lookup = look_up_property(cls, name.text(), scope());
+  if (name.text().starts_with('\0')) lookup.is_denied = true;
   if (lookup.property != nullptr && !lookup.is_denied) {
     if (lookup.property->is_static) {
-      runtime::refuse("a static property that is used as an instance's");
+      lookup.property = nullptr;
+      if (complains_of_static(cls, instruction)) {
+        report(runtime::Level::Notice,
+               fmt::format("Accessing static property {}::${} as non static", cls.display_name(),
+                           name.text()));
+      }
+    } else if (instruction.b.is(Operand::Kind::Constant)) {
+      instruction.cache = {&cls, lookup.property};
     }
-    if (instruction.b.is(Operand::Kind::Constant)) instruction.cache = {&cls, lookup.property};
   }
   return {lookup, std::move(object), std::move(name)};
 }
@@ -191,6 +213,19 @@ Value Machine::property_place(const Instruction& instruction) {
   if (Value* value = locate_member(member, instruction.fetch())) {
     return typed_place(*value, member.property, instruction);
   }
+  Value address = supply_place(member);
+  // Holding on to the reference would make its other holder look joined to something.
+  const bool needs_cell =
+      instruction.extra == static_cast<std::uint32_t>(bytecode::PlaceUse::Reference);
+  if (needs_cell || !scratch_place_.is_joined() ||
+      scratch_place_.as_reference()->constraints != nullptr) {
+    return address;
+  }
+  return Value::address(&std::exchange(scratch_place_, Value::null()).deref());
+}
+
+// The address of what __get gives, which is a true place only if that is a reference or an object.
+Value Machine::supply_place(const Member& member) {
   Value supplied = call_magic(member, Magic::Get);
   if (!supplied.is(Type::Reference) && !supplied.is(Type::Object)) {
     report(runtime::Level::Notice,
@@ -222,14 +257,19 @@ Value Machine::update_property(const Instruction& instruction) {
 
 void Machine::bind_property(const Instruction& instruction) {
   const Member member = member_to_change(instruction, "modify");
-  Value* value = locate_member(member, Fetch::Write);
-  if (value == nullptr) runtime::refuse("assignment by reference to an overloaded property");
-  bind_typed(*value, member.property, take(instruction.c));
+  if (locate_member(member, Fetch::Write) == nullptr) {
+    supply_place(member);
+    error("Cannot assign by reference to overloaded object");
+  }
+  if (is_bindable(instruction.c)) {
+    bind_typed(member.create(*this), member.property, take(instruction.c));
+  } else {
+    assign(member.create(*this), take(instruction.c), member.property);
+  }
 }
 
 void Machine::unset_property(const Instruction& instruction) {
   if (!place(instruction.a).deref().is(Type::Object)) {
-    if (instruction.a.is(Operand::Kind::Variable)) read(instruction.a);
     read(instruction.b);
     return;
   }
@@ -237,7 +277,7 @@ void Machine::unset_property(const Instruction& instruction) {
   Value* value = member.find();
   if (value == nullptr && has_magic(member, Magic::Unset)) {
     call_magic(member, Magic::Unset);
-  } else if (member.property != nullptr) {
+  } else if (member.property != nullptr || member.is_denied) {
     Value& declared = member.create(*this);
     if (declared.is(Type::Reference)) declared.as_reference()->unconstrain(*member.property);
     declared = Value::adopt(Type::Undefined, 1);

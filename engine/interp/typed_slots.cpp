@@ -32,10 +32,14 @@ Value Machine::typed_place(Value& slot, const Property* property, const Instruct
   return Value::address(&slot);
 }
 
+// A call that returned no reference gets a notice, and its result is only assigned.
+bool Machine::is_bindable(Operand source) {
+  if (slot(source).is(Type::Reference)) return true;
+  report(runtime::Level::Notice, "Only variables should be assigned by reference");
+  return false;
+}
+
 void Machine::bind_typed(Value& slot, const Property* property, Value reference) {
-  if (!reference.is(Type::Reference)) {
-    runtime::refuse("binding a property to a call that returns no reference");
-  }
   if (property != nullptr && property->type.is_declared()) {
     Value value = reference.deref();
     fit_to_property(value, *property, false);
@@ -59,7 +63,11 @@ const Property* Machine::find_static(const Instruction& instruction, Fetch fetch
     error("Attempt to unset static property {}::${}", cls.display_name(), name.text());
   }
   const Property* property = cls.find_property(name.text());
-  if (property != nullptr && !is_accessible(property->visibility, property->owner, scope())) {
+  const bool is_private =
+      property != nullptr && property->visibility == runtime::Visibility::Private;
+  if (property != nullptr &&
+      !is_accessible(property->visibility, is_private ? property->owner : property->root,
+                     scope())) {
     if (fetch != Fetch::Read) return nullptr;
     error("Cannot access {} property {}::${}", name_of(property->visibility), cls.display_name(),
           name.text());
@@ -94,8 +102,11 @@ Value Machine::static_operation(const Instruction& instruction) {
     case Opcode::UpdateStatic:
       return update(
           instruction, [&] { return &value; }, read(instruction.c), property);
-    default: bind_typed(value, property, take(instruction.c)); return {};
+    default: break;
   }
+  if (!is_bindable(instruction.c)) return assign(value, take(instruction.c), property);
+  bind_typed(value, property, take(instruction.c));
+  return {};
 }
 
 }  // namespace offtrace::interp

@@ -22,10 +22,14 @@ const Property* forbids_float(const Value& slot, const Property* property) {
 
 std::string describe(const Property& property) {
   return fmt::format("property {}::${} of type {}", property.owner->display_name(), property.name,
-                     property.type.to_string());
+                     property.type.to_string({property.owner}));
 }
 
 void Machine::fit_to_property(Value& value, const Property& property, bool through_reference) {
+  if (value.is(Type::Object) && fits_exactly(*this, value, property.type, {property.owner})) {
+    property.last_fitted = value.as_object()->cls;
+    return;
+  }
   if (!coerce(*this, value, property.type, program_.strict_types, {property.owner})) {
     type_error("Cannot assign {} to {}{}", value_name(value),
                through_reference ? "reference held by " : "", describe(property));

@@ -39,7 +39,6 @@ std::optional<std::int64_t> canonical_integer(std::string_view text) {
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  if (value == INT64_MIN) return std::nullopt;  // PHP keeps this one a string
   return value;
 }
 
@@ -189,11 +188,6 @@ void Array::take_next_index(const Array& other) {
   if (other.is_packed() || (is_packed() && other.next_index_ == size_)) return;
   if (is_packed()) rehash();
   next_index_ = other.next_index_;
-}
-
-Array::Position Array::skip_gaps(Position position) const {
-  while (position < used_ && !value_at(position).is_defined()) ++position;
-  return position;
 }
 
 Array::Position Array::previous(Position position) const {

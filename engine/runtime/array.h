@@ -69,6 +69,8 @@ class Array : public Counted {
   std::uint32_t size() const { return size_; }
   bool is_packed() const { return index_ == nullptr; }
   bool is_list() const;
+  // Of the entries, which are a block of their own.
+  std::size_t storage_bytes() const;
 
   Value* find(Key key) const {
     if (key.name == nullptr && static_cast<std::uint64_t>(key.index) < packed_size_) {
@@ -84,6 +86,8 @@ class Array : public Counted {
   void set(Key key, Value value) { at(key) = std::move(value); }
   // False if the next index would be past the greatest int.
   bool append(Value value);
+  // Whether appending is sure to need no memory.
+  bool has_room() const { return is_packed() && size_ < capacity_; }
   void remove(Key key);
   // Removes the last entry and makes its index the next one again, as array_pop does.
   Value pop();
@@ -91,7 +95,10 @@ class Array : public Counted {
   void take_next_index(const Array& other);
 
   Position end_position() const { return used_; }
-  Position skip_gaps(Position position) const;
+  Position skip_gaps(Position position) const {
+    while (position < used_ && !value_at(position).is_defined()) ++position;
+    return position;
+  }
   // The last entry before `position`, or the end if there is none.
   Position previous(Position position) const;
   Key key_at(Position position) const;
@@ -129,7 +136,6 @@ class Array : public Counted {
   static constexpr std::int64_t kNoIndexYet = INT64_MIN;
 
   Array() = default;
-  std::size_t storage_bytes() const;
   Position& chain_of(Key key) const;
   Value* find_hashed(Key key) const;
   void grow_packed(std::uint32_t capacity);

@@ -59,18 +59,23 @@ struct BuiltinCall {
 };
 
 using Builtin = Value (*)(const BuiltinCall& call);
+// The same result for the commonest arguments, with no checks and no effects. Else Undefined.
+using Shortcut = Value (*)(std::span<const Value> arguments);
 
 struct Callable {
   std::string name;
   std::vector<Parameter> parameters;
   std::uint32_t required = 0;  // arguments
   Builtin builtin = nullptr;   // null in compiled code, which is a bytecode::Function
+  Shortcut shortcut = nullptr;
+  TypeHint return_type;
 
   const Class* scope = nullptr;  // what `self` means inside
   Visibility visibility = Visibility::Public;
   bool is_static = false;
   bool is_abstract = false;
   bool is_final = false;
+  bool is_closure = false;
   bool returns_reference = false;
 
   bool is_variadic() const { return !parameters.empty() && parameters.back().variadic; }

@@ -1,5 +1,6 @@
 #include "engine/runtime/comparison.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/runtime/conversions.h"
@@ -9,6 +10,24 @@ namespace offtrace::runtime {
 namespace {
 
 constexpr int kUnordered = 1;
+
+// One level of a comparison, which must not be inside the same left side already.
+class Inside {
+ public:
+  Inside(Context& context, const Value& left) : nesting_(context), path_(context.being_compared) {
+    if (std::find(path_.begin(), path_.end(), left.as_counted()) != path_.end()) {
+      context.error("Nesting level too deep - recursive dependency?");
+    }
+    path_.push_back(left.as_counted());
+  }
+  ~Inside() { path_.pop_back(); }
+  Inside(const Inside&) = delete;
+  Inside& operator=(const Inside&) = delete;
+
+ private:
+  Context::Nesting nesting_;
+  std::vector<const Counted*>& path_;
+};
 
 int compare_bytes(std::string_view left, std::string_view right) {
   return three_way(left.compare(right), 0);
@@ -28,7 +47,7 @@ int compare_number_with_string(Context& context, const Value& number, std::strin
 
 int compare_arrays(Context& context, const Value& left, const Value& right) {
   if (left.bits() == right.bits()) return 0;
-  const Context::Nesting nesting(context);
+  const Inside inside(context, left);
   const Value held[] = {left, right};  // a conversion below may run PHP code
   const Array& other = *held[1].as_array();
   if (const int order = three_way(left.as_array()->size(), other.size())) return order;
@@ -41,16 +60,26 @@ int compare_arrays(Context& context, const Value& left, const Value& right) {
   return 0;
 }
 
+// Only closures that were made from the same named function or method are equal.
+bool are_same_callback(const Object& left, const Object& right) {
+  const auto agree = [&](ClosureSlot slot) {
+    return left.slots()[slot].bits() == right.slots()[slot].bits();
+  };
+  return !left.slots()[kClosureFunction].as_address<const Callable>()->is_closure &&
+         agree(kClosureFunction) && agree(kClosureContext);
+}
+
 // Properties by their full names, with those that have no value left out.
 int compare_objects(Context& context, const Value& left, const Value& right) {
   if (left.bits() == right.bits()) return 0;
   const Object& first = *left.as_object();
   const Object& second = *right.as_object();
-  if (first.cls != second.cls || first.cls->is_closure) return kUnordered;
+  if (first.cls != second.cls) return kUnordered;
+  if (first.cls->is_closure) return are_same_callback(first, second) ? 0 : kUnordered;
+  const Inside inside(context, left);
   if (first.dynamic_properties.is_defined() || second.dynamic_properties.is_defined()) {
     return compare_arrays(context, to_array(context, left), to_array(context, right));
   }
-  const Context::Nesting nesting(context);
   context.charge_steps(1);
   const Value held[] = {left, right};
   for (std::size_t slot = 0; slot < first.slot_count; ++slot) {
@@ -86,7 +115,7 @@ bool identical(Context& context, const Value& left, const Value& right) {
   if (left.is(Type::String)) return left.text() == right.text();
   if (!left.is(Type::Array) || left.as_array()->size() != right.as_array()->size()) return false;
 
-  const Context::Nesting nesting(context);
+  const Inside inside(context, left);
   context.charge_steps(1 + left.as_array()->size() / 16);
   Array::Iterator other = right.as_array()->begin();
   for (const Array::Entry entry : *left.as_array()) {

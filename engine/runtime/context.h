@@ -66,8 +66,13 @@ class Context {
   virtual Caller caller() = 0;
   // An array of the current values of that function's arguments.
   virtual Value caller_arguments() = 0;
-  // A copy of a closure with another $this (or null) and scope, as Closure::bind makes.
+  // A copy of a closure with another $this (or null) and scope, as Closure::bind makes. Warns and
+  // gives null if it cannot have those.
   virtual Value rebind_closure(const Object& closure, const Value& self, const Class* scope) = 0;
+  // Of a valid callback.
+  virtual Value closure_from(const Value& callable) = 0;
+  // The array that var_dump shows in the place of a closure's properties.
+  virtual Value describe_closure(const Object& closure) = 0;
 
   template <typename... Parts>
   void warn(fmt::format_string<Parts...> format, Parts&&... parts) {
@@ -128,6 +133,17 @@ class Context {
   };
   std::vector<Handler> error_handlers;  // the last one is in force
   std::vector<Value> exception_handlers;
+
+  // Where each foreach by reference goes on, for the builtins that move an array's entries. The
+  // key is the address of its iterator, so a loop that has ended is overwritten in time.
+  struct Loop {
+    const Reference* variable = nullptr;
+    std::uint32_t mark = 0;  // see Array::iteration_mark
+    Array::Position position = 0;
+  };
+  std::map<const Value*, Loop> loops_by_reference;
+
+  std::vector<const Counted*> being_compared;  // to notice a value that contains itself
 
  private:
   int nesting_ = 0;

@@ -88,11 +88,32 @@ void Heap::free(void* block, std::size_t bytes) {
   std::free(large);
 }
 
-std::uint32_t Heap::take_object_id() {
-  if (free_ids_.empty()) return ++last_id_;
+std::uint32_t Heap::enlist(Object* object) {
+  if (free_ids_.empty()) {
+    objects_.push_back(object);
+    return objects_.size();
+  }
   const std::uint32_t id = free_ids_.back();
   free_ids_.pop_back();
+  objects_[id - 1] = object;
   return id;
+}
+
+void Heap::strike(const Object* object) {
+  objects_[object->id - 1] = nullptr;
+  free_ids_.push_back(object->id);
+}
+
+void Heap::enlist(Reference* reference) {
+  reference->place_in_heap = references_.size();
+  references_.push_back(reference);
+}
+
+void Heap::strike(const Reference* reference) {
+  Reference* last = references_.back();
+  last->place_in_heap = reference->place_in_heap;
+  references_[last->place_in_heap] = last;
+  references_.pop_back();
 }
 
 String* Heap::character(unsigned char byte) noexcept {

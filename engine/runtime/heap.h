@@ -12,6 +12,8 @@
 namespace offtrace::runtime {
 
 struct Counted;
+struct Object;
+struct Reference;
 struct String;
 enum class Type : std::uint8_t;
 
@@ -31,9 +33,18 @@ class Heap {
   void require_room(std::size_t bytes) const;
   void free(void* block, std::size_t bytes);
 
-  // The number that var_dump shows. As in PHP, the most recently freed one is used first.
-  std::uint32_t take_object_id();
-  void return_object_id(std::uint32_t id) { free_ids_.push_back(id); }
+  std::uint64_t bytes_in_use() const { return used_; }
+
+  // Every cycle passes through an object or a reference, so with these listed, all that is alive
+  // can be found. An object gets the number that var_dump shows: as in PHP, the most recently
+  // freed one is used first.
+  std::uint32_t enlist(Object* object);
+  void enlist(Reference* reference);
+  void strike(const Object* object);
+  void strike(const Reference* reference);
+  const std::vector<Object*>& objects() const { return objects_; }  // null for a number not in use
+  const std::vector<Reference*>& references() const { return references_; }
+  const std::array<String*, 256>& characters() const { return characters_; }
 
   // The shared one-byte string, or null if there is no room to make it.
   String* character(unsigned char byte) noexcept;
@@ -69,7 +80,8 @@ class Heap {
   char* chunk_end_ = nullptr;
   LargeBlock large_blocks_{&large_blocks_, &large_blocks_};
 
-  std::uint32_t last_id_ = 0;
+  std::vector<Object*> objects_;
+  std::vector<Reference*> references_;
   std::vector<std::uint32_t> free_ids_;
   std::array<String*, 256> characters_{};
 

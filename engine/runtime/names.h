@@ -29,6 +29,11 @@ constexpr std::string_view without_root(std::string_view name) {
   return name.starts_with('\\') ? name.substr(1) : name;
 }
 
+// The last part of a name in a namespace: `Shop\Item` gives `Item`.
+constexpr std::string_view unqualified(std::string_view name) {
+  return name.substr(name.rfind('\\') + 1);
+}
+
 struct NameOrder {
   using is_transparent = void;
   bool operator()(std::string_view left, std::string_view right) const {

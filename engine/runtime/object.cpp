@@ -44,11 +44,11 @@ void Class::add_interface(const Class& interface) {
   if (is_a(interface)) return;
   interfaces.push_back(&interface);
   is_throwable = is_throwable || interface.is_throwable;
-  for (const Class* inherited : interface.interfaces) add_interface(*inherited);
   constants.insert(interface.constants.begin(), interface.constants.end());
-  for (const auto& [method_name, method] : interface.methods) {
-    if (find_method(method_name) == nullptr) add_method(method_name, *method);
+  for (const Callable* method : interface.added_methods) {
+    if (find_method(method->name) == nullptr) add_method(method->name, *method);
   }
+  for (const Class* inherited : interface.interfaces) add_interface(*inherited);
 }
 
 const Property& Class::add_property(Property property) {
@@ -75,6 +75,7 @@ const ClassConstant& Class::add_constant(ClassConstant constant) {
 
 void Class::add_method(std::string_view method_name, const Callable& method) {
   methods[std::string(method_name)] = &method;
+  added_methods.push_back(&method);
   if (!method_name.starts_with("__")) return;
   for (std::size_t index = 0; index < kMagicNames.size(); ++index) {
     if (same_name(method_name, kMagicNames[index])) magic_methods[index] = &method;
@@ -117,7 +118,7 @@ bool is_accessible(Visibility visibility, const Class* owner, const Class* scope
 Value Object::allocate(const Class& cls, std::uint32_t slot_count) {
   Heap& heap = Heap::current();
   auto* object = new (heap.allocate(sizeof(Object) + slot_count * sizeof(Value))) Object;
-  object->id = heap.take_object_id();
+  object->id = heap.enlist(object);
   object->cls = &cls;
   object->slot_count = slot_count;
   std::uninitialized_default_construct_n(object->slots().data(), slot_count);
@@ -138,6 +139,8 @@ Value Object::clone() const {
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
     const Value& value = slots()[slot];
     copy.slots()[slot] = value.for_copy();
+    // A closure's own variable must go on keeping what is stored in it.
+    if (cls->is_closure && value.is(Type::Reference)) copy.slots()[slot].make_reference();
     if (const Property* property = constraining_property(copy, slot)) {
       value.as_reference()->constrain(*property);
     }
@@ -157,7 +160,7 @@ void Object::destroy() {
     slots()[slot].clear();
   }
   Heap& heap = Heap::current();
-  heap.return_object_id(id);
+  heap.strike(this);
   heap.free(this, sizeof(Object) + slot_count * sizeof(Value));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <list>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,9 +26,11 @@ struct Property {
   const Class* root = nullptr;   // the first ancestor that does, which decides protected access
   Visibility visibility = Visibility::Public;
   bool is_static = false;
+  bool is_final = false;
   TypeHint type;
-  std::uint32_t slot = 0;     // in an instance
-  mutable LazyValue initial;  // a static property lives here
+  std::uint32_t slot = 0;                      // in an instance
+  mutable LazyValue initial;                   // a static property lives here
+  mutable const Class* last_fitted = nullptr;  // a class whose instances are known to suit the type
 };
 
 struct ClassConstant {
@@ -43,8 +45,9 @@ struct ClassConstant {
   X(Construct, "__construct")                                                             \
   X(Get, "__get")                                                                         \
   X(Set, "__set")                                                                         \
-  X(Isset, "__isset") X(Unset, "__unset") X(Call, "__call") X(CallStatic, "__callStatic") \
-      X(Clone, "__clone") X(ToString, "__toString") X(Invoke, "__invoke")
+  X(Isset, "__isset")                                                                     \
+  X(Unset, "__unset") X(Call, "__call") X(CallStatic, "__callStatic") X(Clone, "__clone") \
+      X(ToString, "__toString") X(Invoke, "__invoke")
 
 #define ROW(enumerator, name) enumerator,
 enum class Magic : std::uint8_t { OFFTRACE_MAGIC_METHODS(ROW) };
@@ -58,6 +61,7 @@ struct Class {
 
   std::string name;
   Kind kind = Kind::Class;
+  std::uint32_t line = 0;
   bool is_abstract = false;
   bool is_final = false;
   bool is_builtin = false;
@@ -75,10 +79,11 @@ struct Class {
   NameMap<const Callable*> methods;
   std::array<const Callable*, kMagicNames.size()> magic_methods{};
 
-  std::deque<Property> own_properties;
-  std::deque<ClassConstant> own_constants;
-  std::deque<Callable> own_builtins;
-  mutable bool initialized = false;  // every property has its initial value
+  std::list<Property> own_properties;
+  std::list<ClassConstant> own_constants;
+  std::list<Callable> own_builtins;
+  std::vector<const Callable*> added_methods;  // in order; a later one may have replaced an earlier
+  mutable bool initialized = false;            // every property has its initial value
 
   // Starts this class as a copy of `base`. Call it before adding members.
   void inherit(const Class& base);

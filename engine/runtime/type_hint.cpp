@@ -42,12 +42,8 @@ bool object_fits(const Class& actual, const TypeHint& hint, TypeScope scope) {
     return true;
   }
   return std::any_of(hint.classes.begin(), hint.classes.end(), [&](const std::string& name) {
-    if (same_name(name, "self")) return scope.self != nullptr && actual.is_a(*scope.self);
-    if (same_name(name, "parent")) {
-      return scope.self != nullptr && scope.self->parent != nullptr &&
-             actual.is_a(*scope.self->parent);
-    }
-    return actual.is_a(name);
+    const Class* relative = relative_class(name, scope.self);
+    return relative != nullptr ? actual.is_a(*relative) : actual.is_a(name);
   });
 }
 
@@ -78,6 +74,11 @@ Value convert_weakly(Context& context, const Value& value, std::uint16_t bits) {
 
 }  // namespace
 
+const Class* relative_class(std::string_view name, const Class* self) {
+  if (same_name(name, "self")) return self;
+  return self != nullptr && same_name(name, "parent") ? self->parent : nullptr;
+}
+
 void TypeHint::add(std::string_view name) {
   for (const NamedBits& named : kNamedBits) {
     if (same_name(name, named.name)) {
@@ -88,22 +89,12 @@ void TypeHint::add(std::string_view name) {
   classes.emplace_back(without_root(name));
 }
 
-bool TypeHint::admits(Type type) const {
-  if (!is_declared()) return true;
-  switch (type) {
-    case Type::Null: return (bits & kNull) != 0;
-    case Type::Bool: return (bits & kBool) == kBool;
-    case Type::Int: return (bits & kInt) != 0;
-    case Type::Float: return (bits & kFloat) != 0;
-    case Type::String: return (bits & kString) != 0;
-    case Type::Array: return (bits & (kArray | kIterable)) != 0;
-    case Type::Object: return (bits & kObject) != 0;
-    default: return false;
+std::string TypeHint::to_string(TypeScope scope) const {
+  std::vector<std::string_view> parts;
+  for (const std::string& name : classes) {
+    const Class* cls = relative_class(name, scope.self);
+    parts.push_back(cls != nullptr ? cls->display_name() : std::string_view(name));
   }
-}
-
-std::string TypeHint::to_string() const {
-  std::vector<std::string_view> parts(classes.begin(), classes.end());
   std::uint16_t rest = bits;
   if ((rest & kIterable) != 0) {
     parts.emplace_back("Traversable");
@@ -111,7 +102,8 @@ std::string TypeHint::to_string() const {
   }
   for (const NamedBits& named : kNamedBits) {
     if ((rest & named.bits) != named.bits) continue;
-    parts.push_back(named.name);
+    const bool names_called = named.bits == kStatic && scope.called != nullptr;
+    parts.push_back(names_called ? scope.called->display_name() : named.name);
     rest &= ~named.bits;
   }
   if (parts.size() == 2 && parts[1] == "null") return "?" + std::string(parts[0]);

@@ -1,6 +1,7 @@
 // Declared types of parameters, results and properties, and how values are fitted to them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +13,12 @@ namespace offtrace::runtime {
 
 struct Class;
 class Context;
+
+// What `self` and `static` stand for where a type was written.
+struct TypeScope {
+  const Class* self = nullptr;
+  const Class* called = nullptr;
+};
 
 struct TypeHint {
   enum Bit : std::uint16_t {
@@ -32,6 +39,10 @@ struct TypeHint {
     kMixed = kNull | kBool | kInt | kFloat | kString | kArray | kObject,
   };
 
+  // The bits that admit each runtime::Type. No hint has them all, so none admits the engine's own.
+  static constexpr std::array<std::uint16_t, 10> kNeeded = {
+      UINT16_MAX, kNull, kBool, kInt, kFloat, UINT16_MAX, kString, kArray, kObject, UINT16_MAX};
+
   std::uint16_t bits = 0;
   std::vector<std::string> classes;  // any one of them will do
 
@@ -39,16 +50,17 @@ struct TypeHint {
   void add(std::string_view name);
   bool is_declared() const { return bits != 0 || !classes.empty(); }
   // Whether every value of this type fits as it is.
-  bool admits(Type type) const;
-  // As PHP's messages spell it.
-  std::string to_string() const;
+  bool admits(Type type) const {
+    const std::uint16_t needed = kNeeded[static_cast<std::size_t>(type)];
+    return (bits & needed) == needed || !is_declared() ||
+           (type == Type::Array && (bits & kIterable) != 0);
+  }
+  // As PHP's messages spell it, with the classes that `scope` knows in the place of their words.
+  std::string to_string(TypeScope scope = {}) const;
 };
 
-// What `self` and `static` stand for where a type was written.
-struct TypeScope {
-  const Class* self = nullptr;
-  const Class* called = nullptr;
-};
+// What `self` or `parent` means inside the class `self`. Null for any other name.
+const Class* relative_class(std::string_view name, const Class* self);
 
 bool fits_exactly(Context& context, const Value& value, const TypeHint& hint, TypeScope scope = {});
 

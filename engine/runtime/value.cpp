@@ -15,6 +15,7 @@ std::string_view name_of(Type type) {
 }
 
 void destroy(Type type, Counted* dead) noexcept {
+  if (type == Type::String) return static_cast<String*>(dead)->destroy();  // it holds nothing
   Heap::current().destroy(type, dead);
 }
 
@@ -35,11 +36,6 @@ std::uint32_t hash_bytes(std::string_view bytes) {
   std::uint32_t hash = 2166136261U;  // FNV-1a
   for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
   return hash | 0x80000000U;  // zero means "not yet computed"
-}
-
-std::uint32_t String::hash() const {
-  if (cached_hash == 0) cached_hash = hash_bytes(view());
-  return cached_hash;
 }
 
 Value Value::string(std::string_view bytes) {
@@ -63,6 +59,7 @@ Array& Value::mutable_array() {
 Reference& Value::make_reference() {
   if (!is(Type::Reference)) {
     auto* reference = new (Heap::current().allocate(sizeof(Reference))) Reference;
+    Heap::current().enlist(reference);
     reference->value = is_defined() ? std::move(*this) : null();
     initialize(adopt(reference));
   }
@@ -103,6 +100,7 @@ void Reference::unconstrain(const Property& property) {
 
 void Reference::destroy() {
   value.clear();
+  Heap::current().strike(this);
   Heap::current().free(this, sizeof(Reference));
 }
 

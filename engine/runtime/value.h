@@ -41,6 +41,8 @@ struct Counted {
   std::uint32_t count = 1;
 };
 
+std::uint32_t hash_bytes(std::string_view bytes);
+
 // Bytes that follow this header. Shared strings never change; a string with one owner may grow.
 struct String : Counted {
   mutable std::uint32_t cached_hash = 0;
@@ -53,10 +55,12 @@ struct String : Counted {
 
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
   std::string_view view() const { return {reinterpret_cast<const char*>(this + 1), length}; }
-  std::uint32_t hash() const;
+  std::uint32_t hash() const {
+    if (cached_hash == 0) cached_hash = hash_bytes(view());
+    return cached_hash;
+  }
 };
 
-std::uint32_t hash_bytes(std::string_view bytes);
 void destroy(Type type, Counted* dead) noexcept;
 
 class Value {
@@ -173,6 +177,7 @@ struct Reference : Counted {
     Constraint* next;
   };
 
+  std::uint32_t place_in_heap = 0;  // in its list of references
   Constraint* constraints = nullptr;
   Value value;
 

@@ -25,6 +25,7 @@ Operand FunctionCompiler::assignment(const Node& node) {
     if (!is_place(node[1]) && !is_call(node[1])) {
       fatal("Cannot assign reference to non referenceable value", line_);
     }
+    if (is_call(node[1])) runtime::refuse("destructuring a call's result by reference", line_);
     const Operand source = reference_to(node[1]);
     destructure(target, source.kept());
     const Operand result = emit_value(Opcode::Copy, source.kept()).result;
@@ -84,10 +85,16 @@ void FunctionCompiler::destructure(const Node& pattern, Operand source) {
   }
 }
 
-Operand FunctionCompiler::assign_reference(const Node& node) {
+Operand FunctionCompiler::assign_reference(const Node& node, bool gives_reference) {
+  if (is_compiled_inline(node[1])) {
+    fatal("Cannot use result of built-in function in write context", line_);
+  }
   const Place place = writable_place(node[0], Fetch::Write);
   const Operand reference = reference_to(node[1]);
-  const Operand result = emit_value(Opcode::Copy, reference.kept()).result;
+  // A call that returns no reference must still be seen to, when its result is bound.
+  const bool shares = gives_reference && !is_call(node[1]);
+  const Operand result =
+      emit_value(shares ? Opcode::Reference : Opcode::Copy, reference.kept()).result;
   bind(place, reference);
   return result;
 }

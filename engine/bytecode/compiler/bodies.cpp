@@ -9,10 +9,36 @@ namespace offtrace::bytecode {
 using runtime::TypeHint;
 using runtime::Value;
 
+namespace {
+
+// Visits the statements of the file, and of the bare blocks among them.
+template <typename Visit>
+void for_each_top_level(const Node& list, const Visit& visit) {
+  for (const Node& node : list.children) {
+    if (node.is(Kind::Block)) {
+      for_each_top_level(node, visit);
+    } else {
+      visit(node);
+    }
+  }
+}
+
+}  // namespace
+
 void compile(const Node& file, Program& program) {
   Function& script = program.functions.emplace_back();
   script.name = "{main}";
-  FunctionCompiler(program, script, nullptr).compile_script(file);
+  const std::optional<Node> resolved = resolve_names(program, file);
+  FunctionCompiler(program, script, nullptr).compile_script(resolved ? *resolved : file);
+  // PHP meets them in the order of the source.
+  std::stable_sort(program.diagnostics.begin(), program.diagnostics.end(),
+                   [](const auto& left, const auto& right) { return left.line < right.line; });
+}
+
+bool is_superglobal(std::string_view name) {
+  static constexpr std::array<std::string_view, 9> kNames = {
+      "GLOBALS", "_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST", "_SESSION"};
+  return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
 }
 
 void refuse_node(const Node& node) {
@@ -25,8 +51,6 @@ void refuse_node(const Node& node) {
     case Kind::ShellCommand: runtime::refuse("shell commands", node.line);
     case Kind::Attributed: runtime::refuse("attributes", node.line);
     case Kind::IntersectionType: runtime::refuse("intersection types", node.line);
-    case Kind::Namespace:
-    case Kind::Use: runtime::refuse("namespaces", node.line);
     case Kind::HaltCompiler: runtime::refuse("__halt_compiler", node.line);
     case Kind::Unary:
     case Kind::Binary:
@@ -44,22 +68,24 @@ void FunctionCompiler::compile_script(const Node& file) {
 
   // Functions at the top level exist from the start. Compiling them first also lets calls know
   // which arguments go by reference.
-  for (const Node& node : file.children) {
-    if (!node.is(Kind::Function)) continue;
+  for_each_top_level(file, [&](const Node& node) {
+    if (!node.is(Kind::Function)) return;
     const Function& function = program_.functions[compile_function(program_, node, {})];
     check_new_function(program_, function, program_.top_level_functions);
     program_.top_level_functions[function.name] = &function;
-  }
-  for (const Node& node : file.children) {
-    if (node.is(Kind::ClassLike)) {
-      line_ = node.line;
-      const std::uint32_t number = compile_class(program_, node, true);
-      emit(Opcode::DeclareClass).extra = number;
-    } else if (!node.is(Kind::Function)) {
-      statement(node);
-    }
-  }
+  });
+  for_each_top_level(file, [&](const Node& node) { top_level_statement(node); });
   finish(file.end_line);
+}
+
+void FunctionCompiler::top_level_statement(const Node& node) {
+  if (node.is(Kind::ClassLike)) {
+    line_ = node.line;
+    const std::uint32_t number = compile_class(program_, node, true);
+    emit(Opcode::DeclareClass).extra = number;
+  } else if (!node.is(Kind::Function)) {
+    statement(node);
+  }
 }
 
 void FunctionCompiler::compile_body(const Node& declaration) {
@@ -71,7 +97,10 @@ void FunctionCompiler::compile_body(const Node& declaration) {
   const Node& body = declaration[2];
   line_ = declaration.line;
   begin(body);
+  // Too few arguments are reported where a parameter is left without one.
+  if (function_.required > 0) last().line = declaration[0][function_.required - 1].line;
   receive_parameters(declaration[0]);
+  store_promoted(declaration[0]);
   for (std::uint32_t index = 0; index < function_.captures.size(); ++index) {
     emit(Opcode::LoadCaptured, variable(function_.captures[index])).extra =
         runtime::kClosureVariables + index;
@@ -89,10 +118,22 @@ void FunctionCompiler::compile_body(const Node& declaration) {
 void FunctionCompiler::compile_initializer(const Node& value) {
   line_ = value.line;
   begin(value);
-  emit_return(expression(value));
+  emit_return(constant_expression(value, /*allows_new=*/false));
+  // PHP reports a lone missing constant where its value was needed, and line 0 stands for that.
+  if (!value.is(Kind::Constant)) return;
+  for (Instruction& instruction : function_.code) instruction.line = 0;
+}
+
+Operand FunctionCompiler::constant_expression(const Node& node, bool allows_new) {
+  check_constant_expression(node, allows_new);
+  in_constant_expression_ = true;
+  const Operand value = expression(node);
+  in_constant_expression_ = false;
+  return value;
 }
 
 void FunctionCompiler::begin(const Node& body) {
+  body_ = &body;
   collect_variables(body, function_.variables);
   for (Slot index = 0; index < function_.variables.size(); ++index) {
     slots_[function_.variables[index]] = kHeaderSlots + index;
@@ -112,10 +153,25 @@ void FunctionCompiler::receive_parameters(const Node& parameters) {
     if (index >= function_.required && !parameter.variadic) {
       Label given;
       emit_jump(Opcode::JumpIfGiven, given).extra = index;
-      emit(Opcode::Assign, slot, expression(parameters[index][1]));
+      emit(Opcode::Assign, slot, constant_expression(parameters[index][1], /*allows_new=*/true));
       place(given);
     }
     if (parameter.type.is_declared()) emit(Opcode::CheckArgument, slot).extra = index;
+  }
+}
+
+void FunctionCompiler::store_promoted(const Node& parameters) {
+  for (const Node& parameter : parameters.children) {
+    if (!written_visibility(parameter)) continue;
+    line_ = parameter.line;
+    const Place property{Operand(Operand::Kind::Kept, kContextSlot),
+                         {{Kind::Property, constant(parameter.text)}}};
+    if (parameter.has(syntax::Flag::ByReference)) {
+      bind(property, reference_to(Place{variable(parameter.text)}));
+    } else {
+      discard(assign(property, variable(parameter.text)));
+    }
+    top_ = function_.variables_end();
   }
 }
 
@@ -125,25 +181,21 @@ void FunctionCompiler::finish(std::uint32_t line) {
   if (type.is_declared() && type.bits != TypeHint::kVoid) {
     emit_return(emit_value(Opcode::CheckResult).result);
   } else {
-    emit_return(constant(Value::null()));
+    emit_return(returned_value({}));
   }
   function_.static_values.resize(function_.statics.size());
 }
 
 Operand FunctionCompiler::variable(std::string_view name) const {
-  if (name == "GLOBALS" || name == "argc" || name == "argv" || name == "_GET" || name == "_POST" ||
-      name == "_COOKIE" || name == "_FILES" || name == "_SERVER" || name == "_ENV" ||
-      name == "_REQUEST") {
+  const bool in_script = &function_ == &program_.script();
+  if (is_superglobal(name) || (in_script && (name == "argc" || name == "argv"))) {
     runtime::refuse(fmt::format("the predefined variable ${}", name), line_);
   }
-  const auto found = slots_.find(name);
-  if (found == slots_.end())
-    runtime::fatal("Constant expression contains invalid operations", line_);
-  return {Operand::Kind::Variable, found->second};
+  return {Operand::Kind::Variable, slots_.find(name)->second};
 }
 
 void FunctionCompiler::diagnose(runtime::Level level, std::string message) {
-  program_.diagnostics.push_back({level, std::move(message), line_});
+  program_.diagnose(level, std::move(message), line_);
 }
 
 }  // namespace offtrace::bytecode

@@ -1,22 +1,53 @@
 // Compiles calls: a Prepare instruction, the arguments into the callee's frame, then Call.
+#include <algorithm>
+
 #include "engine/bytecode/compiler/function_compiler.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::bytecode {
 namespace {
 
-// `f($a[])` is legal only if the argument turns out to go by reference.
-bool appends(const Node& node) {
-  if (!node.is(Kind::Index) && !node.is(Kind::Property)) return false;
-  return !node[1].present() || appends(node[0]);
-}
-
 bool starts_at_variable(const Node& node) {
-  if (node.is(Kind::Index)) return is_call(node[0]) || starts_at_variable(node[0]);
+  if (node.is(Kind::Index) || node.is(Kind::Property))
+    return is_call(node[0]) || starts_at_variable(node[0]);
   return is_place(node);
 }
 
+struct InlineBuiltin {
+  std::string_view name;
+  std::size_t arguments;
+};
+
+// Of those that PHP has an instruction for, the ones that can fail or call PHP code.
+constexpr InlineBuiltin kInlineBuiltins[] = {
+    {"strlen", 1},    {"count", 1},   {"sizeof", 1},           {"get_class", 0},
+    {"get_class", 1}, {"strval", 1},  {"get_called_class", 0}, {"intval", 1},
+    {"floatval", 1},  {"boolval", 1}, {"array_key_exists", 2}};
+
+// The name of the global function that a call surely means, with plain arguments. Else empty.
+std::string_view plain_callee(const Node& call) {
+  const auto is_spread = [](const Node& argument) { return argument.is(Kind::Spread); };
+  if (!call.is(Kind::Call) || !call[0].is(Kind::Name) ||
+      std::any_of(call[1].children.begin(), call[1].children.end(), is_spread)) {
+    return {};
+  }
+  return runtime::without_root(call[0].text);
+}
+
+bool leaves_no_trace(const Node& call) {
+  const std::string_view name = plain_callee(call);
+  return is_compiled_inline(call) || runtime::same_name(name, "call_user_func") ||
+         runtime::same_name(name, "call_user_func_array");
+}
+
 }  // namespace
+
+bool is_compiled_inline(const Node& call) {
+  const std::string_view name = plain_callee(call);
+  return std::any_of(std::begin(kInlineBuiltins), std::end(kInlineBuiltins), [&](const auto& row) {
+    return runtime::same_name(name, row.name) && call[1].children.size() == row.arguments;
+  });
+}
 
 bool is_call(const Node& node) {
   return node.is(Kind::Call) || node.is(Kind::MethodCall) || node.is(Kind::StaticCall);
@@ -31,24 +62,30 @@ Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
     const auto found = program_.top_level_functions.find(name);
     callee =
         found != program_.top_level_functions.end() ? found->second : runtime::find_builtin(name);
-    emit(Opcode::PrepareFunction, constant(name));
+    emit(Opcode::PrepareFunction, constant(name)).extra = falls_back_to_global(node[0]) ? 1 : 0;
   } else if (node.is(Kind::Call)) {
     emit(Opcode::PrepareCallable, expression(node[0]));
   } else if (node.is(Kind::MethodCall)) {
     const Operand object = expression(node[0]);
-    emit(Opcode::PrepareMethod, object, member_name(node[1]));
+    emit(Opcode::PrepareMethod, object, method_name(node[1]));
   } else {
     const Operand cls = class_reference(node[0]);
     const bool forwards = last().variant != static_cast<std::uint8_t>(ClassSource::Operand);
-    emit(Opcode::PrepareStatic, cls, member_name(node[1])).extra = forwards ? 1 : 0;
+    emit(Opcode::PrepareStatic, cls, method_name(node[1])).extra = forwards ? 1 : 0;
   }
-  const std::uint32_t line = node.is(Kind::Call) ? node.line : node[1].line;
+  std::uint32_t line = node.is(Kind::Call) ? node.line : node[1].line;
+  if (is_compiled_inline(node) && !node[1].children.empty()) line = node[1].children.back().line;
   const Operand result = finish_call(node.children.back(), callee, line);
   if (keeps_reference) last().variant |= kKeepsReference;
+  if (node.is(Kind::Call) && !node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
+    last().variant |= kIsDynamic;
+  }
+  if (leaves_no_trace(node)) last().variant |= kLeavesNoTrace;
   return result;
 }
 
 Operand FunctionCompiler::new_object(const Node& node) {
+  line_ = node[0].line;
   const Operand object = emit_value(Opcode::New, class_reference(node[0])).result;
   emit(Opcode::PrepareConstructor, object.kept());
   discard(finish_call(node[1], nullptr, node.line));
@@ -68,7 +105,7 @@ Operand FunctionCompiler::finish_call(const Node& arguments, const runtime::Call
         spread = emit_value(Opcode::NewArray).result;
         ++count;
       }
-      emit(Opcode::AddElements, spread.kept(), expression(node[0])).extra = 1;
+      spread_argument(node[0], frame.kept(), spread.kept(), count - 1);
     } else if (spread.present() && !node.is(Kind::NamedArgument)) {
       runtime::fatal("Cannot use positional argument after argument unpacking", line_);
     } else {
@@ -84,6 +121,24 @@ Operand FunctionCompiler::finish_call(const Node& arguments, const runtime::Call
   return instruction.result;
 }
 
+// The elements of a variable can go by reference. `index` is that of the first spread argument.
+void FunctionCompiler::spread_argument(const Node& node, Operand frame, Operand list,
+                                       std::uint32_t index) {
+  const bool is_variable = node.is(Kind::Variable) && !is_this(node);
+  Label by_reference;
+  if (is_variable) {
+    emit_jump(Opcode::JumpIfByReference, by_reference, {}, frame).extra = index;
+    last().variant = kSpreadsLast;
+  }
+  emit(Opcode::AddElements, list, expression(node)).extra = 1;
+  if (!is_variable) return;
+  Label done;
+  emit_jump(Opcode::Jump, done);
+  place(by_reference);
+  emit(Opcode::AddElements, list, reference_to(node)).extra = 1;
+  place(done);
+}
+
 void FunctionCompiler::argument(const Node& node, Operand frame, std::uint32_t index,
                                 const runtime::Callable* callee) {
   const Operand slot = push_temporary();
@@ -96,8 +151,13 @@ void FunctionCompiler::argument(const Node& node, Operand frame, std::uint32_t i
     expression_into(slot, node);
   } else if (is_call(node)) {
     send(Opcode::SendResult, call(node, true));
-  } else if (!starts_at_variable(node)) {
+  } else if (node.is(Kind::New)) {
+    send(Opcode::SendResult, expression(node));
+  } else if (node.is(Kind::AssignReference)) {
+    send(Opcode::SendResult, assign_reference(node, /*gives_reference=*/true));
+  } else if (callee != nullptr ? !is_place(node) : !starts_at_variable(node)) {
     send(Opcode::SendValue, expression(node));
+    if (is_place(node)) last().variant = static_cast<std::uint8_t>(NotPassable::PartOfValue);
   } else if (callee != nullptr) {
     move_into(slot, reference_to(node));
   } else if (is_this(node)) {
@@ -106,7 +166,6 @@ void FunctionCompiler::argument(const Node& node, Operand frame, std::uint32_t i
     line_ = node.line;
     send(Opcode::SendVariable, variable(node.text));
   } else {
-    if (appends(node)) runtime::refuse("[] in an argument of a call that is resolved late", line_);
     const Place path = writable_place(node, Fetch::Write);
     const Slot top = top_;
     Label by_reference;

@@ -80,7 +80,6 @@ void Emitter::move_into(Operand destination, Operand value) {
 }
 
 void Emitter::discard(Operand value) {
-  if (value.is(Operand::Kind::Variable)) value = to_temporary(value);  // for its warning
   if (!value.is(Operand::Kind::Temporary)) return;
   if (result_is_optional(last().opcode) && is_only_definition(value)) {
     last().result = {};

@@ -1,5 +1,6 @@
 // Compiles expressions, apart from places, assignments and calls.
 #include "engine/bytecode/compiler/function_compiler.h"
+#include "engine/runtime/library/library.h"
 
 namespace offtrace::bytecode {
 namespace {
@@ -31,6 +32,19 @@ std::optional<Opcode> opcode_for(Operator op) {
     case Operator::Clone: return Opcode::Clone;
     default: return std::nullopt;
   }
+}
+
+// PHP then reads the subject of a `match` only once, and not for each comparison.
+bool has_jump_table(const std::vector<Node>& arms) {
+  std::size_t count = 0;
+  for (const Node& arm : arms) {
+    for (const Node& condition : arm[0].children) {
+      const Value value = literal_value(condition);
+      if (!value.is(runtime::Type::Int) && !value.is(runtime::Type::String)) return false;
+      ++count;
+    }
+  }
+  return count >= 2;
 }
 
 }  // namespace
@@ -67,7 +81,8 @@ Operand FunctionCompiler::expression(const Node& node) {
     case Kind::Empty: return emit_value(Opcode::Not, read(node[0], Fetch::Empty)).result;
     case Kind::InstanceOf: {
       const Operand value = expression(node[0]);
-      return emit_value(Opcode::InstanceOf, value, class_reference(node[1], true)).result;
+      return emit_value(Opcode::InstanceOf, value, class_reference(node[1], ClassUse::MayBeMissing))
+          .result;
     }
     case Kind::ClassConstant: return class_constant(node);
     case Kind::New: return new_object(node);
@@ -133,7 +148,16 @@ Operand FunctionCompiler::named_constant(const Node& node) {
   if (same_name(name, "__DIR__") || same_name(name, "__PROPERTY__")) {
     runtime::refuse(std::string(name), line_);
   }
-  return emit_value(Opcode::ReadConstant, constant(name)).result;
+  if (name == runtime::kDeprecatedConstant) {
+    emit(Opcode::PrepareFunction, constant("constant"));
+    const Node argument{.kind = Kind::String, .line = node.line, .text = std::string(name)};
+    const Operand result =
+        finish_call({.kind = Kind::List, .children = {argument}}, nullptr, line_);
+    last().variant |= kLeavesNoTrace;
+    return result;
+  }
+  emit_value(Opcode::ReadConstant, constant(name)).extra = falls_back_to_global(node) ? 1 : 0;
+  return last().result;
 }
 
 Operand FunctionCompiler::array_literal(const Node& node) {
@@ -258,8 +282,9 @@ Operand FunctionCompiler::conditional(const Node& node) {
 
 Operand FunctionCompiler::match(const Node& node) {
   const Operand result = push_temporary();
-  const Operand subject = expression(node[0]);
   const std::vector<Node>& arms = node[1].children;
+  Operand subject = expression(node[0]);
+  if (has_jump_table(arms)) subject = to_temporary(subject);
   std::vector<Label> bodies(arms.size());
   Label* fallback = nullptr;
   for (std::size_t index = 0; index < arms.size(); ++index) {
@@ -276,7 +301,10 @@ Operand FunctionCompiler::match(const Node& node) {
     emit_jump(Opcode::Jump, *fallback);
   } else {
     line_ = node.line;
-    emit(Opcode::UnmatchedCase, subject.kept());
+    // An unset variable has had its warnings.
+    emit(Opcode::UnmatchedCase, subject.is(Operand::Kind::Variable)
+                                    ? emit_value(Opcode::Peek, subject).result
+                                    : subject.kept());
   }
   Label done;
   for (std::size_t index = 0; index < arms.size(); ++index) {
@@ -290,27 +318,28 @@ Operand FunctionCompiler::match(const Node& node) {
   return result;
 }
 
-Operand FunctionCompiler::class_reference(const Node& node, bool may_be_missing) {
+Operand FunctionCompiler::class_reference(const Node& node, ClassUse use) {
   if (node.is(Kind::ClassLike)) {
     emit_value(Opcode::DeclareClass).extra = compile_class(program_, node, false);
     return last().result;
   }
-  ClassSource source = ClassSource::Operand;
+  const bool is_written = node.is(Kind::Name) || node.is(Kind::String);
+  const ClassSource source = is_written ? class_source_of(node.text) : ClassSource::Operand;
   Operand name;
-  if (!node.is(Kind::Name)) {
+  if (!is_written) {
     name = expression(node);
-  } else if (same_name(node.text, "self")) {
-    source = ClassSource::Self;
-  } else if (same_name(node.text, "parent")) {
-    source = ClassSource::Parent;
-  } else if (same_name(node.text, "static")) {
-    source = ClassSource::Static;
-  } else {
+    if (name.is(Operand::Kind::Constant)) runtime::fatal("Illegal class name", line_);
+  } else if (source == ClassSource::Operand) {
+    if (class_source_of(runtime::without_root(node.text)) != ClassSource::Operand) {
+      runtime::fatal(fmt::format("'{}' is an invalid class name", node.text), line_);
+    }
     name = constant(runtime::without_root(node.text));
+  } else if (!in_constant_expression_ && &function_ != &program_.script()) {
+    check_class_source(source, {class_, &function_}, line_);
   }
   Instruction& find = emit_value(Opcode::FindClass, name);
   find.variant = static_cast<std::uint8_t>(source);
-  find.extra = may_be_missing ? 1 : 0;
+  find.extra = static_cast<std::uint32_t>(use);
   return find.result;
 }
 
@@ -320,16 +349,27 @@ Operand FunctionCompiler::class_constant(const Node& node) {
     const Operand cls = class_reference(node[0]);
     return emit_value(Opcode::ClassConstant, cls, constant(node[1].text)).result;
   }
-  if (!node[0].is(Kind::Name)) return emit_value(Opcode::ClassName, expression(node[0])).result;
-  const std::string& name = node[0].text;
-  if (same_name(name, "self") || same_name(name, "parent") || same_name(name, "static")) {
-    return emit_value(Opcode::ClassName, class_reference(node[0])).result;
+  if (!node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
+    const Operand object = expression(node[0]);
+    if (object.is(Operand::Kind::Constant)) runtime::fatal("Illegal class name", line_);
+    return emit_value(Opcode::ClassName, object).result;
   }
-  return constant(runtime::without_root(name));
+  if (class_source_of(node[0].text) == ClassSource::Operand) {
+    return constant(runtime::without_root(node[0].text));
+  }
+  return emit_value(Opcode::ClassName, class_reference(node[0], ClassUse::ForItsName)).result;
 }
 
 Operand FunctionCompiler::member_name(const Node& node) {
   return node.is(Kind::Identifier) ? constant(node.text) : expression(node);
+}
+
+Operand FunctionCompiler::method_name(const Node& node) {
+  const Operand name = member_name(node);
+  if (name.is(Operand::Kind::Constant) && !program_.constant(name).is(runtime::Type::String)) {
+    runtime::fatal("Method name must be a string", line_);
+  }
+  return name;
 }
 
 Operand FunctionCompiler::closure(const Node& node) {
@@ -337,9 +377,6 @@ Operand FunctionCompiler::closure(const Node& node) {
   emit_value(Opcode::MakeClosure).extra = number;
   const Operand result = last().result;
   const std::vector<std::string>& captures = program_.functions[number].captures;
-  if (node.is(Kind::Closure) && captures.size() != node[3].children.size()) {
-    runtime::refuse("a closure that uses $this or a variable twice", line_);
-  }
   for (std::uint32_t index = 0; index < captures.size(); ++index) {
     Fetch fetch = Fetch::Quiet;
     if (node.is(Kind::Closure)) {

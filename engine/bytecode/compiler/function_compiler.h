@@ -21,12 +21,34 @@ struct Surroundings {
   const Function* function = nullptr;
 };
 
-// declarations.cpp. Each gives the number of what it added to the program.
+// functions.cpp and classes.cpp. Each gives the number of what it added to the program.
 std::uint32_t compile_function(Program& program, const Node& node, Surroundings around);
 std::uint32_t compile_class(Program& program, const Node& node, bool is_top_level);
+std::optional<runtime::Visibility> written_visibility(const Node& node);
+
+// magic_methods.cpp. Checks the signature of a method whose name means something to PHP.
+void check_magic_method(Program& program, const ClassDeclaration& cls, const Function& method);
+
+// types.cpp. `node` may be absent.
+runtime::TypeHint compile_type(Program& program, const Node& node, Surroundings around);
+// Whether a default suits the type. An int becomes a float if only that would.
+bool fit_default(runtime::Value& value, const runtime::TypeHint& type);
+// The word that a class name is, if it is self, parent or static.
+ClassSource class_source_of(std::string_view name);
+// Rejects such a word where it cannot mean anything.
+void check_class_source(ClassSource source, Surroundings around, std::uint32_t line);
+bool is_reserved_class_name(std::string_view name);
+
+// namespaces.cpp. Gives the file with every name written in full and no `namespace` or `use`
+// left, or nothing if it is that way already.
+std::optional<Node> resolve_names(Program& program, const Node& file);
+// Whether the name of a function or a constant means the global one if its namespace lacks it.
+bool falls_back_to_global(const Node& name);
 
 // literals.cpp. The value of an expression that needs no code, or Undefined.
 runtime::Value literal_value(const Node& node);
+// Rejects what may not stand in a default value or a constant.
+void check_constant_expression(const Node& node, bool allows_new);
 
 // variables.cpp. Names in order of first appearance, leaving out nested functions' own.
 void collect_variables(const Node& node, std::vector<std::string>& names);
@@ -62,6 +84,7 @@ class FunctionCompiler : Emitter {
     struct Step {
       Kind kind;  // Index, Property or StaticProperty
       Operand key;
+      std::uint32_t line = 0;  // of a property's name
     };
     Operand base;  // a class if the first step is a static property
     std::vector<Step> steps;
@@ -82,10 +105,13 @@ class FunctionCompiler : Emitter {
 
   // bodies.cpp
   void begin(const Node& body);
+  void top_level_statement(const Node& node);
   void receive_parameters(const Node& parameters);
+  void store_promoted(const Node& parameters);
   void finish(std::uint32_t line);
   Operand variable(std::string_view name) const;
   void diagnose(runtime::Level level, std::string message);
+  Operand constant_expression(const Node& node, bool allows_new);
 
   // statements.cpp
   void statement(const Node& node);
@@ -102,8 +128,10 @@ class FunctionCompiler : Emitter {
   void leave_scopes(std::size_t count, Operand pending = {});
   void break_statement(const Node& node);
   void goto_statement(const Node& node);
+  [[noreturn]] void reject_goto(const Node& node) const;
   void label_statement(const Node& node);
   void return_statement(const Node& node);
+  Operand returned_value(const Node& node);
   void emit_return(Operand value);
   void try_statement(const Node& node);
   void catch_clauses(const Node& clauses, Operand exception, Label& done);
@@ -122,9 +150,10 @@ class FunctionCompiler : Emitter {
   Operand truth_value(const Node& condition);
   Operand conditional(const Node& node);
   Operand match(const Node& node);
-  Operand class_reference(const Node& node, bool may_be_missing = false);
+  Operand class_reference(const Node& node, ClassUse use = ClassUse::Needed);
   Operand class_constant(const Node& node);
   Operand member_name(const Node& node);
+  Operand method_name(const Node& node);
   Operand closure(const Node& node);
 
   // places.cpp
@@ -147,7 +176,7 @@ class FunctionCompiler : Emitter {
   Operand assign(const Place& place, Operand value);
   void assign_to(const Node& target, Operand value);
   void destructure(const Node& pattern, Operand source);
-  Operand assign_reference(const Node& node);
+  Operand assign_reference(const Node& node, bool gives_reference = false);
   Operand update(const Node& target, runtime::Operation operation, const Node* right,
                  bool gives_old);
   Operand assign_if_null(const Node& node);
@@ -156,10 +185,13 @@ class FunctionCompiler : Emitter {
   Operand call(const Node& node, bool keeps_reference = false);
   Operand new_object(const Node& node);
   Operand finish_call(const Node& arguments, const runtime::Callable* callee, std::uint32_t line);
+  void spread_argument(const Node& node, Operand frame, Operand list, std::uint32_t index);
   void argument(const Node& node, Operand frame, std::uint32_t index,
                 const runtime::Callable* callee);
 
   const ClassDeclaration* class_;
+  const Node* body_ = nullptr;
+  bool in_constant_expression_ = false;
   std::list<Scope> scopes_;  // the innermost first; a list keeps their labels in place
   runtime::ExactMap<Slot> slots_;
   runtime::ExactMap<Label> labels_;
@@ -170,6 +202,9 @@ class FunctionCompiler : Emitter {
 bool is_place(const Node& node);
 bool is_call(const Node& node);
 bool is_this(const Node& node);
+bool is_superglobal(std::string_view name);
+// Whether PHP compiles this call of a builtin to an instruction of its own.
+bool is_compiled_inline(const Node& call);
 // Whether a destructuring pattern takes any element by reference.
 bool binds_references(const Node& pattern);
 std::optional<runtime::Operation> operation_for(syntax::Operator op);

@@ -17,6 +17,19 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+// Fills `path` with the statements from the label out to `node`, if the label is in there.
+bool find_label(const Node& node, std::string_view label, std::vector<const Node*>& path) {
+  const auto holds_label = [&](const Node& child) {
+    return category_of(child.kind) != syntax::Category::Expression && !child.is(Kind::Function) &&
+           !child.is(Kind::ClassLike) && find_label(child, label, path);
+  };
+  const bool found = node.is(Kind::Label)
+                         ? node.text == label
+                         : std::any_of(node.children.begin(), node.children.end(), holds_label);
+  if (found) path.push_back(&node);
+  return found;
+}
+
 }  // namespace
 
 FunctionCompiler::Scope& FunctionCompiler::open_scope(Scope::Kind kind, const Node& body,
@@ -74,15 +87,28 @@ void FunctionCompiler::break_statement(const Node& node) {
 void FunctionCompiler::goto_statement(const Node& node) {
   const auto has_label = [&](const Scope& scope) { return contains(scope.labels, node.text); };
   const auto target = std::find_if(scopes_.begin(), scopes_.end(), has_label);
-  if (target == scopes_.end() && !contains(outermost_labels_, node.text)) {
-    runtime::refuse("goto into a loop, or to an undefined label", line_);
-  }
+  if (target == scopes_.end() && !contains(outermost_labels_, node.text)) reject_goto(node);
   if (std::any_of(scopes_.begin(), target,
                   [](const Scope& scope) { return scope.kind == Scope::Kind::Finally; })) {
     fatal("jump out of a finally block is disallowed", line_);
   }
   leave_scopes(std::distance(scopes_.begin(), target));
   emit_jump(Opcode::Jump, labels_[node.text]);
+}
+
+void FunctionCompiler::reject_goto(const Node& node) const {
+  std::vector<const Node*> path;
+  if (!find_label(*body_, node.text, path)) {
+    fatal(fmt::format("'goto' to undefined label '{}'", node.text), line_);
+  }
+  for (std::size_t index = 1; index < path.size(); ++index) {
+    const Node& outer = *path[index];
+    if (outer.is(Kind::Try) && path[index - 1] == &outer[2]) {
+      fatal("jump into a finally block is disallowed", line_);
+    }
+    if (outer.kind >= Kind::While && outer.kind <= Kind::Switch) break;
+  }
+  fatal("'goto' into loop or switch statement is disallowed", line_);
 }
 
 void FunctionCompiler::label_statement(const Node& node) {
@@ -112,18 +138,7 @@ void FunctionCompiler::return_statement(const Node& node) {
           line_);
   }
 
-  Operand value;
-  if (!node[0].present()) {
-    value = constant(Value::null());
-  } else if (function_.returns_reference && (is_place(node[0]) || is_call(node[0]))) {
-    value = reference_to(node[0]);
-  } else {
-    value = expression(node[0]);
-  }
-  const bool is_constant = value.is(Operand::Kind::Constant);
-  if (is_checked && !(is_constant && type.admits(program_.constant(value).type()))) {
-    value = emit_value(Opcode::CheckResult, value).result;
-  }
+  Operand value = returned_value(node[0]);
 
   // The value has to outlast the finally blocks, which use the temporaries for themselves.
   const auto runs_finally = [](const Scope& scope) { return scope.kind == Scope::Kind::Try; };
@@ -137,8 +152,36 @@ void FunctionCompiler::return_statement(const Node& node) {
   emit_return(value);
 }
 
+// `node` is absent if the function returns nothing.
+Operand FunctionCompiler::returned_value(const Node& node) {
+  const TypeHint& type = function_.return_type;
+  const bool by_reference = function_.returns_reference && type.bits != TypeHint::kVoid;
+  const bool has_place = is_place(node) || is_call(node);
+  Operand value;
+  if (!node.present()) {
+    value = constant(Value::null());
+  } else if (by_reference && node.is(Kind::AssignReference)) {
+    value = assign_reference(node, /*gives_reference=*/true);
+  } else {
+    value = by_reference && has_place ? reference_to(node) : expression(node);
+  }
+  const bool is_known_to_fit =
+      value.is(Operand::Kind::Constant) && type.admits(program_.constant(value).type());
+  if (type.is_declared() && type.bits != TypeHint::kVoid && !is_known_to_fit) {
+    value = emit_value(Opcode::CheckResult, value).result;
+  }
+  if (by_reference && !is_place(node)) {
+    emit_value(Opcode::CheckResult, value).extra =
+        static_cast<std::uint32_t>(ResultCheck::Reference);
+    value = last().result;
+  }
+  return value;
+}
+
 void FunctionCompiler::emit_return(Operand value) {
-  emit(Opcode::Return, value).extra = function_.variables_end();
+  // The script's variables outlive it, for the checks at the end of the run.
+  const bool in_script = &function_ == &program_.script();
+  emit(Opcode::Return, value).extra = in_script ? kHeaderSlots : function_.variables_end();
 }
 
 void FunctionCompiler::try_statement(const Node& node) {
@@ -183,7 +226,10 @@ void FunctionCompiler::catch_clauses(const Node& clauses, Operand exception, Lab
     Label next;
     line_ = clause.line;
     for (const Node& name : clause[0].children) {
-      const Operand cls = class_reference(name, true);
+      if (class_source_of(name.text) != ClassSource::Operand) {
+        fatal("Bad class name in the catch statement", line_);
+      }
+      const Operand cls = class_reference(name, ClassUse::MayBeMissing);
       emit_jump(Opcode::JumpIfTrue, matched,
                 emit_value(Opcode::InstanceOf, exception.kept(), cls).result);
     }

@@ -1,4 +1,4 @@
-// Works out the expressions that PHP's compiler turns into constants.
+// Constant expressions: what they may hold, and those that the compiler works out itself.
 #include "engine/syntax/literals.h"
 
 #include "engine/bytecode/compiler/function_compiler.h"
@@ -18,6 +18,7 @@ Value literal_array(const Node& node) {
     if (!value.is_defined()) return {};
     if (keyed) {
       const Value key = literal_value(element[0]);
+      if (key.is(Type::Array)) runtime::fatal("Illegal offset type", element.line);
       if (!key.is(Type::Int) && !key.is(Type::String)) return {};
       result.as_array()->at(runtime::Key::of(key)) = std::move(value);
     } else if (!result.as_array()->append(std::move(value))) {
@@ -27,7 +28,59 @@ Value literal_array(const Node& node) {
   return result;
 }
 
+bool is_constant_operator(syntax::Operator op) {
+  using syntax::Operator;
+  return (op >= Operator::Add && op <= Operator::BitNot && op != Operator::Pipe) ||
+         (op >= Operator::CastInt && op <= Operator::CastObject);
+}
+
+void check_constant_class(const Node& node) {
+  if (!node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
+    runtime::fatal("Dynamic class names are not allowed in compile-time class constant references",
+                   node.line);
+  }
+  if (class_source_of(node[0].text) != ClassSource::Static) return;
+  runtime::fatal(runtime::same_name(node[1].text, "class")
+                     ? "static::class cannot be used for compile-time class name resolution"
+                     : R"("static::" is not allowed in compile-time constants)",
+                 node.line);
+}
+
+// Of the node itself, whatever its children are.
+bool may_be_constant(const Node& node) {
+  switch (node.kind) {
+    case Kind::Unary:
+    case Kind::Binary: return is_constant_operator(node.op);
+    case Kind::Integer:
+    case Kind::Float:
+    case Kind::String:
+    case Kind::Constant:
+    case Kind::Array:
+    case Kind::Index:
+    case Kind::Conditional:
+    case Kind::ClassConstant:
+    case Kind::New: return true;
+    default: return category_of(node.kind) == syntax::Category::Part && !node.is(Kind::ByReference);
+  }
+}
+
 }  // namespace
+
+void check_constant_expression(const Node& node, bool allows_new) {
+  if (node.is(Kind::Closure) || node.is(Kind::Property) ||
+      (is_call(node) && !node.children.back().children.empty() &&
+       node.children.back()[0].is(Kind::CallablePlaceholder))) {
+    runtime::refuse("a closure or a property in a constant expression", node.line);
+  }
+  if (!may_be_constant(node)) {
+    runtime::fatal("Constant expression contains invalid operations", node.line);
+  }
+  if (node.is(Kind::New) && !allows_new) {
+    runtime::fatal("New expressions are not supported in this context", node.line);
+  }
+  if (node.is(Kind::ClassConstant)) check_constant_class(node);
+  for (const Node& child : node.children) check_constant_expression(child, allows_new);
+}
 
 Value literal_value(const Node& node) {
   switch (node.kind) {

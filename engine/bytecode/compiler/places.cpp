@@ -11,6 +11,16 @@ bool is_write(Fetch fetch) {
   return fetch >= Fetch::Write;
 }
 
+void check_writable_base(const Node& base) {
+  if (is_compiled_inline(base) || base.op == syntax::Operator::Clone) {
+    fatal("Cannot use result of built-in function in write context", base.line);
+  }
+  if (base.is(Kind::VariableVariable)) refuse_node(base);
+  if (!is_place(base) && !is_call(base)) {
+    fatal("Cannot use temporary expression in write context", base.line);
+  }
+}
+
 }  // namespace
 
 bool is_place(const Node& node) {
@@ -25,6 +35,7 @@ bool is_this(const Node& node) {
 FunctionCompiler::Place FunctionCompiler::evaluate_place(const Node& node, Fetch fetch) {
   line_ = node.line;
   if (is_this(node)) {
+    function_.uses_this = true;
     const bool is_certain = class_ != nullptr && !function_.is_static && !function_.is_closure;
     if (is_certain) return {Operand(Operand::Kind::Kept, kContextSlot)};
     emit_value(Opcode::This).variant = static_cast<std::uint8_t>(fetch);
@@ -38,19 +49,20 @@ FunctionCompiler::Place FunctionCompiler::evaluate_place(const Node& node, Fetch
   if (!is_place(node)) return {is_call(node) ? call(node, is_write(fetch)) : expression(node)};
 
   if (node.has(syntax::Flag::Nullsafe)) runtime::refuse("the nullsafe operator", line_);
-  if (is_write(fetch) && node.is(Kind::Index) && !is_place(node[0]) && !is_call(node[0])) {
-    fatal("Cannot use temporary expression in write context", line_);
-  }
-  Place place = evaluate_place(node[0], fetch);
+  if (is_write(fetch)) check_writable_base(node[0]);
+  // Only a test of $this itself allows for there being none.
+  Place place = evaluate_place(node[0], is_this(node[0]) ? Fetch::Read : fetch);
   if (!node[1].present() && fetch != Fetch::Write && fetch != Fetch::ReadWrite) {
     fatal(fetch == Fetch::Unset ? "Cannot use [] for unsetting" : "Cannot use [] for reading",
           line_);
   }
   place.steps.push_back({node.kind, node[1].present() ? member_name(node[1]) : Operand()});
+  if (node.is(Kind::Property)) place.steps.back().line = node[1].line;
   return place;
 }
 
 FunctionCompiler::Place FunctionCompiler::writable_place(const Node& node, Fetch fetch) {
+  if (is_this(node) && fetch == Fetch::ReadWrite) return {to_temporary(expression(node))};
   if (is_this(node))
     fatal(fetch == Fetch::Unset ? "Cannot unset $this" : "Cannot re-assign $this", node.line);
   if (is_call(node)) {
@@ -60,9 +72,7 @@ FunctionCompiler::Place FunctionCompiler::writable_place(const Node& node, Fetch
   }
   if (node.is(Kind::VariableVariable)) refuse_node(node);
   if (!is_place(node)) fatal("Assignments can only happen to writable values", node.line);
-  Place place = evaluate_place(node, fetch);
-  if (place.base.is(Operand::Kind::Constant)) place.base = to_temporary(place.base);
-  return place;
+  return evaluate_place(node, fetch);
 }
 
 Operand FunctionCompiler::read(const Place& place, Fetch fetch) {
@@ -73,6 +83,7 @@ Operand FunctionCompiler::read(const Place& place, Fetch fetch) {
     return emit_value(Opcode::Peek, value).result;
   }
   for (const Place::Step& step : place.steps) {
+    if (step.line != 0) line_ = step.line;
     const bool on_the_way = fetch != Fetch::Read && &step != &place.steps.back();
     emit_value(kRead.for_step(step.kind), value, step.key).variant =
         static_cast<std::uint8_t>(on_the_way ? Fetch::Quiet : fetch);
@@ -108,7 +119,7 @@ Operand FunctionCompiler::walk(const Place& place, std::size_t steps, Fetch fetc
 Offset FunctionCompiler::change(const Place& place, const PlaceOpcodes& opcodes, Fetch fetch,
                                 Operand value) {
   if (place.steps.empty()) {
-    emit(opcodes.variable, place.base, value);
+    emit(opcodes.variable, place.base.kept(), value);
   } else {
     const Operand container = walk(place, place.steps.size() - 1, fetch);
     emit(opcodes.for_step(place.steps.back().kind), container, place.steps.back().key, value);

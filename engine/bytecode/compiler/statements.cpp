@@ -30,6 +30,9 @@ void FunctionCompiler::statement(const Node& node) {
     case Kind::Global:
       for (const Node& name : node.children) {
         if (!name.is(Kind::Variable)) refuse_node(name);
+        if (name.text == "argc" || name.text == "argv") {
+          runtime::refuse("the predefined variable $" + name.text, line_);
+        }
         if (is_this(name)) runtime::fatal("Cannot use $this as global variable", line_);
         const std::vector<std::string>& globals = program_.script().variables;
         const auto global = std::find(globals.begin(), globals.end(), name.text);
@@ -45,7 +48,13 @@ void FunctionCompiler::statement(const Node& node) {
       break;
     case Kind::Const:
       for (const Node& declarator : node.children) {
-        const Operand value = expression(declarator[0]);
+        const std::string word = runtime::lowercase(runtime::unqualified(declarator.text));
+        if (word == "true" || word == "false" || word == "null") {
+          runtime::fatal(
+              fmt::format("Cannot redeclare constant '{}'", runtime::unqualified(declarator.text)),
+              line_);
+        }
+        const Operand value = constant_expression(declarator[0], /*allows_new=*/true);
         emit(Opcode::DefineConstant, constant(declarator.text), value);
       }
       break;
@@ -54,6 +63,7 @@ void FunctionCompiler::statement(const Node& node) {
       emit(Opcode::DeclareFunction).extra = compile_function(program_, node, {});
       break;
     case Kind::ClassLike:
+      if (class_ != nullptr) runtime::fatal("Class declarations may not be nested", line_);
       emit(Opcode::DeclareClass).extra = compile_class(program_, node, false);
       break;
     default: refuse_node(node);
@@ -167,7 +177,8 @@ void FunctionCompiler::switch_statement(const Node& node) {
 void FunctionCompiler::static_statement(const Node& node) {
   std::vector<std::string>& statics = function_.statics;
   if (node.text == "this") runtime::fatal("Cannot use $this as static variable", line_);
-  if (std::find(statics.begin(), statics.end(), node.text) != statics.end()) {
+  for (const std::vector<std::string>* names : {&statics, &function_.captures}) {
+    if (std::find(names->begin(), names->end(), node.text) == names->end()) continue;
     runtime::fatal("Duplicate declaration of static variable $" + node.text, line_);
   }
   const std::uint32_t index = statics.size();

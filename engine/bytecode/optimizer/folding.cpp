@@ -28,6 +28,8 @@ class PureContext final : public runtime::Context {
   Value rebind_closure(const runtime::Object&, const Value&, const runtime::Class*) override {
     give_up();
   }
+  Value closure_from(const Value&) override { give_up(); }
+  Value describe_closure(const runtime::Object&) override { give_up(); }
 };
 
 }  // namespace

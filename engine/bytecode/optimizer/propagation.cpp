@@ -95,7 +95,8 @@ class Propagation {
         replace_with_copy(instruction, program_.add_constant(std::move(value)));
       }
     } else if (opcode == Opcode::Peek ||
-               (opcode == Opcode::CheckResult && function_.return_type.admits(left.type()))) {
+               (opcode == Opcode::CheckResult && !function_.returns_reference &&
+                function_.return_type.admits(left.type()))) {
       replace_with_copy(instruction, instruction.a);
     } else if (opcode == Opcode::JumpIfSet) {
       decide_branch(instruction, left.is_set());

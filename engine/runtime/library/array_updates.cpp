@@ -12,6 +12,29 @@ Array& own_array(const BuiltinCall& call) {
   return call[0].mutable_array();
 }
 
+// The loops by reference that are going over the first argument.
+std::vector<Context::Loop*> loops_over(const BuiltinCall& call) {
+  std::vector<Context::Loop*> loops;
+  if (call.array(0).iteration_mark() == 0) return loops;
+  call.context.charge_elements(call.context.loops_by_reference.size());
+  for (auto& [iterator, loop] : call.context.loops_by_reference) {
+    if (loop.variable == call.arguments[0].as_reference() &&
+        loop.mark == call.array(0).iteration_mark()) {
+      loops.push_back(&loop);
+    }
+  }
+  return loops;
+}
+
+// How many entries come before the position.
+Array::Position index_at(const Array& array, Array::Position position) {
+  Array::Position index = 0;
+  for (auto at = array.skip_gaps(0); at < std::min(position, array.end_position()); ++index) {
+    at = array.skip_gaps(at + 1);
+  }
+  return index;
+}
+
 Value array_push(const BuiltinCall& call) {
   Array& array = own_array(call);
   for (const Value& value : call.arguments.subspan(1)) {
@@ -26,11 +49,21 @@ Value array_pop(const BuiltinCall& call) {
   if (call.array(0).size() == 0) return Value::null();
   Array& array = own_array(call);
   array.set_cursor(0);
-  return array.pop().deref();
+  Value last = array.pop().deref();
+  for (Context::Loop* loop : loops_over(call)) {
+    loop->position = std::min(loop->position, array.end_position());
+  }
+  return last;
 }
 
 // Puts `inserted` in the place of some entries, renumbers the rest, and returns those entries.
-Value splice(const BuiltinCall& call, Slice cut, std::span<const Value> inserted) {
+// `move_loop` turns the index that a loop was to go on at into its new one.
+template <typename MoveLoop>
+Value splice(const BuiltinCall& call, Slice cut, std::span<const Value> inserted,
+             MoveLoop move_loop) {
+  for (Context::Loop* loop : loops_over(call)) {
+    loop->position = move_loop(std::size_t{index_at(call.array(0), loop->position)});
+  }
   ArrayBuilder kept(call.context);
   ArrayBuilder removed(call.context);
   const auto insert = [&] {
@@ -43,17 +76,20 @@ Value splice(const BuiltinCall& call, Slice cut, std::span<const Value> inserted
     ++index;
   }
   if (index == cut.start) insert();
+  kept.array().set_iteration_mark(call.array(0).iteration_mark());
   call[0] = kept.finish();
   return removed.finish();
 }
 
 Value array_shift(const BuiltinCall& call) {
   if (call.array(0).size() == 0) return Value::null();
-  return splice(call, {0, 1}, {}).as_array()->pop().deref();
+  const auto move_loop = [](std::size_t index) { return index > 0 ? index - 1 : 0; };
+  return splice(call, {0, 1}, {}, move_loop).as_array()->pop().deref();
 }
 
 Value array_unshift(const BuiltinCall& call) {
-  splice(call, {0, 0}, call.arguments.subspan(1));
+  const std::span<const Value> inserted = call.arguments.subspan(1);
+  splice(call, {0, 0}, inserted, [&](std::size_t index) { return index + inserted.size(); });
   return size_value(call.array(0).size());
 }
 
@@ -64,9 +100,19 @@ Value array_splice(const BuiltinCall& call) {
     for (const Array::Entry entry : *replacement.as_array()) inserted.push_back(entry.value);
   }
   if (!call[0].is(Type::Array)) call.refuse_with("an array that an error handler replaces");
-  return splice(call,
-                slice_of(call.array(0).size(), call[1].as_int(), call.integer_or(2, kToTheEnd)),
-                inserted);
+  const std::size_t size = call.array(0).size();
+  const Slice cut = slice_of(size, call[1].as_int(), call.integer_or(2, kToTheEnd));
+  return splice(call, cut, inserted, [&](std::size_t index) {
+    if (index < cut.start) return index;
+    index = std::max(index, cut.end());
+    // PHP meets a loop that it has moved forward again, and moves it as often as it does.
+    const std::size_t removed = cut.end() - cut.start;
+    while (index < size) {
+      index = index + inserted.size() - removed;
+      if (inserted.size() <= removed) break;
+    }
+    return index;
+  });
 }
 
 const Array& cursor_array(const BuiltinCall& call) {

@@ -62,6 +62,15 @@ void make_throwable(Class& cls) {
   add_methods(cls, kMethods);
 }
 
+void make_error_exception(Class& cls) {
+  static const std::vector<Callable> kMethods = parse_methods(library::error_exception_methods());
+  cls.add_property({.name = "severity",
+                    .visibility = Visibility::Protected,
+                    .type = {TypeHint::kInt},
+                    .initial = {Value::integer(1)}});
+  add_methods(cls, kMethods);
+}
+
 void make_closure(Class& cls) {
   static const std::vector<Callable> kMethods = parse_methods(library::closure_methods());
   cls.is_closure = cls.is_final = true;
@@ -91,6 +100,7 @@ constexpr ClassRow kClasses[] = {
     {"CompileError", "Error"},
     {"ParseError", "CompileError"},
     {"Exception", "Throwable", make_throwable},
+    {"ErrorException", "Exception", make_error_exception},
     {"JsonException", "Exception"},
     {"LogicException", "Exception"},
     {"BadFunctionCallException", "LogicException"},

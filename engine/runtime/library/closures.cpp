@@ -27,10 +27,23 @@ Value bind(const BuiltinCall& call, const Value& closure, std::size_t first) {
   return call.context.rebind_closure(*closure.as_object(), call[first], scope);
 }
 
+// Unlike a lasting copy, this one shares the closure's static variables.
 Value call_bound(const BuiltinCall& call) {
-  const Value bound =
-      call.context.rebind_closure(*call.self.as_object(), call[0], call[0].as_object()->cls);
-  return bound.is_set() ? call.context.call(bound, call.arguments.subspan(1)) : bound;
+  const Object& original = *call.self.as_object();
+  const Value bound = call.context.rebind_closure(original, call[0], call[0].as_object()->cls);
+  if (!bound.is_set()) return bound;
+  const std::span<Value> own = original.slots().subspan(kClosureVariables);
+  const std::span<Value> lent = bound.as_object()->slots().subspan(kClosureVariables);
+  std::copy(own.begin(), own.end(), lent.begin());
+  Value result = call.context.call(bound, call.arguments.subspan(1));
+  std::copy(lent.begin(), lent.end(), own.begin());
+  return result;
+}
+
+Value from_callable(const BuiltinCall& call) {
+  const std::string problem = call.context.why_not_callable(call[0]);
+  if (problem.empty()) return call.context.closure_from(call[0]);
+  call.context.type_error("Failed to create closure from callable: {}", problem);
 }
 
 constexpr Row kClosureRows[] = {
@@ -43,13 +56,7 @@ constexpr Row kClosureRows[] = {
     {"bindTo(?object $newThis, object|string|null $newScope = 'static')",
      [](const BuiltinCall& call) { return bind(call, call.self, 0); }},
     {"call(object $newThis, mixed ...$args)", call_bound},
-    {"static fromCallable($callback)",
-     [](const BuiltinCall& call) {
-       if (!call[0].is(Type::Object) || !call[0].as_object()->cls->is_closure) {
-         call.refuse_with("anything but a closure");
-       }
-       return call[0];
-     }},
+    {"static fromCallable($callback)", from_callable},
     {"static getCurrent()",
      [](const BuiltinCall& /*call*/) -> Value { refuse("Closure::getCurrent()"); }},
 };

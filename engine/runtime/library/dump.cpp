@@ -33,7 +33,9 @@ class Dumper {
 std::vector<Member> Dumper::shown_members(const Value& container) {
   if (container.is(Type::Object)) {
     const Class& cls = *container.as_object()->cls;
-    if (cls.is_closure) refuse("dumping a closure");
+    if (cls.is_closure) {
+      return members_of(context_, context_.describe_closure(*container.as_object()));
+    }
     if (const Callable* method = cls.find_method("__debugInfo")) {
       const Value shown = context_.call_method(container, *method, {});
       if (!shown.deref().is(Type::Array)) refuse("a __debugInfo() that returns no array");

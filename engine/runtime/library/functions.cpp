@@ -16,7 +16,8 @@ NameMap<Callable> parse_tables() {
         range_functions(), replace_functions(), rounding_functions(), search_functions(),
         serialize_functions(), sort_functions(), string_functions(), type_functions()}) {
     for (const Row& row : table) {
-      const Callable function = parse_signature(row);
+      Callable function = parse_signature(row);
+      function.shortcut = find_shortcut(function.name);
       functions.emplace(function.name, function);
     }
   }
@@ -95,10 +96,14 @@ void BuiltinCall::refuse_with(std::string_view what) const {
   refuse(fmt::format("{}() with {}", function->qualified_name(), what));
 }
 
-const Callable* find_builtin(std::string_view name) {
+const NameMap<Callable>& builtin_functions() {
   static const NameMap<Callable> kFunctions = parse_tables();
-  const auto found = kFunctions.find(without_root(name));
-  return found == kFunctions.end() ? nullptr : &found->second;
+  return kFunctions;
+}
+
+const Callable* find_builtin(std::string_view name) {
+  const auto found = builtin_functions().find(without_root(name));
+  return found == builtin_functions().end() ? nullptr : &found->second;
 }
 
 Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types) {

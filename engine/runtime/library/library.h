@@ -9,10 +9,13 @@
 
 namespace offtrace::runtime {
 
+const NameMap<Callable>& builtin_functions();
 // Null if the engine does not have it. The result lives as long as the process.
 const Callable* find_builtin(std::string_view name);
 // Undefined if the engine does not have it. Covers true, false and null, in any case.
 Value builtin_constant(std::string_view name);
+// Reading it says that it is deprecated, so only the builtin constant() gives its value.
+inline constexpr std::string_view kDeprecatedConstant = "E_STRICT";
 // Builds a standard class for this run, or gives null. It finds its parents through `context`.
 std::unique_ptr<Class> make_builtin_class(Context& context, std::string_view name);
 
@@ -35,6 +38,7 @@ enum ThrowableSlot : std::uint32_t {
   kThrowableLine,
   kThrowableTrace,
   kThrowablePrevious,
+  kErrorExceptionSeverity,  // only in that class
 };
 
 // As getTraceAsString().

@@ -1,5 +1,8 @@
 // Builtins about the running program: its calls, constants and handlers.
+#include "engine/runtime/conversions.h"
+#include "engine/runtime/library/library.h"
 #include "engine/runtime/library/table.h"
+#include "engine/runtime/library/walk.h"
 
 namespace offtrace::runtime::library {
 namespace {
@@ -43,9 +46,49 @@ Value call_user_func_array(const BuiltinCall& call) {
   return call.context.call(call[0], arguments).deref();
 }
 
+// "name" or "Class::name", or Undefined if the value does not have the form of a callback.
+Value callback_name(const Value& value) {
+  if (value.is(Type::String)) return value;
+  if (value.is(Type::Object)) return Value::string(value.as_object()->cls->name + "::__invoke");
+  if (!value.is(Type::Array) || value.as_array()->size() != 2) return {};
+  const Value* holder = value.as_array()->find(0);
+  const Value* method = value.as_array()->find(1);
+  if (holder == nullptr || method == nullptr || !method->deref().is(Type::String)) return {};
+  const Value& owner = holder->deref();
+  if (!owner.is(Type::String) && !owner.is(Type::Object)) return {};
+  return Value::string(fmt::format(
+      "{}::{}",
+      owner.is(Type::String) ? owner.text() : std::string_view(owner.as_object()->cls->name),
+      method->deref().text()));
+}
+
 Value is_callable(const BuiltinCall& call) {
-  if (call.flag(1) || call.has(2)) call.refuse_with("more than one argument");
-  return Value::boolean(call.context.why_not_callable(call[0]).empty());
+  const Value value = call[0];
+  Value name = callback_name(value);
+  const bool answer = call.flag(1) && !value.is(Type::Object)
+                          ? name.is_defined()
+                          : call.context.why_not_callable(value).empty();
+  if (!call.has(2)) return Value::boolean(answer);
+  if (value.is(Type::Object) && value.as_object()->cls->is_closure) {
+    name = Value::string(
+        value.as_object()->slots()[kClosureFunction].as_address<const Callable>()->name);
+  } else if (!name.is_defined()) {
+    name = value.is(Type::Array) ? Value::string("Array") : to_string(call.context, value);
+  }
+  call.assign(2, std::move(name));
+  return Value::boolean(answer);
+}
+
+// A constant must not change through a reference among its elements.
+Value without_references(const BuiltinCall& call, Path& path, const Value& value) {
+  if (!value.is(Type::Array)) return value;
+  if (path.contains(value)) call.reject(1, "cannot be a recursive array");
+  const Path::Step step(call.context, path, value);
+  Value copy = Value::empty_array();
+  for (const Member& member : members_of(call.context, value)) {
+    copy.as_array()->set(Key::exactly(member.key), without_references(call, path, member.value));
+  }
+  return copy;
 }
 
 bool names_class_constant(const BuiltinCall& call) {
@@ -59,17 +102,27 @@ Value define(const BuiltinCall& call) {
         "Argument #3 ($case_insensitive) is ignored since declaration of case-insensitive "
         "constants is no longer supported");
   }
-  return Value::boolean(call.context.define_constant(call[0].text(), call[1]));
+  Path path;
+  Value value = without_references(call, path, call[1]);
+  return Value::boolean(call.context.define_constant(call[0].text(), std::move(value)));
 }
 
-const Value* find_constant(const BuiltinCall& call) {
-  if (names_class_constant(call)) call.refuse_with("a class constant");
-  return call.context.find_constant(without_root(call[0].text()));
+Value defined(const BuiltinCall& call) {
+  const std::string_view name = without_root(call[0].text());
+  return Value::boolean(name == kDeprecatedConstant || call.context.find_constant(name) != nullptr);
 }
 
 Value constant(const BuiltinCall& call) {
-  if (const Value* found = find_constant(call)) return *found;
-  call.context.error("Undefined constant \"{}\"", without_root(call[0].text()));
+  constexpr std::int64_t kStrictLevel = 2048;
+  const std::string_view name = without_root(call[0].text());
+  if (name == kDeprecatedConstant) {
+    call.context.deprecate("Constant {} is deprecated since 8.4, the error level was removed",
+                           name);
+    return Value::integer(kStrictLevel);
+  }
+  if (const Value* found = call.context.find_constant(name)) return *found;
+  if (names_class_constant(call)) call.refuse_with("a class constant that cannot be read");
+  call.context.error("Undefined constant \"{}\"", name);
 }
 
 Value error_reporting(const BuiltinCall& call) {
@@ -123,8 +176,7 @@ constexpr Row kProgramRows[] = {
        return Value::boolean(call.context.find_function(without_root(call[0].text())) != nullptr);
      }},
     {"define(string $constant_name, mixed $value, bool $case_insensitive = false)", define},
-    {"defined(string $constant_name)",
-     [](const BuiltinCall& call) { return Value::boolean(find_constant(call) != nullptr); }},
+    {"defined(string $constant_name)", defined},
     {"constant(string $name)", constant},
     {"error_reporting(?int $error_level = null)", error_reporting},
     {"set_error_handler(?callable $callback, int $error_levels = E_ALL)", set_error_handler},

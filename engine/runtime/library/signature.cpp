@@ -52,6 +52,7 @@ Callable parse_signature(const Row& row) {
         callable.parameters.emplace_back(parse_parameter(take_until(list, ", ")));
     if (added.default_text.empty() && !added.variadic) ++callable.required;
   }
+  if (skip(text, ": ")) callable.return_type = parse_type(text);
   return callable;
 }
 

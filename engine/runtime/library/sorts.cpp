@@ -78,6 +78,7 @@ Value sort(const BuiltinCall& call) {
     kBy == By::Value ? result.append(entries[index].value.for_copy()) : result.keep(entries[index]);
   }
   if (kBy != By::Value || entries.empty()) result.array().take_next_index(*original.as_array());
+  result.array().set_iteration_mark(original.as_array()->iteration_mark());
   call.assign(0, result.finish());
   return Value::boolean(true);
 }

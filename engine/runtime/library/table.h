@@ -39,7 +39,11 @@ Table sort_functions();
 Table string_functions();
 Table type_functions();
 
+// Null for most builtins.
+Shortcut find_shortcut(std::string_view name);
+
 Table closure_methods();
+Table error_exception_methods();
 Table throwable_methods();
 
 // What the functions that search give when they find nothing.

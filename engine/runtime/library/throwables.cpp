@@ -66,16 +66,28 @@ Value trace_text(Context& context, const Value& throwable) {
   return Value::string(format_trace(*trace.as_array()));
 }
 
+void store(const BuiltinCall& call, ThrowableSlot slot, const Value& value) {
+  Value& property = call.self.as_object()->slots()[slot];
+  if (property.is(Type::Reference)) call.refuse_with("a property that is a reference");
+  property = value;
+}
+
+// The previous throwable is always the last parameter.
 Value construct(const BuiltinCall& call) {
-  const std::span<Value> slots = call.self.as_object()->slots();
-  const auto store = [&](ThrowableSlot slot, const Value& value) {
-    if (slots[slot].is(Type::Reference)) call.refuse_with("a property that is a reference");
-    slots[slot] = value;
-  };
-  if (call.has(0)) store(kThrowableMessage, call[0]);
-  if (call.integer_or(1, 0) != 0) store(kThrowableCode, call[1]);
-  if (call.is_set(2)) store(kThrowablePrevious, call[2]);
+  const std::size_t previous = call.function->parameters.size() - 1;
+  if (call.has(0)) store(call, kThrowableMessage, call[0]);
+  if (call.integer_or(1, 0) != 0) store(call, kThrowableCode, call[1]);
+  if (call.is_set(previous)) store(call, kThrowablePrevious, call[previous]);
   return Value::null();
+}
+
+Value construct_error_exception(const BuiltinCall& call) {
+  if (call.has(2)) store(call, kErrorExceptionSeverity, call[2]);
+  if (call.is_set(3)) store(call, kThrowableFile, call[3]);
+  if (call.is_set(3) || call.is_set(4)) {
+    store(call, kThrowableLine, Value::integer(call.integer_or(4, 0)));
+  }
+  return construct(call);
 }
 
 void describe(Context& context, const Value& throwable, TextBuilder& out) {
@@ -115,7 +127,7 @@ Value do_nothing(const BuiltinCall& /*call*/) {
 constexpr Row kThrowableRows[] = {
     {"private __clone(): void", do_nothing},
     {R"(__construct(string $message = "", int $code = 0, ?Throwable $previous = null))", construct},
-    {"__wakeup()", do_nothing},
+    {"__wakeup(): void", do_nothing},
     {"final getMessage(): string",
      [](const BuiltinCall& call) {
        return to_string(call.context, read(call.self, kThrowableMessage));
@@ -130,7 +142,18 @@ constexpr Row kThrowableRows[] = {
     {"__toString(): string", describe_chain},
 };
 
+constexpr Row kErrorExceptionRows[] = {
+    {R"(__construct(string $message = "", int $code = 0, int $severity = E_ERROR, )"
+     "?string $filename = null, ?int $line = null, ?Throwable $previous = null)",
+     construct_error_exception},
+    {"final getSeverity(): int", get<kErrorExceptionSeverity>},
+};
+
 }  // namespace
+
+Table error_exception_methods() {
+  return kErrorExceptionRows;
+}
 
 Table throwable_methods() {
   return kThrowableRows;
