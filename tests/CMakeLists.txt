@@ -48,3 +48,6 @@ add_dependencies(cli_tests sanitized_php)
 
 add_executable(measure_php_runs EXCLUDE_FROM_ALL diff/standalone/measure_php_runs.cpp)
 target_link_libraries(measure_php_runs PRIVATE offtrace_diff)
+
+add_executable(measure_generated EXCLUDE_FROM_ALL fuzz/standalone/measure_generated.cpp)
+target_link_libraries(measure_generated PRIVATE offtrace_fuzz)

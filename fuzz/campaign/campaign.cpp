@@ -47,15 +47,12 @@ class Job {
   }
 
  private:
-  // Two runs besides the reference: a wider matrix finds less than more programs do.
+  // One or two runs besides the reference: a wider matrix finds less than more programs do.
   std::vector<Configuration> configurations_for(const diff::Program& program,
                                                 std::uint64_t number) const {
     std::vector<Configuration> matrix = target_.matrix(program);
-    if (!target_.info().is_php) {
-      // The optimizer, and the JIT with the settings that the program carries.
-      matrix.resize(2);
-      return matrix;
-    }
+    // The JIT with the settings that the program carries, which runs the optimizer as well.
+    if (!target_.info().is_php) return {matrix[1]};
     Configuration varied =
         target_.vary(support::derive_seed(ledger_.stream_seed(), number / kTrialsPerVariation));
     // At least one of the two has to trace, for the feedback. Both run the optimizer as well.

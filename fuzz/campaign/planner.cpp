@@ -23,7 +23,10 @@ std::optional<syntax::Node> derive(const Plan& plan) {
     syntax::Node tree = syntax::parse(plan.parent->program.source);
     if (plan.source == Source::Seed && !make_hot(tree, random.next())) return std::nullopt;
     if (plan.source == Source::Mutator || random.percent(30)) {
-      mutate(tree, syntax::parse(plan.donor->program.source), random.next());
+      // Parsing a donor takes as long as all the rest.
+      const syntax::Node donor =
+          random.percent(40) ? syntax::parse(plan.donor->program.source) : tree;
+      mutate(tree, donor, random.next());
     }
     if (plan.profile.php_version == kEngine && plan.source == Source::Seed)
       tree.text = generate_settings(random.next());

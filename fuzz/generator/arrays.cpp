@@ -39,6 +39,11 @@ Node table_lookup(Context& context, Type type) {
   return index(array(std::move(entries)), context.expression(Type::Index));
 }
 
+Node array_size(Context& context, Type /*type*/) {
+  const auto place = find_place(context, kArrays, Use::Read);
+  return place ? call("count", nodes(read(context, *place))) : none();
+}
+
 // Reads what may not be there, and gets a warning and null.
 Node careless_read(Context& context, Type /*type*/) {
   auto place = find_place(context, fitting(Type::Loose) | Type::Row, Use::Read);

@@ -53,7 +53,8 @@ Node updated_number(Context& context, const Place& place) {
 }  // namespace
 
 Node for_declaration(Context& context, Type type) {
-  if (type == Type::Float && context.random.percent(25)) return context.expression(Type::Number);
+  if (type == Type::Float && context.random.percent(35))
+    return context.expression(context.random.one_of({Type::Small, Type::Number}));
   if (!kNumbers.has(type)) return context.expression(type);
   Node value = context.expression(type);
   if (context.scope.at.may_throw && context.random.percent(15)) {

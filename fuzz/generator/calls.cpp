@@ -28,6 +28,9 @@ Node argument_for(Context& context, const Parameter& parameter) {
     auto place = find_place(context, parameter.type, Use::Reference);
     return place ? std::move(place->node) : none();
   }
+  if (parameter.range > 0) {
+    if (Node time = time_of(context, parameter.range); time.present()) return time;
+  }
   return parameter.declared ? for_declaration(context, parameter.type)
                             : context.expression(parameter.type);
 }
@@ -104,6 +107,35 @@ Node call_of(Context& context, const Routine& routine) {
   return direct;
 }
 
+// The result is kept if there is somewhere to keep it, and now and then dropped all the same.
+bool add_call(Context& context, const Routine& routine, Nodes& out) {
+  if (routine.form == Routine::Form::Generator) return generator_loop(context, out);
+  if (!can_call(context, routine)) return false;
+  const Override depth(context.scope.depth, 1);
+  Node made = routine.form == Routine::Form::Callback ? callback_call(context, routine.result)
+                                                      : call_of(context, routine);
+  if (!made.present()) return false;
+  if (context.random.percent(85)) {
+    if (Node kept = record(context, made, routine.result); kept.present()) {
+      out.push_back(std::move(kept));
+      return true;
+    }
+    if (auto target = find_place(context, routine.result, Use::Write)) {
+      made = assign(std::move(target->node), std::move(made));
+    }
+  }
+  out.push_back(statement(std::move(made)));
+  return true;
+}
+
+const Routine* draw_routine(Context& context) {
+  const Declarations& program = context.program;
+  const bool has_callback = !program.callback.name.empty();
+  if (has_callback && (program.routines.empty() || context.random.percent(40)))
+    return &program.callback;
+  return program.routines.empty() ? nullptr : &context.random.pick(program.routines);
+}
+
 }  // namespace
 
 Node function_name(const Context& context, const std::string& unqualified) {
@@ -161,27 +193,22 @@ Node routine_call(Context& context, Type type) {
   return chosen == nullptr ? none() : call_of(context, *chosen);
 }
 
-// The result is kept if there is somewhere to keep it, and now and then dropped all the same.
 bool call_statement(Context& context, Nodes& out) {
-  const std::vector<Routine>& routines = context.program.routines;
-  const bool callback = context.uses(Feature::Closures, 50);
-  if (!callback && routines.empty()) return false;
-  const Routine& routine = callback ? context.program.callback : context.random.pick(routines);
-  if (routine.form == Routine::Form::Generator || !can_call(context, routine)) return false;
-  const Override depth(context.scope.depth, 1);
-  Node made = callback ? callback_call(context, routine.result) : call_of(context, routine);
-  if (!made.present()) return false;
-  if (context.random.percent(80)) {
-    if (Node kept = record(context, made, routine.result); kept.present()) {
-      out.push_back(std::move(kept));
-      return true;
-    }
-    if (auto target = find_place(context, routine.result, Use::Write)) {
-      made = assign(std::move(target->node), std::move(made));
+  const Routine* routine = draw_routine(context);
+  return routine != nullptr && add_call(context, *routine, out);
+}
+
+void add_owed_calls(Context& context, Nodes& out) {
+  for (int owed = std::exchange(context.scope.calls_owed, 0); owed > 0; --owed) {
+    context.add_statements(out, 0, 2);
+    const Routine* routine = draw_routine(context);
+    if (routine == nullptr) return;
+    if (routine->throws) {
+      add_where_caught(context, out, [&](Nodes& code) { add_call(context, *routine, code); });
+    } else {
+      add_call(context, *routine, out);
     }
   }
-  out.push_back(statement(std::move(made)));
-  return true;
 }
 
 }  // namespace offtrace::fuzz

@@ -254,7 +254,7 @@ class Family {
           member.is(Kind::Method) && std::ranges::none_of(member[0].children, [](const Node& each) {
             return each.has(Flag::ByReference);
           });
-      if (by_value && !member.text.starts_with("__")) member.text.insert(0, "hidden_");
+      if (by_value && !member.text.starts_with("__")) member.text.insert(0, kHiddenPrefix);
     }
     add_stock_members(owner.members, "MagicCalls");
   }

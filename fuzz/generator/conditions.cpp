@@ -1,5 +1,6 @@
 // Tests, and the expressions that choose a value by one. Each becomes a guard in a trace.
 #include <algorithm>
+#include <bit>
 
 #include "fuzz/generator/parts.h"
 
@@ -42,6 +43,13 @@ Node late_condition(Context& context) {
   return binary(op, clock->node, integer(moment));
 }
 
+Node time_of(Context& context, int range) {
+  const Place* clock = find_clock(context);
+  if (clock == nullptr) return none();
+  const int slowing = std::bit_width(static_cast<unsigned>(clock->range / range)) - 1;
+  return slowing <= 0 ? clock->node : binary(Operator::ShiftRight, clock->node, integer(slowing));
+}
+
 Node rare_condition(Context& context) {
   if (context.random.percent(55)) return late_condition(context);
   Node test = context.condition();
@@ -59,6 +67,7 @@ Node comparison(Context& context, Type /*type*/) {
   const Operator op = ordering(context);
   Node left = context.expression(compared);
   const Type other = context.random.percent(25) ? context.storable_type(kScalars) : compared;
+  if (left.is(Kind::Variable) && context.random.percent(4)) return binary(op, left, left);
   Node right = context.random.percent(40) ? literal(context, other) : context.expression(other);
   return context.commuted(op, std::move(left), std::move(right));
 }
@@ -90,6 +99,15 @@ Node late_test(Context& context, Type /*type*/) {
   return find_clock(context) == nullptr ? none() : late_condition(context);
 }
 
+// Positive while the code warms up, then 0, and then negative.
+Node countdown(Context& context, Type /*type*/) {
+  const Place* clock = find_clock(context);
+  if (clock == nullptr) return none();
+  context.charge(2);
+  const int moment = context.random.between(clock->range / 2, clock->range - 1);
+  return binary(Operator::Subtract, integer(moment), clock->node);
+}
+
 Node logical(Context& context, Type /*type*/) {
   using enum Operator;
   if (context.random.percent(20)) return unary(Not, context.condition());
@@ -116,7 +134,7 @@ Node presence_test(Context& context, Type /*type*/) {
   }
   if (kArrays.has(place->type) || kStrings.has(place->type)) {
     place->node = index(std::move(place->node), context.expression(Type::Tiny));
-  } else if (!place->optional && place->type != Type::Loose) {
+  } else if (!place->optional && place->type != Type::Loose && context.random.percent(75)) {
     return none();
   }
   return node(context.random.percent(70) ? Kind::Isset : Kind::Empty,

@@ -31,6 +31,11 @@ Nodes finally_body(Context& context) {
   context.scope.at.in_finally = true;
   context.scope.at.first_target = context.scope.targets.size();
   Nodes body;
+  // A trace that starts in here does not know which way the block was entered.
+  if (context.random.percent(25)) {
+    ++context.scope.room;
+    counted_loop(context, body);
+  }
   context.add_statements(body, 0, 2);
   if (context.scope.at.may_throw && context.random.percent(55)) {
     guarded_throw(context, body);
@@ -117,8 +122,9 @@ Node failing_operation(Context& context, Type type) {
     case 1: return binary(Operator::Add, std::move(value), late_or(context, array(), integer(0)));
     case 2:
       if (kInts.has(type)) {
-        return binary(Operator::ShiftRight, std::move(value),
-                      late_or(context, integer(-1), integer(1)));
+        Node count = countdown(context, Type::Tiny);
+        if (!count.present()) count = late_or(context, integer(-1), integer(1));
+        return binary(Operator::ShiftRight, std::move(value), std::move(count));
       }
       return binary(Operator::Multiply, std::move(value),
                     late_or(context, string("x"), integer(1)));

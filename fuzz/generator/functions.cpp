@@ -85,6 +85,13 @@ Routine draw_signature(Context& context, Routine::Form form) {
   const int count = context.uses(Feature::Pressure, 50)
                         ? context.random.between(5, 10)
                         : context.random.between(callback ? 1 : 0, 3);
+  // With a clock, the callee can warm up and then change too.
+  if (context.random.percent(55)) {
+    routine.parameters.push_back({.name = context.fresh_name(Type::Tiny),
+                                  .type = Type::Tiny,
+                                  .declared = context.uses(Feature::TypeDeclarations, 60),
+                                  .range = kClockRange});
+  }
   bool defaults = false;
   for (int made = 0; made < count; ++made) {
     Parameter parameter;
@@ -153,10 +160,13 @@ void add_locals(Context& context, Nodes& out, int count) {
 
 Node define(Context& context, Kind kind, Routine& routine) {
   Nodes body;
+  const int statements = context.random.between(0, 3);
+  // Without a sink, most of what those statements do could go wrong unseen.
+  if (statements > 0 && context.random.percent(60)) open_sink_for(context, body, routine.result);
   add_locals(context, body, context.random.one_of({0, 0, 1}));
   if (routine.throws && context.random.percent(50)) guarded_throw(context, body);
-  context.add_statements(body, 0, 3);
-  body.push_back(return_value(context.expression(routine.result)));
+  context.add_statements(body, statements, statements);
+  body.push_back(return_value(with_sink(context, context.expression(routine.result))));
   routine.cost = std::max(routine.cost, context.scope.cost + kCallCost);
   Node definition = function(routine.name, parameter_list(context, routine),
                              result_declaration(context, routine), std::move(body));

@@ -2,7 +2,6 @@
 #include "fuzz/generator/generator.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "fuzz/generator/members.h"
 #include "fuzz/generator/parts.h"
@@ -10,8 +9,6 @@
 namespace offtrace::fuzz {
 namespace {
 
-// A hot function's first parameter counts this far in the course of its calls.
-constexpr int kClockRange = 8;
 constexpr int kMostRounds = 400;
 
 // In a namespace, PHP cannot tell which function a call means until it runs.
@@ -79,8 +76,8 @@ void declare_callees(Context& context) {
 }
 
 // What is declared under an `if` is bound at run time, so calls to it are compiled knowing nothing.
-void defer_declarations(Context& context) {
-  for (Node& each : context.program.statements) {
+void defer_declarations(Context& context, Node& file) {
+  for (Node& each : file.children) {
     const bool declares = each.is(Kind::Function) || each.is(Kind::ClassLike);
     if (declares && context.random.percent(70))
       each = if_then(boolean(true), nodes(std::move(each)));
@@ -113,13 +110,18 @@ void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool loo
   add_needed_locals(context, out);
   const int size = context.random.between(3, profile.statements);
   context.scope.room = size;
+  const bool has_callees = !context.program.routines.empty() || context.has(Feature::Closures);
+  const int calls = has_callees ? context.random.one_of({0, 1, 1, 1, 2, 2}) : 0;
   if (!looping) {
+    context.scope.calls_owed = calls;
+    add_owed_calls(context, out);
     context.add_statements(out, 2, size);
     return;
   }
   if (context.random.percent(15)) context.add_statement(out);
   // Fewer trips leave more of the budget to inner loops and calls.
-  const double iteration_cost = (10 + 6 * size) * context.random.one_of({1, 1, 2});
+  const double iteration_cost = (10 + 6 * size) * context.random.one_of({1, 1, 2}) + 40 * calls;
+  context.scope.calls_owed = calls;
   add_hot_loop(
       context, out,
       std::max(static_cast<int>(context.affordable(iteration_cost)), context.random.between(3, 5)));
@@ -181,15 +183,13 @@ void add_driver(Context& context, const Routine& hot, double work) {
 
   Nodes arguments;
   for (const Parameter& each : hot.parameters) {
-    if (each.range > 0) {
-      const int slowing = std::bit_width(static_cast<unsigned>(rounds / kClockRange)) - 1;
-      arguments.push_back(slowing == 0 ? round
-                                       : binary(Operator::ShiftRight, round, integer(slowing)));
-      continue;
-    }
     const Nested nested(context, rounds);
     context.scope.variables.push_back(
         {.node = round, .type = Type::Tiny, .writable = false, .range = rounds});
+    if (each.range > 0) {
+      arguments.push_back(time_of(context, each.range));
+      continue;
+    }
     Node usual =
         context.random.percent(50) ? literal(context, each.type) : context.expression(each.type);
     if (context.random.percent(40)) {
@@ -253,7 +253,7 @@ std::string generate_settings(std::uint64_t seed) {
     settings +=
         std::string(settings.empty() ? "offtrace: " : " ") + setting + "=" + std::to_string(value);
   };
-  if (random.percent(75)) {
+  if (random.percent(90)) {
     add("hot_loop", random.one_of({1, 2, 2, 3, 5, 8}));
     add("hot_func", random.one_of({1, 2, 2, 5, 127}));
     add("hot_side_exit", random.one_of({1, 2, 2, 4, 8}));
@@ -299,8 +299,10 @@ Program generate(std::uint64_t seed, const Profile& profile) {
   }
   if (context.has(Feature::Destructors))
     program.statements.push_back(shown(static_property("Census", "destroyed")));
-  if (context.has(Feature::LateDeclarations)) defer_declarations(context);
-  return {named(Kind::File, settings, std::move(program.statements)), context.features};
+  Node file = named(Kind::File, settings, std::move(program.statements));
+  remove_unused_declarations(file);
+  if (context.has(Feature::LateDeclarations)) defer_declarations(context, file);
+  return {std::move(file), context.features};
 }
 
 Nodes generate_statements(std::uint64_t seed, const std::vector<std::string>& readable,

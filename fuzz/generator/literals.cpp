@@ -47,9 +47,8 @@ Node loose_literal(Context& context) {
   }
 }
 
-Node row_literal(Context& context, Type element) {
-  // Keys out of order make a hash table of what would be a packed array.
-  const bool reversed = context.random.percent(6);
+// Keys out of order make a hash table of what would be a packed array.
+Node row_literal(Context& context, Type element, bool reversed) {
   Nodes elements;
   for (int key = 0; key < 4; ++key) {
     Node value = literal(context, element);
@@ -95,7 +94,7 @@ Node literal(Context& context, Type type) {
     case Type::Word:
     case Type::Text: return string(random.pick(kWords));
     case Type::Row:
-    case Type::Grid: return row_literal(context, context.element_of(type));
+    case Type::Grid: return row_literal(context, context.element_of(type), random.percent(6));
     case Type::Map: return map_literal(context);
     case Type::Object: context.charge(8); return new_object(random.pick(context.program.classes));
     case Type::Callable: return named_callback(context);
@@ -119,7 +118,30 @@ Node odd_value(Context& context) {
   }
 }
 
+Node awkward_value(Context& context, Type type) {
+  support::Random& random = context.random;
+  switch (type) {
+    case Type::Small: return integer(random.one_of({0, -1, -7, -1000, 65536}));
+    case Type::Int:
+      return random.percent(70) ? extreme_integer(context) : integer(random.pick(kWide));
+    case Type::Float: return floating(random.pick(kExtremeFloats));
+    case Type::Number: return awkward_value(context, random.one_of({Type::Int, Type::Float}));
+    case Type::Loose:
+      if (random.percent(40)) return awkward_value(context, Type::Number);
+      return random.percent(40) ? null() : string(random.pick(kNumericStrings));
+    case Type::Row: return row_literal(context, context.program.row_element, true);
+    case Type::Object: return new_object(context.program.classes.back());
+    case Type::Callable:
+      if (Node made = closure(context, type); made.present()) return made;
+      [[fallthrough]];
+    default: return literal(context, type);
+  }
+}
+
 Node shift_count(Context& context) {
+  if (context.scope.at.may_throw && context.random.percent(25)) {
+    if (Node count = countdown(context, Type::Tiny); count.present()) return count;
+  }
   if (context.random.percent(70)) {
     return integer(context.random.one_of({0, 1, 1, 2, 3, 8, 31, 32, 33, 62, 63, 64}));
   }

@@ -94,6 +94,7 @@ Nodes loop_body(Context& context, std::vector<Place> locals, double trips, int m
   for (Place& local : locals) context.scope.variables.push_back(std::move(local));
   context.scope.targets.push_back({.advance = advance});
   Nodes body;
+  add_owed_calls(context, body);
   context.add_statements(body, std::min(most, 1 + most / 3), most);
   if (context.random.percent(50)) observation(context, body);
   return body;

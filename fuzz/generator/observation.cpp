@@ -18,18 +18,36 @@ Type taken_by(Sink sink) {
   }
 }
 
-}  // namespace
-
-void open_sink(Context& context, Nodes& out) {
+void open(Context& context, Nodes& out, Sink sink) {
   using enum Sink;
-  const Sink sink =
-      context.random.one_of({Sum, Sum, Sum, Sum, Mix, Mix, Tally, Log, Log, Text, Echo});
   context.scope.sink = sink;
   Node empty = integer(0);
   if (sink == Tally) empty = array(Nodes(4, integer(0)));
   if (sink == Log) empty = array();
   if (sink == Text) empty = string("");
   out.push_back(statement(assign(sink_variable(), std::move(empty))));
+}
+
+}  // namespace
+
+void open_sink(Context& context, Nodes& out) {
+  using enum Sink;
+  open(context, out,
+       context.random.one_of({Sum, Sum, Sum, Sum, Mix, Mix, Tally, Log, Log, Text, Echo}));
+}
+
+void open_sink_for(Context& context, Nodes& out, Type result) {
+  if (result == Type::Small || result == Type::Int) return open(context, out, Sink::Mix);
+  if (fitting(result).has(Type::Float)) return open(context, out, Sink::Sum);
+  if (context.random.percent(40)) context.scope.sink = Sink::Echo;
+}
+
+Node with_sink(Context& context, Node result) {
+  switch (context.scope.sink) {
+    case Sink::Mix: return binary(Operator::BitXor, sink_variable(), std::move(result));
+    case Sink::Sum: return binary(Operator::Add, sink_variable(), std::move(result));
+    default: return result;
+  }
 }
 
 Node record(Context& context, Node value, Type type) {
@@ -55,6 +73,22 @@ Node record(Context& context, Node value, Type type) {
     case Sink::Echo: context.charge(8); return echo(nodes(std::move(value), string(" ")));
   }
   return none();
+}
+
+Node observed(Context& context, Node value, Type type) {
+  const Sink sink = context.scope.sink;
+  if (sink == Sink::None || type == Type::Callable) return statement(std::move(value));
+  // A sum would lose the sign of a zero, and everything after a NAN.
+  const bool is_exact = sink == Sink::Log || (kInts.has(type) && fitting(taken_by(sink)).has(type));
+  if (is_exact) return record(context, std::move(value), type);
+  if (type == Type::Bool) {
+    return record(context, unary(Operator::CastInt, std::move(value)), Type::Tiny);
+  }
+  if (type != Type::Int) {
+    context.charge(kScalars.has(type) ? 15 : 50);
+    value = call("crc32", nodes(call("serialize", nodes(std::move(value)))));
+  }
+  return record(context, binary(Operator::Modulo, std::move(value), integer(65521)), Type::Small);
 }
 
 bool observation(Context& context, Nodes& out) {

@@ -20,6 +20,8 @@ OFFTRACE_STATEMENT_PARTS(ROW)
 Node literal(Context& context, Type type);
 // A small value of any of PHP's types, whatever the program's features.
 Node odd_value(Context& context);
+// A value of the type that code compiled for its usual values may get wrong. Likewise.
+Node awkward_value(Context& context, Type type);
 Node shift_count(Context& context);
 Node map_key(Context& context);
 
@@ -39,6 +41,8 @@ Node read(Context& context, Place place);
 // conditions.cpp. The first is false while the code warms up; the second is seldom true.
 Node late_condition(Context& context);
 Node rare_condition(Context& context);
+// The time by one of the clocks in scope, scaled to count up to about `range`. None without one.
+Node time_of(Context& context, int range);
 Operator ordering(Context& context);
 
 // assignments.cpp. An expression that changes the place from its old value, or None.
@@ -64,8 +68,13 @@ Node foreach_over(Context& context, Node subject, Type key_type, Type element, d
 
 // observation.cpp
 void open_sink(Context& context, Nodes& out);
+// For a callee, a sink that with_sink() can fold into its result.
+void open_sink_for(Context& context, Nodes& out, Type result);
+Node with_sink(Context& context, Node result);
 // A statement that keeps the value, or None if the sink does not take its type.
 Node record(Context& context, Node value, Type type);
+// A statement that keeps the exact value of any type, wherever the function has a sink.
+Node observed(Context& context, Node value, Type type);
 // An array of the sink and the variables, which tells apart every type and bit.
 Node snapshot(Context& context, std::size_t most_variables);
 
@@ -76,6 +85,7 @@ Nodes catch_clauses(Context& context);
 void add_where_caught(Context& context, Nodes& out, const std::function<void(Nodes&)>& write);
 
 // functions.cpp
+inline constexpr int kClockRange = 8;  // how far a parameter that is a clock counts
 Node type_declaration(const Context& context, Type type);
 Routine draw_signature(Context& context, Routine::Form form);
 // A scope with the routine's parameters and whatever is visible everywhere.
@@ -91,6 +101,8 @@ void declare_recursive_function(Context& context);
 inline constexpr const char* kNamespace = "App";
 // A string that names one of the program's functions.
 Node function_name(const Context& context, const std::string& unqualified);
+// Adds the calls that the scope owes, with other statements between them.
+void add_owed_calls(Context& context, Nodes& out);
 bool can_call(const Context& context, const Routine& routine);
 std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
 
@@ -98,7 +110,11 @@ std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
 void declare_generator(Context& context);
 void declare_callbacks(Context& context);
 Node named_callback(Context& context);
+inline constexpr std::string_view kHiddenPrefix = "hidden_";  // of a method behind __call
 void declare_classes(Context& context);
 void declare_enum(Context& context);
+
+// unused.cpp
+void remove_unused_declarations(Node& file);
 
 }  // namespace offtrace::fuzz

@@ -88,14 +88,15 @@ std::optional<Place> find(Context& context, Types types, Use use, bool with_path
 
   Search search(context, types, use);
   for (const Place& base : scope.variables) {
+    const int favour = scope.focus.present() && base.node == scope.focus ? 16 : 1;
     // Counters are what makes one iteration differ from the next.
-    search.offer({&base}, base, base.range > 0 ? 7 : 4);
+    search.offer({&base}, base, favour * (base.range > 0 ? 7 : 4));
     if (!with_paths) continue;
-    search.offer_elements({&base}, base, 6);
+    search.offer_elements({&base}, base, favour * 6);
     if (base.type != Type::Object || base.optional) continue;
     for (const Property& member : context.program.properties) {
       if (member.visibility != Flag::Public && !base.own) continue;
-      const int weight = base.own ? 8 : 4;
+      const int weight = favour * (base.own ? 8 : 4);
       search.offer({&base, &member}, member.place, weight);
       search.offer_elements({&base, &member}, member.place, weight);
     }

@@ -111,11 +111,13 @@ struct Scope {
   bool in_fiber = false;
   // Present where a loop's limit can be a parameter, of which the optimizer knows nothing.
   std::optional<std::vector<syntax::Node>> limit_parameters;
+  syntax::Node focus;  // a variable to draw far more often than the others, or None
   Sink sink = Sink::None;
   Purity purity = Purity::Free;
   int depth = 0;  // of the expression being written
 
-  int room = 0;  // statements left to write
+  int room = 0;        // statements left to write
+  int calls_owed = 0;  // by the next loop, so that the program's routines get hot too
   double budget = 0;
   double cost = 0;
   double yields = 0;

@@ -92,6 +92,7 @@
   X(presence_test,        Core,           8, Type::Bool)                                           \
   X(membership,           Builtins,       6, Type::Bool)                                           \
   X(three_way,            Core,           3, Type::Tiny)                                           \
+  X(countdown,            Core,           6, Type::Tiny)                                           \
   X(choice,               Core,          16, kEveryType)                                           \
   X(fallback,             LooseValues,    8, Type::Loose | Type::Small | Type::Number)             \
   X(narrowed,             Core,           7, Type::Int | Type::Float | Type::Number)               \
@@ -112,6 +113,7 @@
   X(array_of_expressions, Arrays,        30, kArrays)                                              \
   X(table_lookup,         Arrays,         5, kScalars | Type::Object | Type::Callable)             \
   X(careless_read,        Coercions,     20, Type::Loose)                                          \
+  X(array_size,           Arrays,         5, Type::Tiny)                                           \
   /* builtins.cpp, calls.cpp, closures.cpp, objects.cpp, introspection.cpp */                      \
   X(builtin_call,         Builtins,      22, kScalars | Type::Row | Type::Map)                     \
   X(routine_call,         Core,          45, kData)                                                \
@@ -164,6 +166,9 @@
   X(store_twice,          Core,           8)                                                       \
   X(undone_store,         Core,           4)                                                       \
   X(observation,          Core,          30)                                                       \
+  /* focus.cpp */                                                                                  \
+  X(changing_input,       Core,          22)                                                       \
+  X(read_write_read,      Core,          14)                                                       \
   /* strings.cpp, arrays.cpp, references.cpp */                                                    \
   X(character_store,      Strings,        5)                                                       \
   X(reshaping,            Arrays,         7)                                                       \

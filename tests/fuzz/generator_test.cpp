@@ -6,6 +6,7 @@
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
+#include "fuzz/generator/parts.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -59,6 +60,22 @@ TEST(Generator, EachProfileKeepsToItsTargetsSyntax) {
               IsSupersetOf({"Yield", "Enum", "Readonly", "NamedArgument", "CallablePlaceholder"}));
   EXPECT_THAT(older, Not(Contains("Hook")));
   EXPECT_THAT(constructs_for(Profile::for_php(804)), Contains("Hook"));
+}
+
+TEST(Generator, KeepsOnlyTheDeclarationsThatTheProgramReaches) {
+  Node file = syntax::parse(R"(<?php
+      function called1() { return (new Made)->method2(); }
+      function idle3() { return new Idle; }
+      function named4() {}
+      class Made { function method2() {} function method5() { idle3(); } function __get($a) {} }
+      class Idle {}
+      called1('App\\named4');)");
+  remove_unused_declarations(file);
+  EXPECT_EQ(file, syntax::parse(R"(<?php
+      function called1() { return (new Made)->method2(); }
+      function named4() {}
+      class Made { function method2() {} function __get($a) {} }
+      called1('App\\named4');)"));
 }
 
 TEST(Generator, AFeatureWithNoChanceIsNeverDrawn) {
