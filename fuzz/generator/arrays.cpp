@@ -10,8 +10,11 @@ Node reshaped_map(Context& context, const Node& map) {
     return node(Kind::Unset, nodes(index(map, map_key(context))));
   }
   Node appended = assign(index(map), context.expression(context.program.map_element));
-  return if_then(binary(Operator::Less, call("count", nodes(map)), integer(8)),
-                 nodes(statement(std::move(appended))));
+  Node has_room = binary(Operator::Less, call("count", nodes(map)), integer(8));
+  // Emptied when it is full, it goes on growing for as long as the loop runs.
+  Node otherwise =
+      context.random.percent(60) ? block(nodes(statement(assign(map, array())))) : none();
+  return if_then(std::move(has_room), nodes(statement(std::move(appended))), std::move(otherwise));
 }
 
 }  // namespace

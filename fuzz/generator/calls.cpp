@@ -77,11 +77,17 @@ const Place* find_own_object(const Scope& scope) {
   return found == scope.variables.rend() ? nullptr : &*found;
 }
 
+// Often a site that meets several classes in turn.
+Node receiver(Context& context) {
+  if (context.program.classes.size() > 1 && context.random.percent(25))
+    return table_lookup(context, Type::Object);
+  return context.expression(Type::Object);
+}
+
 Node call_of(Context& context, const Routine& routine) {
   Node object;
   if (routine.form == Routine::Form::Method) {
-    object = routine.is_private ? find_own_object(context.scope)->node
-                                : context.expression(Type::Object);
+    object = routine.is_private ? find_own_object(context.scope)->node : receiver(context);
   }
   auto arguments = arguments_for(context, routine);
   if (!arguments) return none();

@@ -183,7 +183,7 @@ class Family {
     static_.node = identifier(context_.fresh_name(static_.type));
     static_.checked = context_.uses(Feature::TypeDeclarations, 70);
     for (Class& each : classes_) {
-      if (each.parent.empty() || context_.random.percent(40)) {
+      if (each.parent.empty() || context_.random.percent(65)) {
         each.members.push_back(with(Flag::Static, declaration_of(static_, Flag::Public)));
         Node declarators = list(nodes(declarator("LIMIT", literal(context_, Type::Small))));
         each.members.push_back(node(Kind::ClassConstants, nodes(none(), std::move(declarators))));

@@ -7,12 +7,27 @@
 namespace offtrace::fuzz {
 namespace {
 
-constexpr int kAttempts = 6;
+constexpr int kTriesToMention = 6;
+constexpr int kLeafDepth = 3;
 constexpr Types kSubjects = kScalars | Type::Row | Type::Map | Type::Object | Type::Callable;
 
 struct Typed {
   Node value;
   Type type = Type::Any;
+};
+
+struct Operation {
+  Node (*write)(Context&, Type);
+  Type result;
+};
+
+// Those that have special cases in most compilers.
+constexpr Operation kTouchyOperations[] = {
+    {identity, Type::Number}, {identity, Type::Float},  {identity, Type::Int},
+    {cast, Type::Int},        {cast, Type::Float},      {cast, Type::Bool},
+    {comparison, Type::Bool}, {comparison, Type::Bool}, {zero_test, Type::Bool},
+    {narrowed, Type::Number}, {sign, Type::Number},     {quotient, Type::Number},
+    {shift, Type::Int},       {modulo, Type::Tiny},     {nested_operand, Type::Number},
 };
 
 bool mentions(const Node& code, const Node& subject) {
@@ -33,14 +48,18 @@ Type draw_result(Context& context, Type subject) {
 // An operation on the variable in focus, or failing that the variable itself.
 Typed operation_on(Context& context, const Place& subject) {
   const double cost_before = context.scope.cost;
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kTriesToMention; ++attempt) {
     context.scope.cost = cost_before;
     Type type = draw_result(context, subject.type);
     Node value;
-    if (subject.type == Type::Object && context.random.percent(20)) {
+    if (subject.type == Type::Object && context.random.percent(35)) {
       value = class_test(context, type = Type::Bool);
     } else if (kArrays.has(subject.type) && context.random.percent(25)) {
       value = array_size(context, type = Type::Tiny);
+    } else if (kScalars.has(subject.type) && context.random.percent(60)) {
+      const Override only_leaves(context.scope.depth, kLeafDepth);
+      const Operation& operation = context.random.pick(kTouchyOperations);
+      value = operation.write(context, type = operation.result);
     } else {
       value = context.expression(type);
     }
@@ -56,14 +75,27 @@ Node shown(Context& context, Typed result) {
   return if_then(std::move(result.value), nodes(observed(context, integer(1), Type::Tiny)));
 }
 
+void add_walk(Context& context, Nodes& out, const Place& array) {
+  const Type type = context.element_of(array.type);
+  const Node element = variable(context.fresh_name(type));
+  const Nested nested(context, 4);
+  Node body = block(nodes(observed(context, element, type)));
+  out.push_back(node(Kind::Foreach, nodes(array.node, none(), element, std::move(body))));
+}
+
 void add_use(Context& context, Nodes& out, const Place& subject) {
   const bool is_callee = subject.type == Type::Callable ||
                          (subject.type == Type::Object && context.random.percent(55));
   if (is_callee && call_statement(context, out)) return;
+  if (kArrays.has(subject.type) && context.random.percent(25))
+    return add_walk(context, out, subject);
   if (context.random.percent(30)) {
     // The variable, or an element or property of it.
     if (const auto place = find_place(context, kNumbers | Type::Loose, Use::Update)) {
-      out.push_back(observed(context, updated(context, *place), place->type));
+      Node change = place->checked && context.random.percent(50) ? assigned(context, *place)
+                                                                 : updated(context, *place);
+      if (context.random.percent(50)) out.push_back(statement(std::exchange(change, place->node)));
+      out.push_back(observed(context, std::move(change), place->type));
       return;
     }
   }
@@ -112,6 +144,10 @@ void add_write(Context& context, Nodes& out, const Place& subject) {
   if (context.random.percent(subject.type == Type::Object ? 40 : 15) &&
       call_statement(context, out))
     return;
+  // Another variable may hold the same object.
+  const Override focus(context.scope.focus, none());
+  const auto other = find_variable(context, subject.type, Use::Read);
+  context.scope.focus = other && subject.type == Type::Object ? other->node : subject.node;
   const auto place = find_place(context, kData, Use::Write);
   out.push_back(changed(context, place.value_or(subject)));
 }
@@ -144,12 +180,12 @@ bool read_write_read(Context& context, Nodes& out) {
   if (!subject || context.random.percent(35))
     subject = context.declare(out, type, context.expression(type));
   const Node hidden_write = add_hidden_route(context, out, *subject);
-  if (context.random.percent(25))
+  if (context.random.percent(35))
     out.push_back(statement(assign(subject->node, literal(context, type))));
 
   const Override focus(context.scope.focus, subject->node);
-  Typed reading;
-  {
+  Typed reading = {subject->node, type};
+  if (context.random.percent(80)) {
     // Calls are paid for once, so they stay out of what is written twice.
     const Override purity(context.scope.purity, Purity::NoEffects);
     reading = operation_on(context, *subject);

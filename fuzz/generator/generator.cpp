@@ -99,6 +99,10 @@ void add_needed_locals(Context& context, Nodes& out) {
                     needed.second == Type::Callable ? context.expression(needed.second)
                                                     : literal(context, needed.second));
   }
+  // A second name for an object, from before the loop, so that no trace sees them to be one.
+  if (const auto object = find_variable(context, Type::Object, Use::Update);
+      object && context.random.percent(40))
+    context.declare(out, Type::Object, object->node);
 }
 
 // Locals, and a loop over them that takes about the scope's budget.
