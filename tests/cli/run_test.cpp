@@ -84,6 +84,19 @@ TEST(BadPrograms, GetOneMessageWithTheirLineAndTheRightStatus) {
   }
 }
 
+// With every fault on and no checker, about one generated program in six crashes.
+TEST(Diff, ACrashInGeneratedCodeIsAFindingAndTheOtherFilesAreStillJudged) {
+  const support::ScratchFolder folder;
+  const auto result = run_shell(folder, R"("$OFFTRACE" gen --seed 1 --count 60 --out programs >&2
+      echo '<?php echo 1;' >last.php
+      "$OFFTRACE" diff programs last.php --jobs 1 --checkers off \
+        $("$OFFTRACE" faults --json | jq -r '"--fault=" + .[].name'))");
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("diverge (crash) on the built-in engine, in tracing"));
+  EXPECT_THAT(result.output, HasSubstr("last.php: agree"));
+  EXPECT_THAT(result.output, HasSubstr("\n61 files: "));
+}
+
 TEST(Diff, GoesOnPastAnUnreadableFile) {
   const support::ScratchFolder folder;
   folder.put("tests/a.php", kHotLoop);

@@ -115,6 +115,7 @@ TEST_P(RealPhp, AwkwardProgramsAreInconclusiveWithTheirReason) {
       {"$f = 'mt_' . 'rand'; echo $f();", Reason::Nondeterministic},
       {"$a = [1, 2]; shuffle($a); echo $a[0];", Reason::Nondeterministic},
       {"echo (new Random\\Randomizer)->getInt(0, 1);", Reason::Nondeterministic},
+      {"echo ord((new Random\\Engine\\Secure)->generate()) & 1;", Reason::Nondeterministic},
       {"echo time();", Reason::Nondeterministic},
       {"echo date('Y');", Reason::Nondeterministic},
       {"echo getmypid();", Reason::Nondeterministic},

@@ -20,7 +20,8 @@ constexpr std::string_view kChance =
     "getmypid,posix_getpid,posix_getppid,openssl_random_pseudo_bytes,password_hash";
 // Classes and variables cannot be taken away, so their names alone call for a closer look.
 constexpr std::string_view kChanceByName =
-    "randomizer,datetime,datetimeimmutable,request_time,request_time_float";
+    "randomizer,mt19937,pcgoneseq128xslrr64,xoshiro256starstar,secure,"
+    "datetime,datetimeimmutable,request_time,request_time_float";
 constexpr std::string_view kTimers = "time,microtime,hrtime";
 constexpr std::string_view kOtherClocks =
     "date,gmdate,idate,getdate,localtime,gettimeofday,date_create,date_create_immutable,"
