@@ -108,9 +108,7 @@ struct Search::Candidate {
 };
 
 Search::Search(Predicate& predicate, const Reproducer& start, const ReduceOptions& options)
-    : predicate_(predicate),
-      options_(options),
-      time_limit_(options.time_limit) {
+    : predicate_(predicate), options_(options), time_limit_(options.time_limit) {
   adopt(examine(start));
 }
 

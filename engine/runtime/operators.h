@@ -8,11 +8,11 @@
 namespace offtrace::runtime {
 
 // What a compound assignment, `++` or `--` can do to a place. All but the last two are binary.
-#define OFFTRACE_ARITHMETIC(X)                                                           \
-  X(Add, "+")                                                                            \
-  X(Subtract, "-") X(Multiply, "*") X(Divide, "/") X(Modulo, "%") X(Power, "**")         \
-      X(ShiftLeft, "<<") X(ShiftRight, ">>") X(BitAnd, "&") X(BitOr, "|") X(BitXor, "^") \
-          X(Concat, ".")
+#define OFFTRACE_ARITHMETIC(X)                                                     \
+  X(Add, "+")                                                                      \
+  X(Subtract, "-")                                                                 \
+  X(Multiply, "*") X(Divide, "/") X(Modulo, "%") X(Power, "**") X(ShiftLeft, "<<") \
+      X(ShiftRight, ">>") X(BitAnd, "&") X(BitOr, "|") X(BitXor, "^") X(Concat, ".")
 
 #define ROW(name, spelling) name,
 enum class Operation : std::uint8_t { OFFTRACE_ARITHMETIC(ROW) Increment, Decrement };

@@ -15,7 +15,8 @@ def resident_mebibytes(bench: Bench, process: int) -> float:
 
 def run(bench: Bench) -> None:
     minutes = 3 if bench.quick else 30
-    for label, target in (("engine", []), ("PHP", ["--php", bench.php()])):
+    targets: dict[str, list[str]] = {"engine": [], "PHP": ["--php", bench.php()]}
+    for label, target in targets.items():
         command = [str(BUILD / "offtrace"), "fuzz", *target, "--jobs", "1", "--out", label]
         with subprocess.Popen(command, cwd=bench.scratch, stdout=subprocess.DEVNULL,
                               stderr=subprocess.DEVNULL) as campaign:

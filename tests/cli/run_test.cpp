@@ -46,7 +46,8 @@ TEST(Run, OutputShowsBeforeAnEndlessLoopIsStopped) {
 TEST(Run, EndsQuietlyWhenItsReaderLeaves) {
   const support::ScratchFolder folder;
   folder.put("a.php", "<?php while (true) echo \"y\\n\";");
-  const auto result = run_shell(folder, "\"$OFFTRACE\" run a.php | head -n 1; exit ${PIPESTATUS[0]}");
+  const auto result =
+      run_shell(folder, "\"$OFFTRACE\" run a.php | head -n 1; exit ${PIPESTATUS[0]}");
   EXPECT_EQ(result.output + result.errors, "y\n");
   EXPECT_EQ(result.exit_code, 128 + SIGPIPE);
 }
@@ -76,7 +77,8 @@ TEST(BadPrograms, GetOneMessageWithTheirLineAndTheRightStatus) {
     EXPECT_THAT(run.errors, HasSubstr(bad.message));
     EXPECT_EQ(support::split_lines(run.output + run.errors).size(), 1);
 
-    const auto diff = run_offtrace(folder, {"diff", "a.phpt", "--max-steps", "50000000", "--timeout", "5m"});
+    const auto diff =
+        run_offtrace(folder, {"diff", "a.phpt", "--max-steps", "50000000", "--timeout", "5m"});
     EXPECT_EQ(diff.exit_code, bad.diff_status);
     EXPECT_THAT(diff.output, StartsWith("a.phpt:5: inconclusive: "));
     EXPECT_THAT(diff.output, HasSubstr(bad.message));
@@ -105,7 +107,8 @@ TEST(Diff, GoesOnPastAnUnreadableFile) {
   EXPECT_EQ(result.exit_code, 2);
   EXPECT_EQ(result.errors, "offtrace: cannot read gone.php: No such file or directory\n");
   EXPECT_THAT(result.output, HasSubstr("tests/deep/b.PHP: agree (but no JIT code ran)\n"));
-  EXPECT_THAT(result.output, HasSubstr("3 files: 2 agree, 0 diverge, 0 inconclusive, 1 unreadable"));
+  EXPECT_THAT(result.output,
+              HasSubstr("3 files: 2 agree, 0 diverge, 0 inconclusive, 1 unreadable"));
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ TEST(BuiltinTarget, AnswersManyRunsWithAnyBytes) {
   const auto target = open_target({});
   for (int count = 0; count < 300; ++count) {
     const Outcome outcome = target->run(
-        {"<?php echo str_repeat(\"\\0\\xff\", " + std::to_string(count * count) + "); exit(7);"}, {}, {});
+        {"<?php echo str_repeat(\"\\0\\xff\", " + std::to_string(count * count) + "); exit(7);"},
+        {}, {});
     ASSERT_EQ(outcome.output.size(), 2 * count * count);
     ASSERT_EQ(outcome.exit_code, 7);
   }
@@ -28,7 +29,8 @@ TEST(BuiltinTarget, AnswersManyRunsWithAnyBytes) {
 TEST(BuiltinTarget, AWorkersDeathIsAnOutcomeAndTheNextRunGoesOn) {
   const auto target = open_target({});
   const Limits by_the_clock{.timeout = Seconds(1), .max_steps = INT64_MAX};
-  const Outcome crashed = target->run(kEndless, {Mode::Tracing}, {.limits = by_the_clock, .test_signal = SIGILL});
+  const Outcome crashed =
+      target->run(kEndless, {Mode::Tracing}, {.limits = by_the_clock, .test_signal = SIGILL});
   EXPECT_EQ(crashed.end, End::Crashed);
   EXPECT_EQ(target->run(kHot, {}, {}).output, "45250\n");
   EXPECT_EQ(target->run(kEndless, {}, {.limits = by_the_clock}).end, End::TimeLimit);
@@ -37,7 +39,8 @@ TEST(BuiltinTarget, AWorkersDeathIsAnOutcomeAndTheNextRunGoesOn) {
 
 TEST(BuiltinTarget, EveryLimitOfTheReferenceIsInconclusive) {
   const auto target = open_target({});
-  const Limits limits{.timeout = Seconds(60), .max_memory = 8U << 20, .max_output = 1000, .max_depth = 100};
+  const Limits limits{
+      .timeout = Seconds(60), .max_memory = 8U << 20, .max_output = 1000, .max_depth = 100};
   const std::vector<std::pair<std::string, End>> programs = {
       {"while (true) {}", End::StepLimit},
       {"for ($s = 'x'; ; ) $s .= $s;", End::MemoryLimit},
@@ -65,7 +68,8 @@ TEST(BuiltinTarget, TheUsersSettingsWinOverTheMatrix) {
 TEST(BuiltinTarget, RefusesASettingOfPhpsThatWouldChangeTheAnswer) {
   const auto target = open_target({});
   EXPECT_EQ(target->run({"<?php echo 1;", {{"precision", "14"}}}, {}, {}).end, End::Finished);
-  EXPECT_THAT(target->run({"<?php echo 1;", {{"precision", "3"}}}, {}, {}).message, HasSubstr("precision=3"));
+  EXPECT_THAT(target->run({"<?php echo 1;", {{"precision", "3"}}}, {}, {}).message,
+              HasSubstr("precision=3"));
 }
 
 TEST(BuiltinTarget, VariedSettingsAreAllAccepted) {

@@ -40,6 +40,8 @@ Value count(const BuiltinCall& call) {
       to_int(call.context, call.context.call_method(call[0], method, {}).deref()));
 }
 
+// A copy keeps the candidate alive, should __toString() assign to the reference that holds it.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 bool matches(Context& context, const Value& wanted, Value candidate, bool strict) {
   return strict ? identical(context, wanted, candidate) : compare(context, wanted, candidate) == 0;
 }

@@ -67,14 +67,16 @@ std::size_t read_mappings(std::span<Mapping> mappings) {
   if (maps == nullptr) return 0;
   std::size_t count = 0;
   std::array<char, 8192> line{};
-  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr; ++count) {
+  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr;
+       ++count) {
     Mapping& mapping = mappings[count];
     std::array<char, 5> access{};
     std::sscanf(line.data(), "%p-%p %4s %*s %*s %lu", reinterpret_cast<void**>(&mapping.start),
                 reinterpret_cast<void**>(&mapping.end), access.data(), &mapping.file);
     mapping.protection = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
                          (access[2] == 'x' ? PROT_EXEC : 0);
-    mapping.is_shared_memory = access[3] == 's' && std::strstr(line.data(), " (deleted)") != nullptr;
+    mapping.is_shared_memory =
+        access[3] == 's' && std::strstr(line.data(), " (deleted)") != nullptr;
     mapping.is_library = access[3] == 'p' && std::strstr(line.data(), ".so") != nullptr;
   }
   std::fclose(maps);
