@@ -106,6 +106,12 @@ SlotTable find_readable_slots(const Function& function) {
       for_each_operand(instruction, [&](Operand operand, Role) {
         if (operand.is(Operand::Kind::Temporary)) remove(row, operand.index());
       });
+      // A finally block has consumed its link when it comes back, and an iterator that has run out
+      // gives no value.
+      if (instruction.opcode == Opcode::EnterFinally || instruction.opcode == Opcode::NextValue) {
+        remove(row, instruction.result.index());
+        arrive(offset + (instruction.opcode == Opcode::NextValue ? instruction.jump : 1));
+      }
       for_each_definition(instruction, [&](Slot slot) { add(row, slot); });
       for_each_successor(function, offset, arrive);
     }
