@@ -114,7 +114,9 @@ namespace offtrace::runtime {
     "A constant from 2^31 to 2^32 - 1 is used as an immediate, which the processor "               \
     "sign-extends.")                                                                               \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
-    "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")
+    "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")       \
+  X(LeakedArgument, "leaked-argument", true,                                                       \
+    "An inlined builtin does not release a string that was passed to it.")
 // clang-format on
 
 #define ROW(enumerator, ...) enumerator,

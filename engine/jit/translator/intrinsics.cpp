@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 namespace {
@@ -36,7 +37,9 @@ bool Translator::intrinsic(const Step& step) {
   for (std::uint32_t index = 0; index < instruction.extra; ++index) {
     const Operand argument =
         Operand::temporary(instruction.a.index() + bytecode::kHeaderSlots + index);
-    drop(take(argument, stack_.at(slot_of(argument)).value));
+    const Held held = take(argument, stack_.at(slot_of(argument)).value);
+    if (ir_.type_of(held.value) != Type::String || !compilation_.has(Fault::LeakedArgument))
+      drop(held);
   }
   return finish(step, {result});
 }
