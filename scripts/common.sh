@@ -64,27 +64,33 @@ configure() {
   cmake -S "$root" --preset "$@" ${OFFTRACE_WERROR:+-DOFFTRACE_WERROR=ON} >/dev/null
 }
 
-# compile FOLDER [ARGUMENT...]: runs ninja, and keeps what it said in FOLDER/build.log.
-compile() {
+# run_ninja FOLDER [ARGUMENT...]: writes to standard error, and to FOLDER/build.log.
+run_ninja() {
   ninja -C "$1" -j "$(nproc)" "${@:2}" 2>&1 | tee "$1/build.log" |
     sed -u -E '/Entering directory|Re-checking globbed|no work to do/d' >&2
 }
 
-# build PRESET [TARGET...]: configures if need be, and builds. Writes only to standard error.
+# compile FOLDER [TARGET...]
 #
-# A first build compiles each source folder as one file, which is much faster. That fails if two
-# files have a local name in common, so a folder that fails is tried again file by file.
+# A unity build compiles each source folder as one file, which is much faster. That fails if two
+# files have a local name in common, so a source folder that fails is tried again file by file.
+compile() {
+  local failed earlier
+  run_ninja "$@" -k 0 && return
+  failed=$(sed -nE 's|^FAILED: .*/Unity/unity_(\w+)_cxx\.cxx\.o.*|\1|p' "$1/build.log" | paste -sd';')
+  [[ -n $failed ]] || return 1
+  say "Building again, file by file: $failed"
+  earlier=$(sed -n 's/^OFFTRACE_UNITY_EXCEPTIONS:.*=//p' "$1/CMakeCache.txt")
+  cmake "$1" -DOFFTRACE_UNITY_EXCEPTIONS="$earlier;$failed" >/dev/null
+  run_ninja "$@"
+}
+
+# build PRESET [TARGET...]: a unity build, unless the folder was configured otherwise by hand.
 build() {
-  local folder=$root/build/$1 unity=ON failed earlier
+  local folder=$root/build/$1 unity=ON
   if grep -qs '^CMAKE_UNITY_BUILD:.*=OFF' "$folder/CMakeCache.txt"; then unity=OFF; fi
   if [[ ! -f $folder/build.ninja || -n ${OFFTRACE_WERROR:-} ]]; then
     configure "$1" -DCMAKE_UNITY_BUILD=$unity
   fi
-  compile "$folder" -k 0 "${@:2}" && return
-  failed=$(sed -nE 's|^FAILED: .*/Unity/unity_(\w+)_cxx\.cxx\.o.*|\1|p' "$folder/build.log" | paste -sd';')
-  [[ -n $failed ]] || return 1
-  say "Building again, file by file: $failed"
-  earlier=$(sed -n 's/^OFFTRACE_UNITY_EXCEPTIONS:.*=//p' "$folder/CMakeCache.txt")
-  cmake "$folder" -DOFFTRACE_UNITY_EXCEPTIONS="$earlier;$failed" >/dev/null
   compile "$folder" "${@:2}"
 }

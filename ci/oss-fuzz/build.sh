@@ -2,12 +2,14 @@
 # Builds the libFuzzer targets for OSS-Fuzz and ClusterFuzzLite, from the top of the source tree.
 # CMake reads CXX and CXXFLAGS, and fuzz/standalone reads LIB_FUZZING_ENGINE.
 set -euo pipefail
+# shellcheck source=scripts/common.sh
+source scripts/common.sh
 
 build=$WORK/offtrace-$SANITIZER
 # The image that runs the targets has none of our packages, so every library is static.
-cmake -S . -B "$build" -G Ninja \
+cmake -S . -B "$build" -G Ninja -DCMAKE_UNITY_BUILD=ON \
   -DOFFTRACE_LIBFUZZER=ON -DOFFTRACE_TESTS=OFF -DOFFTRACE_STATIC_DEPENDENCIES=ON
-cmake --build "$build" --parallel "$(nproc)"
+compile "$build"
 
 # Each target, with its seeds, dictionary and options.
 cp "$build"/fuzz_* "$OUT"
