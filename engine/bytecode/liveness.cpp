@@ -106,6 +106,10 @@ SlotTable find_readable_slots(const Function& function) {
       for_each_operand(instruction, [&](Operand operand, Role) {
         if (operand.is(Operand::Kind::Temporary)) remove(row, operand.index());
       });
+      if (instruction.opcode == Opcode::Call) {  // the callee's frame covers all that lies above
+        for (Slot slot = instruction.a.index(); slot < function.slot_count; ++slot)
+          remove(row, slot);
+      }
       // A finally block has consumed its link when it comes back, and an iterator that has run out
       // gives no value.
       if (instruction.opcode == Opcode::EnterFinally || instruction.opcode == Opcode::NextValue) {
