@@ -4,8 +4,8 @@ A file's key is a hash of the tool, its configuration, the compiler's command, a
 file and of every project header that it reaches. The checkout's path is no part of it, so all
 checkouts share one cache.
 
-Most of the time goes to reading headers, so the files of a folder are first checked as one. Only if
-that fails are they checked one by one.
+Most of the time goes to reading headers, so the files of a folder are first checked as one. Only
+those that fail there are checked alone.
 """
 
 import argparse
@@ -17,8 +17,10 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from bisect import bisect_left
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 TIDY = "clang-tidy-14"
@@ -26,6 +28,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PLUGIN_SOURCE = ROOT / "ci" / "skip_system_headers.cpp"
 PLUGIN_FLAGS = ("-std=c++17", "-isystem", "/usr/lib/llvm-14/include")
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
+FINDING = re.compile(r"^(.+?):(\d+):\d+: error: ", re.MULTILINE)
 # A change of macros makes readability-duplicate-include forget the includes so far.
 BETWEEN_FILES = b"\n#define OFFTRACE_NEXT_FILE\n#undef OFFTRACE_NEXT_FILE\n"
 
@@ -85,11 +88,20 @@ def build_plugin(plugin: Path) -> None:
         built.replace(plugin)
 
 
-def pass_together(plugin: Path, group: list[Unit]) -> bool:
+def find_suspects(plugin: Path, group: list[Unit]) -> list[Unit]:
+    """Checks the files as one, and returns those that may be to blame for a failure."""
+    texts = [unit.source.read_bytes() + BETWEEN_FILES for unit in group]
     with tempfile.NamedTemporaryFile(suffix=".cpp") as joined:
-        joined.write(BETWEEN_FILES.join(unit.source.read_bytes() for unit in group))
+        joined.write(b"".join(texts))
         joined.flush()
-        return run_tidy(plugin, Unit(Path(joined.name), group[0].flags)).returncode == 0
+        done = run_tidy(plugin, Unit(Path(joined.name), group[0].flags))
+    if done.returncode == 0:
+        return []
+    places = FINDING.findall(done.stdout)
+    if {path for path, _ in places} != {joined.name} or "clang-diagnostic-error" in done.stdout:
+        return group
+    last_lines = list(accumulate(text.count(b"\n") for text in texts))
+    return [group[index] for index in {bisect_left(last_lines, int(line)) for _, line in places}]
 
 
 def passes_alone(plugin: Path, unit: Unit) -> bool:
@@ -100,8 +112,8 @@ def passes_alone(plugin: Path, unit: Unit) -> bool:
 
 
 def all_pass(plugin: Path, group: list[Unit], stamps: dict[Path, Path]) -> bool:
-    together = len(group) > 1 and pass_together(plugin, group)
-    passed = [unit for unit in group if together or passes_alone(plugin, unit)]
+    suspects = find_suspects(plugin, group) if len(group) > 1 else group
+    passed = [unit for unit in group if unit not in suspects or passes_alone(plugin, unit)]
     for unit in passed:
         stamps[unit.source].touch()
     return passed == group

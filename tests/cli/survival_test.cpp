@@ -1,4 +1,5 @@
 // A campaign outlives a kill, a full disk and the death of its workers.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -55,9 +56,10 @@ TEST_F(Survival, FiftyKillsLoseNoAnnouncedFinding) {
                                          "/findings) ]]; do kill -0 $! || exit; sleep 0.01; done"
                                    : ":";
       const std::string moment = std::to_string(random.between(0, 250) / 1000.0);
-      const support::ProcessResult killed = shell(
-          "\"$OFFTRACE\" fuzz --jobs 2 --seed " + std::to_string(number) + faults + " --out " +
-          campaign + " >log &\n" + wait + "\nsleep " + moment + "; kill -KILL $!; wait $!");
+      const support::ProcessResult killed =
+          shell(fmt::format("\"$OFFTRACE\" fuzz --jobs 2 --seed {}{} --out {} >log &\n{}\nsleep "
+                            "{}; kill -KILL $!; wait $!",
+                            number, faults, campaign, wait, moment));
       ASSERT_EQ(killed.exit_code, 128 + SIGKILL) << killed.errors;
       announced.merge(announced_in(read_file(folder_ / "log")));
       for (const fs::path& finding : announced) expect_whole(finding);
@@ -76,7 +78,7 @@ TEST_F(Survival, AFullDiskEndsTheRunAndCorruptsNothing) {
   ASSERT_EQ(announced.size(), 1U);
   for (const std::string kibibytes : {"0", "1"}) {
     const support::ProcessResult full =
-        shell("trap '' XFSZ; ulimit -f " + kibibytes + "; \"$OFFTRACE\" " + hunt);
+        shell(fmt::format("trap '' XFSZ; ulimit -f {}; \"$OFFTRACE\" {}", kibibytes, hunt));
     EXPECT_EQ(full.exit_code, 2);
     EXPECT_THAT(full.errors, HasSubstr("cannot write c/"));
     expect_whole(*announced.begin());

@@ -12,7 +12,6 @@ namespace offtrace::fuzz {
 namespace {
 
 using syntax::Flag;
-using syntax::Kind;
 using syntax::Node;
 
 void add_constructs(const Node& node, std::set<std::string>& found) {

@@ -41,7 +41,7 @@ class LinearScan {
   struct Use {
     Ref value;
     Position position;
-    auto operator<=>(const Use&) const = default;
+    auto operator<=>(const Use&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   Interval& interval(Ref ref) { return result_.intervals[index_of(ref)]; }
