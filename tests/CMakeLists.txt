@@ -51,3 +51,6 @@ target_link_libraries(measure_php_runs PRIVATE offtrace_diff)
 
 add_executable(measure_generated EXCLUDE_FROM_ALL fuzz/standalone/measure_generated.cpp)
 target_link_libraries(measure_generated PRIVATE offtrace_fuzz)
+
+add_executable(measure_small_programs EXCLUDE_FROM_ALL interp/standalone/measure_small_programs.cpp)
+target_link_libraries(measure_small_programs PRIVATE offtrace_interp)

@@ -214,6 +214,8 @@ enum IteratorSlot : Slot { kIterated, kIteratorPosition, kIteratorState, kIterat
 struct Instruction {
   Opcode opcode = Opcode::Nop;
   std::uint8_t variant = 0;
+  mutable std::uint8_t handler = 0;  // the interpreter's, which it picks on the first run
+  mutable runtime::Type fitted{};    // of a check: a type that has passed it unchanged
   Operand result;
   Operand a;
   Operand b;

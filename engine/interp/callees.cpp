@@ -185,7 +185,7 @@ Callee Machine::find_callee(const Value& callable, std::string& problem) {
       return in_class(name.substr(0, split), name.substr(split + 2));
     }
     if (const Callable* function = find_function(name)) return {Value::address(function)};
-    problem = fmt::format("Call to undefined function {}()", name);
+    problem = fmt::format("Call to undefined function {}()", runtime::as_shown(name));
   } else if (callable.is(Type::Array)) {
     problem = pair_problem(*callable.as_array(), "elements");
     if (!problem.empty()) return {};

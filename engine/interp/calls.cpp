@@ -120,13 +120,17 @@ void Machine::collect_surplus(Value* frame, std::uint32_t count) {
   (function.is_variadic() ? *first : frame[kArgumentCountSlot]) = std::move(surplus);
 }
 
-// Null for a callback, except that PHP compiles call_user_func() to a call like any other.
+// Null for a builtin's callback. But PHP compiles call_user_func() to a call like any other, and an
+// instruction that runs a handler or a magic method counts as its caller.
 const Instruction* Machine::apparent_call_site() const {
   if (const Instruction* site = call_site_of(cursor.frame)) return site;
-  const Value* native = native_callers_.empty() ? nullptr : native_callers_.back().frame;
-  const bool is_forwarded = native != nullptr && leaves_no_trace(native) &&
-                            callable_of(native).name.starts_with("call_user_func");
-  return is_forwarded ? call_site_of(native) : nullptr;
+  const Cursor native = native_callers_.empty() ? Cursor() : native_callers_.back();
+  if (native.frame == nullptr) return nullptr;
+  const Callable& caller = callable_of(native.frame);
+  if (caller.builtin == nullptr) return native.pc;
+  return leaves_no_trace(native.frame) && caller.name.starts_with("call_user_func")
+             ? call_site_of(native.frame)
+             : nullptr;
 }
 
 bool Machine::caller_is_strict() const {
@@ -138,7 +142,8 @@ Value Machine::run_builtin() {
   Value* const frame = cursor.frame;
   const std::span<Value> arguments(frame + kHeaderSlots, argument_count_of(frame));
   const Instruction* site = apparent_call_site();
-  const bool is_direct = site != nullptr && (site->variant & bytecode::kIsDynamic) == 0;
+  const bool is_direct = site != nullptr && site->opcode == Opcode::Call &&
+                         (site->variant & bytecode::kIsDynamic) == 0;
   Value result = runtime::call_builtin(
       callable_of(frame), {*this, arguments, frame[kContextSlot], is_direct}, caller_is_strict());
   release_slots(frame, frame + kHeaderSlots + arguments.size());
@@ -205,12 +210,17 @@ Value Machine::call_method(const Value& object, const Callable& method,
   return call_function({Value::address(&method), object}, arguments).deref();
 }
 
-// Lets the main loop pass later instances of the same class without a look at their ancestors.
+// Lets the main loop pass later values like this one: of the same type or class, or null.
 void Machine::remember_fit(const Instruction& check, const runtime::TypeHint& type,
-                           const Value& object) {
-  if (check.opcode != Opcode::Enter && (type.bits & runtime::TypeHint::kCallable) == 0 &&
-      fits_exactly(*this, object, type, {scope()})) {
-    check.cache.key = object.as_object()->cls;
+                           const Value& value) {
+  if (check.opcode == Opcode::Enter) return;
+  if (!value.is(Type::Object)) {
+    if (!type.admits(value.type())) return;
+    if (value.is_set()) check.fitted = value.type();
+    if (type.admits(Type::Null)) check.cache.value = &type;
+  } else if ((type.bits & runtime::TypeHint::kCallable) == 0 &&
+             fits_exactly(*this, value, type, {scope()})) {
+    check.cache.key = value.as_object()->cls;
   }
 }
 
@@ -235,7 +245,7 @@ void Machine::check_argument(std::uint32_t index) {
   };
   Value& argument = cursor.frame[kHeaderSlots + index];
   if (!parameter.variadic) {
-    if (argument.is(Type::Object)) remember_fit(*cursor.pc, parameter.type, argument);
+    remember_fit(*cursor.pc, parameter.type, argument.deref());
     return check(argument, index);
   }
   for (const Array::Entry entry : argument.mutable_array()) check(entry.value, index++);
@@ -270,7 +280,7 @@ Value Machine::check_result(const Instruction& instruction) {
                function.scope != nullptr ? "method" : "function");
   }
   Value result = take(instruction.a);
-  if (result.is(Type::Object)) remember_fit(instruction, function.return_type, result);
+  if (!function.returns_reference) remember_fit(instruction, function.return_type, result);
   if (result.is_defined() &&
       coerce(*this, result.deref(), function.return_type, program_.strict_types,
              {function.scope, called_class_of(cursor.frame)})) {

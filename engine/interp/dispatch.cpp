@@ -1,245 +1,198 @@
-// The main loop: control flow and calls. Other instructions try a shortcut, and if it does not
-// apply they break out of the switch, to execute().
+// The main loop. Each handler ends by jumping straight to the next instruction's. Most only try a
+// shortcut, and fall back on execute(); those for control flow and calls are written out here.
 #include "engine/interp/machine.h"
 #include "engine/interp/shortcuts.h"
 
 namespace offtrace::interp {
+namespace {
 
-using bytecode::kCalleeSlot;
 using bytecode::kHeaderSlots;
 using runtime::Operation;
 
+// Completes the frame of a call whose arguments the function takes as they are.
+[[gnu::always_inline]] inline void fill_frame(Value* frame, const Function& function,
+                                              const Instruction* call) {
+  frame[bytecode::kCallSiteSlot].initialize(Value::address(call));
+  frame[bytecode::kArgumentCountSlot].initialize(Value::integer(call->extra));
+  const Value* const end = frame + function.variables_end();
+  for (Value* local = frame + kHeaderSlots + call->extra; local < end; ++local)
+    local->initialize({});
+}
+
+// The variables first, then the header: objects give their numbers back in this order.
+[[gnu::always_inline]] inline void empty_frame(Value* frame, Slot variables_end) {
+  release_slots(frame + kHeaderSlots, frame + variables_end);
+  release_slots(frame + bytecode::kCalleeSlot, frame + bytecode::kCalleeSlot + 1);
+  release_slots(frame + bytecode::kContextSlot, frame + bytecode::kContextSlot + 1);
+  release_slots(frame + bytecode::kArgumentCountSlot, frame + kHeaderSlots);
+}
+
+}  // namespace
+
 // Runs until a frame returns to native code, and gives its result with the cursor cleared. Gives an
 // exception instead if `throw` or compiled code threw one at the cursor: that saves a C++ throw.
-template <bool kSingleStep>
-Value Machine::dispatch() {
+// NOLINTNEXTLINE(readability-function-size): the handlers have to share one function
+Value Machine::dispatch(bool single_step) {
+#define ROW(name, ...) &&name,
+  static const void* const kHandlers[] = {OFFTRACE_LOOP_HANDLERS(ROW)
+                                              OFFTRACE_SHORTCUT_HANDLERS(ROW)};
+#undef ROW
+#define ROW(...) &&stop,
+  static const void* const kStops[] = {OFFTRACE_LOOP_HANDLERS(ROW) OFFTRACE_SHORTCUT_HANDLERS(ROW)};
+#undef ROW
+#define NEXT() goto* handlers[now.pc->handler]
+#define SAVE() cursor = {now.frame, now.pc}
+
   Shortcuts now(cursor, program_.constants.data());
-  const Instruction*& pc = now.pc;
-  const auto save = [&] { cursor = {now.frame, pc}; };
-  const auto load = [&] {
-    now.frame = cursor.frame;
-    pc = cursor.pc;
-  };
-  const auto branch = [&](bool jumps) { pc = jumps ? pc->target() : pc + 1; };
-  // A branch on the result that comes next is taken at once.
-  const auto give_truth = [&](bool truth) {
-    const Instruction* next = pc + 1;
-    const bool is_tested =
-        next->opcode == Opcode::JumpIfFalse || next->opcode == Opcode::JumpIfTrue;
-    if (!kSingleStep && is_tested && next->a == pc->result) {
-      pc = next;
-      branch(truth == (next->opcode == Opcode::JumpIfTrue));
-    } else {
-      now.give(Value::boolean(truth));
-      pc = next;
-    }
-  };
+  const void* const* const handlers = single_step ? kStops : kHandlers;
+  HotCodeHook* const hook = single_step ? nullptr : options_.hook;
+  if (single_step) goto* kHandlers[static_cast<int>(choose_handler(*now.pc, /*may_fuse=*/false))];
+  NEXT();
 
-  for (bool first = true; first || !kSingleStep; first = false) {
-    bool truth = false;
-    switch (pc->opcode) {
-#define SHORTCUT(name, shortcut)    \
-  case Opcode::name:                \
-    if (!now.shortcut) [[unlikely]] \
-      break;                        \
-    ++pc;                           \
-    continue;
-#define ARITHMETIC(name) SHORTCUT(name, arithmetic(Operation::name))
-#define COMPARISON(name)                                \
-  case Opcode::name:                                    \
-    if (!now.compare(Opcode::name, truth)) [[unlikely]] \
-      break;                                            \
-    give_truth(truth);                                  \
-    continue;
-      ARITHMETIC(Add)
-      ARITHMETIC(Subtract)
-      ARITHMETIC(Multiply)
-      ARITHMETIC(Divide)
-      ARITHMETIC(Modulo)
-      ARITHMETIC(ShiftLeft)
-      ARITHMETIC(ShiftRight)
-      ARITHMETIC(BitAnd)
-      ARITHMETIC(BitOr)
-      ARITHMETIC(BitXor)
-      COMPARISON(Equal)
-      COMPARISON(NotEqual)
-      COMPARISON(Identical)
-      COMPARISON(NotIdentical)
-      COMPARISON(Less)
-      COMPARISON(LessOrEqual)
-      SHORTCUT(Copy, copy())
-      SHORTCUT(Free, free())
-      SHORTCUT(Assign, assign_variable())
-      SHORTCUT(Reference, share_reference())
-      SHORTCUT(ReadConstant, read_constant())
-      SHORTCUT(LoadCaptured, load_captured())
-      SHORTCUT(ReadElement, read_element())
-      SHORTCUT(ElementPlace, element_place())
-      SHORTCUT(AssignElement, assign_element())
-      SHORTCUT(UpdateElement, update_element())
-      SHORTCUT(NextValue, next_value())
-      SHORTCUT(ReadProperty, read_property())
-      SHORTCUT(AssignProperty, assign_property())
-      SHORTCUT(UpdateProperty, update_property())
-      SHORTCUT(FindClass, find_class())
-      SHORTCUT(ClassConstant, class_constant())
-      SHORTCUT(PrepareFunction, prepare_function())
-      SHORTCUT(PrepareMethod, prepare_method())
-      SHORTCUT(PrepareConstructor, prepare_method())
-      SHORTCUT(PrepareStatic, prepare_static())
-      SHORTCUT(PrepareCallable, prepare_closure())
-      SHORTCUT(SendVariable, send())
-      SHORTCUT(SendValue, send())
-      SHORTCUT(SendResult, send())
-      SHORTCUT(CheckArgument, check_argument())
-      SHORTCUT(CheckResult, check_result())
-#undef COMPARISON
-#undef ARITHMETIC
-#undef SHORTCUT
+Unchosen:
+  now.pc->handler = static_cast<std::uint8_t>(choose_handler(*now.pc, /*may_fuse=*/true));
+  NEXT();
 
-      // Text needs memory, which can run out, so these two have to save the cursor.
-      case Opcode::Concat: {
-        if (!now[pc->a].is(Type::String) || !now.is_plain(pc->b)) break;
-        save();
-        Value left = now.take(pc->a);
-        now.give(operate(*this, Operation::Concat, std::move(left), now.take(pc->b)));
-        ++pc;
-        continue;
-      }
-      case Opcode::Update:
-        if (!now.update_variable()) [[unlikely]] {
-          Value& text = now.slot(pc->a);
-          if (pc->operation() != Operation::Concat || pc->result.present() ||
-              !text.is(Type::String) || !now[pc->b].is(Type::String)) {
-            break;
-          }
-          save();
-          const Value tail = now.take(pc->b);
-          text = operate(*this, Operation::Concat, std::move(text), tail);
-        }
-        ++pc;
-        continue;
+General:
+  SAVE();
+  now.branch(execute(*now.pc));
+  NEXT();
 
-      case Opcode::JumpIfTrue:
-        if (!now.test(truth)) break;
-        branch(truth);
-        continue;
-      case Opcode::JumpIfFalse:
-        if (!now.test(truth)) break;
-        branch(!truth);
-        continue;
-      case Opcode::JumpIfSet:
-        if (!pc->a.is(Operand::Kind::Kept) || !now.is_plain(pc->a)) break;
-        branch(now.slot(pc->a).is_set());
-        continue;
-      case Opcode::JumpIfByReference:
-        if (pc->variant != 0) break;
-        branch(now.sends_reference());
-        continue;
+#define ROW(name, shortcut)     \
+  name:                         \
+  if (!(shortcut)) [[unlikely]] \
+    goto General;               \
+  NEXT();
+  OFFTRACE_SHORTCUT_HANDLERS(ROW)
+#undef ROW
 
-      case Opcode::Jump:
-        pc = pc->target();
-        if (kSingleStep || pc->opcode != Opcode::LoopHeader) continue;
-        [[fallthrough]];
-      case Opcode::LoopHeader:
-      count_step:
-        if (--steps_left < 0) [[unlikely]] {
-          save();
-          charge_steps(0);
-        }
-        ++pc;
-        if (!kSingleStep && options_.hook != nullptr && --pc[-1].countdown <= 0) {
-          save();
-          Value thrown = options_.hook->on_hot(*this, pc[-1]);
-          if (thrown.is_defined()) return thrown;
-          load();
-        }
-        continue;
-      case Opcode::Enter:
-        if (argument_count_of(now.frame) < pc->extra) [[unlikely]] {
-          save();
-          raise_too_few_arguments();
-        }
-        goto count_step;
-
-      case Opcode::Call: {
-        Value* const frame = &now.slot(pc->a);
-        const Callable& callee = callable_of(frame);
-        if (is_builtin(callee)) {
-          if (!now.call_builtin(callee)) break;
-          ++pc;
-          continue;
-        }
-        const auto* function = static_cast<const Function*>(pc->cache.value);
-        if (function != &callee || frame + function->slot_count > stack_.limit()) [[unlikely]] {
-          // The checkers' poison is the general case's job.
-          if (is_plain_call(callee, *pc) && !options_.checkers) pc->cache.value = &callee;
-          save();
-          const bool spreads = (pc->variant & bytecode::kSpreadsLast) != 0;
-          enter(frame, spreads ? spread_arguments(frame, pc->extra) : pc->extra, pc);
-          load();
-          continue;
-        }
-        frame[bytecode::kCallSiteSlot].initialize(Value::address(pc));
-        frame[bytecode::kArgumentCountSlot].initialize(Value::integer(pc->extra));
-        const Value* const end = frame + function->variables_end();
-        for (Value* local = frame + kHeaderSlots + pc->extra; local < end; ++local)
-          local->initialize({});
-        const bool has_enough = pc->extra >= function->required;
-        now.frame = frame;
-        pc = function->code.data();
-        if (!kSingleStep && has_enough) goto count_step;
-        continue;
-      }
-      case Opcode::Return: {
-        const bool is_plain = now.is_plain(pc->a);
-        if (!is_plain) save();
-        Value result = is_plain ? now.take(pc->a) : take(pc->a);
-        Value* const frame = now.frame;
-        const Instruction* call_site = call_site_of(frame);
-        release_slots(frame + kHeaderSlots, frame + pc->extra);
-        for (const Slot slot :
-             {kCalleeSlot, bytecode::kContextSlot, bytecode::kArgumentCountSlot}) {
-          if (frame[slot].is_counted()) frame[slot].clear();
-        }
-        if (call_site == nullptr) {
-          cursor = {};
-          return result;
-        }
-        now.frame -= call_site->a.index();
-        pc = call_site;
-        if (result.is(Type::Reference) && (pc->variant & bytecode::kKeepsReference) == 0) {
-          result = result.deref();
-        }
-        if (pc->result.present()) now.give(std::move(result));
-        ++pc;
-        continue;
-      }
-
-      case Opcode::Throw: save(); return check_throwable(read(pc->a));
-      case Opcode::LeaveFinally: {
-        Value link = now.take(pc->a);
-        if (link.is(Type::Object)) {
-          save();
-          return link;
-        }
-        pc = link.as_address<const Instruction>() + 1;
-        continue;
-      }
-      default: break;
-    }
-    save();
-    branch(execute(*pc));
+  // These three need memory, which can run out, so they save the cursor.
+Concat:
+  if (!now[now.pc->a].is(Type::String) || !now.is_plain(now.pc->b)) goto General;
+  SAVE();
+  {
+    Value left = now.take(now.pc->a);
+    now.give(operate(*this, Operation::Concat, std::move(left), now.take(now.pc->b)));
   }
-  save();
+  NEXT();
+
+ConcatToVariable:
+  if (now.pc->result.present() || !now.slot(now.pc->a).is(Type::String) ||
+      !now[now.pc->b].is(Type::String)) {
+    goto General;
+  }
+  SAVE();
+  {
+    const Value tail = now.take(now.pc->b);
+    Value& text = now.slot(now.pc->a);
+    text = operate(*this, Operation::Concat, std::move(text), tail);
+  }
+  now.go_on();
+  NEXT();
+
+New:
+  SAVE();
+  now.give(instantiate(*now.slot(now.pc->a).as_address<const Class>()));
+  NEXT();
+
+IncrementAndRepeat:
+  if (!now.step_variable(1)) goto General;
+Repeat:
+  now.jump();
+LoopHeader:
+  if (--steps_left < 0) [[unlikely]] {
+    SAVE();
+    charge_steps(0);
+  }
+  now.go_on();
+  if (hook == nullptr || --now.pc[-1].countdown > 0) NEXT();
+hot:
+  SAVE();
+  if (Value thrown = hook->on_hot(*this, now.pc[-1]); thrown.is_defined()) return thrown;
+  now.go_to(cursor);
+  NEXT();
+
+Call : {
+  Value* const frame = &now.slot(now.pc->a);
+  const Callable& callee = callable_of(frame);
+  const auto* function = static_cast<const Function*>(now.pc->cache.value);
+  if (function != &callee || frame + function->slot_count > stack_.limit() || single_step) {
+    if (is_builtin(callee)) {
+      if (!now.call_builtin(callee)) goto General;
+      NEXT();
+    }
+    // Only the general way poisons a frame for the checkers.
+    if (is_plain_call(callee, *now.pc) && now.pc->extra >= callee.required && !options_.checkers) {
+      now.pc->cache.value = &callee;
+    }
+    SAVE();
+    const bool spreads = (now.pc->variant & bytecode::kSpreadsLast) != 0;
+    enter(frame, spreads ? spread_arguments(frame, now.pc->extra) : now.pc->extra, now.pc);
+    now.go_to(cursor);
+    NEXT();
+  }
+  fill_frame(frame, *function, now.pc);
+  now.go_to({frame, function->code.data()});
+  if (steps_left <= 0) [[unlikely]]
+    goto LoopHeader;
+  --steps_left;
+  now.go_on();
+  if (hook != nullptr && --now.pc[-1].countdown <= 0) goto hot;
+  while (now.pc->opcode == Opcode::CheckArgument && now.check_argument()) {
+  }
+  NEXT();
+}
+
+Enter:
+  if (argument_count_of(now.frame) >= now.pc->extra) goto LoopHeader;
+  SAVE();
+  raise_too_few_arguments();
+
+CheckResultAndReturn:
+  if (!now.check_result()) goto General;
+Return : {
+  const bool is_plain = now.is_plain(now.pc->a);
+  if (!is_plain) SAVE();
+  Value result = is_plain ? now.take(now.pc->a) : take(now.pc->a);
+  const Instruction* call = call_site_of(now.frame);
+  empty_frame(now.frame, now.pc->extra);
+  if (call == nullptr) [[unlikely]] {
+    cursor = {};
+    return result;
+  }
+  now.go_to({now.frame - call->a.index(), call});
+  if (result.is(Type::Reference) && (call->variant & bytecode::kKeepsReference) == 0) [[unlikely]] {
+    result = result.deref();
+  }
+  if (call->result.present()) now.set_result(std::move(result));
+}
+  now.go_on();
+  NEXT();
+
+Throw:
+  SAVE();
+  return check_throwable(read(now.pc->a));
+
+LeaveFinally:
+  if (now[now.pc->a].is(Type::Object)) {
+    SAVE();
+    return now.take(now.pc->a);
+  }
+  now.pc = now.take(now.pc->a).as_address<const Instruction>() + 1;
+  NEXT();
+
+stop:
+  SAVE();
   return {};
+#undef SAVE
+#undef NEXT
 }
 
 Value Machine::interpret() {
   while (true) {
     Value outcome;
     try {
-      outcome = dispatch<false>();
+      outcome = dispatch(/*single_step=*/false);
       if (cursor.frame == nullptr) return outcome;
     } catch (runtime::Thrown& thrown) {
       outcome = std::move(thrown.object);
@@ -249,7 +202,7 @@ Value Machine::interpret() {
 }
 
 void Machine::step() {
-  dispatch<true>();
+  dispatch(/*single_step=*/true);
 }
 
 }  // namespace offtrace::interp

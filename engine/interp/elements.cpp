@@ -43,7 +43,7 @@ Value Machine::array_key(const Value& key, Fetch fetch) {
 void Machine::warn_missing_key(const Value& key) {
   const Key normal = Key::of(key);
   if (normal.name == nullptr) return warn("Undefined array key {}", normal.index);
-  warn("Undefined array key \"{}\"", key.text());
+  warn("Undefined array key \"{}\"", runtime::as_shown(key.text()));
 }
 
 void Machine::add_element(const Instruction& instruction) {
@@ -132,7 +132,12 @@ bool Machine::prepare_container(const Instruction& instruction, Fetch fetch) {
     }
     holder.deref() = Value::empty_array();
   }
-  if (is_false) deprecate("Automatic conversion of false to array is deprecated");
+  // On its way to a place, PHP converts what is behind a reference without a word.
+  const bool finds_place =
+      instruction.opcode == Opcode::ElementPlace ||
+      (instruction.opcode == Opcode::UpdateElement && is_step(instruction.operation()));
+  if (is_false && !(finds_place && holder.is(Type::Reference)))
+    deprecate("Automatic conversion of false to array is deprecated");
   return fetch != Fetch::Unset;
 }
 
@@ -166,7 +171,9 @@ Value* Machine::locate_element(const Instruction& instruction, Value& key) {
 
 void Machine::reject_string_offset(const Instruction& instruction, std::string_view message) {
   if (!instruction.b.present()) error("[] operator not supported for strings");
-  string_offset(read(instruction.b), Fetch::Write);
+  const bool unsets =
+      instruction.opcode == Opcode::ElementPlace && instruction.fetch() == Fetch::Unset;
+  string_offset(read(instruction.b), unsets ? Fetch::Unset : Fetch::Write);
   error("{}", message);
 }
 

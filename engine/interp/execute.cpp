@@ -259,7 +259,8 @@ const Class* Machine::resolve_class(const Instruction& instruction) {
   const bool may_be_missing = use == bytecode::ClassUse::MayBeMissing;
   const Class* cls =
       may_be_missing ? classes_.find_if_supported(name.text()) : find_class(name.text());
-  if (cls == nullptr && !may_be_missing) error("Class \"{}\" not found", name.text());
+  if (cls == nullptr && !may_be_missing)
+    error("Class \"{}\" not found", runtime::as_shown(name.text()));
   if (instruction.a.is(Operand::Kind::Constant)) instruction.cache.value = cls;
   return cls;
 }

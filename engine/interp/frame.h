@@ -72,7 +72,7 @@ inline Value* end_of(Value* frame) {
   return frame + bytecode::kHeaderSlots + argument_count_of(frame);
 }
 
-inline void release_slots(Value* first, Value* end) {
+[[gnu::always_inline]] inline void release_slots(Value* first, Value* end) {
   for (Value* slot = first; slot < end; ++slot) {
     if (slot->is_counted()) slot->clear();
   }

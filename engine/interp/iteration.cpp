@@ -67,7 +67,9 @@ bool Machine::next_reference(const Instruction& instruction) {
   Loop& loop = loops_by_reference[iterator];
   Value* found = nullptr;
   if (subject.is(Type::Array)) {
-    Array& array = subject.mutable_array();
+    // As in PHP, a copy that is taken during the loop gets the later references too.
+    const bool is_same = loop.mark != 0 && subject.as_array()->iteration_mark() == loop.mark;
+    Array& array = is_same ? *subject.as_array() : subject.mutable_array();
     if (array.iteration_mark() == 0) array.set_iteration_mark(++last_iteration_mark_);
     // In an array that has taken the first one's place, the loop goes on from the cursor.
     const bool has_started = iterator[kIteratorPosition].as_int() != 0;

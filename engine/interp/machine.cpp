@@ -126,7 +126,7 @@ void Machine::check_counts() const {
 
 void Machine::print_diagnostic(std::string_view label, std::string_view message,
                                std::uint32_t line) {
-  write(format_diagnostic(label, message, program_.path, line));
+  write(format_diagnostic(label, message, line == 0 ? "Unknown" : program_.path, line));
 }
 
 void Machine::print_fatal(const Stop& stop) {

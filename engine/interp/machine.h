@@ -117,8 +117,7 @@ class Machine final : public runtime::Context {
 
   // dispatch.cpp
   Value interpret();
-  template <bool kSingleStep>
-  Value dispatch();
+  Value dispatch(bool single_step);
 
   // execute.cpp
   Value take(Operand operand);
@@ -216,7 +215,7 @@ class Machine final : public runtime::Context {
   void collect_surplus(Value* frame, std::uint32_t count);
   Value run_builtin();
   Value call_builtin(const Instruction& instruction);
-  void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& object);
+  void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& value);
   void check_argument(std::uint32_t index);
   [[noreturn]] void raise_too_few_arguments();
   Value check_result(const Instruction& instruction);

@@ -53,7 +53,8 @@ struct Machine::Member : PropertyLookup {
                   cls().display_name(), name.text());
   }
   void warn_undefined(Machine& machine) const {
-    machine.warn("Undefined property: {}::${}", cls().display_name(), name.text());
+    machine.warn("Undefined property: {}::${}", cls().display_name(),
+                 runtime::as_shown(name.text()));
   }
   // The slot, made if need be.
   Value& create(Machine& machine) const {
@@ -63,7 +64,7 @@ struct Machine::Member : PropertyLookup {
     if (cls().is_closure) machine.error("Cannot create dynamic property Closure::${}", name.text());
     if (!cls().allows_dynamic_properties) {
       machine.deprecate("Creation of dynamic property {}::${} is deprecated", cls().display_name(),
-                        name.text());
+                        runtime::as_shown(name.text()));
     }
     Value& table = object.as_object()->dynamic_properties;
     if (!table.is_defined()) table = Value::empty_array();

@@ -1,10 +1,11 @@
 // The commonest cases of instructions, inline for the main loop.
 //
 // A shortcut must not warn, throw, allocate or run PHP code, since the cursor is not kept up to
-// date for it. If its case does not apply it changes nothing and says so, and execute() takes over.
+// date for it. It moves on to the next instruction and gives true; or, if its case does not apply,
+// it changes nothing and gives false, and execute() takes over.
 #pragma once
 
-#include "engine/interp/frame.h"
+#include "engine/interp/handlers.h"
 #include "engine/runtime/heap.h"
 
 namespace offtrace::interp {
@@ -32,103 +33,127 @@ class Shortcuts {
     if (operand.is(Operand::Kind::Temporary)) return std::move(slot(operand));
     return (*this)[operand];
   }
-  OFFTRACE_INLINE bool give(Value value) const {
+  OFFTRACE_INLINE void set_result(Value value) const {
     slot(pc->result).initialize(std::move(value));
+  }
+
+  OFFTRACE_INLINE void go_to(Cursor at) {
+    frame = at.frame;
+    pc = at.pc;
+  }
+  OFFTRACE_INLINE bool go_on() {
+    ++pc;
     return true;
+  }
+  // With `kAssigns`, the next instruction assigns the result to a variable.
+  template <bool kAssigns = false>
+  OFFTRACE_INLINE bool give(Value value) {
+    if (kAssigns && !slot(pc[1].a).is_counted()) [[likely]] {
+      slot((++pc)->a).initialize(std::move(value));
+    } else {
+      set_result(std::move(value));
+    }
+    return go_on();
   }
 
   // Operators.
 
-  OFFTRACE_INLINE bool arithmetic(runtime::Operation operation) const {
-    Value result = operate_on_numbers(operation, (*this)[pc->a], (*this)[pc->b]);
-    return result.is_defined() && give(std::move(result));
+  template <Form kForm, runtime::Operation kOperation, bool kAssigns>
+  OFFTRACE_INLINE bool arithmetic() {
+    Value result = operate_on_numbers(kOperation, left<kForm>(), right<kForm>());
+    return result.is_defined() && give<kAssigns>(std::move(result));
   }
 
-  OFFTRACE_INLINE bool compare(Opcode opcode, bool& result) const {
-    const Value& left = (*this)[pc->a];
-    const Value& right = (*this)[pc->b];
-    if (left.is(Type::Int) && right.is(Type::Int)) [[likely]] {
-      result = holds(opcode, left.as_int(), right.as_int());
-      return true;
-    }
-    if (opcode != Opcode::Identical && opcode != Opcode::NotIdentical) {
-      if (!left.is_number() || !right.is_number()) return false;
-      result = holds(opcode, left.as_double(), right.as_double());
-      return true;
-    }
-    if (!is_plain(pc->a) || !is_plain(pc->b)) return false;
-    if (left.type() != right.type()) {
-      result = false;
-    } else if (left.is(Type::String)) {
-      result = left.bits() == right.bits() || left.text() == right.text();
-    } else if (left.is(Type::Float) || left.is(Type::Array)) {
-      return false;
-    } else {
-      result = left.bits() == right.bits() || left.is(Type::Null);
-    }
-    result = result == (opcode == Opcode::Identical);
-    consume(pc->a);
-    consume(pc->b);
+  // With `kJumps`, the next instruction branches on the result.
+  template <Form kForm, Opcode kOpcode, bool kJumps>
+  OFFTRACE_INLINE bool comparison() {
+    bool result = false;
+    if (!compare<kOpcode>(left<kForm>(), right<kForm>(), result)) return false;
+    if (!kJumps) return give(Value::boolean(result));
+    ++pc;
+    return branch(result == (pc->opcode == Opcode::JumpIfTrue));
+  }
+
+  // Jumps.
+
+  OFFTRACE_INLINE bool jump() {
+    pc = pc->target();
     return true;
   }
+  OFFTRACE_INLINE bool branch(bool jumps) { return jumps ? jump() : go_on(); }
 
-  OFFTRACE_INLINE bool test(bool& truth) const {
+  OFFTRACE_INLINE bool test(bool jumps_if) {
     const Value& value = (*this)[pc->a];
-    truth = value.as_bool();
-    return value.is(Type::Bool) || value.is(Type::Int);
+    return (value.is(Type::Bool) || value.is(Type::Int)) && branch(value.as_bool() == jumps_if);
+  }
+
+  OFFTRACE_INLINE bool test_if_set() {
+    return pc->a.is(Operand::Kind::Kept) && is_plain(pc->a) && branch(slot(pc->a).is_set());
+  }
+
+  OFFTRACE_INLINE bool test_if_by_reference() {
+    return pc->variant == 0 && branch(sends_reference());
   }
 
   // Variables.
 
-  OFFTRACE_INLINE bool copy() const { return is_plain(pc->a) && give(take(pc->a)); }
+  OFFTRACE_INLINE bool copy() { return is_plain(pc->a) && give(take(pc->a)); }
 
-  OFFTRACE_INLINE bool free() const {
+  OFFTRACE_INLINE bool free() {
     if (!slot(pc->a).is_defined() || !pc->a.is(Operand::Kind::Temporary)) return false;
     slot(pc->a).clear();
-    return true;
+    return go_on();
   }
 
-  OFFTRACE_INLINE bool assign_variable() const { return assign<false>(&slot(pc->a), pc->b); }
-  OFFTRACE_INLINE bool update_variable() const {
-    return update<false>(&slot(pc->a).deref(), pc->b);
+  OFFTRACE_INLINE bool assign_variable() { return assign<false>(&slot(pc->a), pc->b); }
+  OFFTRACE_INLINE bool update_variable(runtime::Operation operation) {
+    Value& target = slot(pc->a).deref();
+    return replace<false>(target, operate_on_numbers(operation, target, (*this)[pc->b]));
+  }
+  OFFTRACE_INLINE bool step_variable(std::int64_t change) {
+    Value& target = slot(pc->a).deref();
+    return replace<false>(target, stepped(target, change));
   }
 
-  OFFTRACE_INLINE bool read_constant() const {
+  OFFTRACE_INLINE bool read_constant() {
     return pc->cache.value != nullptr && give(*static_cast<const Value*>(pc->cache.value));
   }
 
-  OFFTRACE_INLINE bool load_captured() const {
+  OFFTRACE_INLINE bool load_captured() {
     slot(pc->a) = frame[bytecode::kCalleeSlot].as_object()->slots()[pc->extra];
-    return true;
+    return go_on();
   }
 
   // Arrays and strings.
 
-  OFFTRACE_INLINE bool read_element() const {
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_element() {
     const Value& container = (*this)[pc->a].deref();
-    if (container.is(Type::String)) return read_character(container.text());
-    return read(element(container));
+    if (container.is(Type::String)) [[unlikely]]
+      return read_character(container.text());
+    return read<kAssigns>(element(container));
   }
 
-  OFFTRACE_INLINE bool assign_element() const {
+  OFFTRACE_INLINE bool assign_element() {
     if (pc->b.present()) return assign<true>(own_element(), pc->c);
     const Value& container = place(pc->a).deref();
     if (!is_own_array(container) || !container.as_array()->has_room() || !is_plain(pc->c))
       return false;
     Value value = take(pc->c);
-    if (pc->result.present()) give(value);
-    return container.as_array()->append(std::move(value));
+    if (pc->result.present()) set_result(value);
+    return container.as_array()->append(std::move(value)) && go_on();
   }
 
-  OFFTRACE_INLINE bool update_element() const { return update<true>(own_element(), pc->c); }
+  OFFTRACE_INLINE bool update_element() { return update<true>(own_element(), pc->c); }
 
-  OFFTRACE_INLINE bool element_place() const {
+  OFFTRACE_INLINE bool element_place() {
     const Value* found = own_element();
     return found != nullptr && consume(pc->b) && give(Value::address(found));
   }
 
   // Only for a loop by value over a list, and not for its end.
-  OFFTRACE_INLINE bool next_value() const {
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool next_value() {
     Value* iterator = &slot(pc->a);
     const Value& subject = iterator[bytecode::kIterated];
     const std::int64_t position = iterator[bytecode::kIteratorPosition].as_int();
@@ -136,17 +161,15 @@ class Shortcuts {
     const Value* found = subject.as_array()->find(position);
     if (found == nullptr) return false;
     iterator[bytecode::kIteratorPosition].initialize(Value::integer(position + 1));
-    return give(found->deref());
+    return give<kAssigns>(found->deref());
   }
 
   // Objects.
 
-  OFFTRACE_INLINE bool read_property() const { return read(property((*this)[pc->a])); }
-  OFFTRACE_INLINE bool update_property() const {
-    return update<false>(property(slot(pc->a)), pc->c);
-  }
+  OFFTRACE_INLINE bool read_property() { return read<false>(property((*this)[pc->a])); }
+  OFFTRACE_INLINE bool update_property() { return update<false>(property(slot(pc->a)), pc->c); }
 
-  OFFTRACE_INLINE bool assign_property() const {
+  OFFTRACE_INLINE bool assign_property() {
     Value* target = property(slot(pc->a));
     if (target == nullptr) return false;
     const Value& value = (*this)[pc->c];
@@ -157,36 +180,36 @@ class Shortcuts {
            assign<false>(target, pc->c);
   }
 
-  OFFTRACE_INLINE bool find_class() const {
+  OFFTRACE_INLINE bool find_class() {
     return pc->cache.value != nullptr && give(Value::address(pc->cache.value));
   }
 
-  OFFTRACE_INLINE bool class_constant() const {
+  OFFTRACE_INLINE bool class_constant() {
     return slot(pc->a).as_address<const void>() == pc->cache.key && read_constant();
   }
 
   // Calls.
 
-  OFFTRACE_INLINE bool prepare_function() const {
+  OFFTRACE_INLINE bool prepare_function() {
     return pc->cache.value != nullptr && prepare(Value::address(pc->cache.value), Value::null());
   }
 
   // Also for a constructor.
-  OFFTRACE_INLINE bool prepare_method() const {
+  OFFTRACE_INLINE bool prepare_method() {
     const Value& object = (*this)[pc->a];
     if (!object.is(Type::Object) || object.as_object()->cls != pc->cache.key) return false;
     const auto* method = static_cast<const Callable*>(pc->cache.value);
     return !method->is_static && prepare(Value::address(method), take(pc->a));
   }
 
-  OFFTRACE_INLINE bool prepare_static() const {
+  OFFTRACE_INLINE bool prepare_static() {
     const Class* cls = slot(pc->a).as_address<const Class>();
     if (cls != pc->cache.key) return false;
     return prepare(Value::address(pc->cache.value),
                    Value::address(pc->extra != 0 ? called_class_of(frame) : cls));
   }
 
-  OFFTRACE_INLINE bool prepare_closure() const {
+  OFFTRACE_INLINE bool prepare_closure() {
     const Value& callable = (*this)[pc->a];
     if (!callable.is(Type::Object) || !callable.as_object()->cls->is_closure) return false;
     Value context = callable.as_object()->slots()[runtime::kClosureContext];
@@ -196,33 +219,67 @@ class Shortcuts {
   OFFTRACE_INLINE bool sends_reference() const {
     return callable_in(slot(pc->b)).takes_reference(pc->extra);
   }
-  OFFTRACE_INLINE bool send() const { return !sends_reference() && copy(); }
+  OFFTRACE_INLINE bool send() { return !sends_reference() && copy(); }
 
-  OFFTRACE_INLINE bool share_reference() const {
+  OFFTRACE_INLINE bool share_reference() {
     return slot(pc->a).is(Type::Reference) && give(slot(pc->a));
   }
 
-  OFFTRACE_INLINE bool check_argument() const {
-    const runtime::Parameter& parameter = callable_of(frame).parameters[pc->extra];
-    return !parameter.variadic && fits(slot(pc->a).deref(), parameter.type, pc->cache.key);
+  OFFTRACE_INLINE bool check_argument() {
+    return has_passed_before(slot(pc->a).deref()) && go_on();
   }
 
-  OFFTRACE_INLINE bool check_result() const {
-    const Callable& function = callable_of(frame);
-    return pc->a.present() && !function.returns_reference &&
-           fits((*this)[pc->a], function.return_type, pc->cache.key) && copy();
+  OFFTRACE_INLINE bool check_result() {
+    return pc->a.present() && has_passed_before((*this)[pc->a]) && give(take(pc->a));
   }
 
-  OFFTRACE_INLINE bool call_builtin(const Callable& builtin) const {
+  OFFTRACE_INLINE bool call_builtin(const Callable& builtin) {
     if (builtin.shortcut == nullptr || (pc->variant & bytecode::kSpreadsLast) != 0) return false;
     Value* arguments = &slot(pc->a) + bytecode::kHeaderSlots;
     Value result = builtin.shortcut({arguments, pc->extra});
     if (!result.is_defined()) return false;
     release_slots(arguments, arguments + pc->extra);
-    return !pc->result.present() || give(std::move(result));
+    return pc->result.present() ? give(std::move(result)) : go_on();
   }
 
  private:
+  template <Form kForm>
+  OFFTRACE_INLINE const Value& left() const {
+    return kForm == Form::Any ? (*this)[pc->a] : slot(pc->a);
+  }
+  template <Form kForm>
+  OFFTRACE_INLINE const Value& right() const {
+    if (kForm == Form::Any) return (*this)[pc->b];
+    return at_offset(kForm == Form::Slots ? frame : constants_, pc->b);
+  }
+
+  template <Opcode kOpcode>
+  OFFTRACE_INLINE bool compare(const Value& left, const Value& right, bool& result) const {
+    if (left.is(Type::Int) && right.is(Type::Int)) [[likely]] {
+      result = holds(kOpcode, left.as_int(), right.as_int());
+      return true;
+    }
+    if (kOpcode != Opcode::Identical && kOpcode != Opcode::NotIdentical) {
+      if (!left.is_number() || !right.is_number()) return false;
+      result = holds(kOpcode, left.as_double(), right.as_double());
+      return true;
+    }
+    if (!is_plain(pc->a) || !is_plain(pc->b) || left.is(Type::Float) || left.is(Type::Array))
+      return false;
+    const bool is_same =
+        left.type() == right.type() && (left.bits() == right.bits() || left.is(Type::Null) ||
+                                        (left.is(Type::String) && left.text() == right.text()));
+    result = is_same == (kOpcode == Opcode::Identical);
+    return consume(pc->a) && consume(pc->b);
+  }
+
+  // Whether this check of a declared type has let such a value through. See remember_fit().
+  OFFTRACE_INLINE bool has_passed_before(const Value& value) const {
+    if (value.is(Type::Object)) return value.as_object()->cls == pc->cache.key;
+    return value.is_defined() &&
+           (value.type() == pc->fitted || (value.is(Type::Null) && pc->cache.value != nullptr));
+  }
+
   OFFTRACE_INLINE static Value& at_offset(const Value* base, Operand operand) {
     return *reinterpret_cast<Value*>(reinterpret_cast<std::uintptr_t>(base) +
                                      operand.byte_offset());
@@ -283,13 +340,14 @@ class Shortcuts {
     return &object.as_object()->slots()[static_cast<const Property*>(pc->cache.value)->slot];
   }
 
-  OFFTRACE_INLINE bool read(const Value* source) const {
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read(const Value* source) {
     if (source == nullptr || !source->is_defined()) return false;
     Value value = source->deref();
-    return consume(pc->a) && consume(pc->b) && give(std::move(value));
+    return consume(pc->a) && consume(pc->b) && give<kAssigns>(std::move(value));
   }
 
-  OFFTRACE_INLINE bool read_character(std::string_view text) const {
+  OFFTRACE_INLINE bool read_character(std::string_view text) {
     const Value& offset = (*this)[pc->b];
     if (pc->fetch() != Fetch::Read || !pc->b.present() || !offset.is(Type::Int) ||
         offset.bits() >= text.size()) {
@@ -302,40 +360,49 @@ class Shortcuts {
 
   // A key is let go of before the result is given, since they may share a slot.
   template <bool kHasKey>
-  OFFTRACE_INLINE bool assign(Value* target, Operand source) const {
+  OFFTRACE_INLINE bool assign(Value* target, Operand source) {
     if (target == nullptr || target->is(Type::Reference) || !is_plain(source)) return false;
     Value value = take(source);
     if (kHasKey) consume(pc->b);
-    if (pc->result.present()) give(value);
+    if (pc->result.present()) set_result(value);
     *target = std::move(value);
-    return true;
+    return go_on();
   }
 
-  // Updates a number in place. The type may not change, in case the place has a declared one.
+  OFFTRACE_INLINE static Value stepped(const Value& value, std::int64_t change) {
+    std::int64_t sum = 0;
+    if (!value.is(Type::Int) || __builtin_add_overflow(value.as_int(), change, &sum)) return {};
+    return Value::integer(sum);
+  }
+
+  // Ends an update of a number. Its type may not change, in case the place has a declared one.
   template <bool kHasKey>
-  OFFTRACE_INLINE bool update(Value* target, Operand right) const {
+  OFFTRACE_INLINE bool replace(Value& target, Value updated) {
+    if (!updated.is_defined() || updated.type() != target.type()) return false;
+    const std::uint64_t old = target.bits();
+    target.initialize(std::move(updated));
+    if (kHasKey) consume(pc->b);
+    if (!pc->result.present()) [[likely]]
+      return go_on();
+    return give(Value::adopt(target.type(), pc->extra != 0 ? old : target.bits()));
+  }
+
+  template <bool kHasKey>
+  OFFTRACE_INLINE bool update(Value* target, Operand right) {
     using runtime::Operation;
     if (target == nullptr) return false;
-    Value result;
-    if (!right.present()) {
-      const std::int64_t change = pc->operation() == Operation::Increment ? 1 : -1;
-      std::int64_t stepped = 0;
-      if (!target->is(Type::Int) || __builtin_add_overflow(target->as_int(), change, &stepped))
-        return false;
-      result.initialize(Value::integer(stepped));
-    } else if (pc->operation() == Operation::Add) {
-      result.initialize(operate_on_numbers(Operation::Add, *target, (*this)[right]));
-    } else {
-      result.initialize(operate_on_numbers(pc->operation(), *target, (*this)[right]));
+    const Operation operation = pc->operation();
+    if (is_step(operation)) {
+      return replace<kHasKey>(*target,
+                              stepped(*target, operation == Operation::Increment ? 1 : -1));
     }
-    if (!result.is_defined() || result.type() != target->type()) return false;
-    const std::uint64_t given = pc->extra != 0 ? target->bits() : result.bits();
-    target->initialize(std::move(result));
-    if (kHasKey) consume(pc->b);
-    return !pc->result.present() || give(Value::adopt(target->type(), given));
+    if (operation == Operation::Add) {
+      return replace<kHasKey>(*target, operate_on_numbers(Operation::Add, *target, (*this)[right]));
+    }
+    return replace<kHasKey>(*target, operate_on_numbers(operation, *target, (*this)[right]));
   }
 
-  OFFTRACE_INLINE bool prepare(Value callee, Value context) const {
+  OFFTRACE_INLINE bool prepare(Value callee, Value context) {
     (&slot(pc->result))[bytecode::kContextSlot].initialize(std::move(context));
     return give(std::move(callee));
   }

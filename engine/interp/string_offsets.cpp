@@ -13,16 +13,24 @@ std::optional<std::int64_t> Machine::string_offset(const Value& key, Fetch fetch
   if (key.is(Type::String)) {
     const runtime::NumericPrefix prefix = runtime::parse_numeric_prefix(key.text());
     if (prefix.number.is(Type::Int) && (prefix.is_whole || !is_test)) {
-      if (!prefix.is_whole) warn("Illegal string offset \"{}\"", key.text());
+      if (!prefix.is_whole && fetch != Fetch::Unset)
+        warn("Illegal string offset \"{}\"", key.text());
       return prefix.number.as_int();
     }
     if (fetch == Fetch::Quiet) return std::nullopt;
   } else if (!key.is_counted()) {
-    if (is_test && key.is(Type::Float)) return to_int_implicitly(*this, key.as_float());
     if (!is_test && fetch != Fetch::Quiet) warn("String offset cast occurred");
+    if (key.is(Type::Float)) {
+      const double number = key.as_float();
+      if (!is_test) return runtime::wrap_to_int(number);
+      const std::int64_t offset = to_int(*this, key);
+      if (static_cast<double>(offset) != number) warn_lost_precision(*this, key);
+      return offset;
+    }
     return to_int(*this, key);
   }
   if (is_test) return std::nullopt;
+  if (fetch == Fetch::Unset) error("Cannot unset string offsets");
   type_error("Cannot access offset of type {} on string", type_name(key));
 }
 

@@ -30,6 +30,10 @@ void warn_lost_precision(Context& context, const Value& original);
 // For messages: "int", or a class's name. The second says "true" or "false" for a bool.
 std::string_view type_name(const Value& value);
 std::string_view value_name(const Value& value);
+// A name as PHP's messages show it, which is up to its first zero byte.
+inline std::string_view as_shown(std::string_view name) {
+  return name.substr(0, name.find('\0'));
+}
 // A value as a stack trace shows it: 1.0, 'cut short...', Array, Object(Name).
 std::string brief(const Value& value);
 

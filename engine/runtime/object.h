@@ -41,14 +41,12 @@ struct ClassConstant {
   mutable LazyValue lazy;
 };
 
-#define OFFTRACE_MAGIC_METHODS(X)                                                               \
-  X(Construct, "__construct")                                                                   \
-  X(Get, "__get")                                                                               \
-  X(Set, "__set")                                                                               \
-  X(Isset, "__isset")                                                                           \
-  X(Unset, "__unset")                                                                           \
-  X(Call, "__call") X(CallStatic, "__callStatic") X(Clone, "__clone") X(ToString, "__toString") \
-      X(Invoke, "__invoke")
+// clang-format off
+#define OFFTRACE_MAGIC_METHODS(X)                                                          \
+  X(Construct, "__construct") X(Get, "__get") X(Set, "__set") X(Isset, "__isset")          \
+  X(Unset, "__unset") X(Call, "__call") X(CallStatic, "__callStatic") X(Clone, "__clone")  \
+  X(ToString, "__toString") X(Invoke, "__invoke")
+// clang-format on
 
 #define ROW(enumerator, name) enumerator,
 enum class Magic : std::uint8_t { OFFTRACE_MAGIC_METHODS(ROW) };

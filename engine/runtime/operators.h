@@ -8,11 +8,12 @@
 namespace offtrace::runtime {
 
 // What a compound assignment, `++` or `--` can do to a place. All but the last two are binary.
-#define OFFTRACE_ARITHMETIC(X)                                                     \
-  X(Add, "+")                                                                      \
-  X(Subtract, "-")                                                                 \
-  X(Multiply, "*") X(Divide, "/") X(Modulo, "%") X(Power, "**") X(ShiftLeft, "<<") \
-      X(ShiftRight, ">>") X(BitAnd, "&") X(BitOr, "|") X(BitXor, "^") X(Concat, ".")
+// clang-format off
+#define OFFTRACE_ARITHMETIC(X)                                                               \
+  X(Add, "+") X(Subtract, "-") X(Multiply, "*") X(Divide, "/") X(Modulo, "%") X(Power, "**") \
+  X(ShiftLeft, "<<") X(ShiftRight, ">>") X(BitAnd, "&") X(BitOr, "|") X(BitXor, "^")         \
+  X(Concat, ".")
+// clang-format on
 
 #define ROW(name, spelling) name,
 enum class Operation : std::uint8_t { OFFTRACE_ARITHMETIC(ROW) Increment, Decrement };
@@ -30,7 +31,8 @@ Value operate(Context& context, Operation operation, Value left, const Value& ri
 Value bit_not(Context& context, const Value& operand);
 
 // The cases that can neither warn nor throw, inline for the interpreter. Undefined for the rest.
-inline Value operate_on_ints(Operation operation, std::int64_t left, std::int64_t right) {
+[[gnu::always_inline]] inline Value operate_on_ints(Operation operation, std::int64_t left,
+                                                    std::int64_t right) {
   std::int64_t result = 0;
   const auto a = static_cast<double>(left);
   const auto b = static_cast<double>(right);
@@ -68,7 +70,8 @@ inline Value operate_on_ints(Operation operation, std::int64_t left, std::int64_
   }
 }
 
-inline Value operate_on_floats(Operation operation, double left, double right) {
+[[gnu::always_inline]] inline Value operate_on_floats(Operation operation, double left,
+                                                      double right) {
   switch (operation) {
     case Operation::Add: return Value::number(left + right);
     case Operation::Subtract: return Value::number(left - right);
@@ -84,6 +87,9 @@ inline Value operate_on_floats(Operation operation, double left, double right) {
                                                        const Value& right) {
   if (left.is(Type::Int) && right.is(Type::Int)) {
     return operate_on_ints(operation, left.as_int(), right.as_int());
+  }
+  if (left.is(Type::Float) && right.is(Type::Float)) {
+    return operate_on_floats(operation, left.as_float(), right.as_float());
   }
   if (left.is_number() && right.is_number()) {
     return operate_on_floats(operation, left.as_double(), right.as_double());

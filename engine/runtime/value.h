@@ -68,12 +68,14 @@ class Value {
   static constexpr int kTypeOffset = 8;
 
   Value() = default;
-  Value(const Value& other) : Value(other.type_, other.bits_) { retain(); }
-  Value(Value&& other) noexcept : Value(other.type_, other.bits_) { other.type_ = Type::Undefined; }
-  ~Value() { release(); }
+  [[gnu::always_inline]] Value(const Value& other) : Value(other.type_, other.bits_) { retain(); }
+  [[gnu::always_inline]] Value(Value&& other) noexcept : Value(other.type_, other.bits_) {
+    other.type_ = Type::Undefined;
+  }
+  [[gnu::always_inline]] ~Value() { release(); }
 
   // The old value goes last, since it may own the new one or the memory that this one is in.
-  Value& operator=(Value other) noexcept {
+  [[gnu::always_inline]] Value& operator=(Value other) noexcept {
     std::swap(bits_, other.bits_);
     std::swap(type_, other.type_);
     return *this;
@@ -139,7 +141,7 @@ class Value {
   // Appends to a string, in place if nothing else holds it.
   void append(std::string_view bytes);
 
-  void clear() { *this = Value(); }
+  [[gnu::always_inline]] void clear() { *this = Value(); }
   // Stores into memory that is known to hold nothing counted, without looking.
   void initialize(Value&& value) {
     bits_ = value.bits_;
@@ -157,10 +159,10 @@ class Value {
   Value(Type type, Bits bits) : bits_(bits), type_(type) {}
   static Bits bits_of(const void* pointer) { return reinterpret_cast<Bits>(pointer); }
 
-  void retain() const {
+  [[gnu::always_inline]] void retain() const {
     if (is_counted()) ++as_counted()->count;
   }
-  void release() const {
+  [[gnu::always_inline]] void release() const {
     if (is_counted() && --as_counted()->count == 0) destroy(type_, as_counted());
   }
 

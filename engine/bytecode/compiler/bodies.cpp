@@ -133,6 +133,8 @@ Operand FunctionCompiler::constant_expression(const Node& node, bool allows_new)
 }
 
 void FunctionCompiler::begin(const Node& body) {
+  constexpr std::size_t kUsualLength = 32;
+  function_.code.reserve(kUsualLength);
   body_ = &body;
   collect_variables(body, function_.variables);
   for (Slot index = 0; index < function_.variables.size(); ++index) {

@@ -284,7 +284,8 @@ Operand FunctionCompiler::match(const Node& node) {
   const Operand result = push_temporary();
   const std::vector<Node>& arms = node[1].children;
   Operand subject = expression(node[0]);
-  if (has_jump_table(arms)) subject = to_temporary(subject);
+  const bool has_table = has_jump_table(arms);
+  if (has_table) subject = to_temporary(subject);
   std::vector<Label> bodies(arms.size());
   Label* fallback = nullptr;
   for (std::size_t index = 0; index < arms.size(); ++index) {
@@ -300,7 +301,7 @@ Operand FunctionCompiler::match(const Node& node) {
   if (fallback != nullptr) {
     emit_jump(Opcode::Jump, *fallback);
   } else {
-    line_ = node.line;
+    if (has_table) line_ = node.line;
     // An unset variable has had its warnings.
     emit(Opcode::UnmatchedCase, subject.is(Operand::Kind::Variable)
                                     ? emit_value(Opcode::Peek, subject).result

@@ -84,7 +84,7 @@ class FunctionCompiler : Emitter {
     struct Step {
       Kind kind;  // Index, Property or StaticProperty
       Operand key;
-      std::uint32_t line = 0;  // of a property's name
+      std::uint32_t line = 0;  // where the key ends; 0 leaves the line as it is
     };
     Operand base;  // a class if the first step is a static property
     std::vector<Step> steps;

@@ -57,7 +57,7 @@ FunctionCompiler::Place FunctionCompiler::evaluate_place(const Node& node, Fetch
           line_);
   }
   place.steps.push_back({node.kind, node[1].present() ? member_name(node[1]) : Operand()});
-  if (node.is(Kind::Property)) place.steps.back().line = node[1].line;
+  place.steps.back().line = node[1].is(Kind::Identifier) ? node[1].line : line_;
   return place;
 }
 
@@ -105,6 +105,7 @@ Operand FunctionCompiler::walk(const Place& place, std::size_t steps, Fetch fetc
       use = place.steps[index + 1].kind == Kind::Index ? PlaceUse::Element : PlaceUse::Property;
     }
     const Slot top = top_;
+    if (step.line != 0) line_ = step.line;
     Instruction& instruction = emit(kPlace.for_step(step.kind), container, step.key);
     top_ = top;
     instruction.variant = static_cast<std::uint8_t>(fetch);
@@ -122,6 +123,7 @@ Offset FunctionCompiler::change(const Place& place, const PlaceOpcodes& opcodes,
     emit(opcodes.variable, place.base.kept(), value);
   } else {
     const Operand container = walk(place, place.steps.size() - 1, fetch);
+    if (place.steps.back().line != 0) line_ = place.steps.back().line;
     emit(opcodes.for_step(place.steps.back().kind), container, place.steps.back().key, value);
   }
   return here() - 1;

@@ -172,6 +172,7 @@ template <bool kInAll, bool kByKey>
 Value filter_by_others(const BuiltinCall& call) {
   std::vector<Value> sets;
   for (const Value& array : call.arguments) {
+    if (!array.is(Type::Array)) call.reject_type(sets.size(), "array");
     sets.push_back(kByKey ? array : set_of_values(call, *array.as_array()));
   }
   call.context.charge_elements(call.array(0).size() * sets.size());
@@ -207,7 +208,7 @@ constexpr Row kArrayQueryRows[] = {
     {"array_unique(array $array, int $flags = SORT_STRING)", array_unique},
     {"array_diff(array $array, array ...$arrays)", filter_by_others<false, false>},
     {"array_diff_key(array $array, array ...$arrays)", filter_by_others<false, true>},
-    {"array_intersect(array $array, array ...$arrays)", filter_by_others<true, false>},
+    {"array_intersect($array, ...$arrays)", filter_by_others<true, false>},
     {"array_intersect_key(array $array, array ...$arrays)", filter_by_others<true, true>},
 };
 

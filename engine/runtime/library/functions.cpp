@@ -36,6 +36,7 @@ void check_count(const BuiltinCall& call) {
   const std::size_t given = call.arguments.size();
   const std::size_t most = function.is_variadic() ? SIZE_MAX : function.parameters.size();
   if (given >= function.required && given <= most) return;
+  if (function.name == "strtr") call.refuse_with("a wrong number of arguments");
   const std::size_t limit = given > most ? most : function.required;
   std::string_view bound = given > most ? "at most" : "at least";
   if (most == function.required) bound = "exactly";
@@ -44,8 +45,24 @@ void check_count(const BuiltinCall& call) {
                                                        limit == 1 ? "" : "s", given));
 }
 
+// Parameters that PHP does not treat as their declared type says. A wrong argument is refused.
+constexpr std::pair<std::string_view, std::size_t> kIrregularParameters[] = {
+    {"array_walk", 0}, {"strtr", 1}, {"implode", 0}, {"join", 0}, {"number_format", 0}};
+
+void refuse_if_irregular(const BuiltinCall& call, std::size_t index) {
+  const Value& value = call[index];
+  const bool is_plain_scalar = value.type() > Type::Null && value.type() < Type::Array &&
+                               (index == 0 || call.has(index + 1));
+  for (const auto& [name, irregular] : kIrregularParameters) {
+    if (name == call.function->name && irregular == index && !is_plain_scalar) {
+      call.refuse_with(fmt::format("{} for argument {}", type_name(value), index + 1));
+    }
+  }
+}
+
 void convert_argument(const BuiltinCall& call, std::size_t index, const TypeHint& type,
                       bool strict) {
+  refuse_if_irregular(call, index);
   constexpr auto kScalar = TypeHint::kBool | TypeHint::kInt | TypeHint::kFloat | TypeHint::kString;
   Value value = call[index];
   if ((type.bits & TypeHint::kCallable) != 0) {

@@ -147,12 +147,14 @@ void Formatter::write_float(char letter, const Specifier& specifier, double numb
             call_.function->name, precision, kMaxFloatPrecision));
     precision = kMaxFloatPrecision;
   }
-  if (std::isnan(number)) {
-    out_ << "NaN";
-    return;
-  }
-  if (std::isinf(number)) {
-    out_ << (number < 0 ? "-INF" : "INF");
+  if (!std::isfinite(number)) {
+    std::string word = std::isnan(number) ? "NaN" : "INF";
+    if (number < 0) {
+      word.insert(0, "-");
+    } else if (specifier.shows_plus && specifier.padding == '0' && !specifier.aligns_left) {
+      word[0] = '+';  // PHP takes the first letter for a sign
+    }
+    out_ << word;
     return;
   }
   const char style = to_lower(letter);
@@ -181,6 +183,11 @@ void Formatter::write(char letter, Specifier specifier, const Value& value) {
   };
   Context& context = call_.context;
   if (letter == 's') {
+    // PHP would print the rest before it throws.
+    if (call_.function->name.find("sprintf") == std::string::npos && value.is(Type::Object) &&
+        value.as_object()->cls->magic(Magic::ToString) == nullptr) {
+      call_.refuse_with("an object that cannot become a string");
+    }
     const std::size_t length =
         specifier.has_precision_digits ? specifier.precision.value_or(0) : SIZE_MAX;
     write_padded(specifier, to_string(context, value).text().substr(0, length));

@@ -29,8 +29,7 @@ Value func_get_arg(const BuiltinCall& call) {
   const Value arguments = func_get_args(call);
   if (const Value* found = arguments.as_array()->find(call[0].as_int())) return *found;
   call.reject(
-      0, "must be less than the number of the arguments passed to the currently executed function",
-      "Error");
+      0, "must be less than the number of the arguments passed to the currently executed function");
 }
 
 Value call_user_func(const BuiltinCall& call) {
@@ -122,7 +121,7 @@ Value constant(const BuiltinCall& call) {
   }
   if (const Value* found = call.context.find_constant(name)) return *found;
   if (names_class_constant(call)) call.refuse_with("a class constant that cannot be read");
-  call.context.error("Undefined constant \"{}\"", name);
+  call.context.error("Undefined constant \"{}\"", as_shown(name));
 }
 
 Value error_reporting(const BuiltinCall& call) {

@@ -1,6 +1,7 @@
 // round and number_format.
 #include <climits>
 #include <cmath>
+#include <limits>
 
 #include "engine/runtime/library/table.h"
 #include "engine/runtime/library/text_builder.h"
@@ -45,6 +46,7 @@ Value round(const BuiltinCall& call) {
   if (mode < 1 || mode > 4) call.refuse_with("this mode");
   const int places = places_argument(call);
   if (call[0].is(Type::Int) && places >= 0) return Value::number(call[0].as_double());
+  if (places < -std::numeric_limits<double>::max_exponent10) call.refuse_with("so few places");
   return Value::number(round_to(call[0].as_double(), places, static_cast<Half>(mode)));
 }
 

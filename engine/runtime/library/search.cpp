@@ -42,7 +42,7 @@ Value substr_compare(const BuiltinCall& call) {
   const std::size_t length = length_argument(call, 3);
   if (length == 0) return Value::integer(0);
   if (call[2].as_int() > std::ssize(call[0].text())) {
-    call.reject(2, "must not be greater than the length of argument #1 ($haystack)");
+    call.reject(2, "must be contained in argument #1 ($haystack)");
   }
   return difference(slice_of(call[0].text(), call[2].as_int()).substr(0, length),
                     call[1].text().substr(0, length), call.flag(4) ? Case::Folded : Case::Exact);

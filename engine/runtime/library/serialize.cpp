@@ -1,4 +1,5 @@
 // serialize.
+#include <charconv>
 #include <map>
 
 #include "engine/runtime/conversions.h"
@@ -21,6 +22,7 @@ class Serializer {
  private:
   void write(const Value& held);
   void write_scalar(const Value& value);
+  void write_number(char tag, std::int64_t number, std::string_view after);
   void write_class(const Class& cls);
   bool write_back_reference(const Value& value);
 
@@ -44,17 +46,25 @@ bool Serializer::write_back_reference(const Value& value) {
   return true;
 }
 
+// In one piece, since generated programs spend much of their time here.
+void Serializer::write_number(char tag, std::int64_t number, std::string_view after) {
+  constexpr std::size_t kMostDigits = 20;
+  std::array<char, 32> text = {tag, ':'};
+  char* const end = std::to_chars(&text[2], &text[2 + kMostDigits], number).ptr;
+  out_ << std::string_view(text.data(), end + after.copy(end, after.size()));
+}
+
 void Serializer::write_scalar(const Value& value) {
   switch (value.type()) {
-    case Type::Bool: out_ << (value.as_bool() ? "b:1" : "b:0"); break;
-    case Type::Int: out_ << "i:" << std::to_string(value.as_int()); break;
-    case Type::Float: out_ << "d:" << format_float(value.as_float()); break;
+    case Type::Bool: out_ << (value.as_bool() ? "b:1;" : "b:0;"); break;
+    case Type::Int: write_number('i', value.as_int(), ";"); break;
+    case Type::Float: out_ << "d:" << format_float(value.as_float()) << ';'; break;
     case Type::String:
-      out_ << "s:" << std::to_string(value.text().size()) << ":\"" << value.text() << '"';
+      write_number('s', std::ssize(value.text()), ":\"");
+      out_ << value.text() << "\";";
       break;
-    default: out_ << 'N';
+    default: out_ << "N;";
   }
-  out_ << ';';
 }
 
 void Serializer::write_class(const Class& cls) {
@@ -75,7 +85,7 @@ void Serializer::write(const Value& held) {
   if (value.type() < Type::Array) return write_scalar(value);
   const Context::Nesting nesting(call_.context);
   if (value.is(Type::Array)) {
-    out_ << fmt::format("a:{}:{{", value.as_array()->size());
+    write_number('a', value.as_array()->size(), ":{");
     for (const Array::Entry entry : *value.as_array()) {
       write_scalar(entry.key.to_value());
       write(entry.value);

@@ -36,7 +36,7 @@ class CallbackOrder {
     if (answer.is(Type::Bool) && !std::exchange(has_complained_, true)) {
       call_.context.deprecate(
           "{}(): Returning bool from comparison function is deprecated, return an integer less "
-          "than, equal to, or greater than zero instead",
+          "than, equal to, or greater than zero",
           call_.function->name);
     }
     // False could mean either less or equal.
@@ -63,7 +63,9 @@ Value sort(const BuiltinCall& call) {
   std::vector<Array::Entry> entries;
   for (const Array::Entry entry : *original.as_array()) entries.push_back(entry);
   const auto operand = [&](std::uint32_t index) {
-    return kBy == By::Key ? entries[index].key.to_value() : entries[index].value.deref();
+    if (kBy == By::Key) return entries[index].key.to_value();
+    return kOrder == Order::Callback ? entries[index].value.for_copy()
+                                     : entries[index].value.deref();
   };
   CallbackOrder callback(call);
   const auto comes_after = [&](std::uint32_t left, std::uint32_t right) {

@@ -52,7 +52,8 @@ Value cast_by_name(const BuiltinCall& call, const Value& value) {
   if (type == "string") return to_string(context, value);
   if (type == "array") return to_array(context, value);
   if (type == "object") return to_object(context, value);
-  if (type == "null" || type == "resource") call.refuse_with("this type");
+  if (type == "null") return Value::null();
+  if (type == "resource") call.refuse_with("this type");
   call.reject(1, "must be a valid type");
 }
 

@@ -1,0 +1,78 @@
+// The ways that the main loop has of running an instruction.
+//
+// Jumping to the next handler costs more than most handlers do. So the commonest instructions have
+// one for each arrangement of their operands, and some run the instruction after them as well.
+#pragma once
+
+#include "engine/interp/frame.h"
+
+namespace offtrace::interp {
+
+// Where the operands a and b are.
+enum class Form : std::uint8_t { Slots, SlotAndConstant, Any };
+inline constexpr int kForms = 3;
+
+// clang-format off
+#define OFFTRACE_FORMS(X, name, shortcut, ...)                       \
+  X(name, (shortcut<Form::Slots, __VA_ARGS__>()))                    \
+  X(name##Constant, (shortcut<Form::SlotAndConstant, __VA_ARGS__>())) \
+  X(name##Any, (shortcut<Form::Any, __VA_ARGS__>()))
+
+// choose_handler() counts on the order within these two.
+#define OFFTRACE_ARITHMETIC_HANDLERS(X, name)                                             \
+  OFFTRACE_FORMS(X, name, now.arithmetic, runtime::Operation::name, false)                \
+  OFFTRACE_FORMS(X, name##AndAssign, now.arithmetic, runtime::Operation::name, true)      \
+  X(name##ToVariable, now.update_variable(runtime::Operation::name))
+#define OFFTRACE_COMPARISON_HANDLERS(X, name)                    \
+  OFFTRACE_FORMS(X, name, now.comparison, Opcode::name, false)   \
+  OFFTRACE_FORMS(X, name##AndJump, now.comparison, Opcode::name, true)
+
+#define OFFTRACE_INLINE_ARITHMETIC(Y, X)                                                           \
+  Y(X, Add) Y(X, Subtract) Y(X, Multiply) Y(X, Divide) Y(X, Modulo) Y(X, ShiftLeft)                \
+  Y(X, ShiftRight) Y(X, BitAnd) Y(X, BitOr) Y(X, BitXor)
+#define OFFTRACE_INLINE_COMPARISONS(Y, X)                                                          \
+  Y(X, Equal) Y(X, NotEqual) Y(X, Identical) Y(X, NotIdentical) Y(X, Less) Y(X, LessOrEqual)
+
+// An opcode, and its only shortcut. `now` is the loop's Shortcuts.
+#define OFFTRACE_PLAIN_HANDLERS(X)                                                                 \
+  X(Copy, now.copy()) X(Free, now.free()) X(Assign, now.assign_variable())                         \
+  X(Reference, now.share_reference()) X(ReadConstant, now.read_constant())                         \
+  X(LoadCaptured, now.load_captured())                                                             \
+  X(ElementPlace, now.element_place()) X(AssignElement, now.assign_element())                      \
+  X(UpdateElement, now.update_element())                                                           \
+  X(ReadProperty, now.read_property()) X(AssignProperty, now.assign_property())                    \
+  X(UpdateProperty, now.update_property())                                                         \
+  X(FindClass, now.find_class()) X(ClassConstant, now.class_constant())                            \
+  X(PrepareFunction, now.prepare_function()) X(PrepareMethod, now.prepare_method())                \
+  X(PrepareConstructor, now.prepare_method()) X(PrepareStatic, now.prepare_static())               \
+  X(PrepareCallable, now.prepare_closure())                                                        \
+  X(SendVariable, now.send()) X(SendValue, now.send()) X(SendResult, now.send())                   \
+  X(CheckArgument, now.check_argument())                                                           \
+  X(JumpIfTrue, now.test(true)) X(JumpIfFalse, now.test(false)) X(JumpIfSet, now.test_if_set())    \
+  X(JumpIfByReference, now.test_if_by_reference())
+
+// All that are a shortcut and nothing else.
+#define OFFTRACE_SHORTCUT_HANDLERS(X)                                                              \
+  OFFTRACE_INLINE_ARITHMETIC(OFFTRACE_ARITHMETIC_HANDLERS, X)                                      \
+  OFFTRACE_INLINE_COMPARISONS(OFFTRACE_COMPARISON_HANDLERS, X)                                     \
+  OFFTRACE_PLAIN_HANDLERS(X)                                                                       \
+  X(Increment, now.step_variable(1)) X(Decrement, now.step_variable(-1))                           \
+  X(ReadElement, now.read_element<false>()) X(ReadElementAndAssign, now.read_element<true>())      \
+  X(NextValue, now.next_value<false>()) X(NextValueAndAssign, now.next_value<true>())              \
+  X(CheckResult, now.check_result()) X(Jump, now.jump())
+
+// The rest, whose code is in dispatch.cpp. Unchosen comes first, to be zero.
+#define OFFTRACE_LOOP_HANDLERS(X)                                                                  \
+  X(Unchosen) X(General) X(Concat) X(ConcatToVariable) X(New)                                      \
+  X(IncrementAndRepeat) X(Repeat) X(LoopHeader) X(Enter) X(Call) X(CheckResultAndReturn) X(Return) \
+  X(Throw) X(LeaveFinally)
+// clang-format on
+
+#define ROW(name, ...) name,
+enum class Handler : std::uint8_t { OFFTRACE_LOOP_HANDLERS(ROW) OFFTRACE_SHORTCUT_HANDLERS(ROW) };
+#undef ROW
+
+// Unless `may_fuse`, the handler runs this one instruction only.
+Handler choose_handler(const Instruction& instruction, bool may_fuse);
+
+}  // namespace offtrace::interp
