@@ -237,10 +237,12 @@ Callee Machine::find_callback(const Value& callable, std::string& problem) {
     return find_method_callback(pair.find(0)->deref(), pair.find(1)->deref().text(), problem);
   }
   const std::string_view name = callable.is(Type::String) ? callable.text() : "";
-  if (const std::size_t split = name.rfind("::"); split == 0) {
+  const std::size_t split = name.rfind("::");
+  if (split == 0) {
     problem = "invalid function name";
     return {};
-  } else if (split != std::string_view::npos) {
+  }
+  if (split != std::string_view::npos) {
     return find_method_callback(Value::string(name.substr(0, split)), name.substr(split + 2),
                                 problem);
   }

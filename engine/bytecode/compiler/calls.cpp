@@ -151,7 +151,7 @@ void FunctionCompiler::argument(const Node& node, Operand frame, std::uint32_t i
     expression_into(slot, node);
   } else if (is_call(node)) {
     send(Opcode::SendResult, call(node, true));
-  } else if (node.is(Kind::New)) {
+  } else if (node.is(Kind::New)) {  // NOLINT(bugprone-branch-clone): the order of tests matters
     send(Opcode::SendResult, expression(node));
   } else if (node.is(Kind::AssignReference)) {
     send(Opcode::SendResult, assign_reference(node, /*gives_reference=*/true));

@@ -30,7 +30,7 @@ Value bind(const BuiltinCall& call, const Value& closure, std::size_t first) {
 // Unlike a lasting copy, this one shares the closure's static variables.
 Value call_bound(const BuiltinCall& call) {
   const Object& original = *call.self.as_object();
-  const Value bound = call.context.rebind_closure(original, call[0], call[0].as_object()->cls);
+  Value bound = call.context.rebind_closure(original, call[0], call[0].as_object()->cls);
   if (!bound.is_set()) return bound;
   const std::span<Value> own = original.slots().subspan(kClosureVariables);
   const std::span<Value> lent = bound.as_object()->slots().subspan(kClosureVariables);
