@@ -13,6 +13,8 @@ namespace offtrace::cli {
   X(run, "Run a program in one mode")                                                              \
   X(diff, "Run programs in every mode and compare")                                                \
   X(reduce, "Shrink a program that diverges, or that a test script finds interesting")             \
+  X(triage, "Reduce, bisect and group many hits into one finding for each cause")                  \
+  X(report, "Write the findings of a folder as one HTML page")                                     \
   X(fmt, "Print a program in conventional style")                                                  \
   X(gen, "Write generated programs")                                                               \
   X(fuzz, "Generate programs, compare the modes, and reduce what differs")                         \

@@ -4,10 +4,10 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/findings.h"
 #include "cli/inputs.h"
 #include "cli/status_screen.h"
 #include "cli/target_flags.h"
-#include "engine/runtime/faults.h"
 #include "engine/syntax/parser.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/mutators/mutator.h"
@@ -66,23 +66,6 @@ std::vector<fuzz::NamedProgram> read_seeds(const std::vector<std::string>& paths
                          files.size(), given, problems.front()));
   }
   return seeds;
-}
-
-// What `offtrace diff` needs to make the built-in engine the same again.
-std::vector<std::string> engine_arguments(const diff::TargetOptions& options) {
-  std::vector<std::string> arguments;
-  for (const runtime::FaultInfo& fault : runtime::kFaults) {
-    if (options.faults.has(fault.fault))
-      arguments.insert(arguments.end(), {"--fault", std::string(fault.name)});
-  }
-  if (!options.checkers) arguments.insert(arguments.end(), {"--checkers", "off"});
-  return arguments;
-}
-
-std::string finding_line(const fuzz::StoredFinding& finding, std::FILE* stream) {
-  return fmt::format("{}  {}\n  {}\n", paint(Colour::Red, finding.id, stream),
-                     support::printable(finding.signature),
-                     support::printable(finding.repro().string()));
 }
 
 std::string summary_text(const fuzz::Status& status, const std::string& folder) {

@@ -16,6 +16,16 @@ bool has_extension(const fs::path& path, std::string_view extension) {
   return support::to_lower(path.extension().native()) == extension;
 }
 
+// libFuzzer names what it saves by the kind of failure and a hash.
+bool is_program(const fs::path& path) {
+  const std::string name = path.filename();
+  if (!path.has_extension()) {
+    return name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-") ||
+           name.starts_with("leak-");
+  }
+  return has_extension(path, ".php") || has_extension(path, ".phpt");
+}
+
 std::vector<std::string> programs_under(const std::string& folder) {
   std::vector<std::string> found;
   try {
@@ -23,7 +33,7 @@ std::vector<std::string> programs_under(const std::string& folder) {
       const fs::path& path = entry.path();
       // macOS leaves a binary "._name.php" beside each file that it archives.
       if (path.filename().native().starts_with("._")) continue;
-      if ((has_extension(path, ".php") || has_extension(path, ".phpt")) && !entry.is_directory()) {
+      if (is_program(path) && !entry.is_directory()) {
         found.push_back(path);
       }
     }

@@ -30,8 +30,8 @@ std::string summary_text(const fuzz::MergeResult& result, const std::string& out
   std::string text;
   for (const fuzz::StoredFinding& finding : result.findings) {
     if (finding.is_new)
-      text +=
-          fmt::format("{}  {}\n  {}\n", finding.id, finding.signature, finding.repro().string());
+      text += fmt::format("{}  {}\n  {}\n", finding.id, finding.signature.summary,
+                          finding.repro().string());
   }
   text += fmt::format(
       "{}: {} findings ({} new) from {} programs, {} waiting hits, and a corpus of {} ({} "

@@ -5,28 +5,14 @@
 
 #include <utility>
 
+#include "reducers/reports/regression_test.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
-namespace {
 
 namespace fs = std::filesystem;
-
-// php-src's runner sets every threshold to 1 unless the test names it, and loads opcache itself.
-diff::Ini ini_for_test(const reducers::Reproducer& reproducer, const diff::Target& target) {
-  diff::Ini ini = reproducer.configuration.ini;
-  ini.merge(target.common_ini(reproducer.program));
-  ini.erase("zend_extension");
-  if (reproducer.configuration.mode == diff::Mode::Optimizer) return ini;
-  for (const auto& [name, value] : target.info().default_ini) {
-    if (name.starts_with("opcache.jit_hot_")) ini.try_emplace(name, value);
-  }
-  return ini;
-}
-
-}  // namespace
 
 ReductionFiles::ReductionFiles(const Input& input, std::string out)
     : input_(input), out_(std::move(out)) {
@@ -50,7 +36,8 @@ void ReductionFiles::save(const reducers::Reproducer& reproducer, diff::Target* 
   diff::Program program = reproducer.program;
   if (target != nullptr) {
     test.set_expected_output(target->run(program, {}, {.limits = limits}).output);
-    program.ini = ini_for_test(reproducer, *target);
+    program.ini = reducers::settings_for_test(reproducer.configuration, target->common_ini(program),
+                                              target->info());
     if (target->info().is_php && test.find("EXTENSIONS") == nullptr)
       test.set("EXTENSIONS", "opcache");
   }

@@ -83,6 +83,13 @@ void run_passes(Search& search, const ReduceOptions& options) {
   run(search, {"names", rename_everything});
 }
 
+bool stops_when_rough(Search& search, const ReduceOptions& options) {
+  if (!options.is_far_enough || !enter_tree(search)) return false;
+  search.set_hasty(true);
+  while (run_each(search, kStatementPasses)) continue;
+  return options.is_far_enough(search.best());
+}
+
 // Where in the history the last program that can be confirmed is. The first one was.
 std::size_t last_confirmed(Predicate& predicate, const std::vector<Reproducer>& history) {
   const auto first_bad =
@@ -124,8 +131,9 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
     reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
                               ", so the program was reduced by lines and tokens");
   }
-  run_passes(search, options);
-  if (search.history().size() > 1 && !predicate.confirm(search.best())) {
+  reduction.is_rough = stops_when_rough(search, options);
+  if (!reduction.is_rough) run_passes(search, options);
+  if (!reduction.is_rough && search.history().size() > 1 && !predicate.confirm(search.best())) {
     // A candidate passed by chance. Confirming each one is slow, so it is done only now.
     search.resume_carefully(last_confirmed(predicate, search.history()));
     run_passes(search, options);

@@ -35,6 +35,8 @@ struct ReduceOptions {
   // Called on the calling thread after every test.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const OtherBug&)> on_other_bug;
+  // Asked once, when no more statements can go. Yes ends the reduction there, unconfirmed.
+  std::function<bool(const Reproducer&)> is_far_enough;
 };
 
 struct Reduction {
@@ -45,6 +47,7 @@ struct Reduction {
   std::size_t tokens_after = 0;
   std::uint64_t tests = 0;
   support::Seconds elapsed{};
+  bool is_rough = false;             // is_far_enough ended it
   std::vector<OtherBug> other_bugs;  // one for each kind, mode and signature
   std::vector<std::string> notes;    // for the user, such as that the program did not parse
 };

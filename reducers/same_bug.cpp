@@ -44,6 +44,15 @@ std::set<std::string> warnings_of(const diff::Outcome& outcome) {
   return warnings;
 }
 
+// The oracle waits a second for a hang, which is too long to spend on every success. A slow run
+// that passes for one is caught when the result is confirmed.
+bool runs_on(diff::Target& target, const Reproducer& candidate, const diff::Outcome& reference) {
+  const diff::Limits limits = {.timeout = 5 * kLeastTime + 10 * reference.elapsed,
+                               .max_steps = kLeastSteps + kSlack * reference.steps};
+  return target.run(candidate.program, candidate.configuration, {.limits = limits}).end ==
+         diff::End::TimeLimit;
+}
+
 }  // namespace
 
 SameBug::SameBug(diff::Target& target, const diff::Program& program,
@@ -51,6 +60,7 @@ SameBug::SameBug(diff::Target& target, const diff::Program& program,
     : jobs_{{&target}},
       original_limits_(limits),
       symptom_(symptom_of(divergence)),
+      times_out_(divergence.failing().outcome.end == diff::End::TimeLimit),
       limits_(limits),
       confirmed_(divergence),
       symptoms_met_{symptom_} {
@@ -72,8 +82,12 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   last = {};
   diff::Outcome reference = oracle.run_reference(candidate.program);
   if (!is_sound(reference)) return false;
-  last = oracle.compare(candidate.program, std::move(reference), {&candidate.configuration, 1});
-  if (!last.diverges() || symptom_of(last) != symptom_) return false;
+  if (times_out_ && runs_on(*jobs_[job].target, candidate, reference)) {
+    last.runs = {{.outcome = std::move(reference)}};
+  } else {
+    last = oracle.compare(candidate.program, std::move(reference), {&candidate.configuration, 1});
+    if (!last.diverges() || symptom_of(last) != symptom_) return false;
+  }
   if (innocent_.empty()) return true;
 
   diff::Judgement simpler = oracle.compare(candidate.program, last.reference(), innocent_);

@@ -60,6 +60,7 @@ class SameBug : public Predicate {
   std::vector<Job> jobs_;
   const diff::Limits original_limits_;
   const Symptom symptom_;
+  const bool times_out_;
   // Simpler modes in which the original is right, and a candidate must be too.
   std::vector<diff::Configuration> innocent_;
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "fuzz/campaign/planner.h"
-#include "fuzz/findings/bucket.h"
+#include "fuzz/findings/symptom.h"
 
 namespace offtrace::fuzz {
 

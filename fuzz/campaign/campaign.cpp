@@ -18,7 +18,6 @@ using diff::Mode;
 
 // On real PHP a change of settings costs the time of some thirty runs.
 constexpr std::uint64_t kTrialsPerVariation = 300;
-constexpr support::Seconds kLongestReduction{90};
 
 // Thrown through the reducer.
 struct Abandoned {};
@@ -118,25 +117,14 @@ class Job {
       const Judgement judgement = diff::Oracle(target_, {.limits = options_.limits})
                                       .judge(program, {&hit.configuration, 1});
       if (!judgement.diverges()) return ledger_.settle_refuted(hit, clock.elapsed());
-      const auto check_still_wanted = [this](const reducers::Progress&) {
+      Finding finding = ledger_.triage().examine(target_, program, judgement, [this] {
         if (ledger_.should_abandon()) throw Abandoned();
-      };
-      reducers::Reduction reduction = reducers::reduce(target_, program, judgement,
-                                                       {.limits = options_.limits,
-                                                        .time_limit = kLongestReduction,
-                                                        .on_progress = check_still_wanted});
-      for (reducers::OtherBug& other : reduction.other_bugs) {
+      });
+      finding.origin = hit.candidate.origin;
+      for (reducers::OtherBug& other : finding.bug.reduction.other_bugs) {
         queue({.program = std::move(other.program), .origin = {"reducer"}}, other.judgement, false);
       }
-      diff::Ini common_ini = target_.common_ini(reduction.best.program);
-      ledger_.settle_reduced(hit,
-                             {.original = program,
-                              .origin = hit.candidate.origin,
-                              .reduction = std::move(reduction),
-                              .target = target_.info(),
-                              .common_ini = std::move(common_ini),
-                              .target_arguments = options_.target_arguments},
-                             clock.elapsed());
+      ledger_.settle_reduced(hit, std::move(finding), clock.elapsed());
     } catch (const Abandoned&) {
       ledger_.settle_abandoned(std::move(hit));
     } catch (const support::Interrupted&) {

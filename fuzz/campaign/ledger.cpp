@@ -18,6 +18,8 @@ constexpr int kStatusesPerFullSave = 120;
 
 // A new finding is worth this many programs that showed a new feature.
 constexpr double kFindingGain = 10;
+// A bug that is met again costs this many, which steers the generator away from what led to it.
+constexpr double kRepeatLoss = 10;
 
 // Mutants of a program that is large, slow or broken would be so too.
 bool suits_corpus(const Candidate& candidate, const diff::Judgement& judgement) {
@@ -59,19 +61,20 @@ Ledger::Ledger(diff::Target& target, const CampaignOptions& options)
       stats_(checked_stats(folder_, target.info(), options)),
       earlier_(stats_.counts),
       coverage_(folder_.load_coverage()),
-      store_(options.folder),
+      triage_(target, {.folder = options.folder,
+                       .known = options.known,
+                       .limits = options.limits,
+                       .target_arguments = options.target_arguments,
+                       .jobs = options.jobs,
+                       .on_note = options.on_note}),
       planner_(profile_for(target.info()), options.guided, options.seeds),
       earlier_hits_(folder_.load_hits()),
       jobs_running_(options.jobs) {
   choose_stream();
   for (CorpusEntry& entry : folder_.load_corpus())
     planner_.add_to_corpus({std::move(entry.source)});
-  for (const std::filesystem::path& path : options.known) {
-    for (KnownBug& bug : load_known(path, target, options.jobs, options.on_note))
-      known_.push_back(std::move(bug));
-  }
-  for (const KnownBug& bug : known_) backlog_.learn(bug.fingerprint);
-  for (const StoredFinding& finding : store_.all()) backlog_.learn(finding.fingerprint);
+  for (const KnownBug& bug : triage_.known()) backlog_.learn(bug.fingerprint);
+  for (const StoredFinding& finding : triage_.findings()) backlog_.learn(finding.fingerprint);
   clock_ = {};
   save(false);
 }
@@ -173,9 +176,7 @@ void Ledger::settle_abandoned(Hit hit) {
 }
 
 void Ledger::settle_reduced(const Hit& hit, Finding finding, Seconds spent) {
-  const std::string& source = finding.reduction.best.program.source;
-  finding.signature = bucket_signature(Symptom::of(finding.reduction.judgement), source);
-  const Fingerprint fingerprint = fingerprint_of(source);
+  const Fingerprint fingerprint = fingerprint_of(finding.bug.reduction.best.program.source);
 
   const Lock lock(mutex_);
   --reducing_;
@@ -183,27 +184,25 @@ void Ledger::settle_reduced(const Hit& hit, Finding finding, Seconds spent) {
   if (has_enough_findings()) return backlog_.add(hit);
   ++stats_.counts.reduced;
   backlog_.learn(fingerprint);
-  const bool is_known =
-      std::ranges::find(known_, finding.signature, &KnownBug::signature) != known_.end();
-  const bool is_repeat = !is_known && store_.count_repeat(finding.signature);
-  stats_.counts.known += is_known;
-  stats_.counts.repeats += is_repeat;
-  backlog_.settle(hit.group, !is_known && !is_repeat, spent);
-  if (is_known || is_repeat) return;
-
-  last_finding_ = clock_.elapsed().count();
+  const double now = clock_.elapsed().count();
   finding.programs_before = stats_.counts.programs;
-  finding.seconds_before = earlier_.seconds + *last_finding_;
-  const StoredFinding& stored = store_.add(std::move(finding));
+  finding.seconds_before = earlier_.seconds + now;
+  const Ruling::Standing standing = triage_.file(finding).standing;
+  stats_.counts.known += standing == Ruling::Standing::Known;
+  stats_.counts.repeats += standing == Ruling::Standing::Repeat;
+  backlog_.settle(hit.group, standing == Ruling::Standing::New, spent);
+  if (standing != Ruling::Standing::New) return planner_.reward(hit.candidate, -kRepeatLoss);
+
+  last_finding_ = now;
   ++new_findings_;
   planner_.reward(hit.candidate, kFindingGain);
   save(false);
-  options_.on_finding(stored);
+  options_.on_finding(triage_.findings().back());
 }
 
 bool Ledger::should_abandon() const {
   const Lock lock(mutex_);
-  return stopped_ || has_enough_findings() || (out_of_time() && !store_.all().empty());
+  return stopped_ || has_enough_findings() || (out_of_time() && !triage_.findings().empty());
 }
 
 void Ledger::stop() {
@@ -228,7 +227,7 @@ Status Ledger::status() const {
           .opcodes = coverage_.opcodes.size(),
           .waiting = backlog_.size() + earlier_hits_.size(),
           .reducing = reducing_,
-          .findings = store_.all().size(),
+          .findings = triage_.findings().size(),
           .new_findings = new_findings_,
           .last_finding = last_finding_,
           .last_feature = last_feature_};
@@ -259,7 +258,7 @@ void Ledger::watch() {
 CampaignResult Ledger::close() {
   const Lock lock(mutex_);
   save(true);
-  return {status(), store_.all()};
+  return {status(), triage_.findings()};
 }
 
 }  // namespace offtrace::fuzz

@@ -9,7 +9,7 @@
 #include "fuzz/campaign/backlog.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder.h"
-#include "fuzz/campaign/known.h"
+#include "fuzz/findings/triage.h"
 
 namespace offtrace::fuzz {
 
@@ -30,6 +30,8 @@ class Ledger {
 
   // Names a stream of random numbers that no other seed or shard has.
   std::uint64_t stream_seed() const { return stream_seed_; }
+
+  const Triage& triage() const { return triage_; }
 
   Task next_task();
   void record_trial(const Candidate& candidate, const diff::Judgement& judgement);
@@ -62,10 +64,9 @@ class Ledger {
   Counts earlier_;
   Counts earlier_in_stream_;
   Coverage coverage_;
-  FindingStore store_;
+  Triage triage_;
   Planner planner_;
   Backlog backlog_;
-  std::vector<KnownBug> known_;
   std::vector<diff::Program> earlier_hits_;
   std::uint64_t stream_seed_ = 0;
 

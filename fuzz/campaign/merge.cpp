@@ -27,15 +27,8 @@ struct Contents {
 };
 
 Contents read_campaign(const CampaignFolder& folder) {
-  Contents contents = {folder.path(), folder.load_stats(), folder.load_coverage(),
-                       folder.load_corpus(), folder.load_hits()};
-  std::error_code absent;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(folder.path() / "findings", absent)) {
-    if (fs::exists(entry.path() / "finding.json"))
-      contents.findings.push_back(load_finding(entry.path()));
-  }
-  std::ranges::sort(contents.findings, {}, &StoredFinding::id);
+  Contents contents = {folder.path(),        folder.load_stats(), folder.load_coverage(),
+                       folder.load_corpus(), folder.load_hits(),  load_findings(folder.path())};
   // A folder that triage made has only its findings to say what they were found on.
   if (contents.stats.target.empty() && !contents.findings.empty()) {
     contents.stats.target = contents.findings.front().target;
@@ -104,29 +97,34 @@ StoredFinding copy_finding(const StoredFinding& finding, const fs::path& out) {
   return copied;
 }
 
-// A finding that is there already stays. Of new ones with one signature, the shortest is taken.
+// A finding that is there already stays. Of new ones with one cause, the shortest is taken.
 void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
-  std::map<std::string, std::vector<const StoredFinding*>> by_signature;
+  std::vector<const StoredFinding*> incoming;
   for (const Contents& input : inputs) {
-    for (const StoredFinding& finding : input.findings)
-      by_signature[finding.signature].push_back(&finding);
+    for (const StoredFinding& finding : input.findings) incoming.push_back(&finding);
   }
+  std::ranges::stable_sort(incoming, {},
+                           [](const StoredFinding* each) { return fs::file_size(each->repro()); });
+
   fs::create_directories(joined.path / "findings");
   std::vector<StoredFinding>& findings = joined.findings;
-  for (const auto& [signature, alike] : by_signature) {
-    auto ours = std::ranges::find(findings, signature, &StoredFinding::signature);
-    if (ours == findings.end()) {
-      const StoredFinding* shortest = *std::ranges::min_element(
-          alike, {}, [](const StoredFinding* each) { return fs::file_size(each->repro()); });
-      ours = findings.insert(ours, copy_finding(*shortest, joined.path));
+  std::vector<reducers::Signature> signatures;
+  for (const StoredFinding& finding : findings) signatures.push_back(finding.signature);
+  std::map<std::size_t, std::uint64_t> hits;
+  for (const StoredFinding* finding : incoming) {
+    const std::size_t index = find_cause(signatures, finding->signature).value_or(findings.size());
+    if (index == findings.size()) {
+      findings.push_back(copy_finding(*finding, joined.path));
+      signatures.push_back(finding->signature);
     }
-    std::uint64_t hits = 0;
-    for (const StoredFinding* each : alike) hits += each->hits;
-    if (hits <= ours->hits) continue;
-    ours->hits = hits;
-    update_finding(ours->folder, {{"hits", hits}});
+    hits[index] += finding->hits;
   }
-  std::ranges::sort(findings, {}, &StoredFinding::id);
+  for (const auto& [index, count] : hits) {
+    if (count <= findings[index].hits) continue;
+    findings[index].hits = count;
+    update_finding(findings[index].folder, {{"hits", count}});
+  }
+  sort_most_unlike_first(findings);
 }
 
 template <typename Item>

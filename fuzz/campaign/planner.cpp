@@ -55,7 +55,7 @@ Candidate carry_out(const Plan& plan) {
 
 void Yield::add(double gain) {
   constexpr double kKept = 1 - 1.0 / 2000;
-  gains_ = gains_ * kKept + gain;
+  gains_ = std::max(gains_ * kKept + gain, 0.0);
   tries_ = tries_ * kKept + 1;
 }
 

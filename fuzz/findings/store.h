@@ -1,4 +1,4 @@
-// The findings of a campaign, one folder each under findings/.
+// The findings of a campaign or a triage, one folder each under findings/.
 #pragma once
 
 #include <cstdint>
@@ -6,18 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/findings/bucket.h"
 #include "fuzz/findings/finding.h"
+#include "fuzz/findings/symptom.h"
 #include "fuzz/stored_json.h"
 
 namespace offtrace::fuzz {
 
-// What a campaign needs to know of a finding that is on disk.
+// A finding as its finding.json has it.
 struct StoredFinding {
   std::string id;
   std::filesystem::path folder;
   Symptom symptom;
-  std::string signature;
+  reducers::Signature signature;
+  int signature_version = 0;
   Fingerprint fingerprint;
 
   diff::Ini ini;
@@ -26,30 +27,45 @@ struct StoredFinding {
   std::vector<std::string> wrapper;
   std::string target;  // as TargetInfo names it
   bool on_php = false;
-  std::uint64_t hits = 1;  // reduced programs that had this signature
+  std::uint64_t hits = 1;  // programs that were traced to this cause
   bool is_new = false;     // this process stored it
+
+  // For the HTML report. The outputs are excerpts.
+  std::string component;
+  std::string command;
+  std::string expected_output;
+  std::string actual_output;
+  std::string ending;  // of the wrong run, unless it finished
+  std::vector<std::string> what_matters;
+  std::string trace_listing;
+  double seconds_before = 0;
 
   std::filesystem::path repro() const { return folder / "repro.php"; }
 };
 
 // Reads the finding in `folder`. Throws support::Error.
 StoredFinding load_finding(const std::filesystem::path& folder);
+// Those under findings/ in `campaign`, by id. Throws support::Error.
+std::vector<StoredFinding> load_findings(const std::filesystem::path& campaign);
+
+// Puts first those that are the least like the others, which are the likeliest to be news.
+void sort_most_unlike_first(std::vector<StoredFinding>& findings);
 
 // Its entry in the `findings` list of the JSON output.
 Json summary_json(const StoredFinding& finding);
 
 class FindingStore {
  public:
-  // Loads what the campaign's folder already holds. Throws support::Error.
+  // Loads what the folder already holds. Throws support::Error.
   explicit FindingStore(std::filesystem::path campaign);
 
+  // A finding keeps its index.
   const std::vector<StoredFinding>& all() const { return findings_; }
 
-  // If a finding has this signature, counts one more hit of it and returns true.
-  bool count_repeat(const std::string& signature);
-
-  // Gives the finding an id. Its folder appears whole or not at all.
-  const StoredFinding& add(Finding finding);
+  // Gives the finding an id, which it keeps for good. Its folder appears whole or not at all.
+  const StoredFinding& add(const Finding& finding);
+  void count_repeat(std::size_t index);
+  void replace_signature(std::size_t index, const reducers::Signature& signature);
 
  private:
   std::filesystem::path campaign_;

@@ -53,6 +53,7 @@ target_compile_definitions(fuzz_tracing PRIVATE OFFTRACE_MODE=Tracing)
 libfuzzer_target(fuzz_optimizer fuzz_engine.cpp optimizer libfuzzer_hooks)
 target_compile_definitions(fuzz_optimizer PRIVATE OFFTRACE_MODE=Optimizer)
 libfuzzer_target(fuzz_backend fuzz_backend.cpp backend offtrace_fuzz)
+libfuzzer_target(fuzz_parser fuzz_parser.cpp php offtrace_syntax)
 
 # A library that was built with a sanitizer would not load into afl-fuzz.
 if(OFFTRACE_LIBFUZZER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")

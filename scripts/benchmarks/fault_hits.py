@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import Bench
 
-BATCH = 200
+BATCH = 250
 
 
 def fault_flags(faults: list[str]) -> list[str]:
@@ -17,22 +17,22 @@ def diverging(bench: Bench, faults: list[str], *paths: Path) -> list[Path]:
 
 
 def collect_hits(bench: Bench, wanted: int, most_programs: int) -> dict[str, list[Path]]:
-    """Hits of each fault that needs no checker. No program serves two faults."""
+    """Hits of each fault that needs no checker."""
     faults = [each["name"] for each in bench.offtrace("faults", "--json").json()
               if not each["needs_checker"]]
     hits: dict[str, list[Path]] = {}
     for number, fault in enumerate(faults):
+        folder = bench.scratch / "campaigns" / fault
         found: list[Path] = []
-        for first in range(0, most_programs, BATCH):
-            folder = bench.scratch / "programs" / fault / str(first)
-            bench.offtrace("gen", "--seed", number * most_programs + first, "--count", BATCH,
-                           "--out", folder)
-            found += diverging(bench, [fault], folder)
-            if len(found) >= wanted:
+        for _ in range(0, most_programs, BATCH):
+            bench.offtrace("fuzz", "--out", folder, "--seed", number, "--runs", BATCH, "--jobs", 1,
+                           "--reduce", "off", *fault_flags([fault]))
+            found = sorted((folder / "hits").glob("*"))[:wanted]
+            if len(found) == wanted:
                 break
         # What diverges with no fault on is a bug of the engine, and has no known cause.
         spoiled = diverging(bench, [], *found) if found else []
-        hits[fault] = [hit for hit in found if hit not in spoiled][:wanted]
+        hits[fault] = [hit for hit in found if hit not in spoiled]
         if len(hits[fault]) < wanted:
             bench.report(f"{fault}: hits in {most_programs} programs", len(hits[fault]))
     return {fault: found for fault, found in hits.items() if found}

@@ -58,7 +58,7 @@ TEST_F(Reduce, SaysWhyItCannotStart) {
 }
 
 TEST_F(Reduce, KeepsTheBestSoFarWhenInterrupted) {
-  folder_.put("a.php", "<?php one(); two(); keep(); last();");
+  folder_.put("a.php", "<?php one(); two(); keep(1, 2); last();");
   // The script stalls once something has been deleted and saved.
   folder_.put("test.sh",
               "grep -q last $HOME/b.php || { touch $HOME/stalled; sleep 60; }\n"

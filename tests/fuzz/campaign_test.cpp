@@ -91,7 +91,7 @@ TEST_F(Campaign, StoresAReducedFindingBeforeItAnnouncesIt) {
   EXPECT_THAT(repro, HasSubstr(kCommon));
   EXPECT_LT(repro.size() * 4, support::read_file(finding.folder / "original.php").size());
   const auto test = diff::Phpt::parse(support::read_file(finding.folder / "repro.phpt"), "test");
-  EXPECT_EQ(test.program().source, repro);
+  EXPECT_EQ(test.program().source, repro + "?>\n");
 
   const auto json = nlohmann::json::parse(support::read_file(finding.folder / "finding.json"));
   EXPECT_EQ(json["format"], 1);
@@ -198,7 +198,7 @@ TEST_F(Campaign, ReadsFormatOne) {
   EXPECT_EQ(result.status.seed, 18446744073709551615U);
   ASSERT_THAT(result.findings, SizeIs(1));
   EXPECT_EQ(result.findings[0].id, "output-1");
-  EXPECT_EQ(result.findings[0].signature, "output in tracing: shift");
+  EXPECT_EQ(result.findings[0].signature.summary, "out of date");
   EXPECT_EQ(result.findings[0].hits, 3U);
 }
 
@@ -207,21 +207,6 @@ TEST_F(Campaign, HitsThatWereLeftOverAreReducedNextTime) {
   const CampaignResult result = run("left over", {.seed = 1, .runs = 1});
   EXPECT_THAT(result.findings, SizeIs(1));
   EXPECT_TRUE(fs::is_empty(scratch_ / "out/hits"));
-}
-
-TEST(Buckets, IgnoreScaffoldingButNotConstructsOrSymptoms) {
-  const Symptom output;
-  const std::string plain =
-      bucket_signature(output, "<?php for ($i = 0; $i < 9; $i++) { $a = $i | 8; } echo $a;");
-  EXPECT_EQ(plain, "output in tracing: bitwise");
-  EXPECT_EQ(plain, bucket_signature(
-                       output, "<?php function f($b) { while ($b++ < 3) { $c &= $b; } } f(1);"));
-  EXPECT_EQ(bucket_signature({.mode = Mode::Optimizer}, "<?php echo 0.5 * $a;"),
-            "output in optimizer: float, multiplication");
-  EXPECT_EQ(bucket_signature({diff::Kind::Crash, Mode::Tracing, "SEGV in f"}, "<?php $a[1];"),
-            "crash in tracing: SEGV in f");
-  EXPECT_EQ(bucket_signature({diff::Kind::Crash, Mode::Tracing, "SIGSEGV"}, "<?php $a[1];"),
-            "crash in tracing: SIGSEGV, element");
 }
 
 Hit hit_of(const std::string& source, diff::Kind kind = diff::Kind::Output) {

@@ -1,11 +1,10 @@
-#include "fuzz/campaign/known.h"
+#include "fuzz/findings/known.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/diff/phpt.h"
-#include "fuzz/findings/store.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -26,8 +25,8 @@ void collect(const fs::path& path, Collected& collected) {
       collected.programs.push_back(path);
   } else if (fs::exists(path / "finding.json")) {
     collected.findings.push_back(path);
-  } else if (fs::exists(path / "stats.json") && fs::exists(path / "findings")) {
-    // A campaign's corpus and unreduced hits are not reproducers.
+  } else if (fs::is_directory(path / "findings")) {
+    // A campaign's corpus and its unreduced hits are not reproducers.
     collected.has_campaign = true;
     collect(path / "findings", collected);
   } else {
@@ -46,11 +45,43 @@ diff::Program read_program(const fs::path& file) {
   return {std::move(text)};
 }
 
-KnownBug known_bug(const diff::Judgement& divergence, const std::string& source) {
-  return {bucket_signature(Symptom::of(divergence), source), fingerprint_of(source)};
+std::optional<KnownBug> from_reproducer(const fs::path& file, diff::Target& target, unsigned jobs) {
+  const diff::Program program = read_program(file);
+  const diff::Judgement judgement =
+      diff::Oracle(target, {.limits = diff::kGenerousLimits}).judge(program);
+  if (!judgement.diverges()) return std::nullopt;
+  const reducers::Reduction reduction =
+      reducers::reduce(target, program, judgement, {.jobs = jobs, .limits = diff::kGenerousLimits});
+  return KnownBug{file, reducers::diagnose(target, reduction.best, reduction.judgement).signature,
+                  fingerprint_of(reduction.best.program.source)};
+}
+
+KnownBug from_finding(const StoredFinding& finding, diff::Target& target) {
+  KnownBug bug = {finding.folder, finding.signature, finding.fingerprint};
+  // The same bug can answer the experiments differently on another version of PHP.
+  if (finding.signature_version != reducers::kSignatureVersion ||
+      finding.target != target.info().name) {
+    bug.signature = diagnose_again(finding, target).value_or(finding.signature);
+  }
+  return bug;
 }
 
 }  // namespace
+
+std::optional<reducers::Signature> diagnose_again(const StoredFinding& finding,
+                                                  diff::Target& target) {
+  diff::Program program = {support::read_file(finding.repro()), finding.common_ini};
+  std::vector<diff::Configuration> configurations = target.matrix(program);
+  if (finding.target == target.info().name) {
+    configurations.insert(configurations.begin(), {finding.symptom.mode, finding.ini});
+  }
+  const diff::Judgement judgement =
+      diff::Oracle(target, {.limits = diff::kGenerousLimits}).glance(program, configurations);
+  if (!judgement.diverges()) return std::nullopt;
+  return reducers::diagnose(target, {std::move(program), judgement.failing().configuration},
+                            judgement)
+      .signature;
+}
 
 std::vector<KnownBug> load_known(const fs::path& path, diff::Target& target, unsigned jobs,
                                  const std::function<void(const std::string&)>& note) {
@@ -64,9 +95,9 @@ std::vector<KnownBug> load_known(const fs::path& path, diff::Target& target, uns
 
   std::vector<KnownBug> known;
   for (const fs::path& folder : collected.findings) {
-    StoredFinding finding = load_finding(folder);
+    const StoredFinding finding = load_finding(folder);
     if (finding.on_php == target.info().is_php) {
-      known.push_back({std::move(finding.signature), std::move(finding.fingerprint)});
+      known.push_back(from_finding(finding, target));
     } else {
       note(fmt::format("{} was found on {}, and is left out", folder.string(), finding.target));
     }
@@ -74,17 +105,9 @@ std::vector<KnownBug> load_known(const fs::path& path, diff::Target& target, uns
 
   std::size_t unused = 0;
   for (const fs::path& file : collected.programs) {
-    const diff::Program program = read_program(file);
-    const diff::Judgement judgement =
-        diff::Oracle(target, {.limits = diff::kGenerousLimits}).judge(program);
-    if (!judgement.diverges()) {
-      ++unused;
-      continue;
-    }
-    const reducers::Reduction reduction = reducers::reduce(
-        target, program, judgement, {.jobs = jobs, .limits = diff::kGenerousLimits});
-    known.push_back(known_bug(judgement, program.source));
-    known.push_back(known_bug(reduction.judgement, reduction.best.program.source));
+    std::optional<KnownBug> bug = from_reproducer(file, target, jobs);
+    if (bug) known.push_back(std::move(*bug));
+    unused += bug ? 0 : 1;
   }
   if (unused > 0) {
     note(fmt::format("{} of the {} programs in {} do not diverge on {}, and are left out", unused,

@@ -1,0 +1,49 @@
+// offtrace report: writes the findings of a campaign or a triage as one HTML page.
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "fuzz/campaign/folder.h"
+#include "fuzz/report/page.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ReportCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage.option("DIR", "", folder_, "A folder that fuzz, triage or merge wrote").required = true;
+    usage.option("-o,--out", "FILE", out_, "Where to write the page (default: DIR/report.html)");
+    usage.examples = {"offtrace report hunt", "offtrace report hunt --out findings.html"};
+  }
+
+  int run() override {
+    const fs::path folder = folder_;
+    if (!fs::is_directory(folder)) throw support::Error("there is no folder " + folder_);
+    if (!fs::exists(folder / "stats.json") && !fs::is_directory(folder / "findings")) {
+      throw support::Error(folder_ + " has no findings/; give the folder that --out named");
+    }
+    std::vector<fuzz::StoredFinding> findings = fuzz::load_findings(folder);
+    sort_most_unlike_first(findings);
+    const std::string page = report_page(findings, fuzz::CampaignFolder(folder).load_stats());
+    const std::string out = out_.value_or(folder / "report.html");
+    if (out != "-") support::write_file(out, page);
+    print(out == "-" ? page : support::printable(out) + "\n");
+    return kExitNothingFound;
+  }
+
+ private:
+  std::string folder_;
+  std::optional<std::string> out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_report() {
+  return std::make_unique<ReportCommand>();
+}
+
+}  // namespace offtrace::cli

@@ -1,0 +1,224 @@
+// offtrace triage: turns a pile of hits into one finding for each cause.
+#include "fuzz/findings/triage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/findings.h"
+#include "cli/inputs.h"
+#include "cli/target_flags.h"
+#include "cli/triage_result.h"
+#include "engine/syntax/parser.h"
+#include "fuzz/campaign/folder.h"
+#include "fuzz/findings/journal.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/interrupt.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using Targets = std::vector<std::unique_ptr<diff::Target>>;
+
+// A folder that cannot be listed is one unreadable input.
+std::vector<Fate> list_fates(const std::vector<std::string>& paths) {
+  std::vector<Fate> fates;
+  for (const std::string& path : paths) {
+    try {
+      for (std::string& file : list_inputs({&path, 1})) fates.push_back({std::move(file)});
+    } catch (const support::Error& error) {
+      fates.push_back({path, Fate::Status::Unreadable, error.what()});
+    }
+  }
+  return fates;
+}
+
+void explain_no_divergence(const diff::Judgement& judgement, Fate& fate) {
+  if (judgement.verdict == diff::Verdict::Agree) {
+    fate.status = Fate::Status::Agree;
+    fate.detail =
+        judgement.jit_ran() ? "it does not diverge" : "it does not diverge, and no JIT code ran";
+    return;
+  }
+  fate.status = judgement.reason == diff::Reason::SyntaxError ? Fate::Status::Unreadable
+                                                              : Fate::Status::Inconclusive;
+  fate.detail = labelled(name_of(judgement.reason), judgement.detail);
+}
+
+class TriageCommand final : public Command {
+ public:
+  void describe(Usage& usage) override {
+    usage
+        .option("PATH", "", paths_,
+                ".php and .phpt files, libFuzzer artifacts, folders of them, or -")
+        .required = true;
+    usage.option("--out", "DIR", out_, "Where the findings go; it is resumed if it exists")
+        .required = true;
+    usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
+    usage.flag("--json", json_, "Print the result as JSON");
+    target_.describe(usage);
+    usage.examples = {
+        "offtrace triage hits --out triaged --php sapi/cli/php",
+        "offtrace triage hits --out triaged --php php8.5 --php php8.4 --known reported",
+        "offtrace triage crash-* --out triaged"};
+  }
+
+  int run() override {
+    if (out_.empty()) throw support::Error("--out needs the name of a folder");
+    result_.fates = list_fates(paths_);
+    const Targets targets = target_.open_all();
+    if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
+    const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_);
+    fuzz::Triage triage(*targets.front(), options_for(targets));
+    const fuzz::Journal journal(out_, setup_of(targets));
+
+    std::vector<Targets> jobs(target_.jobs());
+    for (Targets& clones : jobs) {
+      for (const auto& target : targets) clones.push_back(target->clone());
+    }
+    try {
+      support::for_each_index(result_.fates.size(), jobs.size(),
+                              [&](std::size_t index, unsigned job) {
+                                Fate& fate = result_.fates[index];
+                                if (fate.status == Fate::Status::Waiting)
+                                  settle(fate, jobs[job], triage, journal);
+                                show_progress();
+                              });
+    } catch (const support::Interrupted&) {
+      publish(triage);
+      complain("interrupted; the same command goes on from here");
+      throw;
+    }
+    publish(triage);
+    return result_.exit_status();
+  }
+
+ private:
+  fuzz::TriageOptions options_for(const Targets& targets) const {
+    fuzz::TriageOptions options = {.folder = out_,
+                                   .known = {known_.begin(), known_.end()},
+                                   .limits = target_.limits(diff::kGenerousLimits),
+                                   .jobs = target_.jobs(),
+                                   .on_note = [](const std::string& note) { complain(note); }};
+    if (!targets.front()->info().is_php)
+      options.target_arguments = engine_arguments(target_.options());
+    for (const auto& target : targets) options.versions.push_back(target.get());
+    return options;
+  }
+
+  std::string setup_of(const Targets& targets) const {
+    std::vector<std::string> words = engine_arguments(target_.options());
+    for (const auto& target : targets) words.push_back(target->info().name);
+    for (const auto& [name, value] : target_.options().ini) words.push_back(name + "=" + value);
+    return support::join_command(words);
+  }
+
+  void settle(Fate& fate, const Targets& targets, fuzz::Triage& triage,
+              const fuzz::Journal& journal) {
+    diff::Program program;
+    std::optional<fuzz::Ruling> ruling;
+    std::optional<fuzz::Finding> finding;
+    try {
+      program = read_input(fate.file).program;
+      ruling = journal.find(program);
+      if (ruling) ruling = triage.recall(*ruling);
+      if (!ruling) finding = examine(program, fate, targets, triage);
+    } catch (const support::Error& error) {
+      fate = {fate.file, Fate::Status::Unreadable, error.what()};
+    } catch (const syntax::LimitError& error) {
+      fate = {fate.file, Fate::Status::Unreadable, error.what()};
+    }
+    // A failure to write is no fault of this input, and ends the run.
+    if (finding) {
+      take_note(finding->bug.reduction);
+      ruling = triage.file(*finding);
+      journal.record(program, fate.file, *ruling);
+    }
+    if (!ruling) return;
+    fate.status = ruling->standing == fuzz::Ruling::Standing::Known ? Fate::Status::Known
+                                                                    : Fate::Status::Finding;
+    fate.detail = ruling->name;
+  }
+
+  // An input is examined on the first target on which it diverges.
+  std::optional<fuzz::Finding> examine(const diff::Program& program, Fate& fate,
+                                       const Targets& targets, const fuzz::Triage& triage) const {
+    for (const auto& target : targets) {
+      const diff::Judgement judgement =
+          diff::Oracle(*target, {.limits = target_.limits(diff::kGenerousLimits)}).judge(program);
+      if (!judgement.diverges()) {
+        if (target == targets.front()) explain_no_divergence(judgement, fate);
+        continue;
+      }
+      fuzz::Finding finding = triage.examine(*target, program, judgement);
+      finding.origin = {.source = "input", .name = fate.file};
+      finding.seconds_before = stopwatch_.elapsed().count();
+      return finding;
+    }
+    return std::nullopt;
+  }
+
+  void take_note(const reducers::Reduction& reduction) {
+    const std::lock_guard lock(mutex_);
+    result_.recognised_early += reduction.is_rough ? 1 : 0;
+    // Most of these are the same bug showing in another way, so they are kept but not triaged.
+    for (const reducers::OtherBug& other : reduction.other_bugs) {
+      const std::string path =
+          fmt::format("{}/others/{}-{:08x}.phpt", out_, name_of(other.judgement.kind),
+                      support::stable_hash(other.program.source) >> 32);
+      support::write_file(path, fuzz::as_phpt("Met while reducing another hit", other.program,
+                                              other.judgement.failing().configuration.ini));
+      result_.other_bugs.push_back(support::valid_utf8(path));
+    }
+  }
+
+  // On a terminal, one line that is rewritten. Elsewhere, a line now and then.
+  void show_progress() {
+    const std::lock_guard lock(mutex_);
+    ++done_;
+    const bool is_live = is_terminal(stderr);
+    const support::Seconds now = stopwatch_.elapsed();
+    if (!is_live && now - last_shown_ < support::Seconds(10)) return;
+    last_shown_ = now;
+    fmt::print(stderr, "{}{} of {} inputs after {:.0f} s{}", is_live ? "\r\x1b[K" : "", done_,
+               result_.fates.size(), now.count(), is_live ? "" : "\n");
+  }
+
+  void publish(const fuzz::Triage& triage) {
+    if (is_terminal(stderr)) std::fputs("\r\x1b[K", stderr);
+    for (const fuzz::StoredFinding& finding : triage.findings()) {
+      if (std::ranges::count(result_.fates, finding.id, &Fate::detail) > 0)
+        result_.findings.push_back(finding);
+    }
+    sort_most_unlike_first(result_.findings);
+    result_.elapsed = stopwatch_.elapsed();
+    print(json_ ? result_.json() : result_.text());
+  }
+
+  std::vector<std::string> paths_;
+  std::string out_;
+  std::vector<std::string> known_;
+  bool json_ = false;
+  TargetFlags target_;
+
+  support::Stopwatch stopwatch_;
+  std::mutex mutex_;
+  TriageResult result_;
+  std::size_t done_ = 0;
+  support::Seconds last_shown_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_triage() {
+  return std::make_unique<TriageCommand>();
+}
+
+}  // namespace offtrace::cli

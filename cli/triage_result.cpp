@@ -1,0 +1,122 @@
+#include "cli/triage_result.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/findings.h"
+#include "support/text.h"
+
+namespace offtrace::cli {
+namespace {
+
+using enum Fate::Status;
+using reducers::counted;
+using support::printable;
+using support::valid_utf8;
+using Paths = std::vector<std::string>;
+
+struct StatusInfo {
+  const char* name;
+  const char* field;  // in JSON, for the detail
+  int exit_status;
+};
+
+constexpr std::array<StatusInfo, 6> kStatuses = {{
+    {"waiting", "reason", kExitNothingFound},
+    {"agree", "reason", kExitNothingFound},
+    {"known", "known", kExitNothingFound},
+    {"inconclusive", "reason", kExitInconclusive},
+    {"unreadable", "reason", kExitBadUsage},
+    {"finding", "finding", kExitFound},
+}};
+
+const StatusInfo& info_of(Fate::Status status) {
+  return kStatuses[static_cast<std::size_t>(status)];
+}
+
+std::size_t count(const std::vector<Fate>& fates, Fate::Status status) {
+  return std::ranges::count(fates, status, &Fate::status);
+}
+
+// The files with this status, by their detail.
+std::map<std::string, Paths> grouped(const std::vector<Fate>& fates, Fate::Status status) {
+  std::map<std::string, Paths> groups;
+  for (const Fate& fate : fates) {
+    if (fate.status == status) groups[fate.detail].push_back(valid_utf8(fate.file));
+  }
+  return groups;
+}
+
+std::string some_of(const Paths& paths) {
+  constexpr std::size_t kShown = 3;
+  const std::size_t shown = std::min(paths.size(), kShown);
+  return fmt::format("  {}: {}{}\n", counted(paths.size(), "input"),
+                     printable(support::join(std::span(paths).first(shown), ", ")),
+                     shown < paths.size() ? ", ..." : "");
+}
+
+}  // namespace
+
+std::string TriageResult::text() const {
+  std::string text;
+  std::map<std::string, Paths> inputs = grouped(fates, Finding);
+  for (const fuzz::StoredFinding& finding : findings) {
+    text += finding_line(finding, stdout) + some_of(inputs[finding.id]);
+  }
+  for (const auto& [name, paths] : grouped(fates, Known)) {
+    text += fmt::format("known: {}\n{}", printable(name), some_of(paths));
+  }
+  for (const Fate& fate : fates) {
+    if (fate.status == Finding || fate.status == Known || fate.status == Waiting) continue;
+    text +=
+        printable(fmt::format("{}: {}: {}\n", fate.file, info_of(fate.status).name, fate.detail));
+  }
+  if (!other_bugs.empty()) {
+    text +=
+        printable(fmt::format("Reduction met {} that went wrong in another way, now in {}\n",
+                              counted(other_bugs.size(), "program"),
+                              std::filesystem::path(other_bugs.front()).parent_path().string()));
+  }
+  text += fmt::format("{} in {:.1f} s: {} from {}", counted(fates.size(), "input"), elapsed.count(),
+                      counted(findings.size(), "finding"), counted(count(fates, Finding), "hit"));
+  for (const Fate::Status status : {Known, Agree, Inconclusive, Unreadable, Waiting}) {
+    if (const std::size_t number = count(fates, status))
+      text += fmt::format(", {} {}", number, info_of(status).name);
+  }
+  return text + "\n";
+}
+
+std::string TriageResult::json() const {
+  using fuzz::Json;
+  Json json = {{"programs", fates.size()},
+               {"seconds", elapsed.count()},
+               {"hits", count(fates, Finding) + count(fates, Known)},
+               {"known", count(fates, Known)},
+               {"recognised_early", recognised_early},
+               {"findings", Json::array()},
+               {"inputs", Json::array()},
+               {"other_bugs", other_bugs}};
+  std::map<std::string, Paths> inputs = grouped(fates, Finding);
+  for (const fuzz::StoredFinding& finding : findings) {
+    json["findings"].emplace_back(summary_json(finding))["inputs"] = inputs[finding.id];
+  }
+  for (const Fate& fate : fates) {
+    const StatusInfo& status = info_of(fate.status);
+    json["inputs"].push_back({{"file", valid_utf8(fate.file)},
+                              {"status", status.name},
+                              {status.field, valid_utf8(fate.detail)}});
+  }
+  return json_line(json);
+}
+
+int TriageResult::exit_status() const {
+  return info_of(std::ranges::max(fates, {}, &Fate::status).status).exit_status;
+}
+
+}  // namespace offtrace::cli

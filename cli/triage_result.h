@@ -1,0 +1,34 @@
+// What became of each input of a triage, for people and for scripts.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fuzz/findings/store.h"
+#include "support/clock.h"
+
+namespace offtrace::cli {
+
+struct Fate {
+  // From the least to the most pressing. The most pressing decides the exit status.
+  enum class Status : std::uint8_t { Waiting, Agree, Known, Inconclusive, Unreadable, Finding };
+
+  std::string file;  // as given
+  Status status = Status::Waiting;
+  std::string detail;  // a finding's id, a known bug's path, or the reason
+};
+
+struct TriageResult {
+  std::vector<Fate> fates;
+  std::vector<fuzz::StoredFinding> findings;  // those that an input led to
+  std::vector<std::string> other_bugs;        // paths
+  std::size_t recognised_early = 0;           // repeats that were not reduced in full
+  support::Seconds elapsed{};
+
+  std::string text() const;
+  std::string json() const;
+  int exit_status() const;
+};
+
+}  // namespace offtrace::cli

@@ -1,0 +1,70 @@
+// The way from a confirmed hit to a finding: reduce, diagnose, match and store. Both `triage` and
+// `fuzz` take it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzz/findings/known.h"
+#include "fuzz/findings/store.h"
+
+namespace offtrace::fuzz {
+
+struct TriageOptions {
+  std::filesystem::path folder;
+  std::vector<std::filesystem::path> known;
+  diff::Limits limits;
+  std::vector<std::string> target_arguments;  // see reducers::Bug
+  std::vector<const diff::Target*> versions;  // on which to try each new finding
+  unsigned jobs = 1;                          // for reducing known reproducers
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+};
+
+struct Ruling {
+  enum class Standing : std::uint8_t { New, Repeat, Known };
+
+  Standing standing = Standing::New;
+  std::string name;  // a finding's id, or a known bug's path
+};
+
+class Triage {
+ public:
+  // Loads the folder's findings and the known bugs, and brings old signatures up to date.
+  // Throws support::Error.
+  Triage(diff::Target& target, TriageOptions options);
+
+  // The slow step, which any number of threads may take at once, each with its own target.
+  // A plain repeat is left half reduced. `on_progress` may throw, to give the hit up.
+  Finding examine(
+      diff::Target& target, const diff::Program& program, const diff::Judgement& divergence,
+      const std::function<void()>& on_progress = [] {}) const;
+
+  // The quick step: stores a new finding, or counts a hit of an earlier one.
+  Ruling file(const Finding& finding);
+
+  // What an earlier run's ruling comes to now, unless its finding or known bug has gone.
+  std::optional<Ruling> recall(const Ruling& earlier) const;
+
+  // Not to be read while file() runs. A new finding is the last.
+  const std::vector<StoredFinding>& findings() const { return store_.all(); }
+  const std::vector<KnownBug>& known() const { return known_; }
+
+ private:
+  std::optional<Ruling> find_known(const reducers::Signature& signature) const;
+  bool has_signatures() const;
+  bool is_familiar(const reducers::Signature& signature, double least_likeness) const;
+
+  TriageOptions options_;
+  FindingStore store_;
+  std::vector<KnownBug> known_;
+
+  mutable std::mutex mutex_;
+  std::vector<reducers::Signature> signatures_;  // of the known bugs, and then of the findings
+};
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,169 @@
+// Writes a finding up as a bug report. Whatever a program prints stays text.
+#include "reducers/reports/report.h"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "support/text.h"
+
+namespace offtrace::reducers {
+namespace {
+
+using support::join;
+
+constexpr std::size_t kOutputShown = 4000;
+
+// The fence is longer than any run of backticks inside it.
+std::string fenced(std::string_view bytes, std::string_view language = "") {
+  std::string text = support::printable(bytes);
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  std::string fence = "```";
+  while (support::contains(text, fence)) fence += '`';
+  return fmt::format("\n{0}{1}\n{2}{0}\n", fence, language, text);
+}
+
+// For text that a program or a sanitizer may have had a hand in.
+std::string escaped(std::string_view bytes) {
+  std::string text;
+  for (const char letter : support::printable(bytes)) {
+    if (support::contains("\\`*_[]<>&#|~", {&letter, 1})) text += '\\';
+    text += letter == '\n' ? ' ' : letter;
+  }
+  return text;
+}
+
+std::string warning_for(const Bug& bug) {
+  if (!bug.target.is_php) {
+    return "\n> Found on offtrace's built-in engine. This says nothing about PHP.\n";
+  }
+  if (bug.reduction.judgement.kind != diff::Kind::Crash) return {};
+  return "\n> A crash can be a security bug. Read PHP's security policy before you post this "
+         "anywhere: <https://github.com/php/php-src/security/policy>\n";
+}
+
+std::string description(const Bug& bug) {
+  const diff::Judgement& judgement = bug.reduction.judgement;
+  const diff::Outcome& expected = judgement.reference();
+  const diff::Outcome& actual = judgement.failing().outcome;
+  std::string text = "\n### Description\n";
+  text += "\nThe following code:\n" + fenced(bug.reduction.best.program.source, "php");
+  text += "\nRun with:\n" + fenced(reproducing_command(bug));
+  text += "\nResulted in this output:\n" + fenced(excerpt(actual.output, expected.output));
+  if (actual.end != diff::End::Finished || actual.exit_code != expected.exit_code) {
+    text += "\nAnd ended like this:\n" +
+            fenced(judgement.detail + "\n" + actual.errors.substr(0, kOutputShown));
+  }
+  return text + fmt::format("\nBut I expected this output instead, which {} prints:\n{}",
+                            bug.target.is_php ? "PHP without opcache" : "the interpreter",
+                            fenced(excerpt(expected.output, actual.output)));
+}
+
+std::string analysis(const Bug& bug) {
+  const Bisection& bisection = bug.diagnosis.bisection;
+  std::string text;
+  for (const std::string& line : what_matters(bug)) text += "- " + line + "\n";
+  if (!text.empty()) text.insert(0, "\n### What matters\n\nEach result is that of a run.\n\n");
+  if (!bisection.trace_listing.empty()) {
+    text += fmt::format("\nTrace {} is the first with which it goes wrong:\n{}",
+                        bisection.first_bad_trace, fenced(bisection.trace_listing));
+  }
+  if (!bisection.wrong_exit.empty())
+    text += "\nThe first wrong exit:\n" + fenced(bisection.wrong_exit);
+  return text;
+}
+
+std::string environment(const Bug& bug) {
+  const diff::TargetInfo& target = bug.target;
+  utsname system{};
+  uname(&system);
+  return fmt::format("\n### {}Version\n{}\n### Operating System\n\n{} {}\n",
+                     target.is_php ? "PHP " : "",
+                     fenced(target.name + (target.build.empty() ? "" : " (" + target.build + ")")),
+                     system.sysname, system.machine);
+}
+
+std::string results_line(std::string_view subject, std::span<const std::string> wrong,
+                         std::span<const std::string> right) {
+  std::vector<std::string> parts;
+  if (!right.empty()) parts.push_back("right " + join(right, ", "));
+  if (!wrong.empty()) parts.push_back("still wrong " + join(wrong, ", "));
+  return fmt::format("{}: {}.", subject, join(parts, "; "));
+}
+
+}  // namespace
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string excerpt(std::string_view output, std::string_view other) {
+  if (std::max(output.size(), other.size()) <= kOutputShown) return std::string(output);
+  const auto parting = std::mismatch(output.begin(), output.end(), other.begin(), other.end());
+  const std::size_t at = parting.first - output.begin();
+  const std::size_t start =
+      std::max(output.substr(0, at).rfind('\n') + 1, at - std::min(at, kOutputShown / 8));
+  return fmt::format("{}{}{}", start > 0 ? "[...]\n" : "", output.substr(start, kOutputShown / 4),
+                     output.size() > start + kOutputShown / 4 ? "\n[...]" : "");
+}
+
+std::string title_of(const Bug& bug) {
+  std::string title = bug.diagnosis.signature.summary;
+  title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+  return title;
+}
+
+std::string reproducing_command(const Bug& bug) {
+  const diff::TargetInfo& target = bug.target;
+  std::vector<std::string> words;
+  if (target.is_php) {
+    for (const auto& [name, value] : target.environment) words.push_back(name + "=" + value);
+    words.insert(words.end(), target.wrapper.begin(), target.wrapper.end());
+    words.insert(words.end(), {target.path, "-n"});
+  } else {
+    words = {"offtrace", "diff"};
+    words.insert(words.end(), bug.target_arguments.begin(), bug.target_arguments.end());
+  }
+  diff::Ini ini = bug.reduction.best.configuration.ini;
+  ini.insert(bug.common_ini.begin(), bug.common_ini.end());
+  for (const auto& [name, value] : ini) {
+    words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
+  }
+  words.emplace_back("repro.php");
+  return support::join_command(words);
+}
+
+std::vector<std::string> what_matters(const Bug& bug) {
+  const std::vector<Experiment>& experiments = bug.diagnosis.experiments;
+  const Bisection& bisection = bug.diagnosis.bisection;
+  std::vector<std::string> lines;
+  if (bisection.affected_versions.size() + bisection.unaffected_versions.size() > 1) {
+    const auto on_each = [](std::vector<std::string> names) {
+      for (std::string& name : names) name = "on " + escaped(name);
+      return names;
+    };
+    lines.push_back(results_line("The version", on_each(bisection.affected_versions),
+                                 on_each(bisection.unaffected_versions)));
+  }
+  for (auto first = experiments.begin(); first != experiments.end(); ++first) {
+    const auto has_subject = [&](const Experiment& each) { return each.subject == first->subject; };
+    if (std::any_of(experiments.begin(), first, has_subject)) continue;
+    std::vector<std::string> wrong;
+    std::vector<std::string> right;
+    for (auto each = first; each != experiments.end(); ++each) {
+      if (has_subject(*each))
+        (each->result == Result::Wrong ? wrong : right).push_back(each->change);
+    }
+    lines.push_back(results_line(first->subject, wrong, right));
+  }
+  return lines;
+}
+
+std::string report_markdown(const Bug& bug) {
+  return fmt::format("# {}\n{}{}{}{}", escaped(title_of(bug)), warning_for(bug), description(bug),
+                     analysis(bug), environment(bug));
+}
+
+}  // namespace offtrace::reducers

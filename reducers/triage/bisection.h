@@ -1,0 +1,54 @@
+// Narrows a bug down to a part of the compiler, by switching parts off.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reducers/triage/laboratory.h"
+
+namespace offtrace::reducers {
+
+struct Bisection {
+  // "optimizer", "function JIT", "tracing JIT" or "both JITs".
+  std::string component;
+  // The optimizations of which each, when it alone is off, makes the program right.
+  std::vector<std::string> passes;
+  std::optional<bool> needs_register_allocation;  // real PHP
+  // On the built-in engine: whether it is right with other, fewer or more registers.
+  bool needs_these_registers = false;
+  bool needs_many_registers = false;
+  bool needs_few_registers = false;
+
+  // The first trace with which the program is wrong, from 1, and its listing.
+  std::uint32_t first_bad_trace = 0;
+  std::string trace_listing;
+
+  // On the built-in engine: the first rewrite with which the program is wrong, from 1, and the
+  // first exit that left a frame unlike the interpreter's.
+  std::uint32_t first_bad_rewrite = 0;
+  std::string rewrite;
+  std::string wrong_exit;
+  std::string wrong_exit_shape;  // without what differs between programs
+
+  // Names of targets.
+  std::vector<std::string> affected_versions;
+  std::vector<std::string> unaffected_versions;
+};
+
+// These find what tells causes apart.
+Bisection bisect_php(Laboratory& laboratory);
+Bisection bisect_engine(Laboratory& laboratory);
+
+// These add what only a report needs. On real PHP each setting costs the start of a process.
+void detail_php(Laboratory& laboratory, Bisection& bisection);
+void try_version(Laboratory& laboratory, diff::Target& version, Bisection& bisection);
+
+// The least number up to `most` for which `is_wrong` holds, if it fails for 0. It need not hold
+// for all larger numbers: it fails for the one before the result.
+std::optional<std::uint32_t> first_wrong(std::uint32_t most,
+                                         const std::function<bool(std::uint32_t)>& is_wrong);
+
+}  // namespace offtrace::reducers

@@ -1,0 +1,69 @@
+#include "reducers/triage/neighbourhood.h"
+
+#include <algorithm>
+
+#include "engine/syntax/parser.h"
+#include "engine/syntax/printer.h"
+#include "reducers/triage/constructs.h"
+#include "reducers/triage/variations.h"
+
+namespace offtrace::reducers {
+namespace {
+
+// For a program that would not shrink, or that hangs. A count keeps the result repeatable.
+constexpr std::size_t kMostVariations = 150;
+constexpr support::Seconds kMostTime{20};
+
+void note_trial(const Variation& variation, const Trial& trial, std::set<std::string>& constructs,
+                Neighbourhood& found) {
+  if (trial.is_wrong()) {
+    const std::set<std::string> kept = constructs_in(trial.tried.program.source);
+    std::erase_if(constructs, [&](const std::string& each) { return !kept.contains(each); });
+  } else if (trial.is_right() && !variation.removes.empty()) {
+    found.cures[variation.removes] = variation.weight;
+  }
+}
+
+}  // namespace
+
+Neighbourhood explore(Laboratory& laboratory, Effort effort) {
+  const std::string& source = laboratory.subject().program.source;
+  Node tree;
+  try {
+    tree = syntax::parse(source);
+  } catch (const syntax::SyntaxError&) {
+    return {};
+  }
+  const Outline outline(tree);
+  std::vector<Variation> variations = rewrites_of(outline);
+  if (effort == Effort::Quick) {
+    std::erase_if(variations, [](const Variation& each) { return each.weight <= 1; });
+  } else {
+    std::ranges::move(substitutions_of(outline), std::back_inserter(variations));
+  }
+  variations.resize(std::min(variations.size(), kMostVariations));
+
+  Neighbourhood found;
+  std::set<std::string> constructs = constructs_in(source);
+  support::Seconds spent{};
+  for (const Variation& variation : variations) {
+    Rewrite rewrite;
+    variation.edit(rewrite);
+    const Trial trial = laboratory.with_source(syntax::print(rewrite.apply(tree)));
+    if ((spent += trial.outcome.elapsed) > kMostTime) break;
+    const bool keeps_meaning = !variation.removes.empty();
+    if (keeps_meaning && !trial.same_meaning) continue;
+    note_trial(variation, trial, constructs, found);
+    // Another operator may well hide a wrong value that is still there.
+    if (keeps_meaning || trial.is_wrong())
+      laboratory.record(variation.subject, variation.change, trial);
+  }
+  for (const std::string& construct : constructs) {
+    if (const double weight = weight_of(construct); weight > 0)
+      found.constructs[construct] = weight;
+  }
+  found.features = laboratory.suspects();
+  return found;
+}
+
+}  // namespace offtrace::reducers

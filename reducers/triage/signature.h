@@ -1,0 +1,41 @@
+// What is known of a bug's cause, in a form that can be compared between programs.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace offtrace::reducers {
+
+// Rises whenever the same program would get another signature. Stored findings of another version
+// are diagnosed again from their reproducers.
+inline constexpr int kSignatureVersion = 2;
+
+struct Signature {
+  // Evidence that leaves no doubt, such as a sanitizer's frames. Unequal keys never match.
+  std::string key;
+  // The rest of the evidence, each piece with its weight.
+  std::map<std::string, double> traits;
+  std::string summary;  // for people
+
+  friend bool operator==(const Signature&, const Signature&) = default;
+};
+
+// From 0, for nothing in common, to 1.
+double likeness(const Signature& left, const Signature& right);
+
+// The likeness above which two signatures have one cause. A second finding for one cause costs a
+// reader minutes, and two causes in one finding hide a bug, so it errs on the high side.
+inline constexpr double kSameCause = 0.6;
+
+// Which of `earlier` is the most like `signature`, if any is alike enough to have the same cause.
+std::optional<std::size_t> find_cause(std::span<const Signature> earlier,
+                                      const Signature& signature, double least = kSameCause);
+
+// An order in which each is as unlike those before it as can be.
+std::vector<std::size_t> most_unlike_first(std::span<const Signature> signatures);
+
+}  // namespace offtrace::reducers

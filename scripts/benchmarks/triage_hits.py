@@ -1,0 +1,62 @@
+"""Triage of the baseline fuzzer's raw hits and of the labelled bugs, on PHP 8.5.9."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from harness import Bench
+from reducing import ANY_STATUS
+
+
+def reproduces(bench: Bench, php: str, finding: Any) -> bool:
+    settings = [f"-d{name}={value}" for name, value in finding["ini"].items()]
+    right = bench.run(php, "-n", finding["repro"], statuses=ANY_STATUS)
+    wrong = bench.run("timeout", "-s", "KILL", 10, php, "-n", *settings, finding["repro"],
+                      statuses=ANY_STATUS)
+    return (right.status, right.output) != (wrong.status, wrong.output)
+
+
+def count_tests(bench: Bench, php: str, folder: str, result: str, *options: str) -> int:
+    """How many of the findings' tests php-src's own runner counts as "passed" or "failed"."""
+    runner = Path(php).parents[1] / "lib" / "php" / "build" / "run-tests.php"
+    output = bench.run("env", "NO_INTERACTION=1", php, "-n", runner, "-n", "-p", php, "--no-color",
+                       "--set-timeout", 10, *options, folder, statuses=(0, 1)).output
+    return int(re.findall(rf"Tests {result} *: *(\d+)", output)[-1])
+
+
+def raw_hits(bench: Bench, php: str) -> None:
+    programs = sorted(bench.shared("unreduced").glob("*.php"))[::5 if bench.quick else 1]
+    result = bench.offtrace("triage", *programs, "--out", "hits", "--php", php, "--jobs", 2,
+                            "--json")
+    findings = result.json()["findings"]
+    for finding in findings:
+        bench.report(f"  {len(finding['inputs'])} inputs", finding["signature"])
+    bench.report("findings", len(findings), "at most 15")
+    bench.report("seconds with two jobs", result.seconds, "at most 300")
+    bench.report("CPU seconds", result.cpu_seconds)
+    bench.report("inputs in a finding", sum(len(each["inputs"]) for each in findings),
+                 f"{len(programs)}")
+    bench.report("of those, recognised when half reduced", result.json()["recognised_early"])
+    bench.report("repro.php wrong under plain php",
+                 sum(reproduces(bench, php, each) for each in findings), "all")
+    bench.report("repro.phpt fails under run-tests.php",
+                 count_tests(bench, php, "hits/findings", "failed"), "all")
+    bench.report("repro.phpt passes with opcache off",
+                 count_tests(bench, php, "hits/findings", "passed", "-d", "opcache.enable=0"), "all")
+
+
+def labelled_bugs(bench: Bench, php: str) -> None:
+    findings = bench.offtrace("triage", bench.shared("php-bugs"), "--out", "bugs", "--php", php,
+                              "--json").json()["findings"]
+    causes = [{Path(path).parent.name for path in each["inputs"]} for each in findings]
+    bench.report("labelled bugs: causes", len(set().union(*causes)))
+    bench.report("labelled bugs: findings", len(findings))
+    bench.report("labelled bugs: findings that mix causes",
+                 sum(len(each) > 1 for each in causes), "0")
+    bench.report("labelled bugs: findings for absorption-fold",
+                 sum("absorption-fold" in each for each in causes), "1")
+
+
+def run(bench: Bench) -> None:
+    labelled_bugs(bench, bench.php())
+    raw_hits(bench, bench.php())
