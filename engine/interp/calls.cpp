@@ -141,9 +141,11 @@ bool Machine::caller_is_strict() const {
 Value Machine::run_builtin() {
   Value* const frame = cursor.frame;
   const std::span<Value> arguments(frame + kHeaderSlots, argument_count_of(frame));
-  const Instruction* site = apparent_call_site();
+  const Instruction* site = call_site_of(frame);
+  // The func_ family is let through call_user_func(), though through no other callback.
+  if (site == nullptr && callable_of(frame).name.starts_with("func_")) site = apparent_call_site();
   const bool is_direct = site != nullptr && site->opcode == Opcode::Call &&
-                         (site->variant & bytecode::kIsDynamic) == 0;
+                         (site->variant & (bytecode::kIsDynamic | bytecode::kSpreadsLast)) == 0;
   Value result = runtime::call_builtin(
       callable_of(frame), {*this, arguments, frame[kContextSlot], is_direct}, caller_is_strict());
   release_slots(frame, frame + kHeaderSlots + arguments.size());

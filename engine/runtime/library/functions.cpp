@@ -51,10 +51,13 @@ constexpr std::pair<std::string_view, std::size_t> kIrregularParameters[] = {
 
 void refuse_if_irregular(const BuiltinCall& call, std::size_t index) {
   const Value& value = call[index];
-  const bool is_plain_scalar = value.type() > Type::Null && value.type() < Type::Array &&
-                               (index == 0 || call.has(index + 1));
+  const bool is_plain_scalar =
+      value.is_set() && value.type() < Type::Array && (index == 0 || call.has(index + 1));
   for (const auto& [name, irregular] : kIrregularParameters) {
-    if (name == call.function->name && irregular == index && !is_plain_scalar) {
+    if (name != call.function->name || index < irregular) continue;
+    // An array there changes what the later parameters mean.
+    if (index == irregular ? !is_plain_scalar
+                           : call[irregular].is(Type::Array) && name != "array_walk") {
       call.refuse_with(fmt::format("{} for argument {}", type_name(value), index + 1));
     }
   }
