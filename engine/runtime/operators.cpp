@@ -64,6 +64,8 @@ Value power(Context& context, const Value& base, const Value& exponent) {
 
 Value array_union(Context& context, Value left, const Array& right) {
   context.charge_elements(left.as_array()->size() + right.size());
+  // A loop by reference can tell that PHP copies even when there is nothing to add.
+  if (left.as_array()->iteration_mark() != 0) left.mutable_array();
   for (const Array::Entry entry : right) {
     if (left.as_array()->find(entry.key) != nullptr) continue;
     left.mutable_array().at(entry.key) = entry.value.for_copy();

@@ -47,5 +47,6 @@ def run(bench: Bench) -> None:
         jit_ratios.append(our_jit / their_jit)
         bench.report(kernel.stem, f"{ours:10.0f} / {theirs:4.0f} = {ours / theirs:4.2f}"
                      f"{our_jit:10.0f} / {their_jit:4.0f} = {our_jit / their_jit:4.2f}")
-    bench.report("our interpreter / PHP's, geometric mean", geometric_mean(interpreter_ratios), "1.5")
+    bench.report("our interpreter / PHP's, geometric mean",
+                 geometric_mean(interpreter_ratios), "1.5")
     bench.report("our JIT / PHP's tracing JIT, geometric mean", geometric_mean(jit_ratios), "1.0")

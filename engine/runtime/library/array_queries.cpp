@@ -175,6 +175,8 @@ Value filter_by_others(const BuiltinCall& call) {
     if (!array.is(Type::Array)) call.reject_type(sets.size(), "array");
     sets.push_back(kByKey ? array : set_of_values(call, *array.as_array()));
   }
+  const auto is_empty = [](const Value& set) { return set.as_array()->size() == 0; };
+  if (!kInAll && !kByKey && std::all_of(sets.begin() + 1, sets.end(), is_empty)) return call[0];
   call.context.charge_elements(call.array(0).size() * sets.size());
   ArrayBuilder result(call.context);
   for (const Array::Entry entry : call.array(0)) {

@@ -10,13 +10,19 @@ namespace {
 
 constexpr std::int64_t kMaxArraySize = 1 << 30;
 
+// Like PHP's, this and array_merge share a list that they would not change. A loop by reference
+// can tell.
 Value array_values(const BuiltinCall& call) {
+  if (call.array(0).is_packed()) return call[0];
   ArrayBuilder result(call.context);
   for (const Array::Entry entry : call.array(0)) result.append(entry.value.for_copy());
   return result.finish();
 }
 
 Value array_merge(const BuiltinCall& call) {
+  for (std::size_t index = 0; index < 2 && call.arguments.size() == 2; ++index) {
+    if (call.array(index).is_packed() && call.array(1 - index).size() == 0) return call[index];
+  }
   ArrayBuilder result(call.context);
   for (const Value& array : call.arguments) {
     for (const Array::Entry entry : *array.as_array()) result.renumber(entry);
