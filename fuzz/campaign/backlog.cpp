@@ -10,12 +10,6 @@ namespace {
 constexpr double kLeastShare = 0.15;
 constexpr double kMostShare = 0.7;
 constexpr double kSecondsForAHang = 30;
-constexpr std::size_t kMostRemembered = 500;
-
-// Falls off steeply, since any program holds some of any other.
-double likeness(const Fingerprint& reduced, const Fingerprint& hit) {
-  return std::pow(share_contained(reduced, hit), 6);
-}
 
 }  // namespace
 
@@ -24,20 +18,29 @@ bool Backlog::is_urgent(const Group& group) const {
   return records_.empty() || (!records_.contains(group) && group.symptom.kind != diff::Kind::Hang);
 }
 
+Blame& Backlog::blame_for(const Group& group) {
+  const auto [found, is_new] = blames_.try_emplace(group);
+  if (is_new) {
+    for (const Fingerprint& reduced : known_) found->second.add_suspects(reduced);
+  }
+  return found->second;
+}
+
 double Backlog::promise(const Waiting& waiting) const {
   if (is_urgent(waiting.hit.group)) return HUGE_VAL;
   const auto found = records_.find(waiting.hit.group);
   const Record record = found == records_.end() ? Record() : found->second;
   const double guess = waiting.hit.group.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
   const double findings_per_second = (record.were_new + 0.5) / (record.spent.count() + guess);
-  return findings_per_second / (1 + waiting.familiarity);
+  return findings_per_second * waiting.chance_of_new_bug;
 }
 
 void Backlog::add(Hit hit) {
   has_urgent_ = has_urgent_ || is_urgent(hit.group);
-  double familiarity = 0;
-  for (const Fingerprint& reduced : reduced_) familiarity += likeness(reduced, hit.fingerprint);
-  waiting_.push_back({std::move(hit), familiarity});
+  Blame& blame = blame_for(hit.group);
+  blame.add_hit(hit.fingerprint);
+  const double chance = blame.chance_of_new_bug(hit.fingerprint);
+  waiting_.push_back({std::move(hit), chance});
   if (waiting_.size() <= kMostHits) return;
   waiting_.erase(std::ranges::min_element(waiting_, {},
                                           [this](const Waiting& each) { return promise(each); }));
@@ -65,10 +68,12 @@ void Backlog::settle(const Group& group, bool was_new, support::Seconds spent) {
   spent_ += spent;
 }
 
-void Backlog::learn(const Fingerprint& reduced) {
-  if (reduced_.size() == kMostRemembered) reduced_.erase(reduced_.begin());
-  reduced_.push_back(reduced);
-  for (Waiting& each : waiting_) each.familiarity += likeness(reduced, each.hit.fingerprint);
+void Backlog::learn(const Group& group, const Fingerprint& reduced) {
+  Blame& blame = blame_for(group);
+  blame.add_suspects(reduced);
+  blame.weigh(census_);
+  for (Waiting& each : waiting_)
+    each.chance_of_new_bug = blame_for(each.hit.group).chance_of_new_bug(each.hit.fingerprint);
 }
 
 std::vector<diff::Program> Backlog::programs() const {

@@ -2,7 +2,7 @@
 //
 // A common bug is hit far faster than hits can be reduced. So reduction gets a share of the time,
 // which shrinks while it turns up only repeats, and goes to the groups of hits that have paid, and
-// within them to the hits least like what is known.
+// within them to the hits that known bugs explain least.
 #pragma once
 
 #include <map>
@@ -10,6 +10,7 @@
 #include <tuple>
 #include <vector>
 
+#include "fuzz/campaign/blame.h"
 #include "fuzz/campaign/planner.h"
 #include "fuzz/findings/symptom.h"
 
@@ -46,8 +47,12 @@ class Backlog {
 
   // Tells of the end of a reduction that take() began.
   void settle(const Group& group, bool was_new, support::Seconds spent);
-  // Tells of a reduced program, so that hits which contain the like of it wait.
-  void learn(const Fingerprint& reduced);
+  // Tells of a reduced program, so that hits which it explains wait. One from before this run has
+  // no group.
+  void learn(const Group& group, const Fingerprint& reduced);
+  void learn(const Fingerprint& reduced) { known_.push_back(reduced); }
+  // Tells of any program that was tried, for comparison with the hits.
+  void sample(const Fingerprint& program) { census_.add(program); }
 
   // Whether some hit is of a group from which none has been reduced.
   bool has_urgent() const { return has_urgent_; }
@@ -57,7 +62,7 @@ class Backlog {
  private:
   struct Waiting {
     Hit hit;
-    double familiarity = 0;
+    double chance_of_new_bug = 1;
   };
   struct Record {
     support::Seconds spent{};
@@ -65,11 +70,14 @@ class Backlog {
   };
 
   bool is_urgent(const Group& group) const;
+  Blame& blame_for(const Group& group);
   double promise(const Waiting& waiting) const;
 
   std::vector<Waiting> waiting_;
   std::map<Group, Record> records_;
-  std::vector<Fingerprint> reduced_;
+  std::map<Group, Blame> blames_;
+  std::vector<Fingerprint> known_;
+  Census census_;
   support::Seconds spent_{};
   support::Seconds earned_{};
   support::Seconds worked_{};

@@ -18,6 +18,8 @@ using diff::Mode;
 
 // On real PHP a change of settings costs the time of some thirty runs.
 constexpr std::uint64_t kTrialsPerVariation = 300;
+// A fingerprint costs little beside a run on PHP, and more beside one on the built-in engine.
+constexpr std::uint64_t kTrialsPerSample = 3;
 
 // Thrown through the reducer.
 struct Abandoned {};
@@ -67,6 +69,8 @@ class Job {
     const Judgement judgement =
         oracle_.glance(candidate.program, configurations_for(candidate.program, trial.number));
     ledger_.record_trial(candidate, judgement);
+    if (trial.number % (target_.info().is_php ? kTrialsPerSample : 8 * kTrialsPerSample) == 0)
+      ledger_.record_sample(fingerprint_of(candidate.program.source));
     if (judgement.diverges()) look_again(std::move(candidate), judgement.failing().configuration);
   }
 
@@ -99,7 +103,7 @@ class Job {
   unsigned probe(const diff::Program& program, const Judgement& divergence) {
     const bool in_php_trace =
         target_.info().is_php && divergence.failing().configuration.mode == Mode::Tracing;
-    if (!in_php_trace || divergence.kind != diff::Kind::Output) return 0;
+    if (!in_php_trace || divergence.kind == diff::Kind::Hang) return 0;
     Configuration without_registers = divergence.failing().configuration;
     without_registers.ini["opcache.jit"] = "1054";
     unsigned failed = 0;

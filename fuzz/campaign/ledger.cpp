@@ -16,8 +16,9 @@ constexpr Seconds kStatusInterval{0.25};
 constexpr int kStatusesPerSave = 8;
 constexpr int kStatusesPerFullSave = 120;
 
-// A new finding is worth this many programs that showed a new feature.
-constexpr double kFindingGain = 10;
+constexpr std::size_t kFeaturesPerOpcode = 10;
+// A new finding is worth the new features of this many average programs.
+constexpr double kFindingGain = 30;
 // A bug that is met again costs this many, which steers the generator away from what led to it.
 constexpr double kRepeatLoss = 10;
 
@@ -140,14 +141,21 @@ void Ledger::record_trial(const Candidate& candidate, const diff::Judgement& jud
   const Observed observed = observe(judgement);
   const Lock lock(mutex_);
   count_trial(stats_.counts, candidate, judgement);
-  const bool is_novel = coverage_.add(observed) > 0;
-  planner_.reward(candidate, is_novel ? 1 : 0);
-  if (!is_novel) return;
+  const std::size_t opcodes_before = coverage_.opcodes.size();
+  const std::size_t new_features = coverage_.add(observed);
+  planner_.reward_novelty(
+      candidate, new_features + kFeaturesPerOpcode * (coverage_.opcodes.size() - opcodes_before));
+  if (new_features == 0) return;
   last_feature_ = clock_.elapsed().count();
   if (options_.guided && suits_corpus(candidate, judgement) &&
       planner_.add_to_corpus(candidate.program)) {
     folder_.add_to_corpus({candidate.program.source, observed.features});
   }
+}
+
+void Ledger::record_sample(const Fingerprint& program) {
+  const Lock lock(mutex_);
+  backlog_.sample(program);
 }
 
 void Ledger::record_hit(Hit hit, bool counted_before) {
@@ -183,7 +191,7 @@ void Ledger::settle_reduced(const Hit& hit, Finding finding, Seconds spent) {
   // Another job got there first.
   if (has_enough_findings()) return backlog_.add(hit);
   ++stats_.counts.reduced;
-  backlog_.learn(fingerprint);
+  backlog_.learn(hit.group, fingerprint);
   const double now = clock_.elapsed().count();
   finding.programs_before = stats_.counts.programs;
   finding.seconds_before = earlier_.seconds + now;

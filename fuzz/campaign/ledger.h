@@ -35,6 +35,7 @@ class Ledger {
 
   Task next_task();
   void record_trial(const Candidate& candidate, const diff::Judgement& judgement);
+  void record_sample(const Fingerprint& program);
   void record_hit(Hit hit, bool counted_before);
   void record_refutation();
 

@@ -15,7 +15,7 @@ constexpr std::array<const char*, 3> kSourceNames = {"generator", "mutator", "se
 // Mutants of a handful of programs would be much alike.
 constexpr std::size_t kLeastCorpus = 50;
 // No source that has something to offer is starved.
-constexpr double kLeastSourceShare = 0.25;
+constexpr std::array<double, 3> kLeastSourceShares = {0.25, 0.1, 0.25};
 
 std::optional<syntax::Node> derive(const Plan& plan) {
   try {
@@ -76,21 +76,21 @@ Source Planner::draw_source(std::uint64_t seed) const {
   std::array<int, 3> weights{};
   for (std::size_t source = 0; source < ready.size(); ++source) {
     if (ready[source])
-      weights[source] =
-          static_cast<int>(1000 * std::max(by_source_[source].rate() / total, kLeastSourceShare));
+      weights[source] = static_cast<int>(
+          1000 * std::max(by_source_[source].rate() / total, kLeastSourceShares[source]));
   }
   return static_cast<Source>(random.weighted(weights));
 }
 
-// Multiplies the odds of each feature by how much better programs with it have done than those
-// without. The bounds keep programs small, and every feature alive.
+// Multiplies the odds of each feature by the square of how much better programs with it have done
+// than those without. The bounds keep programs small, and every feature alive.
 Profile Planner::steered_profile() const {
   Profile steered = profile_;
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     int& chance = steered.chances[feature];
     if (chance == 0 || chance == 100) continue;
-    const double advantage =
-        std::clamp(with_feature_[feature].rate() / without_feature_[feature].rate(), 0.5, 2.5);
+    const double ratio = with_feature_[feature].rate() / without_feature_[feature].rate();
+    const double advantage = std::clamp(ratio * ratio, 0.5, 5.0);
     chance = static_cast<int>(100 * chance * advantage / (chance * advantage + 100 - chance));
   }
   return steered;
@@ -121,6 +121,13 @@ void Planner::reward(const Candidate& candidate, double gain) {
     if (!candidate.features[static_cast<std::size_t>(kFeatures[feature].parent)]) continue;
     (candidate.features[feature] ? with_feature_ : without_feature_)[feature].add(gain);
   }
+}
+
+// Novelty falls off a thousandfold in a campaign, and the first programs would outweigh the rest.
+void Planner::reward_novelty(const Candidate& candidate, std::size_t new_features) {
+  const auto novelty = static_cast<double>(new_features);
+  usual_novelty_ += (novelty - usual_novelty_) / 30;
+  reward(candidate, new_features == 0 ? 0 : novelty / usual_novelty_);
 }
 
 bool Planner::add_to_corpus(diff::Program program) {

@@ -45,7 +45,7 @@ Candidate carry_out(const Plan& plan);
 class Yield {
  public:
   void add(double gain);
-  double rate() const { return (gains_ + 1) / (tries_ + 10); }
+  double rate() const { return (gains_ + 10) / (tries_ + 10); }
 
  private:
   double gains_ = 0;
@@ -60,7 +60,9 @@ class Planner {
   Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds);
 
   Plan plan(std::uint64_t seed);
+  // The unit of `gain` is what an average program has lately shown that was new.
   void reward(const Candidate& candidate, double gain);
+  void reward_novelty(const Candidate& candidate, std::size_t new_features);
 
   // Returns false if the corpus was full, and the program took another's place.
   bool add_to_corpus(diff::Program program);
@@ -75,6 +77,7 @@ class Planner {
   std::vector<std::shared_ptr<const NamedProgram>> seeds_;
   std::vector<std::shared_ptr<const NamedProgram>> corpus_;
   std::size_t next_seed_ = 0;
+  double usual_novelty_ = 0;
   std::array<Yield, 3> by_source_;
   std::array<Yield, kFeatures.size()> with_feature_;
   std::array<Yield, kFeatures.size()> without_feature_;

@@ -230,11 +230,14 @@ TEST(Backlog, RationsTimeButNeverHoldsBackANewSymptom) {
 
 TEST(Backlog, PrefersHitsUnlikeWhatHasBeenReduced) {
   Backlog backlog;
+  for (int count = 0; count < 20; ++count)
+    backlog.sample(fingerprint_of("<?php echo $a | ($b | 1), $c[1];"));
+  // It has the same operators as the others, but not the repeated operand that they share.
+  const std::string unlike = "<?php echo $a | ($b | 1), $c[1];";
+  for (int count = 0; count < 6; ++count)
+    backlog.add(hit_of(count == 3 ? unlike : "<?php echo $b | ($b | 8), $c[1];"));
   backlog.settle({}, true, Seconds(0));
-  backlog.learn(fingerprint_of("<?php echo $a | ($a | 1);"));
-  const std::string unlike = "<?php echo $a * 2.5, $b[1];";
-  backlog.add(hit_of("<?php echo $b | ($b | 8), $b[1];"));
-  backlog.add(hit_of(unlike));
+  backlog.learn({}, fingerprint_of("<?php echo $a | ($a | 1);"));
   EXPECT_EQ(backlog.take(Seconds(1)).value_or(Hit()).candidate.program.source, unlike);
 }
 
