@@ -32,8 +32,8 @@ Node branch_chain(Context& context) {
 
 Node returned(Context& context) {
   const Type type = context.scope.result.value_or(Type::Any);
-  if (type == Type::Any && context.random.percent(60)) return return_value(snapshot(context, 3));
-  if ((type == Type::Any || kScalars.has(type)) && context.random.percent(30)) {
+  if (type == Type::Any && context.random.percent(45)) return return_value(snapshot(context, 3));
+  if ((type == Type::Any || kScalars.has(type)) && context.random.percent(45)) {
     return return_value(
         foldable(context, type == Type::Any ? context.storable_type(kScalars) : type));
   }

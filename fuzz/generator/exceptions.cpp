@@ -26,7 +26,8 @@ Nodes handler(Context& context, const std::string& caught) {
   return body;
 }
 
-Nodes finally_body(Context& context) {
+// `leaving` is the test on which the try block is left by a jump, or None.
+Nodes finally_body(Context& context, const Node& leaving = none()) {
   const Nested nested(context, 1);
   context.scope.at.in_finally = true;
   context.scope.at.first_target = context.scope.targets.size();
@@ -39,6 +40,8 @@ Nodes finally_body(Context& context) {
   context.add_statements(body, 0, 2);
   if (context.scope.at.may_throw && context.random.percent(55)) {
     guarded_throw(context, body);
+    // Two rare tests would seldom hold at once, and the throw would never cut a jump short.
+    if (leaving.present() && context.random.percent(70)) body.back()[0] = leaving;
   } else if (body.empty()) {
     context.add_statement(body);
   }
@@ -46,6 +49,11 @@ Nodes finally_body(Context& context) {
 }
 
 Node left_through_finally(Context& context) {
+  Node test;
+  {
+    const Override purity(context.scope.purity, Purity::NoEffects);
+    test = rare_condition(context);
+  }
   Nodes body;
   {
     const Nested nested(context, 1);
@@ -59,10 +67,10 @@ Node left_through_finally(Context& context) {
     if (context.scope.targets.empty() && context.random.percent(40)) {
       body.insert(body.end(), leaving.begin(), leaving.end());
     } else {
-      body.push_back(if_then(rare_condition(context), std::move(leaving)));
+      body.push_back(if_then(test, std::move(leaving)));
     }
   }
-  return try_block(std::move(body), {}, block(finally_body(context)));
+  return try_block(std::move(body), {}, block(finally_body(context, test)));
 }
 
 }  // namespace
