@@ -67,6 +67,11 @@ bool same_behaviour(const Outcome& left, const Outcome& right) {
 }
 
 std::string signature_of_check(std::string_view message) {
+  if (message.starts_with("trace ")) {  // from the lockstep checker, and nearly all values
+    return message.find(": the interpreter") == std::string_view::npos
+               ? "an exit restores a wrong value"
+               : "the interpreter never reaches an exit";
+  }
   std::string signature;
   bool skipping = false;
   for (const char letter : message) {

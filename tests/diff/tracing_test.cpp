@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/diff/execute.h"
+#include "engine/diff/outcome.h"
 #include "engine/runtime/faults.h"
 
 namespace offtrace::diff {
@@ -154,6 +155,8 @@ TEST(Lockstep, NamesTheFirstWrongValueEvenIfTheOutputHidesIt) {
       checked.message,
       ContainsRegex(R"(^trace 1, exit [0-9]+, line 4: \$low is 3, the interpreter has -5$)"));
 
+  EXPECT_EQ(signature_of_check(checked.message), "an exit restores a wrong value");
+
   const EngineResult asked = with_fault(Fault::RemainderMask, source, {{"lockstep", "1"}}, false);
   EXPECT_EQ(asked.end, EngineResult::End::Finished);
   EXPECT_EQ(asked.first_wrong_exit, checked.message);
@@ -164,6 +167,7 @@ TEST(Lockstep, NoticesAWrongPath) {
       for ($i = 100; $i > -100; $i--) { if ($i % 8 < 0) { break; } })",
                                          {}, true);
   EXPECT_THAT(result.message, HasSubstr("the interpreter has gone another way"));
+  EXPECT_EQ(signature_of_check(result.message), "the interpreter never reaches an exit");
 }
 
 TEST(Lockstep, FollowsTracesIntoCallbacks) {
