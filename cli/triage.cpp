@@ -116,7 +116,8 @@ class TriageCommand final : public Command {
   std::string setup_of(const Targets& targets) const {
     std::vector<std::string> words = engine_arguments(target_.options());
     for (const auto& target : targets) words.push_back(target->info().name);
-    for (const auto& [name, value] : target_.options().ini) words.push_back(name + "=" + value);
+    for (const auto& [name, value] : target_.options().ini)
+      words.push_back(fmt::format("{}={}", name, value));
     return support::join_command(words);
   }
 

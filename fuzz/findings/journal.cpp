@@ -27,7 +27,7 @@ void Journal::record(const diff::Program& program, const std::string& path,
 std::filesystem::path Journal::entry_for(const diff::Program& program) const {
   std::uint64_t hash = support::stable_hash(program.source, support::stable_hash(setup_));
   for (const auto& [name, value] : program.ini)
-    hash = support::stable_hash(name + "=" + value, hash);
+    hash = support::stable_hash(fmt::format("{}={}", name, value), hash);
   return folder_ / fmt::format("{:016x}.json", hash);
 }
 

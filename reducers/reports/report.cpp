@@ -119,7 +119,8 @@ std::string reproducing_command(const Bug& bug) {
   const diff::TargetInfo& target = bug.target;
   std::vector<std::string> words;
   if (target.is_php) {
-    for (const auto& [name, value] : target.environment) words.push_back(name + "=" + value);
+    for (const auto& [name, value] : target.environment)
+      words.push_back(fmt::format("{}={}", name, value));
     words.insert(words.end(), target.wrapper.begin(), target.wrapper.end());
     words.insert(words.end(), {target.path, "-n"});
   } else {

@@ -1,5 +1,7 @@
 #include "reducers/triage/constructs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -180,7 +182,7 @@ std::set<std::string> constructs_in(std::string_view source) {
     if (construct.empty()) continue;
     constructs.insert(construct);
     if (const std::string use = use_of(site); !use.empty())
-      constructs.insert(construct + " in " + use);
+      constructs.insert(fmt::format("{} in {}", construct, use));
   }
   return constructs;
 }

@@ -1,4 +1,4 @@
-"""Programs a second in campaigns: the built-in engine against PHP 8.5.9, and two jobs against one."""
+"""Programs a second in campaigns: the built-in engine against PHP 8.5.9, two jobs against one."""
 
 from harness import Bench
 

@@ -42,7 +42,8 @@ def raw_hits(bench: Bench, php: str) -> None:
     bench.report("repro.phpt fails under run-tests.php",
                  count_tests(bench, php, "hits/findings", "failed"), "all")
     bench.report("repro.phpt passes with opcache off",
-                 count_tests(bench, php, "hits/findings", "passed", "-d", "opcache.enable=0"), "all")
+                 count_tests(bench, php, "hits/findings", "passed", "-d", "opcache.enable=0"),
+                 "all")
 
 
 def labelled_bugs(bench: Bench, php: str) -> None:
