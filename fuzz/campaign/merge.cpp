@@ -109,6 +109,7 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
   fs::create_directories(joined.path / "findings");
   std::vector<StoredFinding>& findings = joined.findings;
   std::vector<reducers::Signature> signatures;
+  signatures.reserve(findings.size());
   for (const StoredFinding& finding : findings) signatures.push_back(finding.signature);
   std::map<std::size_t, std::uint64_t> hits;
   for (const StoredFinding* finding : incoming) {
