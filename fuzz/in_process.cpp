@@ -8,7 +8,6 @@
 #include "engine/diff/execute.h"
 #include "engine/diff/outcome.h"
 #include "engine/diff/verdict.h"
-#include "engine/jit/settings.h"
 #include "engine/runtime/faults.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -44,28 +43,29 @@ std::string in_letters(std::uint64_t hash) {
 }
 
 // What stays the same across the programs that one bug gets wrong: the first stage that goes wrong,
-// and there a checker's complaint, or else the first of the JIT's passes that the mistake needs.
+// and there a checker's complaint. Switching off single passes would say more, but also cures
+// programs by chance, which scatters a bug over several buckets.
 std::string cause_of(diff::EngineRequest request, const EngineResult& reference,
                      const EngineResult& result) {
-  if (result.end == Ended::CheckFailed) return diff::signature_of_check(result.message);
+  const bool has_wrong_exit = !result.first_wrong_exit.empty();
+  if (result.end == Ended::CheckFailed && !has_wrong_exit)
+    return diff::signature_of_check(result.message);
   const auto is_cured = [&] { return !difference(reference, diff::execute(request)); };
   request.mode = diff::Mode::Optimizer;
   if (!is_cured()) return "the optimizer";
   request.mode = diff::Mode::Tracing;
-  for (const jit::SettingInfo& setting : jit::kSettings) {
-    const bool switches_a_pass = setting.initial == 1 && setting.greatest == 1;
-    request.settings = {{std::string(setting.name), "0"}};
-    if (switches_a_pass && is_cured()) return "the JIT's pass " + std::string(setting.name);
-  }
-  return "the JIT";
+  request.settings = {{"fuel", "0"}};
+  const std::string stage = is_cured() ? "the JIT's optimizations" : "the JIT";
+  return has_wrong_exit ? stage + ": " + diff::signature_of_check(result.first_wrong_exit) : stage;
 }
 
 std::string report(diff::Kind kind, const diff::EngineRequest& request,
                    const EngineResult& reference, const EngineResult& result) {
   const diff::Mode mode = request.mode;
   const std::string cause = cause_of(request, reference, result);
-  // One wrong value may show as output, as a warning or as a loop that never ends.
-  const std::string_view bucket = kind == diff::Kind::Check ? "check" : "miscompile";
+  // One wrong value may show as output, as a warning, as a wrong exit or as an endless loop.
+  const std::string_view bucket =
+      kind == diff::Kind::Check && result.first_wrong_exit.empty() ? "check" : "miscompile";
   const std::string_view expected = reference.output;
   const std::string_view actual = result.output;
   const std::size_t parting =
