@@ -13,6 +13,8 @@ namespace {
 // a trip count, and keep the timing noise of a short run from deciding anything.
 constexpr int kSlack = 4;
 constexpr support::Seconds kLeastTime{0.05};
+// Compiling a long program is noisy too, and a chance time-out there costs the most.
+constexpr support::Seconds kTimePerByte{5e-6};
 constexpr std::uint64_t kLeastSteps = 200'000;
 constexpr std::uint64_t kLeastOutput = 256U << 10;
 
@@ -77,7 +79,9 @@ SameBug::SameBug(diff::Target& target, const diff::Program& program,
 }
 
 bool SameBug::holds(const Reproducer& candidate, unsigned job) {
-  diff::Oracle oracle(*jobs_[job].target, {.limits = limits_});
+  diff::Limits limits = limits_;
+  limits.timeout += kTimePerByte * candidate.program.source.size();
+  diff::Oracle oracle(*jobs_[job].target, {.limits = limits});
   diff::Judgement& last = jobs_[job].last;
   last = {};
   diff::Outcome reference = oracle.run_reference(candidate.program);

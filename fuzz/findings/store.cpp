@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "engine/diff/phpt.h"
 #include "reducers/reports/regression_test.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -149,6 +150,14 @@ void read_details(const Json& json, StoredFinding& finding) {
   finding.seconds_before = json.value(Json::json_pointer("/found/seconds"), 0.0);
 }
 
+// php-src's runner takes repro.php for its own scratch file, and removes it when the test passes.
+void restore_repro(const StoredFinding& finding) {
+  const fs::path test = finding.folder / "repro.phpt";
+  if (fs::exists(finding.repro()) || !fs::exists(test)) return;
+  support::write_file(finding.repro(),
+                      diff::Phpt::parse(support::read_file(test), test.native()).program().source);
+}
+
 // Only this field changes, so what other versions wrote in the file stays.
 void update(const StoredFinding& finding, const char* field, const Json& value) {
   const fs::path path = finding.folder / "finding.json";
@@ -180,6 +189,7 @@ StoredFinding load_finding(const fs::path& folder) {
     read_signature(json, finding);
     read_details(json, finding);
   });
+  restore_repro(finding);
   finding.fingerprint = fingerprint_of(support::read_file(finding.repro()));
   return finding;
 }

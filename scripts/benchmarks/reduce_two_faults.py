@@ -13,7 +13,8 @@ def measure(bench: Bench, hits: dict[str, list[Path]], cases: int) -> None:
     in_turns = [pair for row in itertools.zip_longest(*(
         [(fault, hit) for hit in found] for fault, found in hits.items())) for pair in row if pair]
     tried = stayed = 0
-    for fault, hit in in_turns:
+    # Hits of the narrow faults are scarce, so each may serve with up to three second faults.
+    for fault, hit in in_turns * 3:
         other = choose.choice([each for each in hits if each != fault])
         # A program that both faults break does not start with either.
         if tried == cases or diverging(bench, [other], hit):

@@ -3,27 +3,37 @@
 from collections import Counter
 from pathlib import Path
 
-from fault_hits import collect_hits, fault_flags
+from fault_hits import collect_hits, diverging, fault_flags
 from harness import Bench
+
+
+def report_buckets(bench: Bench, title: str, buckets: list[list[str]], hits: int) -> None:
+    """Each bucket is the faults of its hits."""
+    majorities = [Counter(bucket).most_common(1)[0] for bucket in buckets if bucket]
+    faults = {fault for bucket in buckets for fault in bucket}
+    bench.report(f"{title}: with their own fault's majority",
+                 f"{sum(count for _, count in majorities) / hits:.1%} of {hits}", "at least 95%")
+    bench.report(f"{title}: buckets per fault", len(majorities) / len(faults), "at most 1.5")
 
 
 def measure(bench: Bench, hits: dict[str, list[Path]]) -> None:
     fault_of = {str(hit): fault for fault, found in hits.items() for hit in found}
-    # In the order of their names, the hits of one fault would all come together.
-    pooled = sorted(fault_of, key=lambda path: Path(path).stem[::-1])
+    # In the order of their paths, the hits of one fault would all come together.
+    pooled = sorted(fault_of, key=lambda path: Path(path).stem)
     result = bench.offtrace("triage", *pooled, "--out", "triaged", *fault_flags(list(hits)),
                             "--json")
-    buckets = [Counter(fault_of[path] for path in finding["inputs"])
-               for finding in result.json()["findings"]]
-    majorities = [bucket.most_common(1)[0] for bucket in buckets]
-    for fault, found in hits.items():
-        own = [count for majority, count in majorities if majority == fault]
-        bench.report(fault, f"{sum(own)} of {len(found)} hits in its {len(own)} buckets")
-    bench.report("hits in a bucket whose majority is their own fault",
-                 f"{sum(count for _, count in majorities) / len(pooled):.1%} of {len(pooled)}",
-                 "at least 95%")
-    bench.report("buckets per fault", len(buckets) / len(hits), "at most 1.5")
+    groups = [finding["inputs"] for finding in result.json()["findings"]]
+    bench.report("faults", len(hits))
     bench.report("CPU seconds", result.cpu_seconds)
+    report_buckets(bench, "all hits", [[fault_of[hit] for hit in group] for group in groups],
+                   len(pooled))
+
+    # A hit that the other faults break too has several causes, and can be filed under only one.
+    shared = {str(hit) for fault, found in hits.items()
+              for hit in diverging(bench, [other for other in hits if other != fault], *found)}
+    report_buckets(bench, "hits of one fault alone",
+                   [[fault_of[hit] for hit in group if hit not in shared] for group in groups],
+                   len(pooled) - len(shared))
 
 
 def run(bench: Bench) -> None:

@@ -97,6 +97,9 @@ TEST_F(Triage, WritesATestThatFailsUnderPhpsRunnerUnlessOpcacheIsOff) {
   EXPECT_THAT(shell(run + " out").output, testing::ContainsRegex("Tests failed +: +1"));
   EXPECT_THAT(shell(run + " -d opcache.enable=0 out").output,
               testing::ContainsRegex("Tests passed +: +1"));
+  // The runner has removed repro.php.
+  const json finding = result_of("triage hits --out out" + on_php())["findings"][0];
+  EXPECT_TRUE(is_wrong(finding["ini"], finding["repro"]));
 }
 
 TEST_F(Triage, CountsKnownBugsAndDoesNotFail) {
