@@ -207,6 +207,7 @@ std::vector<StoredFinding> load_findings(const fs::path& campaign) {
 void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
   std::ranges::sort(findings, {}, &StoredFinding::id);
   std::vector<reducers::Signature> signatures;
+  signatures.reserve(findings.size());
   for (const StoredFinding& finding : findings) signatures.push_back(finding.signature);
   std::vector<StoredFinding> sorted;
   for (const std::size_t index : reducers::most_unlike_first(signatures)) {
