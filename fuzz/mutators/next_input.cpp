@@ -9,7 +9,8 @@
 namespace offtrace::fuzz {
 namespace {
 
-constexpr int kFreshPercent = 40;
+// Nearly any program adds edges at first, so a corpus is no sign that its mutants will pay.
+constexpr int kFreshPercent = 70;
 constexpr int kAttemptsToFit = 8;
 
 std::optional<syntax::Node> parse_code(std::string_view source) {
