@@ -4,7 +4,7 @@
 
 #include <version>
 
-#if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION < 15000
+#if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION < 15000 && __cplusplus >= 202002L
 
 #include <algorithm>
 #include <functional>
