@@ -1,4 +1,5 @@
 // offtrace triage and offtrace report, as a user runs them.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/cli/campaigns.h"
@@ -106,8 +107,8 @@ TEST_F(Triage, CountsKnownBugsAndDoesNotFail) {
   result_of("triage hits --out earlier" + on_php());
   folder_.put("and.php", kAbsorbedAnd);
   for (const std::string known : {"earlier", "hits"}) {
-    const auto result =
-        offtrace("triage and.php --json --out new-" + known + " --known " + known + on_php());
+    const auto result = offtrace(
+        fmt::format("triage and.php --json --out new-{0} --known {0}{1}", known, on_php()));
     EXPECT_EQ(result.exit_code, 0) << result.errors;
     const json report = json::parse(result.output);
     EXPECT_EQ(report["known"], 1);
