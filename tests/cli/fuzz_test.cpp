@@ -95,7 +95,10 @@ TEST_F(FuzzCommand, AFindingOnRealPhpRepeatsWithoutOfftrace) {
   const std::string repro = " " + finding["repro"].get<std::string>();
   const support::ProcessResult plain = run_shell(folder_, php_85() + " -n" + repro);
   EXPECT_EQ(plain.exit_code, 0);
-  EXPECT_NE(run_shell(folder_, php_85() + " -n" + settings + repro).output, plain.output);
+  // The mistake may be a loop that never ends.
+  const support::ProcessResult compiled =
+      run_shell(folder_, "timeout 5 " + php_85() + " -n" + settings + repro);
+  EXPECT_TRUE(compiled.output != plain.output || compiled.exit_code != 0) << compiled.output;
 }
 
 }  // namespace
