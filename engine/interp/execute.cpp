@@ -121,7 +121,9 @@ Value Machine::compute(const Instruction& instruction) {
   const Operand b = instruction.b;
   if (is_operator(instruction.opcode)) {
     Value left = read(a);
-    return evaluate(*this, instruction.opcode, std::move(left), read(b));
+    // Named, so that with any compiler it is freed after the left one, as in PHP.
+    const Value right = read(b);
+    return evaluate(*this, instruction.opcode, std::move(left), right);
   }
   switch (instruction.opcode) {
     case Opcode::Copy: return take(a);

@@ -3,6 +3,7 @@
 
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/count_audit.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::interp {
@@ -50,6 +51,10 @@ Machine::Machine(const bytecode::Program& program, MachineOptions options)
 }
 
 int Machine::run() {
+  // Handlers and static variables are let go only after the classes of their objects.
+  struct EndOfRun {
+    ~EndOfRun() { runtime::Heap::current().stop_freeing(); }
+  } const end_of_run;
   try {
     int exit_code = 0;
     try {

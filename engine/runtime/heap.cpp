@@ -129,6 +129,7 @@ String* Heap::character(unsigned char byte) noexcept {
 }
 
 void Heap::destroy(Type type, Counted* dead) noexcept {
+  if (!is_freeing_) return;
   if (destroy_depth_ == kMaxDestroyDepth) {
     postponed_.push_back({type, dead});
     return;

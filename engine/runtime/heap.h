@@ -51,6 +51,8 @@ class Heap {
 
   // Frees something whose count has reached zero, and what only it held.
   void destroy(Type type, Counted* dead) noexcept;
+  // From now on, nothing is freed until the heap ends. An object may then outlive its class.
+  void stop_freeing() { is_freeing_ = false; }
 
  private:
   static constexpr std::size_t kGranule = 16;
@@ -85,6 +87,7 @@ class Heap {
   std::vector<std::uint32_t> free_ids_;
   std::array<String*, 256> characters_{};
 
+  bool is_freeing_ = true;
   int destroy_depth_ = 0;
   std::vector<Dead> postponed_;
 };
