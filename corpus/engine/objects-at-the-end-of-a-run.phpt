@@ -9,3 +9,8 @@ $held = keep();
 set_error_handler(function () use ($held) {});
 var_dump(new Held == new Held, new Held);
 --EXPECT--
+bool(true)
+object(Held)#5 (1) {
+  ["number"]=>
+  int(1)
+}
