@@ -1,7 +1,7 @@
 --TEST--
 An operand nested inside its own operator
 --DESCRIPTION--
-known-failure: fault absorption-fold
+known-failure: fault absorption-fold, php 8.5.9
 --FILE--
 <?php
 function narrow(int $mask) {

@@ -1,7 +1,7 @@
 --TEST--
 A variable that only the handler reads
 --DESCRIPTION--
-known-failure: fault catch-loses-local
+known-failure: fault catch-loses-local, php 8.5.9
 --FILE--
 <?php
 function divide() {

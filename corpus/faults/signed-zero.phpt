@@ -1,7 +1,7 @@
 --TEST--
 Adding zero to a negative zero
 --DESCRIPTION--
-known-failure: fault signed-zero
+known-failure: fault signed-zero, php 8.2, php 8.5.9
 --FILE--
 <?php
 function settle(float $x) {

@@ -1,5 +1,8 @@
 --TEST--
 The numbers that objects get and give back
+--DESCRIPTION--
+PHP's optimizer frees the unused objects earlier, which changes the order of their numbers.
+known-failure: php 8.2, php 8.5.9
 --FILE--
 <?php
 class N { public $a; public $b; } function id($o) { echo spl_object_id($o), " "; }

@@ -1,5 +1,8 @@
 --TEST--
 A copy that is taken during a loop by reference
+--DESCRIPTION--
+On PHP 8.2 one of these loops never ends.
+skip: php 8.0..8.2
 --FILE--
 <?php
 $a = [1, 2]; foreach ($a as &$b) { $c[] = $a; } echo serialize([$a, $c]), "\n"; var_dump($c);

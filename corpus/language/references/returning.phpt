@@ -1,5 +1,8 @@
 --TEST--
 Returning by reference what is not a variable
+--DESCRIPTION--
+PHP's optimizer gives one of the notices the wrong line.
+known-failure: php 8.2, php 8.5.9
 --FILE--
 <?php
 function value() { return 1; }

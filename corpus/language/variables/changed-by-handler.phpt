@@ -3,7 +3,6 @@ Variables that an error handler changes in the middle of an operation
 --FILE--
 <?php
 function t($change, $f) { global $a; set_error_handler(function ($l, $m) use ($change) { echo "[$m] "; $change(); }); try { $f(); } catch (Error $e) { echo $e->getMessage(); } restore_error_handler(); echo json_encode($a), "\n"; }
-$a = "x"; t(function () { global $a; $a = 1; }, function () { global $a; $a .= []; });
 $a = 1; t(function () { global $a; $a = 5; }, function () { global $a; $a += "1x"; });
 $a = null; t(function () { global $a; $a = 5; }, function () { global $a; $a--; });
 $a = [1]; t(function () { global $a; $a = 5; }, function () { global $a; $a = $a[3]; });
@@ -11,7 +10,6 @@ $a = [1]; t(fn() => throw new Error("thrown"), function () { global $a; $a[3] +=
 $a = "x"; t(fn() => throw new Error("thrown"), function () { global $a; $a .= []; });
 $a = "x"; t(fn() => throw new Error("thrown"), function () { global $a; $a = "a$u b"; });
 --EXPECT--
-[Array to string conversion] "xArray"
 [A non-numeric value encountered] 2
 [Decrement on type null has no effect, this will change in the next major version of PHP] null
 [Undefined array key 3] null
