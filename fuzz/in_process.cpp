@@ -128,14 +128,15 @@ std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mod
                                  .max_steps = kMostSteps,
                                  .max_memory = 16U << 20,
                                  .max_depth = 500};
-  const EngineResult reference = diff::execute(request);
+  diff::Engine engine;
+  const EngineResult reference = engine.execute(request);
   if (reference.end == Ended::CheckFailed)
     return report(diff::Kind::Check, request, reference, reference);
   if (reference.end != Ended::Finished) return std::nullopt;
 
   request.mode = mode;
   request.max_steps = 4 * reference.steps + kMostSteps;
-  const EngineResult result = diff::execute(request);
+  const EngineResult result = engine.execute(request);
   if (!counters.empty()) {
     for (const std::uint32_t feature : result.features) counters[feature % counters.size()] = 1;
   }

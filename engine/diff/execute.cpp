@@ -48,8 +48,8 @@ EngineResult::End end_for(Stop::Reason reason) {
 
 class Execution {
  public:
-  Execution(const EngineRequest& request, EngineResult& result)
-      : request_(request), result_(result) {}
+  Execution(const EngineRequest& request, const ParsedProgram& parsed, EngineResult& result)
+      : request_(request), parsed_(parsed), result_(result) {}
 
   void perform() {
     for (const std::string& dump : request_.dumps) {
@@ -57,15 +57,14 @@ class Execution {
       throw std::invalid_argument(fmt::format(
           "there is no dump '{}' (there are bytecode, ir, intervals, asm and exits)", dump));
     }
-    const syntax::Node file = syntax::parse(request_.source, deprecations_);
     jit::Compilation compilation;
-    compilation.settings = settings_for(file.text, request_.settings);
+    compilation.settings = settings_for(parsed_.file.text, request_.settings);
     compilation.faults = request_.faults;
     compilation.checkers = request_.checkers;
     compilation.dumps = {dumps("ir"), dumps("intervals"), dumps("asm"), dumps("exits"),
                          request_.on_dump};
     jit::Jit jit(compilation);
-    run(file, request_.mode == Mode::Tracing ? &jit : nullptr);
+    run(request_.mode == Mode::Tracing ? &jit : nullptr);
 
     const jit::Statistics& statistics = jit.statistics();
     result_.root_traces = statistics.root_traces;
@@ -76,7 +75,7 @@ class Execution {
     result_.features = compilation.features();
     result_.rewrites = compilation.rewrites();
     result_.last_rewrite = compilation.last_rewrite();
-    check_exits(file, jit.take_exit_log());
+    check_exits(jit.take_exit_log());
   }
 
  private:
@@ -89,14 +88,14 @@ class Execution {
     result_.output += bytes;
   }
 
-  void run(const syntax::Node& file, interp::HotCodeHook* hook) {
+  void run(interp::HotCodeHook* hook) {
     const runtime::Heap heap(request_.max_memory);
     bytecode::Program program{.path = request_.path};
-    for (const auto& [message, line] : deprecations_) {
+    for (const auto& [message, line] : parsed_.deprecations) {
       program.diagnose(runtime::Level::Deprecated, message, line);
     }
     try {
-      compile(file, program);
+      compile(program);
       interpret(program, hook);
     } catch (const Stop& stop) {
       if (stop.reason == Stop::Reason::Fatal) write(interp::compile_diagnostics(program));
@@ -104,8 +103,8 @@ class Execution {
     }
   }
 
-  void compile(const syntax::Node& file, bytecode::Program& program) {
-    bytecode::compile(file, program);
+  void compile(bytecode::Program& program) {
+    bytecode::compile(parsed_.file, program);
     if (request_.checkers) {
       for (const bytecode::Function& function : program.functions) {
         verify(program, function, "compilation");
@@ -132,7 +131,7 @@ class Execution {
   }
 
   // Runs the same bytecode again, in the interpreter alone, past each exit that the JIT took.
-  void check_exits(const syntax::Node& file, jit::ExitLog log) {
+  void check_exits(jit::ExitLog log) {
     if (log.visits.empty() || result_.end == EngineResult::End::CheckFailed) return;
     jit::Lockstep lockstep(std::move(log));
     const EngineRequest again{.path = request_.path,
@@ -143,9 +142,7 @@ class Execution {
                               .max_output = request_.max_output,
                               .max_depth = request_.max_depth};
     EngineResult interpreted;
-    Execution rerun(again, interpreted);
-    rerun.deprecations_ = deprecations_;
-    rerun.run(file, &lockstep);
+    Execution(again, parsed_, interpreted).run(&lockstep);
     const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
     if (!difference) return;
     result_.first_wrong_exit = difference->message;
@@ -173,16 +170,21 @@ class Execution {
   }
 
   const EngineRequest& request_;
+  const ParsedProgram& parsed_;
   EngineResult& result_;
-  std::vector<syntax::Deprecation> deprecations_;
 };
 
 }  // namespace
 
-EngineResult execute(const EngineRequest& request) {
+EngineResult Engine::execute(const EngineRequest& request) {
   EngineResult result;
   try {
-    Execution(request, result).perform();
+    if (!last_ || last_->source != request.source) {
+      ParsedProgram parsed = {.source = std::string(request.source)};
+      parsed.file = syntax::parse(request.source, parsed.deprecations);
+      last_ = std::move(parsed);
+    }
+    Execution(request, *last_, result).perform();
   } catch (const syntax::SyntaxError& error) {
     result = {.end = EngineResult::End::SyntaxError,
               .exit_code = kFatalExitCode,

@@ -6,12 +6,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/diff/mode.h"
 #include "engine/runtime/fault_set.h"
+#include "engine/syntax/parser.h"
 
 namespace offtrace::diff {
 
@@ -71,7 +73,25 @@ struct EngineResult {
   std::vector<std::uint32_t> features;
 };
 
-// Reports every failure in the result, and throws nothing.
-EngineResult execute(const EngineRequest& request);
+struct ParsedProgram {
+  std::string source;
+  syntax::Node file;
+  std::vector<syntax::Deprecation> deprecations;
+};
+
+// Runs share nothing but the syntax tree of the last program, which is usually run in several
+// modes.
+class Engine {
+ public:
+  // Reports every failure in the result, and throws nothing.
+  EngineResult execute(const EngineRequest& request);
+
+ private:
+  std::optional<ParsedProgram> last_;
+};
+
+inline EngineResult execute(const EngineRequest& request) {
+  return Engine().execute(request);
+}
 
 }  // namespace offtrace::diff

@@ -1,10 +1,12 @@
 // What every part of the JIT shares during one run: its settings, faults, fuel and coverage.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/bytecode/slot_table.h"
@@ -60,7 +62,9 @@ class Compilation {
   void note(Feature feature, Parts... parts) {
     std::uint32_t hash = static_cast<std::uint32_t>(feature) + 1;
     ((hash = (hash * 0x9E3779B1U ^ hash >> 15) + static_cast<std::uint32_t>(parts)), ...);
-    features_.push_back(hash * 0x85EBCA6BU);
+    hash *= 0x85EBCA6BU;
+    // Most notes are repeats, which are cheaper to drop here than to sort.
+    if (std::exchange(last_noted_[hash >> 23], hash) != hash) features_.push_back(hash);
   }
   // Sorted, without repeats.
   std::vector<std::uint32_t> features() const;
@@ -77,6 +81,7 @@ class Compilation {
   std::uint64_t rewrites_ = 0;
   Rewrite last_rewrite_{};
   std::vector<std::uint32_t> features_;
+  std::array<std::uint32_t, 512> last_noted_{};  // by the top bits
   std::unordered_map<const bytecode::Function*, bytecode::SlotTable> live_slots_;
 };
 

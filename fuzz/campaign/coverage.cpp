@@ -150,4 +150,17 @@ std::size_t Coverage::add(const Observed& observed) {
   return features.size() - before;
 }
 
+double Rarity::add(const Observed& observed) {
+  // There are some sixty features for each opcode.
+  constexpr double kWeightOfOpcode = 60;
+  double rarity = 0;
+  for (const std::uint32_t feature : observed.features) rarity += 1.0 / ++features_[feature];
+  for (const std::string_view opcode : observed.opcodes) {
+    auto counted = opcodes_.find(opcode);
+    if (counted == opcodes_.end()) counted = opcodes_.emplace(opcode, 0).first;
+    rarity += kWeightOfOpcode / ++counted->second;
+  }
+  return rarity;
+}
+
 }  // namespace offtrace::fuzz

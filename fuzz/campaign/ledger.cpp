@@ -16,7 +16,6 @@ constexpr Seconds kStatusInterval{0.25};
 constexpr int kStatusesPerSave = 8;
 constexpr int kStatusesPerFullSave = 120;
 
-constexpr std::size_t kFeaturesPerOpcode = 10;
 // A new finding is worth the new features of this many average programs.
 constexpr double kFindingGain = 30;
 // A bug that is met again costs this many, which steers the generator away from what led to it.
@@ -141,10 +140,8 @@ void Ledger::record_trial(const Candidate& candidate, const diff::Judgement& jud
   const Observed observed = observe(judgement);
   const Lock lock(mutex_);
   count_trial(stats_.counts, candidate, judgement);
-  const std::size_t opcodes_before = coverage_.opcodes.size();
   const std::size_t new_features = coverage_.add(observed);
-  planner_.reward_novelty(
-      candidate, new_features + kFeaturesPerOpcode * (coverage_.opcodes.size() - opcodes_before));
+  if (options_.guided) planner_.reward_coverage(candidate, new_features, rarity_.add(observed));
   if (new_features == 0) return;
   last_feature_ = clock_.elapsed().count();
   if (options_.guided && suits_corpus(candidate, judgement) &&

@@ -65,6 +65,7 @@ class Ledger {
   Counts earlier_;
   Counts earlier_in_stream_;
   Coverage coverage_;
+  Rarity rarity_;
   Triage triage_;
   Planner planner_;
   Backlog backlog_;

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/planner.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
@@ -15,7 +16,7 @@ constexpr std::array<const char*, 3> kSourceNames = {"generator", "mutator", "se
 // Mutants of a handful of programs would be much alike.
 constexpr std::size_t kLeastCorpus = 50;
 // No source that has something to offer is starved.
-constexpr std::array<double, 3> kLeastSourceShares = {0.25, 0.1, 0.25};
+constexpr std::array<double, 3> kLeastSourceShares = {0.25, 0.05, 0.25};
 
 std::optional<syntax::Node> derive(const Plan& plan) {
   try {
@@ -59,6 +60,11 @@ void Yield::add(double gain) {
   tries_ = tries_ * kKept + 1;
 }
 
+double Usual::compare(double value) {
+  mean_ += (value - mean_) / 30;
+  return value == 0 ? 0 : value / mean_;
+}
+
 Planner::Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds)
     : profile_(profile), guided_(guided) {
   for (const NamedProgram& seed : seeds) seeds_.push_back(std::make_shared<NamedProgram>(seed));
@@ -70,19 +76,21 @@ Source Planner::draw_source(std::uint64_t seed) const {
   if (next_seed_ < seeds_.size() && random.percent(80)) return Source::Seed;
   const std::array<bool, 3> ready = {true, guided_ && corpus_.size() >= kLeastCorpus,
                                      !seeds_.empty()};
-  double total = 0;
-  for (std::size_t source = 0; source < ready.size(); ++source)
-    total += ready[source] ? by_source_[source].rate() : 0;
+  // The best source gets most of the tries, and not just its share.
+  const auto merit = [&](std::size_t source) {
+    return ready[source] ? std::pow(by_source_[source].rate(), 3) : 0;
+  };
+  const double total = merit(0) + merit(1) + merit(2);
   std::array<int, 3> weights{};
   for (std::size_t source = 0; source < ready.size(); ++source) {
     if (ready[source])
-      weights[source] = static_cast<int>(
-          1000 * std::max(by_source_[source].rate() / total, kLeastSourceShares[source]));
+      weights[source] =
+          static_cast<int>(1000 * std::max(merit(source) / total, kLeastSourceShares[source]));
   }
   return static_cast<Source>(random.weighted(weights));
 }
 
-// Multiplies the odds of each feature by the square of how much better programs with it have done
+// Multiplies the odds of each feature by the cube of how much better programs with it have done
 // than those without. The bounds keep programs small, and every feature alive.
 Profile Planner::steered_profile() const {
   Profile steered = profile_;
@@ -90,7 +98,7 @@ Profile Planner::steered_profile() const {
     int& chance = steered.chances[feature];
     if (chance == 0 || chance == 100) continue;
     const double ratio = with_feature_[feature].rate() / without_feature_[feature].rate();
-    const double advantage = std::clamp(ratio * ratio, 0.5, 5.0);
+    const double advantage = std::clamp(ratio * ratio * ratio, 0.5, 8.0);
     chance = static_cast<int>(100 * chance * advantage / (chance * advantage + 100 - chance));
   }
   return steered;
@@ -114,20 +122,26 @@ Plan Planner::plan(std::uint64_t seed) {
 }
 
 void Planner::reward(const Candidate& candidate, double gain) {
-  if (!guided_) return;
-  by_source_[static_cast<std::size_t>(candidate.source)].add(gain);
-  if (candidate.features.none()) return;
+  reward_source(candidate, gain);
+  reward_features(candidate, gain);
+}
+
+// A mutant has its parent's rare features, so only what is new can speak for a source.
+void Planner::reward_coverage(const Candidate& candidate, std::size_t new_features, double rarity) {
+  reward_source(candidate, usual_novelty_.compare(static_cast<double>(new_features)));
+  if (candidate.source == Source::Generator)
+    reward_features(candidate, usual_rarity_.compare(rarity));
+}
+
+void Planner::reward_source(const Candidate& candidate, double gain) {
+  if (guided_) by_source_[static_cast<std::size_t>(candidate.source)].add(gain);
+}
+
+void Planner::reward_features(const Candidate& candidate, double gain) {
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     if (!candidate.features[static_cast<std::size_t>(kFeatures[feature].parent)]) continue;
     (candidate.features[feature] ? with_feature_ : without_feature_)[feature].add(gain);
   }
-}
-
-// Novelty falls off a thousandfold in a campaign, and the first programs would outweigh the rest.
-void Planner::reward_novelty(const Candidate& candidate, std::size_t new_features) {
-  const auto novelty = static_cast<double>(new_features);
-  usual_novelty_ += (novelty - usual_novelty_) / 30;
-  reward(candidate, new_features == 0 ? 0 : novelty / usual_novelty_);
 }
 
 bool Planner::add_to_corpus(diff::Program program) {

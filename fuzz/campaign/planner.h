@@ -52,6 +52,16 @@ class Yield {
   double tries_ = 0;
 };
 
+// Novelty falls off a thousandfold in a campaign, and the first programs would outweigh the rest.
+class Usual {
+ public:
+  // The value as a multiple of those that came lately.
+  double compare(double value);
+
+ private:
+  double mean_ = 0;
+};
+
 class Planner {
  public:
   static constexpr std::size_t kLargestCorpus = 5000;
@@ -62,7 +72,8 @@ class Planner {
   Plan plan(std::uint64_t seed);
   // The unit of `gain` is what an average program has lately shown that was new.
   void reward(const Candidate& candidate, double gain);
-  void reward_novelty(const Candidate& candidate, std::size_t new_features);
+  // See Rarity for `rarity`.
+  void reward_coverage(const Candidate& candidate, std::size_t new_features, double rarity);
 
   // Returns false if the corpus was full, and the program took another's place.
   bool add_to_corpus(diff::Program program);
@@ -71,13 +82,16 @@ class Planner {
  private:
   Source draw_source(std::uint64_t seed) const;
   Profile steered_profile() const;
+  void reward_source(const Candidate& candidate, double gain);
+  void reward_features(const Candidate& candidate, double gain);
 
   Profile profile_;
   bool guided_;
   std::vector<std::shared_ptr<const NamedProgram>> seeds_;
   std::vector<std::shared_ptr<const NamedProgram>> corpus_;
   std::size_t next_seed_ = 0;
-  double usual_novelty_ = 0;
+  Usual usual_novelty_;
+  Usual usual_rarity_;
   std::array<Yield, 3> by_source_;
   std::array<Yield, kFeatures.size()> with_feature_;
   std::array<Yield, kFeatures.size()> without_feature_;

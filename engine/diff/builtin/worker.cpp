@@ -23,6 +23,7 @@ void keep_flushing_output() {
 void serve() {
   const support::Descriptor channel(support::Child::kChannel);
   wire::Reader reader;
+  Engine engine;
   bool flushing = false;
   for (wire::Request request; reader.receive(channel, request); request = {}) {
     request.engine.on_dump = [](std::string_view text) {
@@ -34,7 +35,7 @@ void serve() {
         if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
       };
     }
-    EngineResult result = execute(request.engine);
+    EngineResult result = engine.execute(request.engine);
     std::fflush(stdout);
     if (!request.want_features) result.features.clear();
     if (!wire::send(channel, result)) return;

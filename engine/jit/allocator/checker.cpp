@@ -29,8 +29,10 @@ class Checker {
 
  private:
   Ref& content(Location location) {
-    if (location.is_spill()) return spills_[location.index];
-    return (location.kind == Location::Kind::Float ? floats_ : general_)[location.index];
+    if (!location.is_spill())
+      return (location.kind == Location::Kind::Float ? floats_ : general_)[location.index];
+    spills_in_use_ = std::max<std::size_t>(spills_in_use_, location.index + 1);
+    return spills_[location.index];
   }
 
   void expect(Ref user, std::string_view what, Ref value, Location location) {
@@ -47,8 +49,8 @@ class Checker {
 
   // Copies from an earlier iteration are no longer this value.
   void define(Ref ref, Location location) {
-    for (const std::span<Ref> file :
-         {std::span<Ref>(general_), std::span<Ref>(floats_), std::span<Ref>(spills_)}) {
+    for (const std::span<Ref> file : {std::span<Ref>(general_), std::span<Ref>(floats_),
+                                      std::span<Ref>(spills_.data(), spills_in_use_)}) {
       std::replace(file.begin(), file.end(), ref, Ref::None);
     }
     content(location) = ref;
@@ -113,6 +115,7 @@ class Checker {
   std::array<Ref, kRegistersPerClass> general_{};
   std::array<Ref, kRegistersPerClass> floats_{};
   std::array<Ref, kMaxSpillSlots> spills_{};
+  std::size_t spills_in_use_ = 0;
 };
 
 }  // namespace
