@@ -4,13 +4,12 @@ An operand nested inside its own operator
 known-failure: fault absorption-fold, php 8.5.9
 --FILE--
 <?php
-function narrow(int $mask) {
+function widen(int $flags) {
     for ($i = 0; $i < 200; $i++) {
-        $kept = ($mask & $i) & $mask;
-        $last = $kept;
+        $last = ($flags | $i) | $i;
     }
     return $last;
 }
-var_dump(narrow(0xF0F));
+var_dump(widen(0xF00));
 --EXPECT--
-int(7)
+int(4039)

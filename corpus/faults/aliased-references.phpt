@@ -5,15 +5,15 @@ known-failure: fault aliased-references
 --FILE--
 <?php
 function relay(&$from, &$to) {
-    $sum = 0;
+    $sum = 0.0;
     for ($i = 0; $i < 200; $i++) {
-        $from = 1;
-        $to = 2;
+        $from = 1.0;
+        $to = 2.0;
         $sum += $from;
     }
     return $sum;
 }
-$cell = 0;
+$cell = 0.0;
 var_dump(relay($cell, $cell));
 --EXPECT--
-int(400)
+float(400)

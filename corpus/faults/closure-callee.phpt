@@ -4,14 +4,10 @@ A call site that meets a second closure
 known-failure: fault closure-callee
 --FILE--
 <?php
-function apply(Closure $step) {
-    $x = 0;
-    for ($i = 0; $i < 200; $i++) {
-        $x = $step($x);
-    }
-    return $x;
+for ($i = 0; $i < 100; $i++) {
+    $step = [fn () => 1, fn () => 2, fn () => 3, fn () => 4][$i & 3];
+    $last = $step();
 }
-var_dump(apply(fn ($x) => $x + 1), apply(fn ($x) => $x - 1));
+var_dump($last);
 --EXPECT--
-int(200)
-int(-200)
+int(4)

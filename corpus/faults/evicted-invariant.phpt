@@ -1,19 +1,17 @@
 --TEST--
-An invariant that loses its register in mid-loop
+An invariant that loses its register to a helper's result
 --DESCRIPTION--
 known-failure: fault evicted-invariant
 --FILE--
-<?php // offtrace: registers=6
-function mix(int $step, int $offset, int $kept) {
-    $sum = $rounds = $i = 0;
-    do {
-        $sum += $step;
-        $spare = 0 - $i - $offset;
-        $kept = $kept;
-        $rounds++;
-    } while (++$i < 200);
-    return "$sum $rounds $kept $spare";
+<?php // offtrace: fold=0 hot_loop=2 registers=4
+for ($i = 0; $i < 2; $i++) {
+    $count = 0;
+    foreach ([0, 0, 0] as &$element) {
+        $element &= $i;
+        $count++;
+    }
+    $last = $count;
 }
-echo mix(7, 1000, 3), "\n";
+var_dump($last);
 --EXPECT--
-1400 200 3 -1199
+int(3)

@@ -6,10 +6,10 @@ known-failure: fault reciprocal-division
 <?php
 function tenth(float $x) {
     for ($i = 0; $i < 200; $i++) {
-        $part = $x / 10.0;
+        $part = $x / -10.0;
     }
     return $part;
 }
 var_dump(tenth(3.0));
 --EXPECT--
-float(0.3)
+float(-0.3)

@@ -1,5 +1,5 @@
 --TEST--
-A float that is subtracted from another and takes its place
+A quotient that takes the register of its divisor
 --DESCRIPTION--
 known-failure: fault result-over-operand
 --FILE--
@@ -7,10 +7,10 @@ known-failure: fault result-over-operand
 function bounce(float $top) {
     $x = 0.25;
     for ($i = 0; $i < 201; $i++) {
-        $x = $top - $x;
+        $x = $top / $x;
     }
     return $x;
 }
 var_dump(bounce(8.0));
 --EXPECT--
-float(7.75)
+float(32)

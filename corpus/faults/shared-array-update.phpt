@@ -4,14 +4,17 @@ An array that gains a second owner once the loop is hot
 known-failure: fault shared-array-update
 --FILE--
 <?php
-$counts = [0];
-for ($i = 0; $i < 200; $i++) {
-    if ($i === 150) {
-        $copy = $counts;
-        continue;
+function tally(array &$counts) {
+    for ($i = 0; $i < 200; $i++) {
+        if ($i === 150) {
+            $copy = $counts;
+            continue;
+        }
+        $counts[0] += 1;
     }
-    $counts[0] += 1;
+    return $copy[0];
 }
-var_dump($copy[0]);
+$counts = [0];
+var_dump(tally($counts));
 --EXPECT--
 int(150)

@@ -1,20 +1,17 @@
 --TEST--
-Values that are spilled long after they were computed
+Floats that are spilled long after they were computed
 --DESCRIPTION--
-known-failure: fault spill-slot-reuse
+known-failure: fault spill-slot-reuse, php 8.2
 --FILE--
-<?php // offtrace: registers=3
-function wide(int $a, int $b) {
-    for ($i = 0; $i < 200; $i++) {
-        $p = $b - $i;
-        $q = $b ^ $a;
-        $r = $a ^ $i;
-        $s = $p + $q;
-        $a = ($i + $q) & 0xFFFF;
-        $b = ($r ^ $a ^ $s) & 0xFFFF;
-    }
-    return "$a $b";
+<?php // offtrace: hot_loop=2 registers=3
+$offset = -1;
+$nest = function ($n) use ($offset) {
+    return $offset + ($n - (0 - $n - (0.0 - $n)));
+};
+for ($i = 0; $i < 3; $i++) {
+    $result = $nest([0][0]);
+    $stored[0] = 0;
 }
-echo wide(1, 2), "\n";
+var_dump($result);
 --EXPECT--
-8407 24777
+float(-1)

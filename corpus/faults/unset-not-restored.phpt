@@ -4,11 +4,12 @@ A variable that is unset just before an exit
 known-failure: fault unset-not-restored
 --FILE--
 <?php
+function check(int $i) { return $i === 150 ? 1 : 0; }
 function forget() {
     $note = 1;
     for ($i = 0; $i < 200; $i++) {
         unset($note);
-        if ($i === 150) {
+        if (check($i)) {
             return isset($note);
         }
         $note = $i;

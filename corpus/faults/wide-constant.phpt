@@ -5,8 +5,8 @@ known-failure: fault wide-constant
 --FILE--
 <?php
 for ($i = 0; $i < 200; $i++) {
-    $low = -$i & 0xFFFFFFFF;
+    $marked = $i | 0x80000000;
 }
-var_dump($low);
+var_dump($marked);
 --EXPECT--
-int(4294967097)
+int(2147483847)

@@ -18,48 +18,48 @@ namespace offtrace::runtime {
 #define OFFTRACE_FAULTS(X)                                                                         \
   /* Register allocation and spill slots */                                                        \
   X(EvictedInvariant, "evicted-invariant", false,                                                  \
-    "A value from before a loop loses its register in mid-loop, but the start of the next "        \
-    "iteration still looks for it there.")                                                         \
+    "A value from before a loop loses its register to a helper's result, but the start of the "    \
+    "next iteration still looks for it there.")                                                    \
   X(SnapshotOnlyInvariant, "snapshot-only-invariant", false,                                       \
     "A value from before a loop that only the loop's snapshots need is not kept for the next "     \
     "iteration.")                                                                                  \
   X(SpillSlotReuse, "spill-slot-reuse", false,                                                     \
-    "A spill slot counts as taken only from where its value loses its register, although the "     \
-    "value is stored where it is defined.")                                                        \
+    "A float's spill slot counts as taken only from where it loses its register, although it is "  \
+    "stored where it is defined.")                                                                 \
   X(SwapThroughScratch, "swap-through-scratch", false,                                             \
     "A parallel move breaks a cycle through the scratch register that moves between spill slots "  \
     "also use.")                                                                                   \
   X(ArgumentOrder, "argument-order", false,                                                        \
-    "A helper's first argument is loaded before the second is read, which may be in that "         \
-    "register.")                                                                                   \
+    "To compare two strings, the first is loaded before the second is read, which may be in "      \
+    "that register.")                                                                              \
   X(ResultOverOperand, "result-over-operand", false,                                               \
-    "A float subtraction is computed in its result's register even when the right operand is "     \
-    "there.")                                                                                      \
+    "A float division is computed in its result's register even when the divisor is there.")       \
   /* Snapshots and exits */                                                                        \
   X(EarlyLastUse, "early-last-use", false,                                                         \
-    "Liveness looks only at a variable's next use. If that use overwrites it, the value is "       \
-    "dropped from later snapshots, although another path still reads it (php-src GH-22115).")      \
+    "Liveness looks only at a loop-carried variable's next use. If that use overwrites it, the "   \
+    "value is dropped from later snapshots, although another path still reads it (php-src "        \
+    "GH-22115).")                                                                                  \
   X(OverflowInPlace, "overflow-in-place", false,                                                   \
     "A subtraction overwrites an operand that it is the last to use, although its overflow exit "  \
     "needs that operand.")                                                                         \
   X(DeepFrameSnapshot, "deep-frame-snapshot", false,                                               \
-    "A snapshot has the pending temporaries of the running frame and its caller, but not of "      \
+    "A snapshot has the computed temporaries of the running frame and its caller, but not of "     \
     "inlined frames further out.")                                                                 \
   X(UnsetNotRestored, "unset-not-restored", false,                                                 \
-    "A snapshot leaves out variables that are unset, so the exit finds whatever the slot held "    \
-    "before.")                                                                                     \
+    "A snapshot in an inlined call leaves out the caller's variables that are unset, so the "      \
+    "exit finds whatever the slot held before.")                                                   \
   X(InheritedSpill, "inherited-spill", false,                                                      \
     "A side trace takes spill slot N and float register N of its parent for the same place.")      \
   /* Folding and peepholes */                                                                      \
   X(AbsorptionFold, "absorption-fold", false,                                                      \
-    "`(x & y) & x` folds to `x` instead of `x & y`, and likewise for `|`, min and max.")           \
+    "`(x | y) | x` folds to `x` instead of `x | y`, where `x` is carried round a loop.")           \
   X(SignedZero, "signed-zero", false,                                                              \
     "`x + 0.0` folds to `x`, which is wrong for -0.0.")                                            \
   X(SelfComparison, "self-comparison", false,                                                      \
     "A float is assumed to equal itself, which NAN does not.")                                     \
   X(ReciprocalDivision, "reciprocal-division", false,                                              \
-    "Division by a float constant becomes multiplication by its reciprocal, which rounds "         \
-    "differently.")                                                                                \
+    "Division by a negative float constant becomes multiplication by its reciprocal, which "       \
+    "rounds differently.")                                                                         \
   X(CapturedReference, "captured-reference", false,                                                \
     "The bytecode optimizer propagates constants through a variable that a closure has captured "  \
     "by reference.")                                                                               \
@@ -70,8 +70,8 @@ namespace offtrace::runtime {
   X(AliasedObjects, "aliased-objects", false,                                                      \
     "A property load is reused across a store to another object, which may be the same one.")      \
   X(AliasedReferences, "aliased-references", false,                                                \
-    "A load through a reference is reused across a store through another, which may be the same "  \
-    "one.")                                                                                        \
+    "A float that was loaded through a reference is reused across a store through another, "       \
+    "which may be the same one.")                                                                  \
   X(StaleCount, "stale-count", false,                                                              \
     "An array's size is reused across a helper call that adds an element.")                        \
   /* Call and property specialization */                                                           \
@@ -79,7 +79,8 @@ namespace offtrace::runtime {
     "A property is looked up from the object's class, so a child's property hides the private "    \
     "one that the running method means.")                                                          \
   X(ClosureCallee, "closure-callee", false,                                                        \
-    "A call is inlined behind a guard that the callee is a closure, but not which one.")           \
+    "A side trace that inherits a closure from its parent calls it without checking which one "    \
+    "it is.")                                                                                      \
   X(LateStaticConstant, "late-static-constant", false,                                             \
     "`static::NAME` becomes the constant that was recorded, with no guard on the called class.")   \
   X(UncoercedProperty, "uncoerced-property", false,                                                \
@@ -88,11 +89,13 @@ namespace offtrace::runtime {
     "`instanceof` becomes the answer that was recorded, with no guard on the object's class.")     \
   /* Missing guards */                                                                             \
   X(SharedArrayUpdate, "shared-array-update", false,                                               \
-    "A compound assignment to an element does not check that the array is still unshared.")        \
+    "A compound assignment to an element does not check that an array behind a reference is "      \
+    "still unshared.")                                                                             \
   X(UnpackedForeach, "unpacked-foreach", false,                                                    \
     "`foreach` does not check that its array is still packed.")                                    \
   X(NegativeShift, "negative-shift", false,                                                        \
-    "A shift count is checked against 64 as a signed number, so a negative one does not throw.")   \
+    "The count by which a constant is shifted is checked against 64 as a signed number, so a "     \
+    "negative one does not throw.")                                                                \
   /* Exceptions and unwinding */                                                                   \
   X(DroppedFinallyTemp, "dropped-finally-temp", true,                                              \
     "The bytecode optimizer removes the definition of a pending return value, which unwinding "    \
@@ -104,15 +107,16 @@ namespace offtrace::runtime {
     "A trace leaves a `finally` block the way that was recorded, whichever way it was entered.")   \
   /* Lowering, ranges and flags */                                                                 \
   X(StaleFlags, "stale-flags", false,                                                              \
-    "A test of `x op y` against 0 branches on the CPU flags that the operation left, although "    \
+    "A test of `x op y` for being 0 branches on the CPU flags that the operation left, although "  \
     "the operation was shared or hoisted and other code has run since (php-src GH-24482).")        \
   X(CastRange, "cast-range", false,                                                                \
     "A float that is cast to int is assumed to fit, as it did when it was recorded.")              \
   X(RemainderMask, "remainder-mask", false,                                                        \
-    "`x % 8` becomes `x & 7` without a proof that `x` is not negative.")                           \
+    "`x % 8`, and likewise for larger powers of two, becomes `x & 7` without a proof that `x` "    \
+    "is not negative.")                                                                            \
   X(WideConstant, "wide-constant", false,                                                          \
-    "A constant from 2^31 to 2^32 - 1 is used as an immediate, which the processor "               \
-    "sign-extends.")                                                                               \
+    "`|` takes a constant from 2^31 to 2^32 - 1 as an immediate, which the processor sign- "       \
+    "extends.")                                                                                    \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
     "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")       \
   X(LeakedArgument, "leaked-argument", true,                                                       \

@@ -128,7 +128,7 @@ class LinearScan {
       };
       const std::uint16_t index = *std::max_element(usable.begin(), usable.end(), by_next_use);
       if (next_use(holders[index], current.start) <= next_use(ref, current.start)) return;
-      evict(holders[index], current.start);
+      evict(holders[index], ref);
       free_.push_back({kind, index});
     }
     current.reg = choose(ref);
@@ -150,10 +150,12 @@ class LinearScan {
   }
 
   // An invariant that loses its register in the loop has lost it for the next iteration too.
-  void evict(Ref ref, Position position) {
+  void evict(Ref ref, Ref successor) {
     Interval& victim = interval(ref);
+    const Position position = interval(successor).start;
     const bool for_whole_loop =
-        position > loop_ && is_invariant(victim) && !compilation_.has(Fault::EvictedInvariant);
+        position > loop_ && is_invariant(victim) &&
+        !(trace_[successor].is_call() && compilation_.has(Fault::EvictedInvariant));
     victim.register_end = for_whole_loop ? loop_ + 1 : position;
     if (victim.register_end <= victim.start) victim.reg = {};
   }
@@ -163,9 +165,10 @@ class LinearScan {
     for (const Ref ref : values_) {
       Interval& live = interval(ref);
       if (live.register_end > live.end) continue;
-      const Position needed_from = compilation_.has(Fault::SpillSlotReuse)
-                                       ? std::max(live.start, live.register_end)
-                                       : live.start;
+      const Position needed_from =
+          trace_[ref].type == Type::Float && compilation_.has(Fault::SpillSlotReuse)
+              ? std::max(live.start, live.register_end)
+              : live.start;
       const auto free = std::find_if(busy_until.begin(), busy_until.end(),
                                      [&](Position end) { return end < needed_from; });
       const std::size_t slot = free - busy_until.begin();

@@ -75,8 +75,8 @@ Builder::Replacement Builder::use_ranges(Ir& instruction) {
     case Op::Remainder: {
       // Only a dividend that is not negative has a remainder that is just its low bits.
       const Ir divisor = trace[instruction.b];
-      const bool is_natural =
-          ranges_[instruction.a].least >= 0 || compilation_.has(Fault::RemainderMask);
+      const bool is_natural = ranges_[instruction.a].least >= 0 ||
+                              (divisor.immediate >= 8 && compilation_.has(Fault::RemainderMask));
       if (divisor.is_constant() && divisor.immediate > 0 && is_natural &&
           std::has_single_bit(static_cast<std::uint64_t>(divisor.immediate)) && allowed()) {
         return emit(Op::And, Type::Int, instruction.a, integer(divisor.immediate - 1));

@@ -118,7 +118,7 @@ Builder::Replacement Builder::fold_identity(Ir& instruction) {
     if (op == Op::FloatAdd && b.immediate == 0 && compilation_.has(Fault::SignedZero) &&
         may_fold(instruction, "neutral"))
       return instruction.a;
-    if (op == Op::FloatDivide && compilation_.has(Fault::ReciprocalDivision) &&
+    if (op == Op::FloatDivide && b.immediate < 0 && compilation_.has(Fault::ReciprocalDivision) &&
         may_fold(instruction, "reciprocal")) {
       return emit(Op::FloatMultiply, Type::Float, instruction.a,
                   number(1 / std::bit_cast<double>(b.immediate)));
@@ -144,7 +144,9 @@ Builder::Replacement Builder::fold_identity(Ir& instruction) {
   // (x | y) | x is the inner operation, and (x ^ y) ^ x is its other operand.
   if (a.op == op && (a.a == instruction.b || a.b == instruction.b)) {
     if (is_idempotent && may_fold(instruction, "nested")) {
-      return compilation_.has(Fault::AbsorptionFold) ? instruction.b : instruction.a;
+      return op == Op::Or && b.op == Op::Phi && compilation_.has(Fault::AbsorptionFold)
+                 ? instruction.b
+                 : instruction.a;
     }
     if (op == Op::Xor && may_fold(instruction, "nested")) return a.a == instruction.b ? a.b : a.a;
   }

@@ -53,7 +53,7 @@ Builder::Replacement Builder::forward(const Ir& instruction) {
     if (cannot_overlap(trace, earlier, instruction)) continue;
     if (!same_place && is_of_properties(earlier.writes) && compilation_.has(Fault::AliasedObjects))
       continue;
-    if (!same_place && instruction.reads == kLoneCells &&
+    if (!same_place && instruction.reads == kLoneCells && instruction.type == Type::Float &&
         compilation_.has(Fault::AliasedReferences))
       continue;
     if (!same_place) break;

@@ -112,8 +112,10 @@ Ref Translator::integer_arithmetic(Operation operation, Ref left, Ref right, boo
     }
     case Operation::ShiftLeft:
     case Operation::ShiftRight:
-      ir_.guard(compilation_.has(Fault::NegativeShift) ? Condition::Less : Condition::Below, right,
-                ir_.integer(64));
+      ir_.guard(ir_[left].is_constant() && compilation_.has(Fault::NegativeShift)
+                    ? Condition::Less
+                    : Condition::Below,
+                right, ir_.integer(64));
       return emit(operation == Operation::ShiftLeft ? Op::ShiftLeft : Op::ShiftRight);
     case Operation::BitAnd: return emit(Op::And);
     case Operation::BitOr: return emit(Op::Or);

@@ -107,7 +107,8 @@ bool Translator::change_element(const Step& step) {
   if (step.c.is(Type::Array)) ir_.guard(Condition::NotEqual, right, array);
   stack_.own_borrowed(Type::Array);
   if (step.a.slot == Type::Array) stack_.flush(slot_of(instruction.a));
-  if (opcode != Opcode::UpdateElement || !compilation_.has(Fault::SharedArrayUpdate)) {
+  if (opcode != Opcode::UpdateElement || step.a.held != Type::Reference ||
+      !compilation_.has(Fault::SharedArrayUpdate)) {
     ir_.guard(Condition::Equal,
               ir_.load_field(Op::Load32, Type::Int, array, layout::kCount, kCounts),
               ir_.integer(1));

@@ -152,12 +152,15 @@ bool VirtualStack::belongs_in_snapshot(int slot) {
   const InlinedFrame& frame = *frame_of(slot);
   const bytecode::Slot own = slot - frame.base;
   const bool is_variable = own < frame.function->variables_end();
-  if (compilation_.has(Fault::EarlyLastUse) && is_variable && next_mention_overwrites(frame, own))
+  const Ir& value = builder_[at(slot).value];
+  if (compilation_.has(Fault::EarlyLastUse) && is_variable && value.op == Op::Phi &&
+      next_mention_overwrites(frame, own))
     return false;
-  if (compilation_.has(Fault::DeepFrameSnapshot) && !is_variable && &top() - &frame > 1)
+  if (compilation_.has(Fault::DeepFrameSnapshot) && value.type != Type::Address &&
+      !value.is_constant() && !is_variable && &top() - &frame > 1)
     return false;
-  if (compilation_.has(Fault::UnsetNotRestored) &&
-      builder_.type_of(at(slot).value) == Type::Undefined)
+  if (compilation_.has(Fault::UnsetNotRestored) && value.type == Type::Undefined &&
+      &frame != &top())
     return false;
   return true;
 }

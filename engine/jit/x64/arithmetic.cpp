@@ -91,7 +91,7 @@ void Lowering::extreme(const Ir& instruction) {
 void Lowering::float_arithmetic(const Ir& instruction, x86::Inst::Id id) {
   const bool may_share =
       instruction.a == instruction.b ||
-      (instruction.op == Op::FloatSubtract && compilation_.has(Fault::ResultOverOperand));
+      (instruction.op == Op::FloatDivide && compilation_.has(Fault::ResultOverOperand));
   const x86::Xmm result = float_result(may_share ? Ref::None : instruction.b);
   load(result, instruction.a);
   as_.emit(id, result, float_operand(instruction.b));

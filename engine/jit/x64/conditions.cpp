@@ -27,7 +27,8 @@ bool is_equality(Condition condition) {
 }  // namespace
 
 bool Lowering::flags_describe(Ref value) const {
-  if (compilation_.has(Fault::StaleFlags) && sets_flags(ir_[value].op) && ir_[value].was_shared) {
+  if (compilation_.has(Fault::StaleFlags) && ir_[current_].op == Op::Branch &&
+      is_equality(ir_[current_].condition) && sets_flags(ir_[value].op) && ir_[value].was_shared) {
     return true;
   }
   return flags_before_ == value;

@@ -124,7 +124,8 @@ void Lowering::call_quietly(const void* function) {
 void Lowering::call(const Ir& instruction) {
   const std::vector<Location> saved = trace_.allocation.saved_across(current_, register_file());
   for (const Location reg : saved) save_register(as_, reg);
-  if (instruction.op == Op::Query && compilation_.has(Fault::ArgumentOrder))
+  if (instruction.immediate == static_cast<int>(Helper::strings_are_same) &&
+      compilation_.has(Fault::ArgumentOrder))
     load(x86::rsi, instruction.a);
   // Only the last two of these registers can hold an operand, so no operand is lost on the way.
   if (instruction.c != Ref::None) load(x86::rcx, instruction.c);

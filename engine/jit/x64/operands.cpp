@@ -32,8 +32,8 @@ asmjit::Operand Lowering::register_or_memory(Ref operand, x86::Gpq scratch) {
 
 asmjit::Operand Lowering::any_form(Ref operand, x86::Gpq scratch) {
   const std::int64_t bits = ir_[operand].immediate;
-  const bool seems_small = compilation_.has(Fault::WideConstant) && ir_[operand].is_constant() &&
-                           asmjit::Support::isUInt32(bits);
+  const bool seems_small = compilation_.has(Fault::WideConstant) && ir_[current_].op == Op::Or &&
+                           ir_[operand].is_constant() && asmjit::Support::isUInt32(bits);
   if (is_small_constant(operand) || seems_small)
     return asmjit::Imm(static_cast<std::int32_t>(bits));
   return register_or_memory(operand, scratch);
