@@ -33,4 +33,5 @@ def measure(bench: Bench, hits: dict[str, list[Path]], cases: int) -> None:
 
 
 def run(bench: Bench) -> None:
-    measure(bench, collect_hits(bench, 3 if bench.quick else 20, 4000), 40 if bench.quick else 200)
+    hits = collect_hits(bench, 2 if bench.quick else 6, 100_000)
+    measure(bench, hits, 40 if bench.quick else 200)
