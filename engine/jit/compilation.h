@@ -28,6 +28,9 @@ enum class Feature : std::uint8_t {
   Rewrite,
   TraceShape,
   SnapshotShape,
+  SnapshotEntry,
+  Placement,  // where an operation finds its operands, and leaves its result
+  Eviction,
   Spill,
   Move,
   ExitTaken,

@@ -33,12 +33,16 @@ Exit locate_exit(Compilation& compilation, const CompiledTrace& trace, Ref guard
     const Location location = trace.allocation.at(entry.value, result_position(guard));
     exit.entries.push_back(
         {entry.slot, value.type, location, static_cast<std::uint64_t>(value.immediate)});
+    compilation.note(Feature::SnapshotEntry, location.kind, value.type,
+                     trace.ir.is_in_loop(guard) && !trace.ir.is_in_loop(entry.value));
     kinds |= 1U << static_cast<int>(location.kind) | (is_counted(value.type) ? 16U : 0U);
   }
   compilation.note(Feature::SnapshotShape, exit.frames.size(), kinds,
                    std::bit_width(exit.entries.size()));
   compilation.note(Feature::ExitTaken, trace.ir[guard].op, exit.frames.back().pc->opcode,
                    trace.ir.is_in_loop(guard), trace.parent != nullptr);
+  compilation.note(Feature::ExitTaken, trace.ir[guard].op);
+  compilation.note(Feature::SnapshotShape, exit.frames.size());
   return exit;
 }
 

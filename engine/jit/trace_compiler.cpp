@@ -14,6 +14,14 @@ void note_features(Compilation& compilation, const CompiledTrace& trace, const T
     compilation.note(Feature::Operation, instruction.op, instruction.type,
                      trace.ir[instruction.a].op, instruction.is_call() ? instruction.immediate : 0,
                      trace.ir.is_in_loop(ref));
+    compilation.note(Feature::Operation, instruction.op,
+                     instruction.is_call() ? instruction.immediate : 0);
+    if (instruction.b == Ref::None || instruction.op == Op::Phi) return;
+    const Location right = trace.allocation.at(instruction.b, operand_position(ref));
+    const bool is_wide =
+        right.is_constant() && !std::in_range<std::int32_t>(trace.ir[instruction.b].immediate);
+    compilation.note(Feature::Placement, instruction.op, right.kind, is_wide,
+                     right.is_register() && right == trace.allocation[ref].home());
   });
   compilation.note(Feature::TraceShape, trace.parent != nullptr, start.frames.size(),
                    trace.ir.code.back().op);

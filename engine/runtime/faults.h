@@ -118,7 +118,7 @@ namespace offtrace::runtime {
     "`|` takes a constant from 2^31 to 2^32 - 1 as an immediate, which the processor sign- "       \
     "extends.")                                                                                    \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
-    "A branch on the equality of floats ignores the parity flag, so NAN equals everything.")       \
+    "A branch on the equality of two floats ignores the parity flag, so NAN equals any other.")    \
   X(LeakedArgument, "leaked-argument", true,                                                       \
     "An inlined builtin does not release a string that was passed to it.")
 // clang-format on

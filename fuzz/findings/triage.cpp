@@ -52,7 +52,8 @@ Finding Triage::examine(diff::Target& target, const diff::Program& program,
                         const std::function<void()>& on_progress) const {
   reducers::Bug bug = {.target = target.info(), .target_arguments = options_.target_arguments};
   const auto is_repeat = [&](const reducers::Reproducer& rough) {
-    if (!has_signatures()) return false;
+    // The built-in engine reduces in less time than it diagnoses.
+    if (!target.info().is_php || !has_signatures()) return false;
     const diff::Judgement judgement = diff::Oracle(target, {.limits = options_.limits})
                                           .glance(rough.program, {&rough.configuration, 1});
     if (!judgement.diverges()) return false;

@@ -46,31 +46,51 @@ std::string rule_of(const std::string& rewrite) {
          (rule == std::string::npos ? "" : rewrite.substr(rule));
 }
 
-// What it takes to get to the mistake, when the mistake is not in the register allocator.
+void scale_to_unit_length(Traits& traits) {
+  double length = 0;
+  for (const auto& trait : traits) length = std::hypot(length, trait.second);
+  for (auto& trait : traits) trait.second /= length;
+}
+
+// What the JIT does in the wrong runs alone, which is the weightiest evidence.
+Traits suspect_features(const Neighbourhood& neighbourhood) {
+  constexpr double kLeastSuspicion = 0.04;
+  double most = 0;
+  for (const auto& feature : neighbourhood.features) most = std::max(most, feature.second);
+  Traits traits;
+  for (const auto& [feature, suspicion] : neighbourhood.features) {
+    if (suspicion > kLeastSuspicion * most)
+      traits[fmt::format("({:08x})", feature)] = std::pow(suspicion, 0.8);
+  }
+  scale_to_unit_length(traits);
+  return traits;
+}
+
+// What it takes to get to the mistake.
 Traits path_to_mistake(const Bisection& bisection, const Neighbourhood& neighbourhood) {
   Traits traits;
-  for (const auto& [cure, weight] : neighbourhood.cures) traits[cure] = std::min(weight, 3.0) / 2;
+  for (const auto& [cure, weight] : neighbourhood.cures)
+    traits[cure] = 0.05 * std::min(weight, 3.0);
+  for (const auto& [construct, weight] : neighbourhood.constructs) traits[construct] = 0.2 * weight;
+  for (const std::string& pass : bisection.passes) traits["the pass " + pass] = 0.1;
   // Peeling comes first in every loop, and so is the last straw for many a bug.
-  for (const std::string& pass : bisection.passes)
-    traits["the pass " + pass] = pass == "peel" ? 1 : 1.5;
   if (!bisection.rewrite.empty() && !bisection.rewrite.starts_with("peel")) {
-    traits["a rewrite by " + rule_of(bisection.rewrite)] = contains(bisection.rewrite, "(") ? 4 : 3;
-  }
-  if (const std::string& shape = bisection.wrong_exit_shape; !shape.empty()) {
-    const char* from_value = contains(shape, " from ") ? "(wrong in a snapshot)" : "(wrong path)";
-    traits[contains(shape, "memory") ? "(wrong in the frame)" : from_value] = 1;
-    if (contains(shape, "type")) traits["(wrong type)"] = 0.5;
-  }
-
-  constexpr double kWeightOfAllFeatures = 2;
-  constexpr double kLeastSuspicion = 0.05;
-  double length = 0;
-  for (const auto& feature : neighbourhood.features) length = std::hypot(length, feature.second);
-  for (const auto& [feature, suspicion] : neighbourhood.features) {
-    if (suspicion > kLeastSuspicion)
-      traits[fmt::format("({:08x})", feature)] = kWeightOfAllFeatures * suspicion / length;
+    traits["a rewrite by " + rule_of(bisection.rewrite)] = 0.65;
+    traits["(" + bisection.rewrite + ")"] = 0.6;
   }
   return traits;
+}
+
+void add_wrong_exit(const std::string& shape, Traits& traits) {
+  if (contains(shape, "exception")) {
+    traits["(missed exception)"] = 0.8;
+  } else if (contains(shape, "outer")) {
+    traits["(wrong in an outer frame)"] = 0.6;
+  } else if (contains(shape, "memory")) {
+    traits["(wrong in the frame)"] = 0.35;
+  } else if (!shape.empty()) {
+    traits[contains(shape, " from ") ? "(wrong in a snapshot)" : "(wrong path)"] = 0.35;
+  }
 }
 
 // The engine says what it did, which tells more than the program's looks.
@@ -80,17 +100,17 @@ void weigh_engine(const Bisection& bisection, const Neighbourhood& neighbourhood
   if (bisection.needs_these_registers || bisection.needs_many_registers ||
       bisection.needs_few_registers) {
     // Any change at all moves values to other registers, so its curing the bug says less.
-    signature.key += " with registers";
-    for (auto& trait : traits) trait.second /= 2;
+    for (auto& trait : traits) trait.second /= 3;
   }
-  if (bisection.needs_these_registers) traits["certain registers"] = 1.5;
-  if (bisection.needs_many_registers) traits["enough registers"] = 3;
-  if (bisection.needs_few_registers) traits["a shortage of registers"] = 4;
-  if (bisection.first_bad_trace > 1) traits["(several traces)"] = 1;
-  // Of the optimizer, the engine says nothing.
-  const double scale = bisection.component == "optimizer" ? 1 : 0.4;
-  for (const auto& [construct, weight] : neighbourhood.constructs)
-    traits[construct] = scale * weight;
+  if (bisection.needs_these_registers) traits["certain registers"] = 0.6;
+  if (bisection.needs_many_registers) traits["enough registers"] = 0.45;
+  if (bisection.needs_few_registers) traits["a shortage of registers"] = 0.45;
+  add_wrong_exit(bisection.wrong_exit_shape, traits);
+  traits.merge(suspect_features(neighbourhood));
+  // Features are so many that two programs share fewer of them than of other traits. At this
+  // length, "(any)" makes up for that.
+  scale_to_unit_length(traits);
+  for (auto& trait : traits) trait.second *= 2.1;
 }
 
 // Such as " that needs catch and division".

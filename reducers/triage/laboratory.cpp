@@ -1,6 +1,8 @@
 #include "reducers/triage/laboratory.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <utility>
 
 namespace offtrace::reducers {
@@ -61,15 +63,24 @@ Result Laboratory::record(std::string subject, std::string change, const Trial& 
 }
 
 std::map<std::uint32_t, double> Laboratory::suspects() const {
+  if (wrong_runs_.empty()) return {};
+  Features always = wrong_runs_.front();
+  for (const Features& run : wrong_runs_)
+    std::erase_if(always,
+                  [&](std::uint32_t each) { return !std::ranges::binary_search(run, each); });
+
+  // Many variants are right for one reason, which counts once.
+  std::set<Features> absences;
+  for (const Features& run : right_runs_) {
+    Features absent;
+    std::ranges::set_difference(always, run, std::back_inserter(absent));
+    absences.insert(std::move(absent));
+  }
   std::map<std::uint32_t, double> suspects;
-  if (wrong_runs_.empty() || right_runs_.empty()) return suspects;
-  for (const std::uint32_t feature : wrong_runs_.front()) {
-    const auto lacks = [&](const std::vector<std::uint32_t>& run) {
-      return !std::ranges::binary_search(run, feature);
-    };
-    if (std::ranges::any_of(wrong_runs_, lacks)) continue;
-    suspects[feature] = static_cast<double>(std::ranges::count_if(right_runs_, lacks)) /
-                        static_cast<double>(right_runs_.size());
+  for (const Features& absent : absences) {
+    // A run that lacks few of them points at those more surely.
+    const double share = std::pow(static_cast<double>(absent.size()), -0.25);
+    for (const std::uint32_t feature : absent) suspects[feature] += share;
   }
   return suspects;
 }

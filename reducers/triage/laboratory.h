@@ -53,19 +53,21 @@ class Laboratory {
   Result record(std::string subject, std::string change, const Trial& trial);
   const std::vector<Experiment>& experiments() const { return experiments_; }
 
-  // On the built-in engine: what the JIT did in every wrong run so far, each with the share of the
-  // right runs in which it did not.
+  // On the built-in engine: what the JIT did in every wrong run so far, each with a weight that
+  // grows with the right runs in which it did not.
   std::map<std::uint32_t, double> suspects() const;
 
  private:
+  using Features = std::vector<std::uint32_t>;  // sorted
+
   Trial compare(Reproducer tried, const diff::Outcome& reference, diff::RunOptions options);
 
   diff::Target& target_;
   const Reproducer& subject_;
   const diff::Judgement& divergence_;
   std::vector<Experiment> experiments_;
-  std::vector<std::vector<std::uint32_t>> wrong_runs_;  // the features of each
-  std::vector<std::vector<std::uint32_t>> right_runs_;
+  std::vector<Features> wrong_runs_;
+  std::vector<Features> right_runs_;
 };
 
 }  // namespace offtrace::reducers

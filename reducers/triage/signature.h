@@ -12,7 +12,7 @@ namespace offtrace::reducers {
 
 // Rises whenever the same program would get another signature. Stored findings of another version
 // are diagnosed again from their reproducers.
-inline constexpr int kSignatureVersion = 2;
+inline constexpr int kSignatureVersion = 3;
 
 struct Signature {
   // Evidence that leaves no doubt, such as a sanitizer's frames. Unequal keys never match.

@@ -45,12 +45,21 @@ void substitute_constant(const Site& site, std::vector<Variation>& variations) {
   }
 }
 
+// These are seldom still wrong, but show which of the JIT's work belongs to the operation.
+void substitute_value(const Site& site, std::vector<Variation>& variations) {
+  if (site.size < 2 || is_literal(site.node) || site.is_changed()) return;
+  variations.push_back({.subject = describe(site),
+                        .change = "as `1`",
+                        .edit = replacing(site.node, build::integer(1))});
+}
+
 }  // namespace
 
 std::vector<Variation> substitutions_of(const Outline& outline) {
   std::vector<Variation> variations;
   for (const Site& site : outline) {
     if (site.parent == nullptr || !site.is_value() || is_scaffolding(site)) continue;
+    substitute_value(site, variations);
     substitute_operator(site, variations);
     substitute_constant(site, variations);
   }

@@ -86,17 +86,19 @@ TEST(BadPrograms, GetOneMessageWithTheirLineAndTheRightStatus) {
   }
 }
 
-// With every fault on and no checker, about one generated program in six crashes.
+// The fault makes the loop take some other value for a pointer.
 TEST(Diff, ACrashInGeneratedCodeIsAFindingAndTheOtherFilesAreStillJudged) {
   const support::ScratchFolder folder;
-  const auto result = run_shell(folder, R"("$OFFTRACE" gen --seed 1 --count 60 --out programs >&2
-      echo '<?php echo 1;' >last.php
-      "$OFFTRACE" diff programs last.php --jobs 1 --checkers off \
-        $("$OFFTRACE" faults --json | jq -r '"--fault=" + .[].name'))");
+  folder.put("crash.php", R"(<?php // offtrace: hot_loop=2 registers=5
+      function extend($text) { $text .= 0; 0 . $text; }
+      for ($i = 0; $i < 5; $i++) { $list[] = 0; extend(0); echo 0; })");
+  folder.put("last.php", "<?php echo 1;");
+  const auto result = run_offtrace(folder, {"diff", "crash.php", "last.php", "--jobs", "1",
+                                            "--checkers", "off", "--fault", "evicted-invariant"});
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   EXPECT_THAT(result.output, HasSubstr("diverge (crash) on the built-in engine, in tracing"));
   EXPECT_THAT(result.output, HasSubstr("last.php: agree"));
-  EXPECT_THAT(result.output, HasSubstr("\n61 files: "));
+  EXPECT_THAT(result.output, HasSubstr("\n2 files: "));
 }
 
 TEST(Diff, GoesOnPastAnUnreadableFile) {

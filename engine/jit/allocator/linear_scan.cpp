@@ -156,6 +156,8 @@ class LinearScan {
     const bool for_whole_loop =
         position > loop_ && is_invariant(victim) &&
         !(trace_[successor].is_call() && compilation_.has(Fault::EvictedInvariant));
+    compilation_.note(Feature::Eviction, trace_[successor].is_call(),
+                      position > loop_ && is_invariant(victim));
     victim.register_end = for_whole_loop ? loop_ + 1 : position;
     if (victim.register_end <= victim.start) victim.reg = {};
   }
@@ -174,6 +176,7 @@ class LinearScan {
       const std::size_t slot = free - busy_until.begin();
       compilation_.note(Feature::Spill, trace_[ref].op, live.reg.kind, is_invariant(live),
                         free != busy_until.end());
+      compilation_.note(Feature::Spill, live.reg.kind, free != busy_until.end());
       if (slot == kMaxSpillSlots) throw Abort{"too many spill slots"};
       busy_until.resize(std::max(busy_until.size(), slot + 1));
       busy_until[slot] = live.end;

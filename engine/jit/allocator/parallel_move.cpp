@@ -15,9 +15,8 @@ std::vector<Move> sequence(Compilation& compilation, ParallelMove moves, Locatio
   while (!moves.empty()) {
     const auto ready = std::find_if(moves.begin(), moves.end(),
                                     [&](const Move& move) { return !is_still_read(move.to); });
-    compilation.note(Feature::Move, moves.front().to.kind, moves.front().from.kind,
-                     ready == moves.end());
     if (ready != moves.end()) {
+      compilation.note(Feature::Move, ready->to.kind, ready->from.kind, is_still_read(spare));
       ordered.push_back(*ready);
       moves.erase(ready);
       continue;

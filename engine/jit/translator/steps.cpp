@@ -48,6 +48,7 @@ Translator::Translator(Compilation& compilation, const interp::Machine& machine,
                                  .immediate = static_cast<std::int64_t>(first)}));
     }
     stack_.defer(entry.slot, values.back());
+    compilation.note(Feature::SnapshotEntry, entry.location.kind);
   }
 }
 
@@ -75,6 +76,7 @@ void Translator::translate_steps(const Recording& recording) {
     if (ir_.trace.loop != Ref::None) continue;
     compilation_.note(Feature::Translation, step.pc->opcode, step.pc->variant, step.a.held,
                       step.b.held, step.target.held, is_inline);
+    compilation_.note(Feature::Translation, step.pc->opcode, is_inline);
   }
 }
 

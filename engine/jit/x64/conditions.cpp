@@ -86,8 +86,9 @@ void Lowering::guard(const Ir& test) {
   const bool of_floats = ir_[test.a].type == Type::Float;
   const CondCode holds = of_floats ? compare_floats(test) : compare_ints(test);
   const CondCode fails = test.expected ? x86::negateCond(holds) : holds;
-  const bool needs_parity = of_floats && is_equality(test.condition) &&
-                            !(test.op == Op::Branch && compilation_.has(Fault::UnorderedEqual));
+  const bool needs_parity =
+      of_floats && is_equality(test.condition) &&
+      !(test.op == Op::Branch && test.a != test.b && compilation_.has(Fault::UnorderedEqual));
   if (!needs_parity) return leave_if(fails);
   if (fails == CondCode::kNE) {
     leave_if(CondCode::kP);
