@@ -47,11 +47,6 @@ WITH_VALUE(find)
 #undef WITH_ORDER
 #undef WITH_VALUE
 
-template <typename Range, typename... Rest>
-constexpr auto max(Range&& range, Rest... rest) {
-  return *ranges::max_element(range, rest...);
-}
-
 template <typename Range, typename Value>
 constexpr bool binary_search(Range&& range, const Value& value) {
   return std::binary_search(std::begin(range), std::end(range), value);

@@ -86,8 +86,8 @@ void Ledger::choose_stream() {
     chosen.seed = *options_.seed;
   } else {
     // Another shard's seed would give the programs that it has already tried.
-    const auto last =
-        std::ranges::find(streams.rbegin(), streams.rend(), chosen.shard, &Stream::shard);
+    const auto last = std::find_if(streams.rbegin(), streams.rend(),
+                                   [&](const Stream& each) { return each.shard == chosen.shard; });
     chosen.seed = last == streams.rend() ? std::random_device()() : last->seed;
   }
   const auto found =

@@ -39,7 +39,7 @@ std::string step_plot(std::string_view title, std::span<const Point> points) {
   if (points.empty()) return {};
   const auto [unit, unit_name] = unit_for(points.back().seconds);
   const Axis time(points.back().seconds / unit);
-  const Axis count(std::ranges::max(points, {}, &Point::count).count);
+  const Axis count(std::ranges::max_element(points, {}, &Point::count)->count);
 
   std::string marks;
   for (int tick = 0; tick <= count.steps; ++tick) {

@@ -73,7 +73,8 @@ std::map<std::uint32_t, double> Laboratory::suspects() const {
   std::set<Features> absences;
   for (const Features& run : right_runs_) {
     Features absent;
-    std::ranges::set_difference(always, run, std::back_inserter(absent));
+    std::set_difference(always.begin(), always.end(), run.begin(), run.end(),
+                        std::back_inserter(absent));
     absences.insert(std::move(absent));
   }
   std::map<std::uint32_t, double> suspects;

@@ -4,8 +4,9 @@ from harness import Bench
 
 
 def run(bench: Bench) -> None:
-    result = bench.offtrace("fuzz", "--guided", "off", "--runs", 10_000 if bench.quick else 200_000,
-                            "--seed", 1, "--out", "campaign", "--json")
+    runs = 10_000 if bench.quick else 5_000_000
+    result = bench.offtrace("fuzz", "--guided", "off", "--runs", runs, "--seed", 1,
+                            "--out", "campaign", "--json")
     totals = result.json()
     programs = totals["programs"]
     bench.report("programs", programs)

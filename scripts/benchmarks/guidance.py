@@ -3,6 +3,7 @@
 import json
 import re
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import Bench
@@ -12,13 +13,18 @@ def compare(bench: Bench, label: str, seconds: int, *target: str) -> set[str]:
     """Reports both kinds of campaign over five seeds, and returns the opcodes that any reached."""
     reached: set[str] = set()
     totals: dict[str, list[dict[str, int]]] = {"on": [], "off": []}
+
+    def campaign(guided: str, seed: int) -> None:
+        folder = bench.scratch / f"{label}-{guided}-{seed}"
+        totals[guided].append(bench.offtrace("fuzz", *target, "--guided", guided, "--seed", seed,
+                                             "--time", f"{seconds}s", "--jobs", 1, "--reduce",
+                                             "off", "--out", folder, "--json").json())
+        reached.update(json.loads((folder / "coverage.json").read_text())["opcodes"])
+
     for seed in range(1, 6):
-        for guided, results in totals.items():
-            folder = bench.scratch / f"{label}-{guided}-{seed}"
-            results.append(bench.offtrace("fuzz", *target, "--guided", guided, "--seed", seed,
-                                          "--time", f"{seconds}s", "--out", folder,
-                                          "--json").json())
-            reached.update(json.loads((folder / "coverage.json").read_text())["opcodes"])
+        # Side by side, so that whatever else the machine does falls on both.
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(campaign, totals, (seed, seed)))
     for measure in ("programs", "features", "opcodes") if target else ("programs", "features"):
         on, off = ([result[measure] for result in totals[guided]] for guided in ("on", "off"))
         wins = sum(ours > theirs for ours, theirs in zip(on, off))
@@ -30,8 +36,8 @@ def compare(bench: Bench, label: str, seconds: int, *target: str) -> set[str]:
 
 def run(bench: Bench) -> None:
     php = bench.php()
-    compare(bench, "engine", 5 if bench.quick else 30)
-    reached = compare(bench, "PHP", 25 if bench.quick else 180, "--php", php)
+    compare(bench, "engine", 5 if bench.quick else 20)
+    reached = compare(bench, "PHP", 20 if bench.quick else 60, "--php", php)
 
     header = Path(php).parents[1] / "include/php/Zend/zend_vm_opcodes.h"
     opcodes = set(re.findall(r"^#define ZEND_(?!VM_)(\w+) +\d+$", header.read_text(), re.M))

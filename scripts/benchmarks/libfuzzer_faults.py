@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 from fault_finding import UPSTREAM_FAULTS
 from harness import ROOT, Bench
@@ -9,10 +10,13 @@ from harness import ROOT, Bench
 FOUND = 77  # the exit status of libFuzzer after a crash
 
 
+def build_targets(bench: Bench) -> Path:
+    bench.run("bash", "-c", 'source "$0" && build fuzz', ROOT / "scripts" / "common.sh")
+    return ROOT / "build" / "fuzz"
+
+
 def run(bench: Bench) -> None:
-    folder = ROOT / "build" / "fuzz"
-    bench.run("cmake", "-S", ROOT, "--preset", "fuzz")
-    bench.run("ninja", "-C", folder, "fuzz_tracing", "fuzz_optimizer")
+    folder = build_targets(bench)
     hunts = [("fuzz_tracing", fault) for fault in UPSTREAM_FAULTS]
     hunts.append(("fuzz_optimizer", "dropped-finally-temp"))
     seeds = 2 if bench.quick else 5
