@@ -26,3 +26,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: sudo git config --system --add safe.directory '*'
       - run: sudo ci/check-install
+  oss-fuzz:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: ci/check-oss-fuzz

@@ -79,7 +79,7 @@ namespace offtrace::runtime {
     "A property is looked up from the object's class, so a child's property hides the private "    \
     "one that the running method means.")                                                          \
   X(ClosureCallee, "closure-callee", false,                                                        \
-    "A side trace that inherits a closure from its parent calls it without checking which one "    \
+    "A side trace that inherits a closure with parameters calls it without checking which one "    \
     "it is.")                                                                                      \
   X(LateStaticConstant, "late-static-constant", false,                                             \
     "`static::NAME` becomes the constant that was recorded, with no guard on the called class.")   \

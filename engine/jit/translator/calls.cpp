@@ -16,7 +16,9 @@ using bytecode::kHeaderSlots;
 // `callee` is the first slot of a prepared frame.
 void Translator::guard_callee(Ref callee, const runtime::Callable* expected) {
   if (ir_.type_of(callee) == Type::Object) {
-    if (compilation_.has(Fault::ClosureCallee) && ir_[callee].op == Op::Inherited) return;
+    if (compilation_.has(Fault::ClosureCallee) && ir_[callee].op == Op::Inherited &&
+        !expected->parameters.empty())
+      return;
     const Cell function = object_slot(callee, runtime::kClosureFunction);
     callee = ir_.load_field(Op::Load, Type::Address, function.base, function.offset, kNoMemory);
   }
