@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -138,16 +139,11 @@ void drain(Descriptor& pipe, std::string& bytes) {
   }
 }
 
-// How long a process has been ready to run but without a core.
-Seconds time_in_run_queue(pid_t process) {
-  const std::string path = fmt::format("/proc/{}/schedstat", process);
+std::string read_process_file(pid_t process, std::string_view name) {
+  const std::string path = fmt::format("/proc/{}/{}", process, name);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 96> text{};
-  double nanoseconds = 0;
-  if (read(file.number(), text.data(), text.size() - 1) > 0) {
-    std::sscanf(text.data(), "%*f %lf", &nanoseconds);
-  }
-  return Seconds(nanoseconds / 1e9);
+  std::array<char, 128> text{};
+  return read(file.number(), text.data(), text.size() - 1) > 0 ? text.data() : "";
 }
 
 // The time that a process has had. Quick runs never pay for asking the scheduler.
@@ -157,17 +153,29 @@ class Allowance {
 
   Seconds used() {
     const Seconds elapsed = stopwatch_.elapsed();
-    if (elapsed < Seconds(0.01)) return elapsed;
-    if (const Seconds queued = time_in_run_queue(process_); queued > Seconds(0)) {
-      queued_before_ = std::min(queued_before_, queued);
-      queued_since_ = queued - queued_before_;
+    if (elapsed < Seconds(0.01)) return used_ = elapsed;
+    double running = 0;  // both in nanoseconds
+    double queued = 0;
+    std::sscanf(read_process_file(process_, "schedstat").c_str(), "%lf %lf", &running, &queued);
+    // The kernel counts a wait for a core only once it is over.
+    if (running > 0 && std::exchange(running_, running) == running && is_ready_to_run())
+      return used_;
+    if (queued > 0) {
+      queued_before_ = std::min(queued_before_, Seconds(queued / 1e9));
+      queued_since_ = Seconds(queued / 1e9) - queued_before_;
     }
-    return elapsed - queued_since_;
+    return used_ = elapsed - queued_since_;
   }
 
  private:
+  bool is_ready_to_run() const {
+    return read_process_file(process_, "stat").find(") R ") != std::string::npos;
+  }
+
   pid_t process_;
   Stopwatch stopwatch_;
+  Seconds used_{};
+  double running_ = 0;
   Seconds queued_before_ = Seconds::max();
   Seconds queued_since_{};
 };

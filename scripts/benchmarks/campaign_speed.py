@@ -4,7 +4,7 @@ from harness import Bench
 
 
 def run(bench: Bench) -> None:
-    seconds = 10 if bench.quick else 60
+    seconds = 5 if bench.quick else 20
     per_core = []
     for label, target in (("engine", ()), ("PHP", ("--php", bench.php()))):
         results = [bench.offtrace("fuzz", *target, "--jobs", jobs, "--time", f"{seconds}s",
