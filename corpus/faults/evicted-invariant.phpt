@@ -3,15 +3,18 @@ An invariant that loses its register to a helper's result
 --DESCRIPTION--
 known-failure: fault evicted-invariant
 --FILE--
-<?php // offtrace: fold=0 hot_loop=2 registers=4
-for ($i = 0; $i < 2; $i++) {
-    $count = 0;
-    foreach ([0, 0, 0] as &$element) {
-        $element &= $i;
-        $count++;
-    }
-    $last = $count;
+<?php // offtrace: hot_loop=1 registers=7
+$zero = 0;
+$map = [4294967297 => $zero];
+$limit = 4;
+$before = 0;
+$after = 0;
+for ($i = 0; $i < $limit; $i++) {
+    $before++;
+    $map[$i] ??= $zero;
+    $after++;
+    $list[] = 0;
 }
-var_dump($last);
+var_dump($map[3]);
 --EXPECT--
-int(3)
+int(0)
