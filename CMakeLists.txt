@@ -22,6 +22,8 @@ find_package(Threads REQUIRED)
 find_package(asmjit REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Distributions have no static one, and no libFuzzer target uses it.
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 set(FMT_LIBRARY fmt::fmt)
 if(OFFTRACE_STATIC_DEPENDENCIES)
   set(FMT_LIBRARY fmt::fmt-header-only)
@@ -38,7 +40,8 @@ offtrace_layer(runtime engine/runtime offtrace_support ${MD_LIBRARY})
 offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)
 offtrace_layer(interp engine/interp offtrace_bytecode)
 offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
-offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
+offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json ${PCRE2_LIBRARY}
+               ${ZYDIS_LIBRARY})
 offtrace_layer(reducers reducers offtrace_diff)
 offtrace_layer(fuzz fuzz offtrace_reducers)
 # The mutator library, which is shared, is made from these.

@@ -149,6 +149,7 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
 Reduction reduce(diff::Target& target, const diff::Program& program,
                  const diff::Judgement& divergence, const ReduceOptions& options) {
   SameBug same_bug(target, program, divergence, options.limits, options.jobs);
+  same_bug.set_mask(options.mask);
   ReduceOptions watchful = options;
   std::size_t announced = 0;
   watchful.on_progress = [&](const Progress& progress) {

@@ -32,6 +32,9 @@ struct ReduceOptions {
   // When the time is up, the best so far is tidied and returned.
   std::optional<support::Seconds> time_limit;
   bool reduce_settings = true;
+  // Cures of known bugs. A candidate has to be wrong with these edges blocked as well, so that the
+  // reduction cannot slip into one of those bugs.
+  diff::Edges mask;
   // Called on the calling thread after every test.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const OtherBug&)> on_other_bug;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/syntax/characters.h"
+#include "reducers/cures/specimen.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -91,6 +92,10 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   } else {
     last = oracle.compare(candidate.program, std::move(reference), {&candidate.configuration, 1});
     if (!last.diverges() || symptom_of(last) != symptom_) return false;
+  }
+  if (is_cured_by(mask_, *jobs_[job].target, candidate, last.reference())) {
+    last = {};
+    return false;
   }
   if (innocent_.empty()) return true;
 

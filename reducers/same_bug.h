@@ -26,6 +26,9 @@ class SameBug : public Predicate {
   SameBug(diff::Target& target, const diff::Program& program, const diff::Judgement& divergence,
           const diff::Limits& limits, unsigned jobs);
 
+  // See ReduceOptions::mask.
+  void set_mask(diff::Edges mask) { mask_ = std::move(mask); }
+
   bool holds(const Reproducer& candidate, unsigned job) override;
   void settle(const Reproducer& candidate, unsigned job, bool held) override;
   bool confirm(const Reproducer& candidate) override;
@@ -63,6 +66,7 @@ class SameBug : public Predicate {
   const bool times_out_;
   // Simpler modes in which the original is right, and a candidate must be too.
   std::vector<diff::Configuration> innocent_;
+  diff::Edges mask_;
 
   diff::Limits limits_;
   std::set<std::string> warnings_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/diff/edge.h"
 #include "support/clock.h"
 
 namespace offtrace::diff {
@@ -70,6 +71,8 @@ struct Outcome {
   // Feedback for a campaign, filled only on request.
   std::vector<std::uint32_t> features;  // built-in engine: EngineResult::features
   std::string trace_log;                // real PHP: what opcache.jit_debug wrote
+
+  Edges edges;  // in order; see RunOptions::list_edges
 };
 
 bool same_behaviour(const Outcome& left, const Outcome& right);

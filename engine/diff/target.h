@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,12 @@ struct RunOptions {
   std::vector<std::string> dumps;        // of the built-in engine, into Outcome::errors
   int test_signal = 0;                   // see support::ProcessLimits
   std::string shown_path{kProgramName};  // what warnings call the program
+
+  // One of these three, on a target that has a code_id(). Such a run is an experiment on the
+  // compiler: it keeps no log, and says nothing about the real target.
+  bool list_edges = false;  // fill Outcome::edges, at the cost of some thirty runs
+  std::span<const Edge> watched;  // the same for these edges alone, at little cost
+  std::span<const Edge> blocked;
 };
 
 struct Run {
@@ -93,6 +100,11 @@ class Target {
   // Throws support::Error for a bad setting, and support::Interrupted.
   virtual Outcome run(const Program& program, const Configuration& configuration,
                       const RunOptions& options) = 0;
+
+  // Names the code that this target's edges are in. Empty if it can neither list nor block them.
+  virtual std::string code_id() const { return {}; }
+  // Where the edge's branch is, for people.
+  virtual std::string describe(Edge /*edge*/) const { return {}; }
 
   // For the oracle: whether the program depends on more than its text. `differing` is the
   // run that did not match `reference`, or null if all did.

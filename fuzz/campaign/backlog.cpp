@@ -10,12 +10,14 @@ namespace {
 constexpr double kLeastShare = 0.15;
 constexpr double kMostShare = 0.7;
 constexpr double kSecondsForAHang = 30;
+constexpr double kChanceThoughExplained = 0.01;
 
 }  // namespace
 
 // A hang is slow to reduce, and often just a wrong value that reached a loop's condition.
 bool Backlog::is_urgent(const Group& group) const {
-  return records_.empty() || (!records_.contains(group) && group.symptom.kind != diff::Kind::Hang);
+  return records_.empty() || (!records_.contains(group) && !group.is_explained &&
+                              group.symptom.kind != diff::Kind::Hang);
 }
 
 Blame& Backlog::blame_for(const Group& group) {
@@ -32,7 +34,8 @@ double Backlog::promise(const Waiting& waiting) const {
   const Record record = found == records_.end() ? Record() : found->second;
   const double guess = waiting.hit.group.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
   const double findings_per_second = (record.were_new + 0.5) / (record.spent.count() + guess);
-  return findings_per_second * waiting.chance_of_new_bug;
+  return findings_per_second * waiting.chance_of_new_bug *
+         (waiting.hit.group.is_explained ? kChanceThoughExplained : 1);
 }
 
 void Backlog::add(Hit hit) {
@@ -63,8 +66,12 @@ std::optional<Hit> Backlog::take(support::Seconds worked) {
 
 void Backlog::settle(const Group& group, bool was_new, support::Seconds spent) {
   records_[group].were_new += was_new ? 1 : 0;
-  records_[group].spent += spent;
   novelty_ = 0.85 * novelty_ + (was_new ? 0.15 : 0);
+  spend(group, spent);
+}
+
+void Backlog::spend(const Group& group, support::Seconds spent) {
+  records_[group].spent += spent;
   spent_ += spent;
 }
 

@@ -20,10 +20,11 @@ namespace offtrace::fuzz {
 struct Group {
   Symptom symptom;
   unsigned probes_failed = 0;  // a bit for each of some other configurations
+  bool is_explained = false;   // the mask makes it right
 
   friend bool operator<(const Group& left, const Group& right) {
-    return std::tie(left.probes_failed, left.symptom) <
-           std::tie(right.probes_failed, right.symptom);
+    return std::tie(left.is_explained, left.probes_failed, left.symptom) <
+           std::tie(right.is_explained, right.probes_failed, right.symptom);
   }
 };
 
@@ -47,6 +48,8 @@ class Backlog {
 
   // Tells of the end of a reduction that take() began.
   void settle(const Group& group, bool was_new, support::Seconds spent);
+  // The same for one that was not needed after all.
+  void spend(const Group& group, support::Seconds spent);
   // Tells of a reduced program, so that hits which it explains wait. One from before this run has
   // no group.
   void learn(const Group& group, const Fingerprint& reduced);

@@ -20,6 +20,8 @@ using diff::Mode;
 constexpr std::uint64_t kTrialsPerVariation = 300;
 // A fingerprint costs little beside a run on PHP, and more beside one on the built-in engine.
 constexpr std::uint64_t kTrialsPerSample = 3;
+// An edge that no surveyed program takes can get into the mask although right programs need it.
+constexpr std::uint64_t kTrialsPerMaskTest = 17;
 
 // Thrown through the reducer.
 struct Abandoned {};
@@ -71,7 +73,35 @@ class Job {
     ledger_.record_trial(candidate, judgement);
     if (trial.number % (target_.info().is_php ? kTrialsPerSample : 8 * kTrialsPerSample) == 0)
       ledger_.record_sample(fingerprint_of(candidate.program.source));
-    if (judgement.diverges()) look_again(std::move(candidate), judgement.failing().configuration);
+    if (judgement.diverges()) {
+      take_hit(std::move(candidate), judgement);
+    } else if (judgement.verdict == diff::Verdict::Agree && trial.number % kTrialsPerMaskTest == 0) {
+      const reducers::Reproducer right = {candidate.program, judgement.runs.back().configuration};
+      if (const auto edge = find_harmful_edge(ledger_.mask(), target_, right, judgement.reference()))
+        ledger_.ban_from_mask(*edge);
+    }
+  }
+
+  bool is_explained(const diff::Program& program, const Judgement& divergence,
+                    const diff::Edges& mask) {
+    if (reducers::is_cured_by(mask, target_, {program, divergence.failing().configuration},
+                              divergence.reference())) {
+      return true;
+    }
+    const std::optional<Finding> repeat = ledger_.triage().screen(target_, program, divergence);
+    if (repeat) ledger_.record_screened(*repeat);
+    return repeat.has_value();
+  }
+
+  void take_hit(Candidate candidate, const Judgement& judgement) {
+    const Configuration& configuration = judgement.failing().configuration;
+    if (!is_explained(candidate.program, judgement, ledger_.mask())) {
+      look_again(std::move(candidate), configuration);
+    } else if (ledger_.record_explained()) {
+      Fingerprint fingerprint = fingerprint_of(candidate.program.source);
+      const Group group = {.symptom = Symptom::of(judgement), .is_explained = true};
+      ledger_.record_hit({std::move(candidate), configuration, group, std::move(fingerprint)}, true);
+    }
   }
 
   // Finds the simplest configuration in which the program diverges, and queues it.
@@ -118,12 +148,19 @@ class Job {
     const support::Stopwatch clock;
     const diff::Program& program = hit.candidate.program;
     try {
-      const Judgement judgement = diff::Oracle(target_, {.limits = options_.limits})
-                                      .judge(program, {&hit.configuration, 1});
+      diff::Oracle oracle(target_, {.limits = options_.limits});
+      Judgement judgement = oracle.glance(program, {&hit.configuration, 1});
+      // The mask may have grown while the hit waited.
+      const diff::Edges mask = hit.group.is_explained ? diff::Edges() : ledger_.mask();
+      if (judgement.diverges() && !hit.group.is_explained && is_explained(program, judgement, mask))
+        return ledger_.settle_explained(hit, clock.elapsed());
+      judgement = oracle.confirm(program, std::move(judgement));
       if (!judgement.diverges()) return ledger_.settle_refuted(hit, clock.elapsed());
-      Finding finding = ledger_.triage().examine(target_, program, judgement, [this] {
+      const auto give_up_if_asked = [this] {
         if (ledger_.should_abandon()) throw Abandoned();
-      });
+      };
+      Finding finding =
+          ledger_.triage().examine(target_, program, judgement, give_up_if_asked, mask);
       finding.origin = hit.candidate.origin;
       for (reducers::OtherBug& other : finding.bug.reduction.other_bugs) {
         queue({.program = std::move(other.program), .origin = {"reducer"}}, other.judgement, false);

@@ -16,6 +16,9 @@ constexpr Seconds kStatusInterval{0.25};
 constexpr int kStatusesPerSave = 8;
 constexpr int kStatusesPerFullSave = 120;
 
+// A mask also cures some unknown bugs by chance, so a few of the hits that it explains are kept.
+constexpr std::uint64_t kExplainedHitsPerSample = 20;
+
 // A new finding is worth the new features of this many average programs.
 constexpr double kFindingGain = 30;
 // A bug that is met again costs this many, which steers the generator away from what led to it.
@@ -166,6 +169,35 @@ void Ledger::record_refutation() {
   ++stats_.counts.refuted;
 }
 
+diff::Edges Ledger::mask() const {
+  const Lock lock(mutex_);
+  return mask_.edges();
+}
+
+void Ledger::ban_from_mask(diff::Edge edge) {
+  const Lock lock(mutex_);
+  mask_.ban(edge);
+}
+
+bool Ledger::record_explained() {
+  const Lock lock(mutex_);
+  ++stats_.counts.hits;
+  return ++stats_.counts.explained % kExplainedHitsPerSample == 0;
+}
+
+void Ledger::record_screened(const Finding& repeat) {
+  const Lock lock(mutex_);
+  const Ruling ruling = triage_.file(repeat);
+  mask_.learn(ruling.shared_cures);
+}
+
+void Ledger::settle_explained(const Hit& hit, Seconds spent) {
+  const Lock lock(mutex_);
+  --reducing_;
+  ++stats_.counts.explained;
+  backlog_.spend(hit.group, spent);
+}
+
 void Ledger::settle_refuted(const Hit& hit, Seconds spent) {
   const Lock lock(mutex_);
   --reducing_;
@@ -192,7 +224,9 @@ void Ledger::settle_reduced(const Hit& hit, Finding finding, Seconds spent) {
   const double now = clock_.elapsed().count();
   finding.programs_before = stats_.counts.programs;
   finding.seconds_before = earlier_.seconds + now;
-  const Ruling::Standing standing = triage_.file(finding).standing;
+  const Ruling ruling = triage_.file(finding);
+  const Ruling::Standing standing = ruling.standing;
+  if (!hit.group.is_explained) mask_.learn(ruling.shared_cures);
   stats_.counts.known += standing == Ruling::Standing::Known;
   stats_.counts.repeats += standing == Ruling::Standing::Repeat;
   backlog_.settle(hit.group, standing == Ruling::Standing::New, spent);

@@ -9,6 +9,7 @@
 #include "fuzz/campaign/backlog.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/mask.h"
 #include "fuzz/findings/triage.h"
 
 namespace offtrace::fuzz {
@@ -39,8 +40,16 @@ class Ledger {
   void record_hit(Hit hit, bool counted_before);
   void record_refutation();
 
-  // Each Hit task ends in one of these three.
+  diff::Edges mask() const;
+  void ban_from_mask(diff::Edge edge);
+  // Counts a hit that the mask explains. Returns whether to queue it all the same.
+  bool record_explained();
+  // Counts what Triage::screen() found, and adds its key to the mask.
+  void record_screened(const Finding& repeat);
+
+  // Each Hit task ends in one of these four.
   void settle_refuted(const Hit& hit, support::Seconds spent);
+  void settle_explained(const Hit& hit, support::Seconds spent);
   void settle_abandoned(Hit hit);
   void settle_reduced(const Hit& hit, Finding finding, support::Seconds spent);
   // Whether a reduction that is under way should be given up.
@@ -69,6 +78,7 @@ class Ledger {
   Triage triage_;
   Planner planner_;
   Backlog backlog_;
+  Mask mask_;
   std::vector<diff::Program> earlier_hits_;
   std::uint64_t stream_seed_ = 0;
 

@@ -17,6 +17,7 @@ namespace offtrace::fuzz {
   X(compiled)     /* of those, ran compiled code */                                \
   X(side_traced)  /* of those, compiled a side trace */                            \
   X(hits)         /* diverged twice running, and were not refuted since */         \
+  X(explained)    /* hits that the cures of earlier ones make right */             \
   X(refuted)      /* diverged at first, but the oracle did not confirm it */       \
   X(reduced)      /* hits that were confirmed and reduced */                       \
   X(repeats)      /* of those, the ones that matched a finding of this campaign */ \

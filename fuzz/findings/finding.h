@@ -19,6 +19,7 @@ struct Finding {
   reducers::Bug bug;
   diff::Program original;
   Origin origin;
+  reducers::Cures tried_cures;  // of a plain repeat: those of its cause's cures that worked
 
   std::uint64_t programs_before = 0;  // how far the campaign had come
   double seconds_before = 0;

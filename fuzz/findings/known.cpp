@@ -53,11 +53,11 @@ std::optional<KnownBug> from_reproducer(const fs::path& file, diff::Target& targ
   const reducers::Reduction reduction =
       reducers::reduce(target, program, judgement, {.jobs = jobs, .limits = diff::kGenerousLimits});
   return KnownBug{file, reducers::diagnose(target, reduction.best, reduction.judgement).signature,
-                  fingerprint_of(reduction.best.program.source)};
+                  fingerprint_of(reduction.best.program.source), reduction.best};
 }
 
 KnownBug from_finding(const StoredFinding& finding, diff::Target& target) {
-  KnownBug bug = {finding.folder, finding.signature, finding.fingerprint};
+  KnownBug bug = {finding.folder, finding.signature, finding.fingerprint, finding.reproducer()};
   // The same bug can answer the experiments differently on another version of PHP.
   if (finding.signature_version != reducers::kSignatureVersion ||
       finding.target != target.info().name) {
@@ -70,7 +70,7 @@ KnownBug from_finding(const StoredFinding& finding, diff::Target& target) {
 
 std::optional<reducers::Signature> diagnose_again(const StoredFinding& finding,
                                                   diff::Target& target) {
-  diff::Program program = {support::read_file(finding.repro()), finding.common_ini};
+  diff::Program program = finding.reproducer().program;
   std::vector<diff::Configuration> configurations = target.matrix(program);
   if (finding.target == target.info().name) {
     configurations.insert(configurations.begin(), {finding.symptom.mode, finding.ini});

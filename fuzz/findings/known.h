@@ -15,6 +15,7 @@ struct KnownBug {
   std::string name;  // the path of its finding or reproducer
   reducers::Signature signature;
   Fingerprint fingerprint;
+  reducers::Reproducer reproducer;
 };
 
 // `path` is a campaign, a finding, a .php or .phpt reproducer, or a folder with any of these under

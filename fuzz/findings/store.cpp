@@ -33,10 +33,15 @@ Json outcome_json(const diff::Outcome& outcome, const diff::Outcome& other) {
 }
 
 Json signature_json(const reducers::Signature& signature) {
-  return {{"version", reducers::kSignatureVersion},
-          {"text", signature.summary},
-          {"key", signature.key},
-          {"traits", signature.traits}};
+  Json json = {{"version", reducers::kSignatureVersion},
+               {"text", signature.summary},
+               {"key", signature.key},
+               {"traits", signature.traits}};
+  if (const reducers::Cures& cures = signature.cures; !cures.code_id.empty()) {
+    json["cures"] = {
+        {"code_id", cures.code_id}, {"of_crash", cures.of_crash}, {"shares", cures.shares}, {"keys", cures.keys}};
+  }
+  return json;
 }
 
 Json bisection_json(const reducers::Bisection& bisection) {
@@ -53,6 +58,10 @@ Json bisection_json(const reducers::Bisection& bisection) {
     json["rewrite"] = bisection.rewrite;
   }
   if (!bisection.wrong_exit.empty()) json["first_wrong_exit"] = valid_utf8(bisection.wrong_exit);
+  for (const reducers::Bisection::Branch& branch : bisection.branches) {
+    json["branches"].push_back(
+        {{"place", valid_utf8(branch.place)}, {"jumps", branch.jumps}, {"share", branch.share}});
+  }
   json["affected_versions"] = bisection.affected_versions;
   json["unaffected_versions"] = bisection.unaffected_versions;
   return json;
@@ -137,6 +146,12 @@ void read_signature(const Json& json, StoredFinding& finding) {
   if (finding.signature_version != reducers::kSignatureVersion) return;
   finding.signature.key = signature.at("key");
   signature.at("traits").get_to(finding.signature.traits);
+  if (!signature.contains("cures")) return;
+  reducers::Cures& cures = finding.signature.cures;
+  signature["cures"].at("code_id").get_to(cures.code_id);
+  signature["cures"].at("of_crash").get_to(cures.of_crash);
+  signature["cures"].at("shares").get_to(cures.shares);
+  signature["cures"].at("keys").get_to(cures.keys);
 }
 
 void read_details(const Json& json, StoredFinding& finding) {
@@ -168,6 +183,10 @@ void update(const StoredFinding& finding, const char* field, const Json& value) 
 }
 
 }  // namespace
+
+reducers::Reproducer StoredFinding::reproducer() const {
+  return {{support::read_file(repro()), common_ini}, {symptom.mode, ini}};
+}
 
 StoredFinding load_finding(const fs::path& folder) {
   StoredFinding finding = {.folder = folder};

@@ -41,6 +41,7 @@ struct StoredFinding {
   double seconds_before = 0;
 
   std::filesystem::path repro() const { return folder / "repro.php"; }
+  reducers::Reproducer reproducer() const;  // throws support::Error
 };
 
 // Reads the finding in `folder`. Throws support::Error.

@@ -19,10 +19,10 @@ constexpr double kPlainRepeat = 0.8;
 }  // namespace
 
 Triage::Triage(diff::Target& target, TriageOptions options)
-    : options_(std::move(options)), store_(options_.folder) {
+    : options_(std::move(options)), store_(options_.folder), causes_(target) {
   for (const std::filesystem::path& path : options_.known) {
     for (KnownBug& bug : load_known(path, target, options_.jobs, options_.on_note)) {
-      signatures_.push_back(bug.signature);
+      causes_.add(bug.signature, bug.reproducer);
       known_.push_back(std::move(bug));
     }
   }
@@ -43,52 +43,97 @@ Triage::Triage(diff::Target& target, TriageOptions options)
                         finding.id, target.info().name));
       }
     }
-    signatures_.push_back(finding.signature);
+    causes_.add(finding.signature, finding.reproducer());
   }
 }
 
+bool Triage::is_plain_repeat(diff::Target& target, const reducers::Reproducer& rough,
+                             Finding& finding) const {
+  // The built-in engine reduces in less time than it diagnoses.
+  if (!target.info().is_php || causes_.empty()) return false;
+  reducers::Diagnosis& diagnosis = finding.bug.diagnosis;
+  if (causes_.can_cure_on(target)) {
+    std::optional<Causes::Recognition> recognition = causes_.recognise(target, rough);
+    if (!recognition) return false;
+    diagnosis.signature = std::move(recognition->signature);
+    finding.tried_cures = std::move(recognition->cures);
+    return true;
+  }
+  const diff::Judgement judgement = diff::Oracle(target, {.limits = options_.limits})
+                                        .glance(rough.program, {&rough.configuration, 1});
+  if (!judgement.diverges()) return false;
+  diagnosis = reducers::diagnose(target, rough, judgement, reducers::Effort::Quick);
+  return causes_.match(diagnosis.signature, 0, SIZE_MAX, kPlainRepeat).has_value();
+}
+
+std::optional<Finding> Triage::screen(diff::Target& target, const diff::Program& program,
+                                      const diff::Judgement& divergence) const {
+  if (!causes_.can_cure_on(target)) return std::nullopt;
+  const std::optional<Screen::Key> key = causes_.screen(
+      target, {program, divergence.failing().configuration}, divergence.reference());
+  if (!key) return std::nullopt;
+  Finding finding = {.bug = {.reduction = {.is_rough = true},
+                             .diagnosis = {.signature = causes_.signature(key->cause)}},
+                     .original = program};
+  const reducers::Cures& cures = finding.bug.diagnosis.signature.cures;
+  if (divergence.kind == diff::Kind::Crash && !cures.of_crash) return std::nullopt;
+  finding.tried_cures = {.code_id = cures.code_id, .shares = {{key->edge, 0}}};
+  return finding;
+}
+
 Finding Triage::examine(diff::Target& target, const diff::Program& program,
-                        const diff::Judgement& divergence,
-                        const std::function<void()>& on_progress) const {
-  reducers::Bug bug = {.target = target.info(), .target_arguments = options_.target_arguments};
-  const auto is_repeat = [&](const reducers::Reproducer& rough) {
-    // The built-in engine reduces in less time than it diagnoses.
-    if (!target.info().is_php || !has_signatures()) return false;
-    const diff::Judgement judgement = diff::Oracle(target, {.limits = options_.limits})
-                                          .glance(rough.program, {&rough.configuration, 1});
-    if (!judgement.diverges()) return false;
-    bug.diagnosis = reducers::diagnose(target, rough, judgement, reducers::Effort::Quick);
-    return is_familiar(bug.diagnosis.signature, kPlainRepeat);
-  };
+                        const diff::Judgement& divergence, const std::function<void()>& on_progress,
+                        const diff::Edges& mask) const {
+  Finding finding = {
+      .bug = {.target = target.info(), .target_arguments = options_.target_arguments},
+      .original = program};
+  reducers::Bug& bug = finding.bug;
   bug.reduction =
       reducers::reduce(target, program, divergence,
                        {.limits = options_.limits,
                         .time_limit = kLongestReduction,
+                        .mask = mask,
                         .on_progress = [&](const reducers::Progress&) { on_progress(); },
-                        .is_far_enough = is_repeat});
-  if (bug.reduction.is_rough) return {.bug = std::move(bug), .original = program};
+                        .is_far_enough = [&](const reducers::Reproducer& rough) {
+                          return is_plain_repeat(target, rough, finding);
+                        }});
+  if (bug.reduction.is_rough) return finding;
 
   const reducers::Reduction& reduction = bug.reduction;
   bug.common_ini = target.common_ini(reduction.best.program);
-  bug.diagnosis = reducers::diagnose(target, reduction.best, reduction.judgement);
-  if (!is_familiar(bug.diagnosis.signature, reducers::kSameCause)) {
-    add_details(target, reduction.best, reduction.judgement, options_.versions, bug.diagnosis);
+  bug.diagnosis = reducers::diagnose(target, reduction.best, reduction.judgement, reducers::Effort::Thorough, on_progress);
+  // A sanitizer's frames leave no doubt, and give a signature with no traits.
+  if (causes_.can_cure_on(target) && !bug.diagnosis.signature.traits.empty())
+    bug.diagnosis.signature.cures = causes_.find_cures(target, reduction.best, on_progress);
+  if (!causes_.match(bug.diagnosis.signature)) {
+    add_details(target, reduction.best, reduction.judgement, options_.versions, bug.diagnosis, on_progress);
   }
-  return {.bug = std::move(bug), .original = program};
+  return finding;
 }
 
 Ruling Triage::file(const Finding& finding) {
   const Lock lock(mutex_);
   const reducers::Signature& signature = finding.bug.diagnosis.signature;
   // What the user knows wins over a finding that was stored before they said so.
-  if (const std::optional<Ruling> known = find_known(signature)) return *known;
-  if (const auto earlier = find_cause(std::span(signatures_).subspan(known_.size()), signature)) {
-    store_.count_repeat(*earlier);
-    return {Ruling::Standing::Repeat, findings()[*earlier].id};
+  std::optional<std::size_t> cause = causes_.match(signature, 0, known_.size());
+  if (!cause) cause = causes_.match(signature, known_.size());
+  if (!cause) {
+    const StoredFinding& stored = store_.add(finding);
+    causes_.add(signature);
+    return {Ruling::Standing::New, stored.id};
   }
-  const StoredFinding& stored = store_.add(finding);
-  signatures_.push_back(signature);
-  return {Ruling::Standing::New, stored.id};
+  diff::Edges shared = causes_.shared_cures(
+      *cause, finding.bug.reduction.is_rough ? finding.tried_cures : signature.cures);
+  if (*cause < known_.size())
+    return {Ruling::Standing::Known, known_[*cause].name, std::move(shared)};
+  const std::size_t index = *cause - known_.size();
+  store_.count_repeat(index);
+  // It may have gained cures or keys, which a later run would have to find again.
+  if (const reducers::Signature now = causes_.signature(*cause);
+      now.cures != findings()[index].signature.cures) {
+    store_.replace_signature(index, now);
+  }
+  return {Ruling::Standing::Repeat, findings()[index].id, std::move(shared)};
 }
 
 std::optional<Ruling> Triage::recall(const Ruling& earlier) const {
@@ -96,24 +141,8 @@ std::optional<Ruling> Triage::recall(const Ruling& earlier) const {
   if (std::ranges::find(known_, earlier.name, &KnownBug::name) != known_.end()) return earlier;
   const auto finding = std::ranges::find(findings(), earlier.name, &StoredFinding::id);
   if (finding == findings().end()) return std::nullopt;
-  return find_known(finding->signature).value_or(earlier);
-}
-
-std::optional<Ruling> Triage::find_known(const reducers::Signature& signature) const {
-  const std::optional<std::size_t> known =
-      find_cause(std::span(signatures_).first(known_.size()), signature);
-  if (!known) return std::nullopt;
-  return Ruling{Ruling::Standing::Known, known_[*known].name};
-}
-
-bool Triage::has_signatures() const {
-  const Lock lock(mutex_);
-  return !signatures_.empty();
-}
-
-bool Triage::is_familiar(const reducers::Signature& signature, double least_likeness) const {
-  const Lock lock(mutex_);
-  return find_cause(signatures_, signature, least_likeness).has_value();
+  const std::optional<std::size_t> known = causes_.match(finding->signature, 0, known_.size());
+  return known ? Ruling{Ruling::Standing::Known, known_[*known].name} : earlier;
 }
 
 }  // namespace offtrace::fuzz

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/findings/causes.h"
 #include "fuzz/findings/known.h"
 #include "fuzz/findings/store.h"
 
@@ -30,6 +31,7 @@ struct Ruling {
 
   Standing standing = Standing::New;
   std::string name;  // a finding's id, or a known bug's path
+  diff::Edges shared_cures;  // of a hit and the bug that it repeats, the most telling first
 };
 
 class Triage {
@@ -38,11 +40,16 @@ class Triage {
   // Throws support::Error.
   Triage(diff::Target& target, TriageOptions options);
 
+  // Makes short work of a hit whose cause is a common one, on any thread. Give the result to file().
+  std::optional<Finding> screen(diff::Target& target, const diff::Program& program,
+                                const diff::Judgement& divergence) const;
+
   // The slow step, which any number of threads may take at once, each with its own target.
   // A plain repeat is left half reduced. `on_progress` may throw, to give the hit up.
+  // For `mask`, see reducers::ReduceOptions.
   Finding examine(
       diff::Target& target, const diff::Program& program, const diff::Judgement& divergence,
-      const std::function<void()>& on_progress = [] {}) const;
+      const std::function<void()>& on_progress = [] {}, const diff::Edges& mask = {}) const;
 
   // The quick step: stores a new finding, or counts a hit of an earlier one.
   Ruling file(const Finding& finding);
@@ -55,16 +62,16 @@ class Triage {
   const std::vector<KnownBug>& known() const { return known_; }
 
  private:
-  std::optional<Ruling> find_known(const reducers::Signature& signature) const;
-  bool has_signatures() const;
-  bool is_familiar(const reducers::Signature& signature, double least_likeness) const;
+  bool is_plain_repeat(diff::Target& target, const reducers::Reproducer& rough,
+                       Finding& finding) const;
 
   TriageOptions options_;
   FindingStore store_;
   std::vector<KnownBug> known_;
 
+  // Those of the known bugs, and then of the findings. examine() fills in cures as it needs them.
+  mutable Causes causes_;
   mutable std::mutex mutex_;
-  std::vector<reducers::Signature> signatures_;  // of the known bugs, and then of the findings
 };
 
 }  // namespace offtrace::fuzz

@@ -4,13 +4,13 @@
 namespace offtrace::fuzz {
 namespace {
 
-bool add_loop_jump(Context& context, Nodes& out) {
+bool add_loop_jump(Context& context, Nodes& out, int percent_continuing = 55) {
   const Scope& scope = context.scope;
   const int reachable = static_cast<int>(scope.targets.size() - scope.at.first_target);
   if (reachable == 0) return false;
   const int levels = context.random.percent(75) ? 1 : context.random.between(1, reachable);
   const JumpTarget& target = scope.targets[scope.targets.size() - levels];
-  const bool continues = target.is_loop && context.random.percent(55);
+  const bool continues = target.is_loop && context.random.percent(percent_continuing);
   if (continues && target.advance.present()) out.push_back(target.advance);
   out.push_back(node(continues ? Kind::Continue : Kind::Break,
                      nodes(levels == 1 ? none() : integer(levels))));
@@ -26,6 +26,20 @@ Node branch_chain(Context& context) {
     otherwise = context.random.percent(20) ? branch_chain(context) : block(context.body(2, 1));
   }
   return if_then(std::move(test), std::move(then), std::move(otherwise));
+}
+
+// Each copy of a variable, and each call that it is passed to, starts a new version of it for the
+// compiler, with a lifetime of its own.
+void add_uses_of(Context& context, Nodes& out, const Place& subject) {
+  for (int count = context.random.between(0, 2); count > 0; --count) {
+    Node value = subject.node;
+    if (context.random.percent(50)) {
+      value = context.declare(out, subject.type, std::move(value)).node;
+    } else if (kInts.has(subject.type)) {
+      value = binary(Operator::BitAnd, std::move(value), integer(context.random.one_of({1, 7})));
+    }
+    out.push_back(observed(context, std::move(value), subject.type));
+  }
 }
 
 }  // namespace
@@ -81,6 +95,7 @@ bool overwrite_or_read(Context& context, Nodes& out) {
     reading = statement(assign(target->node, subject->node));
   }
   if (context.random.percent(40)) out.push_back(statement(assigned(context, *subject)));
+  add_uses_of(context, out, *subject);
 
   Node test = context.condition();
   Nodes then;
@@ -96,6 +111,22 @@ bool overwrite_or_read(Context& context, Nodes& out) {
   if (context.random.percent(50)) add_loop_jump(context, then);
   out.push_back(if_then(std::move(test), std::move(then)));
   out.push_back(std::move(otherwise.front()));
+  return true;
+}
+
+// The end of a searching loop: it goes round again with a new value, or stops with the old one.
+// Nothing after it runs, so it is only for a loop's last statement.
+bool add_retry_or_stop(Context& context, Nodes& out) {
+  const auto subject = find_variable(context, kScalars, Use::Update);
+  if (!subject || context.scope.result != Type::Any) return false;
+  add_uses_of(context, out, *subject);
+  Node goes_on = unary(Operator::Not, late_condition(context));
+  Nodes again = nodes(statement(assigned(context, *subject)));
+  if (!add_loop_jump(context, again, 100)) return false;
+  out.push_back(if_then(std::move(goes_on), std::move(again)));
+  Node result = snapshot(context, 2);
+  result.children.push_back(subject->node);
+  out.push_back(return_value(std::move(result)));
   return true;
 }
 

@@ -27,7 +27,7 @@ void enter_namespace(Nodes& out) {
 bool add_warning_policy(Context& context) {
   Nodes& out = context.program.statements;
   if (!context.has(Feature::ErrorHandler)) {
-    if (context.uses(Feature::Coercions, 80))
+    if (context.uses(Feature::Wild, 85) || context.uses(Feature::Coercions, 80))
       out.push_back(statement(call("error_reporting", nodes(integer(0)))));
     return false;
   }
@@ -59,6 +59,7 @@ void declare_constants_and_globals(Context& context) {
 }
 
 void declare_callees(Context& context) {
+  if (context.has(Feature::Wild)) declare_wild_helpers(context);
   if (context.has(Feature::Enums)) declare_enum(context);
   Nodes& out = context.program.statements;
   if (context.has(Feature::References) && context.has(Feature::Functions))

@@ -97,6 +97,8 @@ Nodes loop_body(Context& context, std::vector<Place> locals, double trips, int m
   add_owed_calls(context, body);
   context.add_statements(body, std::min(most, 1 + most / 3), most);
   if (context.random.percent(50)) observation(context, body);
+  if (context.scope.targets.size() == 1 && context.random.percent(10))
+    add_retry_or_stop(context, body);
   return body;
 }
 

@@ -56,6 +56,7 @@ Node for_declaration(Context& context, Type type);
 // branches.cpp. Adds a break, continue, return or throw, if any is possible.
 bool add_jump(Context& context, Nodes& out);
 Node returned(Context& context);
+bool add_retry_or_stop(Context& context, Nodes& out);
 
 // loops.cpp
 void add_hot_loop(Context& context, Nodes& out, int trips);
@@ -113,6 +114,9 @@ Node named_callback(Context& context);
 inline constexpr std::string_view kHiddenPrefix = "hidden_";  // of a method behind __call
 void declare_classes(Context& context);
 void declare_enum(Context& context);
+
+// wild.cpp
+void declare_wild_helpers(Context& context);
 
 // unused.cpp
 void remove_unused_declarations(Node& file);

@@ -26,6 +26,14 @@ Profile Profile::for_php(int version) {
           .hot_functions = 3};
 }
 
+Profile Profile::for_survey(int version) {
+  return {.php_version = version,
+          .chances = chances_for(version),
+          .work = 20'000,
+          .statements = 12,
+          .hot_functions = 1};
+}
+
 Profile Profile::for_embedded_php(int version) {
   return {.php_version = version,
           .chances = chances_for(version),

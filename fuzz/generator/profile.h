@@ -41,6 +41,8 @@ struct Profile {
 
   static Profile for_engine();
   static Profile for_php(int version);
+  // Short programs, which show what is usual for that PHP's compiler.
+  static Profile for_survey(int version);
   // For a PHP that a coverage-guided fuzzer runs in its own process, under a sanitizer.
   static Profile for_embedded_php(int version);
 };

@@ -75,6 +75,19 @@ std::string analysis(const Bug& bug) {
   return text;
 }
 
+std::string suspects(const Bug& bug) {
+  std::string rows;
+  for (const Bisection::Branch& branch : bug.diagnosis.bisection.branches) {
+    rows += fmt::format("| {} | {} | {:.0f}% |\n", escaped(branch.place),
+                        branch.jumps ? "never jumps" : "always jumps", 100 * branch.share);
+  }
+  if (rows.empty()) return {};
+  return "\n### Where to look\n\nThe program is right when any one of these branches in PHP's own "
+         "code is held one way.\n\n| Branch | Right if it | Ordinary programs that this affects |\n"
+         "|---|---|--:|\n" +
+         rows;
+}
+
 std::string environment(const Bug& bug) {
   const diff::TargetInfo& target = bug.target;
   utsname system{};
@@ -163,8 +176,8 @@ std::vector<std::string> what_matters(const Bug& bug) {
 }
 
 std::string report_markdown(const Bug& bug) {
-  return fmt::format("# {}\n{}{}{}{}", escaped(title_of(bug)), warning_for(bug), description(bug),
-                     analysis(bug), environment(bug));
+  return fmt::format("# {}\n{}{}{}{}{}", escaped(title_of(bug)), warning_for(bug), description(bug),
+                     analysis(bug), suspects(bug), environment(bug));
 }
 
 }  // namespace offtrace::reducers

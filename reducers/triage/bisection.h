@@ -33,6 +33,14 @@ struct Bisection {
   std::string wrong_exit;
   std::string wrong_exit_shape;  // without what differs between programs
 
+  // On real PHP: the most telling cures.
+  struct Branch {
+    std::string place;
+    bool jumps = false;  // whether it is the jump that has to be blocked
+    double share = 0;    // of ordinary programs that go the same way
+  };
+  std::vector<Branch> branches;
+
   // Names of targets.
   std::vector<std::string> affected_versions;
   std::vector<std::string> unaffected_versions;

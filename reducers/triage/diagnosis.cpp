@@ -5,11 +5,16 @@
 #include "reducers/triage/evidence.h"
 
 namespace offtrace::reducers {
+namespace {
+
+constexpr std::size_t kBranchesShown = 8;
+
+}  // namespace
 
 Diagnosis diagnose(diff::Target& target, const Reproducer& reproducer,
-                   const diff::Judgement& divergence, Effort effort) {
+                   const diff::Judgement& divergence, Effort effort, const std::function<void()>& on_progress) {
   const bool is_php = target.info().is_php;
-  Laboratory laboratory(target, reproducer, divergence);
+  Laboratory laboratory(target, reproducer, divergence, on_progress);
   Bisection bisection = is_php ? bisect_php(laboratory) : bisect_engine(laboratory);
   Signature signature = weigh_evidence(bisection, explore(laboratory, effort), divergence, is_php);
   return {std::move(bisection), laboratory.experiments(), std::move(signature)};
@@ -17,10 +22,16 @@ Diagnosis diagnose(diff::Target& target, const Reproducer& reproducer,
 
 void add_details(diff::Target& target, const Reproducer& reproducer,
                  const diff::Judgement& divergence, std::span<const diff::Target* const> versions,
-                 Diagnosis& diagnosis) {
+                 Diagnosis& diagnosis, const std::function<void()>& on_progress) {
   if (!target.info().is_php) return;
-  Laboratory laboratory(target, reproducer, divergence);
+  Laboratory laboratory(target, reproducer, divergence, on_progress);
   detail_php(laboratory, diagnosis.bisection);
+  const Cures& cures = diagnosis.signature.cures;
+  for (const diff::Edge edge : CureScale().ranked(cures)) {
+    if (diagnosis.bisection.branches.size() == kBranchesShown) break;
+    diagnosis.bisection.branches.push_back(
+        {target.describe(edge), edge % 2 == 1, cures.shares.at(edge)});
+  }
   diagnosis.bisection.affected_versions = {target.info().name};
   for (const diff::Target* version : versions) {
     if (version->info().path != target.info().path)

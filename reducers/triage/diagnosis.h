@@ -17,13 +17,14 @@ struct Diagnosis {
   Signature signature;
 };
 
-// `divergence` is the oracle's judgement of `reproducer`.
+// `divergence` is the oracle's judgement of `reproducer`. `on_progress` may throw.
 Diagnosis diagnose(diff::Target& target, const Reproducer& reproducer,
-                   const diff::Judgement& divergence, Effort effort = Effort::Thorough);
+                   const diff::Judgement& divergence, Effort effort = Effort::Thorough,
+ const std::function<void()>& on_progress = [] {});
 
 // Adds what a report needs and a signature does not. `versions` are other builds to try.
 void add_details(diff::Target& target, const Reproducer& reproducer,
                  const diff::Judgement& divergence, std::span<const diff::Target* const> versions,
-                 Diagnosis& diagnosis);
+                 Diagnosis& diagnosis, const std::function<void()>& on_progress);
 
 }  // namespace offtrace::reducers

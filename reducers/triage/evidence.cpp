@@ -153,7 +153,7 @@ Signature weigh_evidence(const Bisection& bisection, const Neighbourhood& neighb
   Signature signature = {.key = bisection.component == "optimizer"
                                     ? "optimizer"
                                     : std::string(name_of(failing.configuration.mode))};
-  if (crashed && is_php) signature.key += ", " + report;
+  if (crashed && is_php) signature.key += ", crash";
   (is_php ? weigh_php : weigh_engine)(bisection, neighbourhood, signature);
   // Two programs that show nothing in particular are alike in that.
   signature.traits["(any)"] = 1.5;

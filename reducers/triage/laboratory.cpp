@@ -30,8 +30,8 @@ constexpr int kSlackForCompiling = 15;
 }  // namespace
 
 Laboratory::Laboratory(diff::Target& target, const Reproducer& subject,
-                       const diff::Judgement& divergence)
-    : target_(target), subject_(subject), divergence_(divergence) {}
+                       const diff::Judgement& divergence, std::function<void()> on_progress)
+    : target_(target), subject_(subject), divergence_(divergence), on_progress_(std::move(on_progress)) {}
 
 Trial Laboratory::with_configuration(diff::Configuration configuration, diff::RunOptions options) {
   return compare({subject_.program, std::move(configuration)}, divergence_.reference(),
@@ -88,6 +88,7 @@ std::map<std::uint32_t, double> Laboratory::suspects() const {
 
 Trial Laboratory::compare(Reproducer tried, const diff::Outcome& reference,
                           diff::RunOptions options) {
+  on_progress_();
   options.limits = limits_like(reference, kSlackForCompiling);
   options.feedback = options.feedback || !target_.info().is_php;
   Trial trial = {.outcome = target_.run(tried.program, tried.configuration, options)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -38,7 +39,9 @@ struct Trial {
 class Laboratory {
  public:
   // `divergence` is the oracle's judgement of `subject`. All three must outlive the laboratory.
-  Laboratory(diff::Target& target, const Reproducer& subject, const diff::Judgement& divergence);
+  // `on_progress` is called before each trial, and may throw.
+  Laboratory(diff::Target& target, const Reproducer& subject, const diff::Judgement& divergence,
+             std::function<void()> on_progress);
 
   diff::Target& target() const { return target_; }
   const Reproducer& subject() const { return subject_; }
@@ -65,6 +68,7 @@ class Laboratory {
   diff::Target& target_;
   const Reproducer& subject_;
   const diff::Judgement& divergence_;
+  std::function<void()> on_progress_;
   std::vector<Experiment> experiments_;
   std::vector<Features> wrong_runs_;
   std::vector<Features> right_runs_;

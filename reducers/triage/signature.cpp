@@ -15,42 +15,73 @@ double product(const Signature& left, const Signature& right) {
   return sum;
 }
 
-}  // namespace
-
 // The cosine of the angle between the two vectors of weights.
-double likeness(const Signature& left, const Signature& right) {
+double likeness_of_traits(const Signature& left, const Signature& right) {
   if (left.key != right.key) return 0;
   if (left.traits.empty() || right.traits.empty()) return left.traits == right.traits ? 1 : 0;
   return product(left, right) / std::sqrt(product(left, left) * product(right, right));
 }
 
-std::optional<std::size_t> find_cause(std::span<const Signature> earlier,
-                                      const Signature& signature, double least) {
-  std::optional<std::size_t> found;
-  double best = least;
-  for (std::size_t index = 0; index < earlier.size(); ++index) {
-    if (const double alike = likeness(earlier[index], signature); alike > best) {
-      best = alike;
-      found = index;
-    }
+// On the scale of kSameCause.
+double likeness_with_cures(const Signature& left, const Signature& right, const CureScale& scale) {
+  constexpr double kSameCures = 0.36;
+  constexpr double kWorthOfKey = 0.24;
+  constexpr std::size_t kFewCures = 4;
+  const Cures& earlier = left.cures;
+  const Cures& cures = right.cures;
+  // A crash has to be reported in private, so it must not be filed under a wrong result.
+  if (cures.of_crash && !earlier.of_crash) return 0;
+  double alike = scale.likeness(earlier, cures);
+  if (std::ranges::any_of(earlier.keys, [&](diff::Edge key) { return cures.shares.contains(key); }))
+    alike = std::min(alike + kWorthOfKey, 1.0);
+  alike = std::pow(alike, std::log(kSameCause) / std::log(kSameCures));
+  const bool are_few = std::max(earlier.shares.size(), cures.shares.size()) <= kFewCures;
+  return are_few ? std::max(alike, likeness_of_traits(left, right)) : alike;
+}
+
+}  // namespace
+
+CureScale scale_for(std::span<const Signature> signatures, const std::string& code_id) {
+  CureScale scale;
+  for (const Signature& each : signatures) {
+    if (each.cures.code_id == code_id) scale.add(each.cures);
   }
-  return found;
+  return scale;
+}
+
+std::vector<double> likenesses(std::span<const Signature> earlier, const Signature& signature) {
+  const CureScale scale = scale_for(earlier, signature.cures.code_id);
+  std::vector<double> alike;
+  for (const Signature& each : earlier) {
+    alike.push_back(each.cures.can_compare_with(signature.cures)
+                        ? likeness_with_cures(each, signature, scale)
+                        : likeness_of_traits(each, signature));
+  }
+  return alike;
+}
+
+std::optional<std::size_t> find_cause(std::span<const Signature> earlier,
+                                      const Signature& signature) {
+  const std::vector<double> alike = likenesses(earlier, signature);
+  const auto best = std::ranges::max_element(alike);
+  if (best == alike.end() || *best <= kSameCause) return std::nullopt;
+  return best - alike.begin();
 }
 
 std::vector<std::size_t> most_unlike_first(std::span<const Signature> signatures) {
   // Likeness to the nearest that is listed already, and to all, which settles ties.
   std::vector<std::pair<double, double>> closeness(signatures.size());
+  std::vector<std::vector<double>> alike;
   for (std::size_t index = 0; index < signatures.size(); ++index) {
-    for (const Signature& other : signatures)
-      closeness[index].second += likeness(signatures[index], other);
+    alike.push_back(likenesses(signatures, signatures[index]));
+    for (const double each : alike.back()) closeness[index].second += each;
   }
   std::vector<std::size_t> order;
   while (order.size() < signatures.size()) {
     const std::size_t next = std::ranges::min_element(closeness) - closeness.begin();
     order.push_back(next);
     for (std::size_t index = 0; index < signatures.size(); ++index) {
-      closeness[index].first =
-          std::max(closeness[index].first, likeness(signatures[index], signatures[next]));
+      closeness[index].first = std::max(closeness[index].first, alike[index][next]);
     }
     closeness[next].first = HUGE_VAL;
   }

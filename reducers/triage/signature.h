@@ -8,11 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "reducers/cures/cures.h"
+
 namespace offtrace::reducers {
 
 // Rises whenever the same program would get another signature. Stored findings of another version
 // are diagnosed again from their reproducers.
-inline constexpr int kSignatureVersion = 3;
+inline constexpr int kSignatureVersion = 4;
 
 struct Signature {
   // Evidence that leaves no doubt, such as a sanitizer's frames. Unequal keys never match.
@@ -20,12 +22,17 @@ struct Signature {
   // The rest of the evidence, each piece with its weight.
   std::map<std::string, double> traits;
   std::string summary;  // for people
+  // On real PHP. Where two signatures both have them, they decide, and the rest does not count.
+  Cures cures;
 
   friend bool operator==(const Signature&, const Signature&) = default;
 };
 
-// From 0, for nothing in common, to 1.
-double likeness(const Signature& left, const Signature& right);
+// How like each of `earlier` the signature is: from 0, for nothing in common, to 1.
+std::vector<double> likenesses(std::span<const Signature> earlier, const Signature& signature);
+
+// Weighs cures in that code by these bugs.
+CureScale scale_for(std::span<const Signature> signatures, const std::string& code_id);
 
 // The likeness above which two signatures have one cause. A second finding for one cause costs a
 // reader minutes, and two causes in one finding hide a bug, so it errs on the high side.
@@ -33,7 +40,7 @@ inline constexpr double kSameCause = 0.6;
 
 // Which of `earlier` is the most like `signature`, if any is alike enough to have the same cause.
 std::optional<std::size_t> find_cause(std::span<const Signature> earlier,
-                                      const Signature& signature, double least = kSameCause);
+                                      const Signature& signature);
 
 // An order in which each is as unlike those before it as can be.
 std::vector<std::size_t> most_unlike_first(std::span<const Signature> signatures);

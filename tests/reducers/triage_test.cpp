@@ -97,9 +97,9 @@ TEST(Diagnosis, KnowsACrashByItsFramesAlone) {
     return with.mode == diff::Mode::Tracing ? kCrash : kRight;
   });
   Bug crash = bug_in(target, "echo 1.5 * 2;");
-  EXPECT_EQ(likeness(crash.diagnosis.signature,
-                     bug_in(target, "try { echo 1; } finally {}").diagnosis.signature),
-            1);
+  EXPECT_THAT(likenesses({&crash.diagnosis.signature, 1},
+                         bug_in(target, "try { echo 1; } finally {}").diagnosis.signature),
+              ElementsAre(1));
   crash.target.is_php = true;
   EXPECT_THAT(report_markdown(crash), HasSubstr("php-src/security/policy"));
 }

@@ -18,6 +18,7 @@ using support::contains;
 constexpr std::string_view kQuestions = R"(<?php
 echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSION_ID, "\n";
 echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
+echo "extensions=", ini_get("extension_dir"), "\n";
 ob_start();
 phpinfo(INFO_GENERAL);
 if (preg_match("/^Configure Command => +'[^']*' +(.*)/m", ob_get_clean(), $match)) {
@@ -143,6 +144,8 @@ Build identify(const TargetOptions& options) {
     if (!with_extension.contains("opcache.enable")) continue;
     answers = with_extension;
     build.extension = candidate;
+    build.extension_file = fs::path(answers["extensions"]) / candidate;
+    if (!build.extension_file.has_extension()) build.extension_file += ".so";
   }
   build.has_opcache = answers.contains("opcache.enable");
 

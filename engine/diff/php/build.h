@@ -12,6 +12,7 @@ struct Build {
   TargetInfo info;
   LaunchOptions launch;   // as yet without a fork server
   std::string extension;  // the zend_extension that loads opcache, unless it is built in
+  std::filesystem::path extension_file;
   bool has_opcache = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <cstdlib>
 
 namespace offtrace::diff::php {
@@ -10,6 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 static_assert(protocol::kChannel == support::Child::kChannel);
+
+constexpr support::Seconds kShortLimit{1};
 
 void prepend(support::Command& command, const char* variable, const std::string& entry) {
   const char* present = std::getenv(variable);
@@ -54,10 +57,16 @@ std::unique_ptr<ForkServer> ForkServer::start(support::Command command, const fs
 }
 
 std::optional<support::ProcessResult> ForkServer::run(protocol::Request request,
-                                                      const support::ProcessLimits& limits) {
+                                                      support::ProcessLimits limits) {
+  // Short limits are for experiments, many of which run into them. A child that keeps the time
+  // itself spares the server, and is not hurried by a busy machine.
+  if (limits.timeout < kShortLimit) {
+    request.milliseconds = static_cast<std::uint16_t>(1 + 1000 * limits.timeout.count());
+    limits.timeout = 3 * limits.timeout + kShortLimit / 4;
+  }
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
-  if (!channel.write_all(std::string(1, static_cast<char>(request)))) return std::nullopt;
+  if (!channel.write_all({reinterpret_cast<const char*>(&request), sizeof request})) return std::nullopt;
   pid_t child = 0;
   // An ending here is that of a child which somebody killed while it waited.
   if (!channel.read_exactly(&child, sizeof child) || protocol::is_ending(child))
@@ -67,6 +76,8 @@ std::optional<support::ProcessResult> ForkServer::run(protocol::Request request,
   int ending = 0;
   if (!channel.read_exactly(&ending, sizeof ending)) return std::nullopt;
   result.set_wait_status(protocol::wait_status_of(ending));
+  if (request.milliseconds != 0 && result.signal == SIGVTALRM)
+    result.end = support::ProcessResult::End::TimedOut;
   ready_ = true;
   return result;
 }

@@ -23,9 +23,9 @@ class ForkServer {
                                            support::Seconds patience);
   explicit ForkServer(const support::Command& command) : process_(command, /*with_channel=*/true) {}
 
-  // Returns nothing if the server had died. A run that meets a limit takes the server with it.
+  // Returns nothing if the server had died. A run that has to be killed takes the server with it.
   std::optional<support::ProcessResult> run(protocol::Request request,
-                                            const support::ProcessLimits& limits);
+                                            support::ProcessLimits limits);
   bool is_ready() const { return ready_; }
 
  private:

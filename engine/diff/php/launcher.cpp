@@ -1,6 +1,8 @@
 #include "engine/diff/php/launcher.h"
 
 #include <algorithm>
+#include <fstream>
+#include <span>
 
 #include "engine/diff/php/containment.h"
 #include "engine/diff/php/messages.h"
@@ -22,11 +24,26 @@ constexpr std::size_t kStreamKept = 64U << 20;
 
 Outcome Launcher::run(const Program& program, Ini ini, const RunOptions& options,
                       std::string_view companion) {
-  const bool in_place = !options_.contained && !program.origin.empty();
   scratch_.clear(kProgramName);
+  if (!companion.empty()) scratch_.put(kCompanion, companion);
+  return launch(program, std::move(ini), options, false);
+}
+
+Outcome Launcher::run_patched(const Program& program, Ini ini, const RunOptions& options,
+                              Patches& patches) {
+  const std::span bytes(reinterpret_cast<char*>(patches.data()), std::span(patches).size_bytes());
+  scratch_.clear(kProgramName);
+  const std::filesystem::path file =
+      scratch_.put(protocol::kPatchFile, {bytes.data(), bytes.size()});
+  Outcome outcome = launch(program, std::move(ini), options, true);
+  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return outcome;
+}
+
+Outcome Launcher::launch(const Program& program, Ini ini, const RunOptions& options, bool patched) {
+  const bool in_place = !options_.contained && !program.origin.empty();
   const std::filesystem::path script =
       in_place ? program.origin : scratch_.put(kProgramName, program.source);
-  if (!companion.empty()) scratch_.put(kCompanion, companion);
   ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
   if (options_.contained) contain(ini, scratch_.path());
   support::Command command = command_for(ini, script);
@@ -50,10 +67,9 @@ Outcome Launcher::run(const Program& program, Ini ini, const RunOptions& options
   }
   std::optional<support::ProcessResult> process;
   if (options_.preload_library && !options.fresh_process) {
-    process = run_forked(
-        command, options.feedback ? protocol::Request::RunWithLongLog : protocol::Request::Run,
-        limits);
+    process = run_forked(command, {.long_log = options.feedback, .patched = patched}, limits);
   }
+  if (!process && patched) return {.end = End::Unavailable, .message = "the fork server is gone"};
   if (!process) process = support::run_process(command, limits);
 
   process->output = without_scratch_path(options.on_output ? streamed : process->output);

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/diff/php/code_map.h"
 #include "engine/diff/php/fork_server.h"
 #include "engine/diff/target.h"
 #include "support/files.h"
@@ -33,6 +34,9 @@ class Launcher {
   // `companion`, unless empty, is the text of a file kCompanion beside the program.
   Outcome run(const Program& program, Ini ini, const RunOptions& options,
               std::string_view companion = {});
+  // The same in a child whose code is patched first, if there is a fork server. Notes in `patches`
+  // which breakpoints were reached.
+  Outcome run_patched(const Program& program, Ini ini, const RunOptions& options, Patches& patches);
   bool has_forked() const { return has_forked_; }
 
   static constexpr std::string_view kCompanion = "companion.php";
@@ -43,6 +47,7 @@ class Launcher {
     std::unique_ptr<ForkServer> process;
   };
 
+  Outcome launch(const Program& program, Ini ini, const RunOptions& options, bool patched);
   support::Command command_for(const Ini& ini, const std::filesystem::path& script) const;
   std::optional<support::ProcessResult> run_forked(const support::Command& command,
                                                    protocol::Request request,

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <map>
+#include <mutex>
 
 #include "engine/diff/php/build.h"
 #include "engine/diff/php/experiments.h"
@@ -47,14 +48,21 @@ struct Readiness {
   bool compiles_everything = false;
 };
 
+// Few commands need the map, and a target's clones share it.
+struct LazyCodeMap {
+  std::once_flag is_read;
+  std::optional<CodeMap> map;
+};
+
 class PhpTarget final : public Target {
  public:
-  PhpTarget(Build build, Settings settings)
-      : build_(std::move(build)), settings_(std::move(settings)) {}
+  PhpTarget(Build build, Settings settings,
+            std::shared_ptr<LazyCodeMap> code = std::make_shared<LazyCodeMap>())
+      : build_(std::move(build)), settings_(std::move(settings)), code_(std::move(code)) {}
 
   const TargetInfo& info() const override { return build_.info; }
   std::unique_ptr<Target> clone() const override {
-    return std::make_unique<PhpTarget>(build_, settings_);
+    return std::make_unique<PhpTarget>(build_, settings_, code_);
   }
   std::vector<Configuration> matrix(const Program& program) const override {
     return settings_.matrix(program);
@@ -68,6 +76,8 @@ class PhpTarget final : public Target {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
     Ini ini = settings_.for_run(program, configuration);
+    if (options.list_edges || !options.watched.empty() || !options.blocked.empty())
+      return run_patched(program, ini, options);
     if (configuration.mode == Mode::Interpreter) return launcher().run(program, ini, options);
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
       return {.end = End::Unavailable, .message = std::move(lack)};
@@ -93,6 +103,11 @@ class PhpTarget final : public Target {
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
                        !may_not_have_compiled(outcome);
     return outcome;
+  }
+
+  std::string code_id() const override { return code_map() != nullptr ? code_map()->id() : ""; }
+  std::string describe(Edge edge) const override {
+    return code_map() != nullptr ? code_map()->describe(edge) : "";
   }
 
   std::optional<Doubt> doubt(const Program& program, const Outcome& reference, const Run* differing,
@@ -122,6 +137,32 @@ class PhpTarget final : public Target {
   Launcher& launcher() {
     if (!launcher_) launcher_.emplace(build_.launch);
     return *launcher_;
+  }
+
+  const CodeMap* code_map() const {
+    if (!build_.info.has_fork_server) return nullptr;
+    std::call_once(code_->is_read, [this] {
+      try {
+        code_->map.emplace(build_.info.path, build_.extension_file);
+      } catch (const support::Error&) {
+        code_->map.reset();  // triage does without, as it does without a fork server
+      }
+    });
+    return code_->map ? &*code_->map : nullptr;
+  }
+
+  Outcome run_patched(const Program& program, const Ini& ini, const RunOptions& options) {
+    const CodeMap* code = code_map();
+    Patches patches;
+    if (code != nullptr) {
+      patches = options.list_edges        ? code->breakpoints()
+                : options.blocked.empty() ? code->watching(options.watched)
+                                          : code->blocking(options.blocked);
+    }
+    if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
+    Outcome outcome = launcher().run_patched(program, ini, options, patches);
+    if (options.blocked.empty()) outcome.edges = code->edges_between(patches);
+    return outcome;
   }
 
   RunOptions patiently() const { return {.limits = {.timeout = build_.launch.start_up_patience}}; }
@@ -182,6 +223,7 @@ class PhpTarget final : public Target {
 
   Build build_;
   Settings settings_;
+  std::shared_ptr<LazyCodeMap> code_;
   std::optional<Launcher> launcher_;
   std::map<Ini, Readiness> readiness_;
 };

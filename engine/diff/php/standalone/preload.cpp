@@ -8,6 +8,7 @@
 // This file uses nothing of the C++ runtime, which php may not have or may have its own copy of.
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +21,7 @@
 #include <span>
 
 #include "engine/diff/php/fork_protocol.h"
+#include "engine/diff/php/standalone/patches.h"
 
 namespace {
 
@@ -128,12 +130,15 @@ void report_and_exit(int status, void* /*argument*/) {
 
 void wait_for_request() {
   Request request{};
-  if (read(kChannel, &request, 1) != 1) _exit(1);
+  if (read(kChannel, &request, sizeof request) != sizeof request) _exit(1);
   send(getpid());
+  if (request.patched && !apply_patches()) _exit(1);
+  const itimerval timer = {
+      .it_value = {request.milliseconds / 1000, request.milliseconds % 1000 * 1000L}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
   // The JIT writes its log a few bytes at a time.
   static std::array<char, 1 << 14> log_buffer;
-  std::setvbuf(stderr, log_buffer.data(), request == Request::Run ? _IOLBF : _IOFBF,
-               log_buffer.size());
+  std::setvbuf(stderr, log_buffer.data(), request.long_log ? _IOFBF : _IOLBF, log_buffer.size());
 }
 
 // Returns only in a child.

@@ -1,0 +1,170 @@
+#include "fuzz/findings/causes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/syntax/printer.h"
+#include "fuzz/generator/generator.h"
+#include "reducers/cures/search.h"
+
+namespace offtrace::fuzz {
+namespace {
+
+using reducers::Cures;
+using reducers::CureScale;
+using reducers::Signature;
+using reducers::Specimen;
+using Guard = std::lock_guard<std::mutex>;
+
+constexpr std::uint64_t kProgramsSurveyed = 40;
+
+// Of a bug's most telling cures, this many are tried on another program.
+constexpr std::size_t kCuresTried = 16;
+// If so many of them work, it has the same cause.
+constexpr double kShareToRecognise = 0.6;
+// If so many do, it may have.
+constexpr std::size_t kCuresToSuspect = 2;
+
+std::vector<diff::Program> ordinary_programs(const diff::TargetInfo& target) {
+  const Profile profile = Profile::for_survey(target.version_id / 100);
+  std::vector<diff::Program> programs;
+  for (std::uint64_t seed = 0; seed < kProgramsSurveyed; ++seed)
+    programs.push_back({syntax::print(generate(seed, profile).tree)});
+  return programs;
+}
+
+diff::Edges most_telling(const Cures& cures, const CureScale& scale) {
+  diff::Edges edges = scale.ranked(cures);
+  edges.resize(std::min(edges.size(), kCuresTried));
+  return edges;
+}
+
+}  // namespace
+
+std::size_t Causes::add(Signature signature, std::optional<reducers::Reproducer> reproducer) {
+  const Guard lock(mutex_);
+  if (reproducer && !code_id_.empty() && signature.cures.code_id != code_id_)
+    uncured_[signatures_.size()] = {std::move(*reproducer)};
+  signatures_.push_back(std::move(signature));
+  watch(signatures_.size() - 1);
+  return signatures_.size() - 1;
+}
+
+void Causes::watch(std::size_t cause) {
+  if (const Cures& cures = signatures_[cause].cures; cures.code_id == code_id_)
+    screen_.watch(cause, cures, scale_for(signatures_, code_id_));
+}
+
+Signature Causes::signature(std::size_t cause) const {
+  const Guard lock(mutex_);
+  return signatures_[cause];
+}
+
+std::optional<Screen::Key> Causes::screen(diff::Target& target, const reducers::Reproducer& hit,
+                                          const diff::Outcome& reference) {
+  const std::optional<Screen::Key> key = screen_.try_on(target, hit, reference);
+  const Guard lock(mutex_);
+  if (key) signatures_[key->cause].cures.keys.insert(key->edge);
+  return key;
+}
+
+bool Causes::empty() const {
+  const Guard lock(mutex_);
+  return signatures_.empty();
+}
+
+std::vector<Signature> Causes::signatures() const {
+  const Guard lock(mutex_);
+  return signatures_;
+}
+
+std::optional<std::size_t> Causes::match(const Signature& signature, std::size_t first,
+                                         std::size_t end, double least) const {
+  const Guard lock(mutex_);
+  std::vector<double> alike = likenesses(signatures_, signature);
+  // One that these cures were tried on in vain is another cause, whatever its traits.
+  for (const auto& [cause, uncured] : uncured_) {
+    if (!signature.cures.shares.empty() && uncured.specimen && uncured.specimen->is_wrong())
+      alike[cause] = 0;
+  }
+  alike.resize(std::min(end, alike.size()));
+  const auto best = std::max_element(alike.begin() + std::ptrdiff_t(first), alike.end());
+  if (best == alike.end() || *best <= least) return std::nullopt;
+  return best - alike.begin();
+}
+
+diff::Edges Causes::shared_cures(std::size_t cause, const Cures& cures) const {
+  const Guard lock(mutex_);
+  const Cures& own = signatures_[cause].cures;
+  if (!own.can_compare_with(cures)) return {};
+  diff::Edges shared = scale_for(signatures_, code_id_).ranked(own);
+  std::erase_if(shared, [&](diff::Edge edge) { return !cures.shares.contains(edge); });
+  return shared;
+}
+
+bool Causes::can_cure_on(const diff::Target& target) const {
+  return !code_id_.empty() && target.code_id() == code_id_;
+}
+
+const reducers::Survey& Causes::survey(diff::Target& target) {
+  const Guard lock(survey_mutex_);
+  if (!survey_) survey_.emplace(target, ordinary_programs(target.info()));
+  return *survey_;
+}
+
+Cures Causes::find_cures(diff::Target& target, const reducers::Reproducer& reproducer,
+                         const std::function<void()>& on_progress) {
+  const Cures cures =
+      reducers::find_cures(target, Specimen(target, reproducer), survey(target), on_progress);
+  if (cures.shares.empty()) return cures;
+  for (std::size_t cause = 0, count = signatures().size(); cause < count; ++cause)
+    seek_cures_like(cures, cause, target, on_progress);
+  return cures;
+}
+
+// Searching for every known bug's cures at the start would take minutes.
+void Causes::seek_cures_like(const Cures& cures, std::size_t cause, diff::Target& target,
+                             const std::function<void()>& on_progress) {
+  std::unique_lock lock(mutex_);
+  if (!uncured_.contains(cause)) return;
+  Uncured uncured = uncured_[cause];
+  const diff::Edges telling = most_telling(cures, scale_for(signatures_, code_id_));
+  lock.unlock();
+
+  on_progress();
+  if (!uncured.specimen) uncured.specimen = std::make_shared<Specimen>(target, uncured.reproducer);
+  std::optional<Cures> found;
+  const std::size_t least = std::min(kCuresToSuspect, telling.size());
+  if (!cures_among(telling, least, target, *uncured.specimen).empty())
+    found = reducers::find_cures(target, *uncured.specimen, survey(target), on_progress);
+
+  lock.lock();
+  if (found) {
+    signatures_[cause].cures = std::move(*found);
+    uncured_.erase(cause);
+    watch(cause);
+  } else if (uncured_.contains(cause)) {
+    uncured_[cause] = std::move(uncured);
+  }
+}
+
+std::optional<Causes::Recognition> Causes::recognise(diff::Target& target,
+                                                     const reducers::Reproducer& reproducer) const {
+  const std::vector<Signature> known = signatures();
+  const CureScale scale = scale_for(known, code_id_);
+  const Specimen specimen(target, reproducer);
+  for (const Signature& signature : known) {
+    const Cures& cures = signature.cures;
+    if (cures.code_id != code_id_ || (specimen.crashes() && !cures.of_crash)) continue;
+    const diff::Edges telling = most_telling(cures, scale);
+    const auto least = static_cast<std::size_t>(kShareToRecognise * double(telling.size())) + 1;
+    const diff::Edges working = cures_among(telling, least, target, specimen);
+    if (working.empty()) continue;
+    Recognition recognition = {signature, {.code_id = code_id_}};
+    for (const diff::Edge edge : working) recognition.cures.shares[edge] = cures.shares.at(edge);
+    return recognition;
+  }
+  return std::nullopt;
+}
+
+}  // namespace offtrace::fuzz

@@ -1,0 +1,85 @@
+#include "reducers/cures/cures.h"
+
+#include <gmock/gmock.h>
+
+#include "reducers/cures/search.h"
+#include "reducers/triage/signature.h"
+#include "tests/common/pretend_compiler.h"
+
+namespace offtrace::reducers {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::Pair;
+using tests::edge_for;
+using tests::lettered;
+using tests::PretendCompiler;
+
+// Every program takes `e`, and a quarter take `q`.
+const std::vector<diff::Program> kOrdinary = {{"eqN"}, {"eI"}, {"eI"}, {"e"}};
+
+Cures cures_of(const std::string& bug, const std::string& program) {
+  PretendCompiler target({bug});
+  return find_cures(target, Specimen(target, lettered(program)), Survey(target, kOrdinary), [] {});
+}
+
+TEST(Cures, AreTheEdgesThatTheBugNeeds) {
+  EXPECT_THAT(cures_of("qx", "eqxy").shares,
+              ElementsAre(Pair(edge_for('q'), 0.25), Pair(edge_for('x'), 0)));
+}
+
+TEST(Cures, LeaveOutWhatAllProgramsTakeOrNeedAndWhatTheInterpreterDoes) {
+  EXPECT_THAT(cures_of("eINx", "eINx!").shares, ElementsAre(Pair(edge_for('x'), 0)));
+}
+
+TEST(Cures, OfAProgramThatIsRightAreNone) {
+  EXPECT_THAT(cures_of("z", "eqx").shares, IsEmpty());
+}
+
+TEST(Cures, CanBeTriedOnAnotherProgram) {
+  PretendCompiler target({"xy"});
+  const Specimen specimen(target, lettered("xyz"));
+  const diff::Edges edges = {edge_for('w'), edge_for('x'), edge_for('y'), edge_for('z')};
+  EXPECT_THAT(cures_among(edges, 2, target, specimen), ElementsAre(edge_for('x'), edge_for('y')));
+  EXPECT_THAT(cures_among(edges, 3, target, specimen), IsEmpty());
+}
+
+Signature cured_by(const std::string& letters, const std::string& key = "") {
+  Signature signature = {.key = key, .cures = {.code_id = "pretend"}};
+  for (const char letter : letters) signature.cures.shares[edge_for(letter)] = 0.05;
+  return signature;
+}
+
+TEST(Cures, DecideWhereBothSignaturesHaveThem) {
+  const std::vector<Signature> earlier = {cured_by("abcdef", "tracing"), cured_by("uvwxyz", "tracing")};
+  EXPECT_EQ(find_cause(earlier, cured_by("guvwxy", "function")), 1U);
+  EXPECT_EQ(find_cause(earlier, cured_by("ghijkl", "tracing")), std::nullopt);
+}
+
+TEST(Cures, OfAnotherBuildAreNotCompared) {
+  const std::vector<Signature> earlier = {cured_by("abcdef", "tracing")};
+  Signature other = cured_by("abcdef", "function");
+  other.cures.code_id = "another";
+  EXPECT_EQ(find_cause(earlier, other), std::nullopt);
+}
+
+TEST(Cures, CountForLessTheMoreBugsTheyCure) {
+  std::vector<Signature> earlier = {cured_by("abcuvw")};
+  const Signature hit = cured_by("abcxyz");
+  EXPECT_EQ(find_cause(earlier, hit), 0U);
+  for (const char* others : {"abcdef", "abcghi", "abcjkl", "abcmno", "abcpqr"})
+    earlier.push_back(cured_by(others));
+  EXPECT_EQ(find_cause(earlier, hit), std::nullopt);
+}
+
+TEST(Cures, NeverFileACrashUnderAWrongResult) {
+  const Signature wrong = cured_by("abcdef");
+  Signature crash = wrong;
+  crash.cures.of_crash = true;
+  EXPECT_EQ(find_cause({&wrong, 1}, crash), std::nullopt);
+  EXPECT_EQ(find_cause({&crash, 1}, wrong), 0U);
+}
+
+}  // namespace
+}  // namespace offtrace::reducers
