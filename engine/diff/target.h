@@ -63,7 +63,7 @@ struct RunOptions {
 
   // One of these three, on a target that has a code_id(). Such a run is an experiment on the
   // compiler: it keeps no log, and says nothing about the real target.
-  bool list_edges = false;  // fill Outcome::edges, at the cost of some thirty runs
+  bool list_edges = false;        // fill Outcome::edges, at the cost of some thirty runs
   std::span<const Edge> watched;  // the same for these edges alone, at little cost
   std::span<const Edge> blocked;
 };

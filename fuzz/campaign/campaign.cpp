@@ -75,9 +75,11 @@ class Job {
       ledger_.record_sample(fingerprint_of(candidate.program.source));
     if (judgement.diverges()) {
       take_hit(std::move(candidate), judgement);
-    } else if (judgement.verdict == diff::Verdict::Agree && trial.number % kTrialsPerMaskTest == 0) {
+    } else if (judgement.verdict == diff::Verdict::Agree &&
+               trial.number % kTrialsPerMaskTest == 0) {
       const reducers::Reproducer right = {candidate.program, judgement.runs.back().configuration};
-      if (const auto edge = find_harmful_edge(ledger_.mask(), target_, right, judgement.reference()))
+      if (const auto edge =
+              find_harmful_edge(ledger_.mask(), target_, right, judgement.reference()))
         ledger_.ban_from_mask(*edge);
     }
   }
@@ -100,7 +102,8 @@ class Job {
     } else if (ledger_.record_explained()) {
       Fingerprint fingerprint = fingerprint_of(candidate.program.source);
       const Group group = {.symptom = Symptom::of(judgement), .is_explained = true};
-      ledger_.record_hit({std::move(candidate), configuration, group, std::move(fingerprint)}, true);
+      ledger_.record_hit({std::move(candidate), configuration, group, std::move(fingerprint)},
+                         true);
     }
   }
 

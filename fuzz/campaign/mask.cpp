@@ -8,7 +8,8 @@ namespace offtrace::fuzz {
 
 // Only one, since each edge also hides the unknown bugs that it happens to cure.
 void Mask::learn(const diff::Edges& shared) {
-  const auto edge = std::ranges::find_if(shared, [&](diff::Edge each) { return !met_.contains(each); });
+  const auto edge =
+      std::ranges::find_if(shared, [&](diff::Edge each) { return !met_.contains(each); });
   if (edge == shared.end()) return;
   met_.insert({*edge, diff::opposite_of(*edge)});
   edges_.push_back(*edge);

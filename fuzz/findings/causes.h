@@ -22,7 +22,8 @@ class Causes {
 
   // Returns the cause's index. If it has no cures for this code, they are found from `reproducer`
   // when a hit comes that may share them.
-  std::size_t add(reducers::Signature signature, std::optional<reducers::Reproducer> reproducer = {});
+  std::size_t add(reducers::Signature signature,
+                  std::optional<reducers::Reproducer> reproducer = {});
   bool empty() const;
   reducers::Signature signature(std::size_t cause) const;
 

@@ -7,6 +7,7 @@
 #include "engine/diff/phpt.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/parallel.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -54,6 +55,18 @@ std::optional<KnownBug> from_reproducer(const fs::path& file, diff::Target& targ
       reducers::reduce(target, program, judgement, {.jobs = jobs, .limits = diff::kGenerousLimits});
   return KnownBug{file, reducers::diagnose(target, reduction.best, reduction.judgement).signature,
                   fingerprint_of(reduction.best.program.source), reduction.best};
+}
+
+std::vector<std::optional<KnownBug>> from_reproducers(const std::vector<fs::path>& files,
+                                                      const diff::Target& target, unsigned jobs) {
+  std::vector<std::optional<KnownBug>> bugs(files.size());
+  std::vector<std::unique_ptr<diff::Target>> targets(jobs);
+  const unsigned jobs_for_each = files.size() < jobs ? jobs / std::max(files.size(), 1UL) : 1;
+  support::for_each_index(files.size(), jobs, [&](std::size_t index, unsigned job) {
+    if (!targets[job]) targets[job] = target.clone();
+    bugs[index] = from_reproducer(files[index], *targets[job], jobs_for_each);
+  });
+  return bugs;
 }
 
 KnownBug from_finding(const StoredFinding& finding, diff::Target& target) {
@@ -104,8 +117,7 @@ std::vector<KnownBug> load_known(const fs::path& path, diff::Target& target, uns
   }
 
   std::size_t unused = 0;
-  for (const fs::path& file : collected.programs) {
-    std::optional<KnownBug> bug = from_reproducer(file, target, jobs);
+  for (std::optional<KnownBug>& bug : from_reproducers(collected.programs, target, jobs)) {
     if (bug) known.push_back(std::move(*bug));
     unused += bug ? 0 : 1;
   }

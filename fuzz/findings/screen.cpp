@@ -19,7 +19,8 @@ constexpr int kMostTaken = 24;
 void Screen::watch(std::size_t cause, const reducers::Cures& cures,
                    const reducers::CureScale& scale) {
   const std::lock_guard lock(mutex_);
-  for (const diff::Edge key : cures.keys) records_.try_emplace(key, Record{.cause = cause, .is_key = true});
+  for (const diff::Edge key : cures.keys)
+    records_.try_emplace(key, Record{.cause = cause, .is_key = true});
   std::size_t count = 0;
   for (const diff::Edge edge : scale.ranked(cures)) {
     const double share = cures.shares.at(edge);

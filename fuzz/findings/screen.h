@@ -2,16 +2,17 @@
 //
 // Most of a bug's rare cures belong to its reproducer and not to its cause: they switch off the
 // closure or the `foreach` that the program happens to use. Later hits tell the two apart. Many of
-// them take such an edge and stay wrong without it, but a *key* cures most of the hits that take it.
+// them take such an edge and stay wrong without it, but a *key* cures most of the hits that take
+// it.
 #pragma once
 
 #include <map>
 #include <mutex>
 #include <optional>
 
+#include "engine/diff/target.h"
 #include "reducers/cures/cures.h"
 #include "reducers/reproducer.h"
-#include "engine/diff/target.h"
 
 namespace offtrace::fuzz {
 

@@ -38,8 +38,10 @@ Json signature_json(const reducers::Signature& signature) {
                {"key", signature.key},
                {"traits", signature.traits}};
   if (const reducers::Cures& cures = signature.cures; !cures.code_id.empty()) {
-    json["cures"] = {
-        {"code_id", cures.code_id}, {"of_crash", cures.of_crash}, {"shares", cures.shares}, {"keys", cures.keys}};
+    json["cures"] = {{"code_id", cures.code_id},
+                     {"of_crash", cures.of_crash},
+                     {"shares", cures.shares},
+                     {"keys", cures.keys}};
   }
   return json;
 }
@@ -162,6 +164,8 @@ void read_details(const Json& json, StoredFinding& finding) {
   finding.ending = text_at(json, "/actual/message");
   finding.what_matters = json.value("what_matters", finding.what_matters);
   finding.trace_listing = text_at(json, "/bisection/trace_listing");
+  for (const Json& branch : json.value(Json::json_pointer("/bisection/branches"), Json::array()))
+    finding.branches.push_back({branch.at("place"), branch.at("jumps"), branch.at("share")});
   finding.seconds_before = json.value(Json::json_pointer("/found/seconds"), 0.0);
 }
 

@@ -38,6 +38,7 @@ struct StoredFinding {
   std::string ending;  // of the wrong run, unless it finished
   std::vector<std::string> what_matters;
   std::string trace_listing;
+  std::vector<reducers::Bisection::Branch> branches;
   double seconds_before = 0;
 
   std::filesystem::path repro() const { return folder / "repro.php"; }

@@ -69,8 +69,8 @@ bool Triage::is_plain_repeat(diff::Target& target, const reducers::Reproducer& r
 std::optional<Finding> Triage::screen(diff::Target& target, const diff::Program& program,
                                       const diff::Judgement& divergence) const {
   if (!causes_.can_cure_on(target)) return std::nullopt;
-  const std::optional<Screen::Key> key = causes_.screen(
-      target, {program, divergence.failing().configuration}, divergence.reference());
+  const std::optional<Screen::Key> key =
+      causes_.screen(target, {program, divergence.failing().configuration}, divergence.reference());
   if (!key) return std::nullopt;
   Finding finding = {.bug = {.reduction = {.is_rough = true},
                              .diagnosis = {.signature = causes_.signature(key->cause)}},
@@ -94,19 +94,22 @@ Finding Triage::examine(diff::Target& target, const diff::Program& program,
                         .time_limit = kLongestReduction,
                         .mask = mask,
                         .on_progress = [&](const reducers::Progress&) { on_progress(); },
-                        .is_far_enough = [&](const reducers::Reproducer& rough) {
-                          return is_plain_repeat(target, rough, finding);
-                        }});
+                        .is_far_enough =
+                            [&](const reducers::Reproducer& rough) {
+                              return is_plain_repeat(target, rough, finding);
+                            }});
   if (bug.reduction.is_rough) return finding;
 
   const reducers::Reduction& reduction = bug.reduction;
   bug.common_ini = target.common_ini(reduction.best.program);
-  bug.diagnosis = reducers::diagnose(target, reduction.best, reduction.judgement, reducers::Effort::Thorough, on_progress);
+  bug.diagnosis = reducers::diagnose(target, reduction.best, reduction.judgement,
+                                     reducers::Effort::Thorough, on_progress);
   // A sanitizer's frames leave no doubt, and give a signature with no traits.
   if (causes_.can_cure_on(target) && !bug.diagnosis.signature.traits.empty())
     bug.diagnosis.signature.cures = causes_.find_cures(target, reduction.best, on_progress);
   if (!causes_.match(bug.diagnosis.signature)) {
-    add_details(target, reduction.best, reduction.judgement, options_.versions, bug.diagnosis, on_progress);
+    add_details(target, reduction.best, reduction.judgement, options_.versions, bug.diagnosis,
+                on_progress);
   }
   return finding;
 }

@@ -30,7 +30,7 @@ struct Ruling {
   enum class Standing : std::uint8_t { New, Repeat, Known };
 
   Standing standing = Standing::New;
-  std::string name;  // a finding's id, or a known bug's path
+  std::string name;          // a finding's id, or a known bug's path
   diff::Edges shared_cures;  // of a hit and the bug that it repeats, the most telling first
 };
 
@@ -40,7 +40,8 @@ class Triage {
   // Throws support::Error.
   Triage(diff::Target& target, TriageOptions options);
 
-  // Makes short work of a hit whose cause is a common one, on any thread. Give the result to file().
+  // Makes short work of a hit whose cause is a common one, on any thread. Give the result to
+  // file().
   std::optional<Finding> screen(diff::Target& target, const diff::Program& program,
                                 const diff::Judgement& divergence) const;
 

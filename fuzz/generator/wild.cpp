@@ -18,7 +18,7 @@ namespace {
 using Forms = std::map<std::string, Nodes, std::less<>>;
 
 constexpr std::array<std::string_view, 4> kSorts = {"scalar", "text", "array", "object"};
-constexpr std::array kMembers = {"loose", "loose",  "whole",  "whole", "wide", "late",
+constexpr std::array kMembers = {"loose", "loose",  "whole",  "whole",  "wide", "late",
                                  "real",  "either", "number", "hidden", "extra"};
 constexpr double kCostOfForm = 3;
 
@@ -59,8 +59,8 @@ class WildWriter {
       out = std::move(body);
     } else {
       Nodes handler = nodes(keep(method_call(variable("thrown"), "getLine")));
-      out.push_back(try_block(std::move(body), nodes(catch_clause("Throwable", "thrown",
-                                                                  std::move(handler)))));
+      out.push_back(try_block(std::move(body),
+                              nodes(catch_clause("Throwable", "thrown", std::move(handler)))));
     }
     for (const auto& [sort, variables] : variables_) {
       for (const Node& each : variables) {
@@ -118,7 +118,8 @@ class WildWriter {
 
   Node own_variable(const std::string& sort) {
     Nodes& variables = variables_[sort];
-    if (variables.empty() || (variables.size() < (sort == "scalar" ? 3U : 2U) && random_.percent(25))) {
+    if (variables.empty() ||
+        (variables.size() < (sort == "scalar" ? 3U : 2U) && random_.percent(25))) {
       return variables.emplace_back(variable(context_.fresh_name("wild")));
     }
     return random_.pick(variables);
@@ -167,7 +168,8 @@ class WildWriter {
     } else if (form == identifier("member")) {
       form.text = random_.pick(kMembers);
     } else {
-      has_references_ = has_references_ || form.is(Kind::AssignReference) || form.is(Kind::ByReference);
+      has_references_ =
+          has_references_ || form.is(Kind::AssignReference) || form.is(Kind::ByReference);
       form.op = operator_like(form.op);
       const bool is_member = form.is(Kind::Property) || form.is(Kind::MethodCall);
       const bool of_this = is_member && has_this_ && random_.percent(70);
@@ -218,7 +220,8 @@ void declare_wild_helpers(Context& context) {
   Nodes& out = context.program.statements;
   out.insert(out.end(), declarations.begin(), declarations.end() - 1);
   const Nodes& layout = declarations.back()[2].children;
-  for (Node& member : some_of(context, layout, 85)) out.back()[2].children.push_back(std::move(member));
+  for (Node& member : some_of(context, layout, 85))
+    out.back()[2].children.push_back(std::move(member));
   out.push_back(class_like("Subsample", name("Sample"), {}, some_of(context, layout, 35)));
 }
 
@@ -236,8 +239,10 @@ bool wild_closure(Context& context, Nodes& out) {
   if (!time.present()) return false;
   Nodes body;
   {
-    const Place parameter = {.node = clock, .type = Type::Tiny, .writable = false, .range = kClockRange};
-    const Override scope(context.scope, Scope{.variables = {parameter}, .in_callback = true, .depth = 1});
+    const Place parameter = {
+        .node = clock, .type = Type::Tiny, .writable = false, .range = kClockRange};
+    const Override scope(context.scope,
+                         Scope{.variables = {parameter}, .in_callback = true, .depth = 1});
     open_sink_for(context, body, Type::Small);
     WildWriter writer(context);
     writer.allow_this();

@@ -60,12 +60,21 @@ std::string caution(const StoredFinding& finding) {
 <a href="https://github.com/php/php-src/security/policy">PHP's security policy</a> before you share this page.</p>)";
 }
 
+std::string folded_list(std::string_view title, const std::string& items) {
+  if (items.empty()) return {};
+  return fmt::format("<details><summary>{}</summary><ul>\n{}</ul></details>\n", title, items);
+}
+
 std::string analysis(const StoredFinding& finding) {
-  std::string parts;
+  std::string results;
   for (const std::string& line : finding.what_matters)
-    parts += "<li>" + html::from_markdown(line) + "</li>\n";
-  if (!parts.empty())
-    parts = "<details><summary>What matters</summary><ul>\n" + parts + "</ul></details>\n";
+    results += "<li>" + html::from_markdown(line) + "</li>\n";
+  std::string branches;
+  for (const reducers::Bisection::Branch& branch : finding.branches) {
+    branches += fmt::format("<li>Right if the branch at <code>{}</code> {}</li>\n",
+                            text(branch.place), branch.cure());
+  }
+  std::string parts = folded_list("What matters", results) + folded_list("Where to look", branches);
   if (finding.trace_listing.empty()) return parts;
   return parts + "<details><summary>The first bad trace</summary><pre>\n" +
          text(finding.trace_listing) + "</pre></details>\n";

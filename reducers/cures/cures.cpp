@@ -33,8 +33,8 @@ double CureScale::likeness(const Cures& known, const Cures& other) const {
 diff::Edges CureScale::ranked(const Cures& known) const {
   diff::Edges edges;
   for (const auto& cure : known.shares) edges.push_back(cure.first);
-  std::ranges::stable_sort(edges, {},
-                           [&](diff::Edge edge) { return -weight(edge, known.shares.at(edge), 1); });
+  std::ranges::stable_sort(
+      edges, {}, [&](diff::Edge edge) { return -weight(edge, known.shares.at(edge), 1); });
   return edges;
 }
 

@@ -32,7 +32,8 @@ diff::Edges suspects_in(diff::Target& target, const Specimen& specimen, const Su
            std::ranges::binary_search(interpreted, edge) ||
            std::ranges::binary_search(interpreted, diff::opposite_of(edge));
   });
-  std::ranges::stable_sort(suspects, {}, [&](diff::Edge edge) { return survey.share_taking(edge); });
+  std::ranges::stable_sort(suspects, {},
+                           [&](diff::Edge edge) { return survey.share_taking(edge); });
   return suspects;
 }
 

@@ -78,8 +78,8 @@ std::string analysis(const Bug& bug) {
 std::string suspects(const Bug& bug) {
   std::string rows;
   for (const Bisection::Branch& branch : bug.diagnosis.bisection.branches) {
-    rows += fmt::format("| {} | {} | {:.0f}% |\n", escaped(branch.place),
-                        branch.jumps ? "never jumps" : "always jumps", 100 * branch.share);
+    rows += fmt::format("| {} | {} | {:.0f}% |\n", escaped(branch.place), branch.cure(),
+                        100 * branch.share);
   }
   if (rows.empty()) return {};
   return "\n### Where to look\n\nThe program is right when any one of these branches in PHP's own "

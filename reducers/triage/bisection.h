@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reducers/triage/laboratory.h"
@@ -38,6 +39,8 @@ struct Bisection {
     std::string place;
     bool jumps = false;  // whether it is the jump that has to be blocked
     double share = 0;    // of ordinary programs that go the same way
+
+    std::string_view cure() const { return jumps ? "never jumps" : "always jumps"; }
   };
   std::vector<Branch> branches;
 

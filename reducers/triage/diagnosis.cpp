@@ -12,7 +12,8 @@ constexpr std::size_t kBranchesShown = 8;
 }  // namespace
 
 Diagnosis diagnose(diff::Target& target, const Reproducer& reproducer,
-                   const diff::Judgement& divergence, Effort effort, const std::function<void()>& on_progress) {
+                   const diff::Judgement& divergence, Effort effort,
+                   const std::function<void()>& on_progress) {
   const bool is_php = target.info().is_php;
   Laboratory laboratory(target, reproducer, divergence, on_progress);
   Bisection bisection = is_php ? bisect_php(laboratory) : bisect_engine(laboratory);

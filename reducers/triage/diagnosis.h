@@ -18,9 +18,9 @@ struct Diagnosis {
 };
 
 // `divergence` is the oracle's judgement of `reproducer`. `on_progress` may throw.
-Diagnosis diagnose(diff::Target& target, const Reproducer& reproducer,
-                   const diff::Judgement& divergence, Effort effort = Effort::Thorough,
- const std::function<void()>& on_progress = [] {});
+Diagnosis diagnose(
+    diff::Target& target, const Reproducer& reproducer, const diff::Judgement& divergence,
+    Effort effort = Effort::Thorough, const std::function<void()>& on_progress = [] {});
 
 // Adds what a report needs and a signature does not. `versions` are other builds to try.
 void add_details(diff::Target& target, const Reproducer& reproducer,

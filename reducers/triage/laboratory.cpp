@@ -31,7 +31,10 @@ constexpr int kSlackForCompiling = 15;
 
 Laboratory::Laboratory(diff::Target& target, const Reproducer& subject,
                        const diff::Judgement& divergence, std::function<void()> on_progress)
-    : target_(target), subject_(subject), divergence_(divergence), on_progress_(std::move(on_progress)) {}
+    : target_(target),
+      subject_(subject),
+      divergence_(divergence),
+      on_progress_(std::move(on_progress)) {}
 
 Trial Laboratory::with_configuration(diff::Configuration configuration, diff::RunOptions options) {
   return compare({subject_.program, std::move(configuration)}, divergence_.reference(),

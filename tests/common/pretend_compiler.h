@@ -43,7 +43,8 @@ class PretendCompiler : public diff::Target {
                     const diff::RunOptions& options) override {
     const bool compiles = configuration.mode != diff::Mode::Interpreter;
     const auto has = [&](char letter) {
-      return !program.source.starts_with("<?php") && program.source.find(letter) != std::string::npos;
+      return !program.source.starts_with("<?php") &&
+             program.source.find(letter) != std::string::npos;
     };
     const auto takes = [&](char letter) {
       return has(letter) && (compiles || letter == kInterpreted) &&

@@ -26,8 +26,8 @@ class PhpEdges : public testing::TestWithParam<std::string> {
   Outcome run(Mode mode, RunOptions options) {
     const Program program = {std::string(tests::kHotLoop)};
     options.limits.timeout = support::Seconds(0.9);
-    return target_->run(program, first_in_mode(target_->matrix(program), mode).value_or(Configuration()),
-                        options);
+    return target_->run(
+        program, first_in_mode(target_->matrix(program), mode).value_or(Configuration()), options);
   }
   Edges edges_of_the_jit() {
     const Edges without = run(Mode::Optimizer, {.list_edges = true}).edges;
@@ -80,8 +80,8 @@ TEST(ElfFile, RefusesWhatIsCutShortOrSomethingElse) {
   const support::ScratchFolder folder;
   const std::string whole = support::read_file("/bin/true");
   EXPECT_FALSE(php::ElfFile::read(folder.put("whole", whole)).text.empty());
-  for (const std::string& bytes :
-       {std::string(), std::string(200, '#'), whole.substr(0, 64), whole.substr(0, whole.size() - 1)})
+  for (const std::string& bytes : {std::string(), std::string(200, '#'), whole.substr(0, 64),
+                                   whole.substr(0, whole.size() - 1)})
     EXPECT_THROW(php::ElfFile::read(folder.put("damaged", bytes)), support::Error);
 }
 

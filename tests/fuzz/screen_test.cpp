@@ -19,9 +19,7 @@ const diff::Outcome kRightOutcome = {.output = "right"};
 // The bug needs `x`, and `a` or `b`. Its reproducer has `a`, which another bug needs too.
 class Screening : public testing::Test {
  protected:
-  Screening() {
-    screen_.watch(7, {.shares = {{edge_for('a'), 0}, {edge_for('x'), 0.1}}}, {});
-  }
+  Screening() { screen_.watch(7, {.shares = {{edge_for('a'), 0}, {edge_for('x'), 0.1}}}, {}); }
   std::optional<diff::Edge> key_for(const std::string& hit) {
     const std::optional<Screen::Key> key = screen_.try_on(target_, lettered(hit), kRightOutcome);
     if (!key) return std::nullopt;

@@ -52,7 +52,8 @@ Signature cured_by(const std::string& letters, const std::string& key = "") {
 }
 
 TEST(Cures, DecideWhereBothSignaturesHaveThem) {
-  const std::vector<Signature> earlier = {cured_by("abcdef", "tracing"), cured_by("uvwxyz", "tracing")};
+  const std::vector<Signature> earlier = {cured_by("abcdef", "tracing"),
+                                          cured_by("uvwxyz", "tracing")};
   EXPECT_EQ(find_cause(earlier, cured_by("guvwxy", "function")), 1U);
   EXPECT_EQ(find_cause(earlier, cured_by("ghijkl", "tracing")), std::nullopt);
 }

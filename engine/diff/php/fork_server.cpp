@@ -66,7 +66,8 @@ std::optional<support::ProcessResult> ForkServer::run(protocol::Request request,
   }
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
-  if (!channel.write_all({reinterpret_cast<const char*>(&request), sizeof request})) return std::nullopt;
+  if (!channel.write_all({reinterpret_cast<const char*>(&request), sizeof request}))
+    return std::nullopt;
   pid_t child = 0;
   // An ending here is that of a child which somebody killed while it waited.
   if (!channel.read_exactly(&child, sizeof child) || protocol::is_ending(child))
