@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/jit/compilation.h"
+#include "engine/jit/abort.h"
 #include "engine/runtime/stop.h"
 
 namespace offtrace::jit {

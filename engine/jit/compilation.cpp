@@ -10,14 +10,23 @@ namespace offtrace::jit {
 
 namespace {
 
-// By Pass.
-constexpr std::array kSwitches = {&Settings::fold,        &Settings::share,  &Settings::forward,
-                                  &Settings::dead_stores, &Settings::ranges, &Settings::peel};
+struct PassSwitch {
+  std::string_view name;
+  int Settings::*member;
+};
+
+#define ROW(name, setting) PassSwitch{#setting, &Settings::setting},
+constexpr std::array kSwitches = {OFFTRACE_PASSES(ROW)};
+#undef ROW
+
+const PassSwitch& switch_of(Pass pass) {
+  return kSwitches[static_cast<std::size_t>(pass)];
+}
 
 }  // namespace
 
 bool Compilation::allow(Pass pass, Op op, std::string_view rule) {
-  if (settings.*kSwitches[static_cast<int>(pass)] == 0) return false;
+  if (settings.*switch_of(pass).member == 0) return false;
   if (settings.fuel >= 0 && rewrites_ >= static_cast<std::uint64_t>(settings.fuel)) return false;
   ++rewrites_;
   last_rewrite_ = {pass, op, rule};
@@ -28,12 +37,7 @@ bool Compilation::allow(Pass pass, Op op, std::string_view rule) {
 std::string Compilation::last_rewrite() const {
   if (rewrites_ == 0) return {};
   const auto& [pass, op, rule] = last_rewrite_;
-  const auto* setting =
-      std::find_if(kSettings.begin(), kSettings.end(),
-                   [member = kSwitches[static_cast<int>(pass)]](const SettingInfo& info) {
-                     return info.member == member;
-                   });
-  const std::string name = fmt::format("{} {}", setting->name, info_of(op).name);
+  const std::string name = fmt::format("{} {}", switch_of(pass).name, info_of(op).name);
   return rule.empty() ? name : fmt::format("{} ({})", name, rule);
 }
 

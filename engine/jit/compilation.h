@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/bytecode/slot_table.h"
+#include "engine/jit/abort.h"
 #include "engine/jit/ir/ir.h"
 #include "engine/jit/settings.h"
 #include "engine/runtime/fault_set.h"
@@ -18,8 +19,20 @@ namespace offtrace::jit {
 
 using runtime::Fault;
 
-// The optimizations that can be switched off, and that burn fuel.
-enum class Pass : std::uint8_t { Fold, Share, Forward, DeadStores, Ranges, Peel };
+// The optimizations that burn fuel, each with the setting that switches it off.
+// clang-format off
+#define OFFTRACE_PASSES(X)    \
+  X(Fold, fold)               \
+  X(Share, share)             \
+  X(Forward, forward)         \
+  X(DeadStores, dead_stores)  \
+  X(Ranges, ranges)           \
+  X(Peel, peel)
+// clang-format on
+
+#define ROW(name, setting) name,
+enum class Pass : std::uint8_t { OFFTRACE_PASSES(ROW) };
+#undef ROW
 
 // Kinds of things that a program can make the JIT do, for coverage-guided fuzzing.
 enum class Feature : std::uint8_t {
@@ -86,11 +99,6 @@ class Compilation {
   std::vector<std::uint32_t> features_;
   std::array<std::uint32_t, 512> last_noted_{};  // by the top bits
   std::unordered_map<const bytecode::Function*, bytecode::SlotTable> live_slots_;
-};
-
-// Thrown when a recording cannot be compiled as it is. It never affects what the program does.
-struct Abort {
-  std::string_view reason;
 };
 
 }  // namespace offtrace::jit

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/jit/dump.h"
-#include "engine/jit/ir/builder.h"
+#include "engine/jit/ir/dead_code.h"
 #include "engine/jit/ir/verifier.h"
 
 namespace offtrace::jit {

@@ -1,3 +1,4 @@
+// The rights of the pages that hold generated code.
 #include "engine/jit/code_arena.h"
 
 #include <gtest/gtest.h>

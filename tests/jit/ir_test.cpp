@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/jit/ir/builder.h"
+#include "engine/jit/ir/dead_code.h"
 #include "engine/jit/ir/verifier.h"
 #include "engine/runtime/stop.h"
 

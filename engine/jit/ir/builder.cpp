@@ -57,7 +57,7 @@ Builder::Replacement Builder::share(const Ir& instruction) {
 }
 
 // The program's own branches are left alone: each keeps an exit for its side trace to grow from.
-Builder::Replacement Builder::use_ranges(Ir& instruction) {
+Builder::Replacement Builder::use_ranges(const Ir& instruction) {
   const auto allowed = [&] { return compilation_.allow(Pass::Ranges, instruction.op); };
   switch (instruction.op) {
     case Op::Guard:

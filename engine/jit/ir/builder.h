@@ -1,4 +1,4 @@
-// Adds instructions to a trace, optimizing each as it comes: folding, then ranges, then sharing.
+// Adds instructions to a trace, optimizing each as it comes: folding, then sharing, then ranges.
 #pragma once
 
 #include <functional>
@@ -65,12 +65,12 @@ class Builder {
 
  private:
   // Each of these gives the value that makes the instruction unnecessary (None for a guard), or
-  // nothing. The first two may also rewrite it.
+  // nothing. Folding may also rewrite it.
   using Replacement = std::optional<Ref>;
   Replacement fold(Ir& instruction);  // folding.cpp
-  Replacement use_ranges(Ir& instruction);
   Replacement share(const Ir& instruction);
   Replacement forward(const Ir& instruction);  // forwarding.cpp
+  Replacement use_ranges(const Ir& instruction);
 
   // folding.cpp
   bool may_fold(const Ir& instruction, std::string_view rule);
@@ -85,8 +85,5 @@ class Builder {
   Ranges ranges_;
   std::array<std::vector<Ref>, kOps.size()> by_op_;
 };
-
-// dead_code.cpp. Marks what nothing needs: values without users, and stores that are overwritten.
-void remove_dead_code(Compilation& compilation, Trace& trace);
 
 }  // namespace offtrace::jit

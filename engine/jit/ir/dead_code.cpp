@@ -1,5 +1,5 @@
-// Marks the instructions that nothing needs.
-#include "engine/jit/ir/builder.h"
+#include "engine/jit/ir/dead_code.h"
+
 #include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
@@ -37,8 +37,7 @@ void remove_dead_code(Compilation& compilation, Trace& trace) {
   for (std::uint32_t index = 0; index < trace.code.size(); ++index) {
     Ir& instruction = trace.code[index];
     instruction.is_dead = true;
-    const bool is_store = instruction.op == Op::Store || instruction.op == Op::StorePayload;
-    if (is_store && is_overwritten_unseen(compilation, trace, index) &&
+    if (instruction.is_store() && is_overwritten_unseen(compilation, trace, index) &&
         compilation.allow(Pass::DeadStores, instruction.op)) {
       continue;
     }

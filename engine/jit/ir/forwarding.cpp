@@ -8,10 +8,6 @@
 namespace offtrace::jit {
 namespace {
 
-bool is_store(const Ir& instruction) {
-  return instruction.op == Op::Store || instruction.op == Op::StorePayload;
-}
-
 bool is_of_properties(Memory memory) {
   return (memory & ~(kProperties | tags_of(kProperties))) == 0;
 }
@@ -49,7 +45,7 @@ Builder::Replacement Builder::forward(const Ir& instruction) {
     if (earlier.op == Op::Call && instruction.op == Op::Load32 &&
         instruction.immediate == runtime::Array::kSizeOffset && compilation_.has(Fault::StaleCount))
       continue;
-    if (!is_store(earlier)) break;
+    if (!earlier.is_store()) break;
     if (cannot_overlap(trace, earlier, instruction)) continue;
     if (!same_place && is_of_properties(earlier.writes) && compilation_.has(Fault::AliasedObjects))
       continue;

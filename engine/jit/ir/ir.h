@@ -51,6 +51,7 @@ enum OpTrait : std::uint8_t {
   kCheck = kGuard | kEffect | kShared,
 };
 
+// The order matters: the builder and the verifier test for runs of rows, such as Add to Maximum.
 // "cell" is the Value at a + immediate. Without an a, it is in the frame.
 // clang-format off
 #define OFFTRACE_IR_OPS(X)                                                                         \
@@ -134,6 +135,7 @@ struct Ir {
   bool has(OpTrait trait) const { return (info_of(op).traits & trait) != 0; }
   bool is_constant() const { return op == Op::Constant; }
   bool is_call() const { return op == Op::Query || op == Op::Call; }
+  bool is_store() const { return op == Op::Store || op == Op::StorePayload; }
 };
 
 // A frame that the trace is in. Slots are numbered from the frame that its root trace began in.

@@ -18,7 +18,7 @@ struct Digest {
 
 // Takes a bounded time, whatever the value.
 Digest digest_of(const runtime::Value& value);
-// "0", "1.5" or "a string of 3 bytes".
+// "0", "1.5" or "a string of length 3".
 std::string describe(const Digest& digest);
 
 }  // namespace offtrace::jit
