@@ -32,7 +32,7 @@ Value arguments_of(const Value* frame) {
   std::uint32_t in_slots = count;
   const Value* rest = &frame[kArgumentCountSlot];
   if (function.builtin == nullptr) {
-    const std::uint32_t fixed = function.parameters.size() - (function.is_variadic() ? 1 : 0);
+    const std::uint32_t fixed = function.fixed_parameters();
     in_slots = std::min(count, fixed);
     if (function.is_variadic()) rest = &frame[kHeaderSlots + fixed].deref();
   }
@@ -114,8 +114,7 @@ bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_s
 // Arguments without a parameter of their own are lying where the variables belong.
 void Machine::collect_surplus(Value* frame, std::uint32_t count) {
   const Callable& function = callable_of(frame);
-  Value* first =
-      frame + kHeaderSlots + function.parameters.size() - (function.is_variadic() ? 1 : 0);
+  Value* first = frame + kHeaderSlots + function.fixed_parameters();
   Value surplus = gather(first, frame + kHeaderSlots + count);
   (function.is_variadic() ? *first : frame[kArgumentCountSlot]) = std::move(surplus);
 }
@@ -258,7 +257,7 @@ void Machine::raise_too_few_arguments() {
   const std::uint32_t count = argument_count_of(cursor.frame);
   for (std::uint32_t index = 0; index < count; ++index) check_argument(index);
   const Instruction* site = apparent_call_site();
-  const std::size_t fixed = function.parameters.size() - (function.is_variadic() ? 1 : 0);
+  const std::size_t fixed = function.fixed_parameters();
   raise("ArgumentCountError",
         fmt::format(
             "Too few arguments to function {}(), {} passed{} and {} {} expected",

@@ -9,9 +9,7 @@ namespace offtrace::interp {
 namespace {
 
 using runtime::Key;
-
-constexpr std::string_view kNoNextIndex =
-    "Cannot add element to the array as the next element is already occupied";
+using runtime::kNoNextIndex;
 
 bool is_quiet(Fetch fetch) {
   return fetch == Fetch::Quiet || fetch == Fetch::Isset || fetch == Fetch::Empty;

@@ -6,7 +6,6 @@
 //                 that counts is in Context::loops_by_reference, where builtins can move it
 #include "engine/interp/machine.h"
 #include "engine/runtime/conversions.h"
-#include "engine/runtime/library/walk.h"
 
 namespace offtrace::interp {
 
@@ -125,7 +124,7 @@ Value Machine::current_key(const Instruction& instruction) {
   // A cast from an array can give a dynamic property the mangled name of a private one.
   Value name = object.dynamic_properties.as_array()->key_at(position - declared.size()).to_value();
   if (!name.text().starts_with('\0')) return name;
-  return Value::string(runtime::library::unmangle(name.text()).name);
+  return Value::string(runtime::unmangle(name.text()).name);
 }
 
 }  // namespace offtrace::interp

@@ -39,6 +39,10 @@ struct Key {
 // The int that `text` is the one and only spelling of.
 std::optional<std::int64_t> canonical_integer(std::string_view text);
 
+// PHP's error for an append that fails.
+inline constexpr std::string_view kNoNextIndex =
+    "Cannot add element to the array as the next element is already occupied";
+
 class Array : public Counted {
  public:
   // Positions count entries in order of insertion. Removed entries leave gaps.

@@ -79,6 +79,8 @@ struct Callable {
   bool returns_reference = false;
 
   bool is_variadic() const { return !parameters.empty() && parameters.back().variadic; }
+  // How many parameters there are, apart from a variadic one.
+  std::size_t fixed_parameters() const { return parameters.size() - (is_variadic() ? 1 : 0); }
   // The parameter that takes this argument, or null for a surplus argument.
   const Parameter* parameter_for(std::size_t argument) const {
     if (argument < parameters.size()) return &parameters[argument];

@@ -48,6 +48,16 @@ Value mangled_name(const Object::Field& field) {
                        field.property->name);
 }
 
+PropertyName unmangle(std::string_view key) {
+  if (!key.starts_with('\0')) return {key, {}};
+  // An anonymous class's name has a zero byte of its own.
+  const std::size_t owner_end = key.find('\0', 1);
+  if (owner_end == std::string_view::npos || owner_end == 1 || key.ends_with('\0')) {
+    refuse("a property name that starts with a zero byte");
+  }
+  return {key.substr(key.rfind('\0') + 1), key.substr(1, owner_end - 1)};
+}
+
 bool is_truthy(const Value& value) {
   switch (value.type()) {
     case Type::Bool:

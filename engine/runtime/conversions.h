@@ -22,6 +22,14 @@ Value to_object(Context& context, const Value& value);
 // The key that `(array)` gives a property: private and protected ones get a prefix.
 Value mangled_name(const Object::Field& field);
 
+struct PropertyName {
+  std::string_view name;
+  std::string_view owner;  // empty if it is public, and "*" if it is protected
+};
+
+// Takes such a key apart again.
+PropertyName unmangle(std::string_view key);
+
 // A float used where an int belongs: as a key, or with `%` or a bit operator.
 std::int64_t to_int_implicitly(Context& context, double value);
 // `original` is the float or the numeric string.

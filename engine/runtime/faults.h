@@ -137,6 +137,7 @@ struct FaultInfo {
 #define ROW(enumerator, ...) FaultInfo{Fault::enumerator, __VA_ARGS__},
 inline constexpr std::array kFaults = {OFFTRACE_FAULTS(ROW)};
 #undef ROW
+static_assert(kFaults.size() <= 64, "a FaultSet has 64 bits");
 
 constexpr std::optional<Fault> find_fault(std::string_view name) {
   for (const FaultInfo& info : kFaults) {

@@ -44,7 +44,7 @@ constexpr Rule kRules[] = {
 
 // What is wrong with the method's shape, or nothing.
 std::string shape_problem(const Rule& rule, const Function& method) {
-  const int count = static_cast<int>(method.parameters.size()) - (method.is_variadic() ? 1 : 0);
+  const int count = static_cast<int>(method.fixed_parameters());
   if (rule.parameters != kAnyCount) {
     if (count != rule.parameters) {
       if (rule.parameters == 0) return "cannot take arguments";

@@ -12,7 +12,7 @@ class ArrayBuilder {
   void append(Value value) {
     count_one();
     if (!array().append(std::move(value))) {
-      context_.error("Cannot add element to the array as the next element is already occupied");
+      context_.error("{}", kNoNextIndex);
     }
   }
   void set(Key key, Value value) {

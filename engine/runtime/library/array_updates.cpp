@@ -39,7 +39,7 @@ Value array_push(const BuiltinCall& call) {
   Array& array = own_array(call);
   for (const Value& value : call.arguments.subspan(1)) {
     if (!array.append(value)) {
-      call.context.error("Cannot add element to the array as the next element is already occupied");
+      call.context.error("{}", kNoNextIndex);
     }
   }
   return size_value(array.size());

@@ -53,7 +53,7 @@ std::map<std::string_view, Constant> make_constants() {
       {"E_RECOVERABLE_ERROR", 4096},
       {"E_DEPRECATED", 8192},
       {"E_USER_DEPRECATED", 16384},
-      {"E_ALL", 30719},
+      {"E_ALL", kAllLevels},
       {"PHP_MAJOR_VERSION", 8},
       {"PHP_MINOR_VERSION", 5},
       {"PHP_RELEASE_VERSION", 9},

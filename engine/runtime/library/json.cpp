@@ -1,4 +1,4 @@
-// json_encode.
+// The builtin json_encode(), with its commoner flags.
 #include <cmath>
 
 #include "engine/runtime/conversions.h"
@@ -17,7 +17,8 @@ enum Flag : std::int64_t {
   kUnescapedUnicode = 256,
   kPartialOutput = 512,
   kPreserveZeroFraction = 1024,
-  kKnownFlags = 16 | 64 | 128 | 256 | 512 | 1024,
+  kKnownFlags = kForceObject | kUnescapedSlashes | kPrettyPrint | kUnescapedUnicode |
+                kPartialOutput | kPreserveZeroFraction,
 };
 
 struct CodePoint {

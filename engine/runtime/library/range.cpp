@@ -1,4 +1,4 @@
-// range.
+// The builtin range(), over ints, floats or characters.
 #include <cmath>
 
 #include "engine/runtime/library/array_builder.h"

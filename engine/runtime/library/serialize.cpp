@@ -1,4 +1,4 @@
-// serialize.
+// The builtin serialize(), with its back references to objects and references.
 #include <charconv>
 #include <map>
 

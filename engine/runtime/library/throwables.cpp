@@ -21,7 +21,7 @@ std::string format_frame(const Array& frame) {
   }
   for (const std::string_view part : {"class", "type", "function"}) {
     if (const Value* value = find_typed(frame, part, Type::String)) {
-      text += value->text().substr(0, value->text().find('\0'));
+      text += as_shown(value->text());
     }
   }
   text += '(';

@@ -19,12 +19,6 @@ struct Member {
 // Of an array or an object.
 std::vector<Member> members_of(Context& context, const Value& container);
 
-struct PropertyName {
-  std::string_view name;
-  std::string_view owner;  // empty if it is public, and "*" if it is protected
-};
-PropertyName unmangle(std::string_view key);
-
 // The arrays and objects that a walk is inside. Meeting one of them again is a cycle.
 class Path {
  public:
