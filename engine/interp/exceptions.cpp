@@ -1,19 +1,10 @@
-// Walking the stack: to describe it, and to unwind it for an exception.
+// Throwing an exception, and unwinding the stack to its handler.
 #include "engine/bytecode/disassembler.h"
 #include "engine/interp/machine.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::interp {
 namespace {
-
-bool is_php_code(const Cursor& cursor) {
-  return cursor.frame != nullptr && callable_of(cursor.frame).builtin == nullptr;
-}
-
-// Whether it works out the value of a class's constant or property.
-bool is_initializer(const Value* frame) {
-  return callable_of(frame).name.empty();
-}
 
 Value& previous_of(const Value& exception) {
   return exception.as_object()->slots()[runtime::kThrowablePrevious].deref();
@@ -33,73 +24,6 @@ void chain(const Value& exception, const Value& earlier) {
 }
 
 }  // namespace
-
-// `native_depth` counts the entries of native_callers_ that lie at or below `callee`.
-Cursor Machine::caller_of(Cursor callee, std::size_t& native_depth) const {
-  if (const Instruction* site = call_site_of(callee.frame)) {
-    return {callee.frame - site->a.index(), site};
-  }
-  return native_depth > 0 ? native_callers_[--native_depth] : Cursor();
-}
-
-Cursor Machine::nearest_php_code() const {
-  std::size_t native_depth = native_callers_.size();
-  Cursor at = cursor;
-  while (at.frame != nullptr && !is_php_code(at)) at = caller_of(at, native_depth);
-  return at;
-}
-
-// Code without lines of its own counts as part of its caller.
-std::uint32_t Machine::current_line() const {
-  std::size_t native_depth = native_callers_.size();
-  for (Cursor at = cursor; at.frame != nullptr; at = caller_of(at, native_depth)) {
-    if (is_php_code(at) && at.pc->line != 0) return at.pc->line;
-    if (at.frame == stack_.begin()) break;
-  }
-  return 0;
-}
-
-Value Machine::backtrace() const {
-  Value trace = Value::empty_array();
-  std::size_t native_depth = native_callers_.size();
-  const auto is_hidden = [&](const Cursor& at) {
-    return at.frame != nullptr && (is_initializer(at.frame) || leaves_no_trace(at.frame));
-  };
-  const auto visible = [&](Cursor at) {
-    while (is_hidden(at)) at = caller_of(at, native_depth);
-    return at;
-  };
-  Cursor at = visible(cursor);
-  // An error in a constant's value is placed there, and the trace shows who needed the value.
-  if (cursor.frame != nullptr && is_initializer(cursor.frame) && is_php_code(at) &&
-      at.pc->line != current_line()) {
-    Value entry = Value::empty_array();
-    entry.as_array()->at_name("file") = Value::string(program_.path);
-    entry.as_array()->at_name("line") = Value::integer(at.pc->line);
-    entry.as_array()->at_name("function") = Value::string("[constant expression]");
-    trace.as_array()->append(std::move(entry));
-  }
-  while (at.frame != nullptr && at.frame != stack_.begin()) {
-    const Value* frame = at.frame;
-    const Callable& function = callable_of(frame);
-    at = visible(caller_of(at, native_depth));
-    Value entry = Value::empty_array();
-    Array& fields = *entry.as_array();
-    if (is_php_code(at)) {
-      fields.at_name("file") = Value::string(program_.path);
-      fields.at_name("line") = Value::integer(at.pc->line);
-    }
-    fields.at_name("function") = Value::string(function.name);
-    if (function.scope != nullptr) {
-      fields.at_name("class") = Value::string(function.scope->name);
-      fields.at_name("type") =
-          Value::string(frame[bytecode::kContextSlot].is(Type::Object) ? "->" : "::");
-    }
-    fields.at_name("args") = arguments_of(frame);
-    trace.as_array()->append(std::move(entry));
-  }
-  return trace;
-}
 
 void Machine::raise(std::string_view class_name, const std::string& message) {
   Value exception = instantiate(*find_class(class_name));

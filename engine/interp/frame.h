@@ -42,6 +42,10 @@ inline const Function& function_of(const Value* frame) {
   return static_cast<const Function&>(callable_of(frame));
 }
 
+inline bool is_php_code(const Cursor& cursor) {
+  return cursor.frame != nullptr && callable_of(cursor.frame).builtin == nullptr;
+}
+
 // Null if native code made the call.
 inline const Instruction* call_site_of(const Value* frame) {
   return frame[bytecode::kCallSiteSlot].as_address<const Instruction>();

@@ -1,5 +1,5 @@
-// The class is put together first and checked afterwards, since its own ancestry can decide a
-// check.
+// Links a class. It is put together first and checked afterwards, since its own ancestry can decide
+// a check.
 #include "engine/interp/linker.h"
 
 #include <algorithm>

@@ -108,12 +108,18 @@ class Machine final : public runtime::Context {
  private:
   // machine.cpp
   void run_script();
+  int handle_uncaught(Value exception);
+  void check_counts() const;
+
+  // output.cpp
+  bool call_error_handler(runtime::Level level, const std::string& message, std::uint32_t line);
   void print_diagnostic(std::string_view label, std::string_view message, std::uint32_t line);
   void print_fatal(const runtime::Stop& stop);
-  int handle_uncaught(Value exception);
-  bool call_error_handler(runtime::Level level, const std::string& message, std::uint32_t line);
+  void print_uncaught(const Value& exception);
+
+  // symbols.cpp
   const Value* find_class_constant(std::string_view class_name, std::string_view name);
-  void check_counts() const;
+  Value read_constant(const Instruction& instruction);
 
   // dispatch.cpp
   Value interpret();
@@ -127,11 +133,12 @@ class Machine final : public runtime::Context {
   Value compute(const Instruction& instruction);
   void end_silence(const Value& saved_level);
   Value& static_variable(std::uint32_t index);
-  Value read_constant(const Instruction& instruction);
+  [[noreturn]] void exit(const Value& status);
+
+  // objects.cpp
   const Class* resolve_class(const Instruction& instruction);
   Value instantiate(const Class& cls);
   Value clone(const Value& value);
-  [[noreturn]] void exit(const Value& status);
 
   // closures.cpp
   Value make_closure(const Function& function);
@@ -222,11 +229,13 @@ class Machine final : public runtime::Context {
   const Instruction* apparent_call_site() const;
   bool caller_is_strict() const;
 
-  // exceptions.cpp
+  // call_stack.cpp
   Cursor caller_of(Cursor callee, std::size_t& native_depth) const;
   Cursor nearest_php_code() const;
   std::uint32_t current_line() const;
   Value backtrace() const;
+
+  // exceptions.cpp
   Value check_throwable(Value value);
   void unwind(Value exception);
   bool find_handler(Value& exception);
