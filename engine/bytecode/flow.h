@@ -50,6 +50,18 @@ void for_each_definition(const Instruction& instruction, Visit visit) {
   }
 }
 
+inline bool uses_slot(const Instruction& instruction, Slot slot) {
+  bool found = false;
+  for_each_use(instruction, [&](Slot used) { found = found || used == slot; });
+  return found;
+}
+
+inline bool defines_slot(const Instruction& instruction, Slot slot) {
+  bool found = false;
+  for_each_definition(instruction, [&](Slot defined) { found = found || defined == slot; });
+  return found;
+}
+
 // The offsets that control reaches next, exceptions aside. EnterFinally counts as going both to
 // its block and on.
 template <typename Visit>

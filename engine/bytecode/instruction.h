@@ -66,6 +66,7 @@ enum class Flow : std::uint8_t {
 };
 
 // Name, flow, and the roles of a, b and c. `=` marks the ones with a result, `?` what is optional.
+// The order matters: is_operator() and its like, below, test for runs of rows.
 // clang-format off
 #define OFFTRACE_OPCODES(X)                                                                        \
   /* These come first, in the order of runtime::Operation. */                                      \
@@ -121,7 +122,7 @@ enum class Flow : std::uint8_t {
                                                                                                    \
   X(DeclareFunction, Next, No, No, No)      /* number `extra` */                                   \
   X(DeclareClass, Next, No, No, No)         /* =? the address of class number `extra` */           \
-  X(FindClass, Next, Read, No, No)          /* = a class's address; null, not an error, if `extra` */ \
+  X(FindClass, Next, Read, No, No)          /* = a class's address, for the ClassUse `extra` */    \
   X(ClassName, Next, Read, No, No)          /* = a::class, of an address or an object */           \
   X(ClassConstant, Next, Read, Read, No)                                                           \
   X(InstanceOf, Next, Read, Read, No)                                                              \

@@ -1,4 +1,4 @@
-// Numbers, casts, then strings.
+// Reads and writes literals: numbers, casts, then strings.
 #include "engine/syntax/literals.h"
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/syntax/characters.h"
-#include "engine/syntax/parser.h"
+#include "engine/syntax/errors.h"
 
 namespace offtrace::syntax {
 namespace {

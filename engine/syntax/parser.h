@@ -3,12 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/syntax/ast.h"
+#include "engine/syntax/errors.h"
 
 namespace offtrace::syntax {
 
@@ -16,23 +16,6 @@ namespace offtrace::syntax {
 inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20;
 inline constexpr std::uint32_t kMaxNesting = 1000;  // brackets, blocks and prefix operators
 inline constexpr std::uint32_t kMaxHeight = 5000;   // those, and the links of `a . b . c`
-
-// Source that is not PHP, or that is past the limits on size and nesting.
-class SyntaxError : public std::runtime_error {
- public:
-  SyntaxError(const std::string& message, std::uint32_t line)
-      : std::runtime_error(message), line_(line) {}
-  std::uint32_t line() const { return line_; }
-
- private:
-  std::uint32_t line_;
-};
-
-// Source that may well be PHP, but is past the limits.
-class LimitError : public SyntaxError {
- public:
-  using SyntaxError::SyntaxError;
-};
 
 // A spelling that PHP 8.5 deprecates and that the tree does not keep, such as `(integer)`.
 struct Deprecation {

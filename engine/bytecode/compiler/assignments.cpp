@@ -7,13 +7,6 @@ namespace offtrace::bytecode {
 
 using runtime::fatal;
 
-bool binds_references(const Node& pattern) {
-  if (pattern.is(Kind::Pair)) return binds_references(pattern[1]);
-  return pattern.is(Kind::ByReference) ||
-         (pattern.is(Kind::Array) &&
-          std::any_of(pattern.children.begin(), pattern.children.end(), binds_references));
-}
-
 Operand FunctionCompiler::assignment(const Node& node) {
   const Node& target = node[0];
   if (target.is(Kind::Array)) {

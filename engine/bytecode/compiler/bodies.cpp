@@ -35,30 +35,6 @@ void compile(const Node& file, Program& program) {
                    [](const auto& left, const auto& right) { return left.line < right.line; });
 }
 
-bool is_superglobal(std::string_view name) {
-  static constexpr std::array<std::string_view, 9> kNames = {
-      "GLOBALS", "_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST", "_SESSION"};
-  return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
-}
-
-void refuse_node(const Node& node) {
-  switch (node.kind) {
-    case Kind::Yield: runtime::refuse("generators (yield)", node.line);
-    case Kind::Include: runtime::refuse(node.text, node.line);
-    case Kind::VariableVariable: runtime::refuse("variable variables", node.line);
-    case Kind::NamedArgument: runtime::refuse("named arguments", node.line);
-    case Kind::CallablePlaceholder: runtime::refuse("first-class callables", node.line);
-    case Kind::ShellCommand: runtime::refuse("shell commands", node.line);
-    case Kind::Attributed: runtime::refuse("attributes", node.line);
-    case Kind::IntersectionType: runtime::refuse("intersection types", node.line);
-    case Kind::HaltCompiler: runtime::refuse("__halt_compiler", node.line);
-    case Kind::Unary:
-    case Kind::Binary:
-      runtime::refuse(fmt::format("the operator {}", spelling_of(node.op)), node.line);
-    default: runtime::refuse(std::string(name_of(node.kind)), node.line);
-  }
-}
-
 void FunctionCompiler::compile_script(const Node& file) {
   collect_globals(file, function_.variables);
   for (Slot index = 0; index < function_.variables.size(); ++index) {

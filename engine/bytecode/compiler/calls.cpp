@@ -49,10 +49,6 @@ bool is_compiled_inline(const Node& call) {
   });
 }
 
-bool is_call(const Node& node) {
-  return node.is(Kind::Call) || node.is(Kind::MethodCall) || node.is(Kind::StaticCall);
-}
-
 Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
   if (node.has(syntax::Flag::Nullsafe)) runtime::refuse("the nullsafe operator", node.line);
   const runtime::Callable* callee = nullptr;

@@ -9,6 +9,16 @@ using runtime::same_name;
 using runtime::Value;
 using syntax::Operator;
 
+std::optional<runtime::Operation> operation_for(Operator op) {
+  switch (op) {
+#define ROW(name, spelling) \
+  case Operator::name: return runtime::Operation::name;
+    OFFTRACE_ARITHMETIC(ROW)
+#undef ROW
+    default: return std::nullopt;
+  }
+}
+
 std::optional<Opcode> opcode_for(Operator op) {
   if (const auto operation = operation_for(op)) return static_cast<Opcode>(*operation);
   switch (op) {
@@ -48,16 +58,6 @@ bool has_jump_table(const std::vector<Node>& arms) {
 }
 
 }  // namespace
-
-std::optional<runtime::Operation> operation_for(Operator op) {
-  switch (op) {
-#define ROW(name, spelling) \
-  case Operator::name: return runtime::Operation::name;
-    OFFTRACE_ARITHMETIC(ROW)
-#undef ROW
-    default: return std::nullopt;
-  }
-}
 
 Operand FunctionCompiler::expression(const Node& node) {
   line_ = node.line;

@@ -50,12 +50,24 @@ runtime::Value literal_value(const Node& node);
 // Rejects what may not stand in a default value or a constant.
 void check_constant_expression(const Node& node, bool allows_new);
 
-// variables.cpp. Names in order of first appearance, leaving out nested functions' own.
+// lookahead.cpp. Names in order of first appearance, leaving out nested functions' own.
 void collect_variables(const Node& node, std::vector<std::string>& names);
 void collect_globals(const Node& node, std::vector<std::string>& names);
 std::size_t count_returns_through_finally(const Node& node);
+// Those that `goto` can reach without entering a loop, a switch or a finally block.
+std::vector<std::string> labels_in(const Node& body);
 
+// nodes.cpp
+bool is_place(const Node& node);
+bool is_this(const Node& node);
+bool is_call(const Node& node);
+bool is_superglobal(std::string_view name);
+// Whether a destructuring pattern takes any element by reference.
+bool binds_references(const Node& pattern);
 [[noreturn]] void refuse_node(const Node& node);
+
+// calls.cpp. Whether PHP compiles this call of a builtin to an instruction of its own.
+bool is_compiled_inline(const Node& call);
 
 class FunctionCompiler : Emitter {
  public:
@@ -120,7 +132,9 @@ class FunctionCompiler : Emitter {
   void loop(const Node& node);
   void foreach_statement(const Node& node);
   void switch_statement(const Node& node);
+  void global_statement(const Node& name);
   void static_statement(const Node& node);
+  void const_statement(const Node& declarator);
   void declare_statement(const Node& node);
 
   // jumps.cpp
@@ -198,16 +212,5 @@ class FunctionCompiler : Emitter {
   std::vector<std::string> outermost_labels_;
   Slot next_pending_slot_ = 0;
 };
-
-bool is_place(const Node& node);
-bool is_call(const Node& node);
-bool is_this(const Node& node);
-bool is_superglobal(std::string_view name);
-// Whether PHP compiles this call of a builtin to an instruction of its own.
-bool is_compiled_inline(const Node& call);
-// Whether a destructuring pattern takes any element by reference.
-bool binds_references(const Node& pattern);
-std::optional<runtime::Operation> operation_for(syntax::Operator op);
-std::vector<std::string> labels_in(const Node& body);
 
 }  // namespace offtrace::bytecode

@@ -23,15 +23,6 @@ void check_writable_base(const Node& base) {
 
 }  // namespace
 
-bool is_place(const Node& node) {
-  return node.is(Kind::Variable) || node.is(Kind::Index) || node.is(Kind::Property) ||
-         node.is(Kind::StaticProperty);
-}
-
-bool is_this(const Node& node) {
-  return node.is(Kind::Variable) && node.text == "this";
-}
-
 FunctionCompiler::Place FunctionCompiler::evaluate_place(const Node& node, Fetch fetch) {
   line_ = node.line;
   if (is_this(node)) {

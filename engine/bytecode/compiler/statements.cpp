@@ -28,17 +28,7 @@ void FunctionCompiler::statement(const Node& node) {
     case Kind::Goto: goto_statement(node); break;
     case Kind::Label: label_statement(node); break;
     case Kind::Global:
-      for (const Node& name : node.children) {
-        if (!name.is(Kind::Variable)) refuse_node(name);
-        if (name.text == "argc" || name.text == "argv") {
-          runtime::refuse("the predefined variable $" + name.text, line_);
-        }
-        if (is_this(name)) runtime::fatal("Cannot use $this as global variable", line_);
-        const std::vector<std::string>& globals = program_.script().variables;
-        const auto global = std::find(globals.begin(), globals.end(), name.text);
-        emit_value(Opcode::GlobalVariable).extra = kHeaderSlots + (global - globals.begin());
-        emit(Opcode::Bind, variable(name.text), last().result);
-      }
+      for (const Node& name : node.children) global_statement(name);
       break;
     case Kind::Static:
       for (const Node& declarator : node.children) static_statement(declarator);
@@ -47,16 +37,7 @@ void FunctionCompiler::statement(const Node& node) {
       for (const Node& target : node.children) unset(target);
       break;
     case Kind::Const:
-      for (const Node& declarator : node.children) {
-        const std::string word = runtime::lowercase(runtime::unqualified(declarator.text));
-        if (word == "true" || word == "false" || word == "null") {
-          runtime::fatal(
-              fmt::format("Cannot redeclare constant '{}'", runtime::unqualified(declarator.text)),
-              line_);
-        }
-        const Operand value = constant_expression(declarator[0], /*allows_new=*/true);
-        emit(Opcode::DefineConstant, constant(declarator.text), value);
-      }
+      for (const Node& declarator : node.children) const_statement(declarator);
       break;
     case Kind::Declare: declare_statement(node); break;
     case Kind::Function:
@@ -174,6 +155,18 @@ void FunctionCompiler::switch_statement(const Node& node) {
   scopes_.pop_front();
 }
 
+void FunctionCompiler::global_statement(const Node& name) {
+  if (!name.is(Kind::Variable)) refuse_node(name);
+  if (name.text == "argc" || name.text == "argv") {
+    runtime::refuse("the predefined variable $" + name.text, line_);
+  }
+  if (is_this(name)) runtime::fatal("Cannot use $this as global variable", line_);
+  const std::vector<std::string>& globals = program_.script().variables;
+  const auto global = std::find(globals.begin(), globals.end(), name.text);
+  emit_value(Opcode::GlobalVariable).extra = kHeaderSlots + (global - globals.begin());
+  emit(Opcode::Bind, variable(name.text), last().result);
+}
+
 void FunctionCompiler::static_statement(const Node& node) {
   std::vector<std::string>& statics = function_.statics;
   if (node.text == "this") runtime::fatal("Cannot use $this as static variable", line_);
@@ -192,6 +185,17 @@ void FunctionCompiler::static_statement(const Node& node) {
   place(ready);
   emit_value(Opcode::StaticVariable).extra = index;
   emit(Opcode::Bind, variable(node.text), last().result);
+}
+
+void FunctionCompiler::const_statement(const Node& declarator) {
+  const std::string word = runtime::lowercase(runtime::unqualified(declarator.text));
+  if (word == "true" || word == "false" || word == "null") {
+    runtime::fatal(
+        fmt::format("Cannot redeclare constant '{}'", runtime::unqualified(declarator.text)),
+        line_);
+  }
+  const Operand value = constant_expression(declarator[0], /*allows_new=*/true);
+  emit(Opcode::DefineConstant, constant(declarator.text), value);
 }
 
 void FunctionCompiler::declare_statement(const Node& node) {

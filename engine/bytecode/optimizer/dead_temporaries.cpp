@@ -22,13 +22,8 @@ bool is_read_from(const PassInput& input, Offset start, Slot slot, std::vector<O
     // EnterFinally does nothing with the pending return value, but unwinding finds it there.
     const bool counts_as_reader = instruction.opcode != Opcode::EnterFinally ||
                                   !input.faults.has(runtime::Fault::DroppedFinallyTemp);
-    bool is_read = false;
-    bool is_overwritten = false;
-    for_each_use(instruction, [&](Slot used) { is_read = is_read || used == slot; });
-    if (is_read && counts_as_reader) return true;
-    for_each_definition(instruction,
-                        [&](Slot defined) { is_overwritten = is_overwritten || defined == slot; });
-    if (is_overwritten) continue;
+    if (counts_as_reader && uses_slot(instruction, slot)) return true;
+    if (defines_slot(instruction, slot)) continue;
     const auto handler = handler_for(function, offset);
     if (handler && slot < handler->slot) paths.push_back(handler->offset);
     for_each_successor(function, offset, [&](Offset next) { paths.push_back(next); });

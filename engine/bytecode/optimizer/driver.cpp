@@ -13,12 +13,12 @@ struct Pass {
   bool (*run)(const PassInput&);
 };
 
-constexpr std::array<Pass, 4> kPasses = {{
+constexpr Pass kPasses[] = {
     {"propagation", propagate_values},
     {"jump threading", thread_jumps},
     {"dead temporaries", remove_dead_temporaries},
     {"unreachable code", remove_unreachable_code},
-}};
+};
 
 // A folded branch merges blocks, which lets the next round propagate further. Later rounds seldom
 // find anything.

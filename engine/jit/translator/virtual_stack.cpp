@@ -10,12 +10,8 @@ namespace {
 bool next_mention_overwrites(const InlinedFrame& frame, bytecode::Slot slot) {
   const bytecode::Function& function = *frame.function;
   for (const bytecode::Instruction* pc = frame.pc; pc <= &function.code.back(); ++pc) {
-    bool is_read = false;
-    bool is_overwritten = false;
-    for_each_use(*pc, [&](bytecode::Slot used) { is_read = is_read || used == slot; });
-    for_each_definition(
-        *pc, [&](bytecode::Slot set) { is_overwritten = is_overwritten || set == slot; });
-    if (is_read || is_overwritten) return !is_read;
+    if (uses_slot(*pc, slot)) return false;
+    if (defines_slot(*pc, slot)) return true;
   }
   return false;
 }

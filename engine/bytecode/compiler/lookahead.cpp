@@ -1,4 +1,4 @@
-// Looks ahead through a function body, to lay out its frame before any code is emitted.
+// Looks ahead through a function body, for its variables and labels, before any code is emitted.
 #include <algorithm>
 
 #include "engine/bytecode/compiler/function_compiler.h"
