@@ -52,6 +52,14 @@ constexpr bool binary_search(Range&& range, const Value& value) {
   return std::binary_search(std::begin(range), std::end(range), value);
 }
 
+template <typename Range, typename Value, typename Projection = identity>
+constexpr auto lower_bound(Range&& range, const Value& value, std::less<> order = {},
+                           Projection projection = {}) {
+  return std::partition_point(std::begin(range), std::end(range), [&](const auto& item) {
+    return order(std::invoke(projection, item), value);
+  });
+}
+
 template <typename Range, typename Output>
 constexpr void move(Range&& range, Output output) {
   std::move(std::begin(range), std::end(range), output);
