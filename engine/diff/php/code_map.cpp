@@ -1,11 +1,12 @@
 #include "engine/diff/php/code_map.h"
 
-#include <Zydis/Zydis.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "engine/diff/php/branches.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -17,19 +18,9 @@ using protocol::Address;
 using protocol::kInExtension;
 using protocol::Patch;
 
-// `jcc rel8` is 7x and one byte of distance. `jcc rel32` is 0F 8x and four.
-constexpr Address kShortLength = 2;
-constexpr Address kNearLength = 6;
 constexpr std::uint8_t kShortJump = 0xEB;
 constexpr std::uint8_t kNearJump = 0xE9;
 constexpr std::uint8_t kNoOperation = 0x90;
-
-bool is_plain_branch(const ZydisDecodedInstruction& instruction) {
-  if (instruction.meta.category != ZYDIS_CATEGORY_COND_BR) return false;
-  const int family = instruction.opcode & 0xF0;
-  return instruction.length == kShortLength ? family == 0x70
-                                            : instruction.length == kNearLength && family == 0x80;
-}
 
 // The JIT calls the VM's handlers, but a change to one of those changes the language.
 bool is_vm_handler(const ElfFile::Function* function) {
@@ -62,31 +53,20 @@ const CodeMap::Branch* CodeMap::branch_at(Address address) const {
   return branch != branches_.end() && branch->address == address ? &*branch : nullptr;
 }
 
-// Compilers for x86-64 put no data among the code, so it can be decoded from end to end.
 void CodeMap::add_module(const std::filesystem::path& path, Address base) {
   ElfFile elf = ElfFile::read(path);
-  const std::string& text = elf.text;
+  const std::string text = std::exchange(elf.text, {});  // only the symbols are kept
   if (elf.text_address + text.size() >= kInExtension)
     throw support::Error(path.string() + " has its code at too high an address");
   id_ = fmt::format("{:016x}", support::stable_hash(text, support::stable_hash(id_)));
 
-  ZydisDecoder decoder;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   const auto address_of = [&](std::size_t offset) {
     return base + static_cast<Address>(elf.text_address + offset);
   };
-  for (std::size_t at = 0, next = 0; at < text.size(); at = next) {
-    ZydisDecodedInstruction instruction;
-    const bool decoded = ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(
-        &decoder, nullptr, &text[at], text.size() - at, &instruction));
-    next = at + (decoded ? instruction.length : 1);
-    if (!decoded || !is_plain_branch(instruction)) continue;
-    if (is_vm_handler(elf.function_at(elf.text_address + at))) continue;
-    const std::size_t target = next + instruction.raw.imm[0].value.s;
-    if (next < text.size() && target < text.size())
-      branches_.push_back({address_of(at), address_of(next), address_of(target)});
+  for (const auto& [start, next, target] : find_branches(text)) {
+    if (is_vm_handler(elf.function_at(elf.text_address + start))) continue;
+    branches_.push_back({address_of(start), address_of(next), address_of(target)});
   }
-  elf.text = std::string();
   modules_.push_back({path.filename(), std::move(elf)});
 }
 
@@ -122,7 +102,7 @@ Patches CodeMap::blocking(std::span<const Edge> edges) const {
   for (const auto& [address, is_jump] : blocks_jump) {
     const Branch* branch = branch_at(address);
     if (branch == nullptr) continue;
-    const bool is_short = branch->next - address == kShortLength;
+    const bool is_short = branch->next - address == kShortBranchLength;
     if (is_jump) {
       // A jump by no distance.
       for (Address at = address + (is_short ? 1 : 2); at < branch->next; ++at)
