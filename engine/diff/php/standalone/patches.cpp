@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::uintptr_t kPageSize = 4096;
 
-// The program, and opcache.so.
 struct Module {
   std::uintptr_t base = 0;
   std::span<Patch> patches;
@@ -30,16 +29,22 @@ struct Module {
   }
 };
 
-// A signal handler can be given nothing.
+// The program, and opcache.so. They are static because a signal handler can be given nothing.
 std::array<Module, 2>& modules() {
   static std::array<Module, 2> both;
   return both;
 }
 
+// By the file's name alone, since any library may lie in a folder that is named after opcache.
+bool is_opcache(const char* path) {
+  const char* slash = std::strrchr(path, '/');
+  return std::strstr(slash != nullptr ? slash : path, "opcache") != nullptr;
+}
+
 int note_base(dl_phdr_info* object, std::size_t /*size*/, void* seen) {
   if ((*static_cast<int*>(seen))++ == 0) {
     modules()[0].base = object->dlpi_addr;
-  } else if (std::strstr(object->dlpi_name, "opcache.so") != nullptr) {
+  } else if (is_opcache(object->dlpi_name)) {
     modules()[1].base = object->dlpi_addr;
   }
   return 0;
@@ -63,7 +68,7 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
   std::raise(signal);
 }
 
-bool patch(const Module& module) {
+bool apply_to(const Module& module) {
   if (module.patches.empty()) return true;
   std::uint8_t* first = module.code_at(module.patches.front());
   first -= reinterpret_cast<std::uintptr_t>(first) % kPageSize;
@@ -92,11 +97,13 @@ bool apply_patches() {
   modules()[1].patches = {split, patches.end()};
   int seen = 0;
   dl_iterate_phdr(note_base, &seen);
+  // Without a base, the extension's patches could land in a program that is loaded low.
+  if (modules()[1].base == 0 && !modules()[1].patches.empty()) return false;
 
   struct sigaction action = {};
   action.sa_sigaction = on_breakpoint;
   action.sa_flags = SA_SIGINFO;
-  return sigaction(SIGTRAP, &action, nullptr) == 0 && std::ranges::all_of(modules(), patch);
+  return sigaction(SIGTRAP, &action, nullptr) == 0 && std::ranges::all_of(modules(), apply_to);
 }
 
 }  // namespace offtrace::diff::php::protocol
