@@ -13,6 +13,16 @@ namespace offtrace::diff {
 using Edge = std::uint32_t;
 using Edges = std::vector<Edge>;
 
+constexpr Edge edge_at(std::uint32_t branch, bool jumps) {
+  return 2 * branch + (jumps ? 1 : 0);
+}
+constexpr std::uint32_t branch_of(Edge edge) {
+  return edge / 2;
+}
+constexpr bool is_jump(Edge edge) {
+  return edge % 2 == 1;
+}
+
 // The other way out of the same branch.
 constexpr Edge opposite_of(Edge edge) {
   return edge ^ 1;

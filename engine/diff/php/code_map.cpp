@@ -73,8 +73,8 @@ void CodeMap::add_module(const std::filesystem::path& path, Address base) {
 Patches CodeMap::watching(std::span<const Edge> edges) const {
   std::vector<Address> places;
   for (const Edge edge : edges) {
-    if (const Branch* branch = branch_at(edge / 2))
-      places.insert(places.end(), {branch->address, edge % 2 == 1 ? branch->target : branch->next});
+    if (const Branch* branch = branch_at(branch_of(edge)))
+      places.insert(places.end(), {branch->address, is_jump(edge) ? branch->target : branch->next});
   }
   return breakpoints_at(std::move(places));
 }
@@ -88,22 +88,22 @@ Edges CodeMap::edges_between(const Patches& reached) const {
   for (const Address place : places) {
     const Branch* branch = branch_at(place);
     if (branch == nullptr) continue;
-    if (std::ranges::binary_search(places, branch->next)) edges.push_back(2 * place);
-    if (std::ranges::binary_search(places, branch->target)) edges.push_back(2 * place + 1);
+    if (std::ranges::binary_search(places, branch->next)) edges.push_back(edge_at(place, false));
+    if (std::ranges::binary_search(places, branch->target)) edges.push_back(edge_at(place, true));
   }
   return edges;
 }
 
 Patches CodeMap::blocking(std::span<const Edge> edges) const {
   std::map<Address, bool> blocks_jump;
-  for (const Edge edge : edges) blocks_jump.try_emplace(edge / 2, edge % 2 == 1);
+  for (const Edge edge : edges) blocks_jump.try_emplace(branch_of(edge), is_jump(edge));
 
   Patches patches;
-  for (const auto& [address, is_jump] : blocks_jump) {
+  for (const auto& [address, jumps] : blocks_jump) {
     const Branch* branch = branch_at(address);
     if (branch == nullptr) continue;
     const bool is_short = branch->next - address == kShortBranchLength;
-    if (is_jump) {
+    if (jumps) {
       // A jump by no distance.
       for (Address at = address + (is_short ? 1 : 2); at < branch->next; ++at)
         patches.push_back({at, 0});
@@ -117,8 +117,8 @@ Patches CodeMap::blocking(std::span<const Edge> edges) const {
 }
 
 std::string CodeMap::describe(Edge edge) const {
-  const Module& module = (edge / 2 & kInExtension) != 0 ? modules_.back() : modules_.front();
-  const Address address = edge / 2 & ~kInExtension;
+  const Module& module = (branch_of(edge) & kInExtension) != 0 ? modules_.back() : modules_.front();
+  const Address address = branch_of(edge) & ~kInExtension;
   std::string place = fmt::format("{}+{:#x}", module.name, address);
   const ElfFile::Function* function = module.symbols.function_at(address);
   if (function == nullptr) return place;

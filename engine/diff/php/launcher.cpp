@@ -30,8 +30,8 @@ Outcome Launcher::run(const Program& program, Ini ini, const RunOptions& options
 }
 
 Outcome Launcher::run_patched(const Program& program, Ini ini, const RunOptions& options,
-                              Patches& patches) {
-  const std::span bytes(reinterpret_cast<char*>(patches.data()), std::span(patches).size_bytes());
+                              std::span<protocol::Patch> patches) {
+  const std::span bytes(reinterpret_cast<char*>(patches.data()), patches.size_bytes());
   scratch_.clear(kProgramName);
   const std::filesystem::path file =
       scratch_.put(protocol::kPatchFile, {bytes.data(), bytes.size()});

@@ -6,10 +6,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "engine/diff/php/code_map.h"
 #include "engine/diff/php/fork_server.h"
 #include "engine/diff/target.h"
 #include "support/files.h"
@@ -36,7 +36,8 @@ class Launcher {
               std::string_view companion = {});
   // The same in a child whose code is patched first, if there is a fork server. Notes in `patches`
   // which breakpoints were reached.
-  Outcome run_patched(const Program& program, Ini ini, const RunOptions& options, Patches& patches);
+  Outcome run_patched(const Program& program, Ini ini, const RunOptions& options,
+                      std::span<protocol::Patch> patches);
   bool has_forked() const { return has_forked_; }
 
   static constexpr std::string_view kCompanion = "companion.php";

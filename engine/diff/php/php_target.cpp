@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "engine/diff/php/build.h"
+#include "engine/diff/php/code_map.h"
 #include "engine/diff/php/experiments.h"
 #include "engine/diff/php/messages.h"
 #include "support/error.h"
