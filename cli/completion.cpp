@@ -20,8 +20,9 @@ struct CommandRow {
 constexpr std::array kCommandRows = {OFFTRACE_COMMANDS(ROW)};
 #undef ROW
 
-Words alternatives(std::string_view text, std::string_view separator) {
-  return support::split_command(support::replace_all(text, separator, " "));
+Words alternatives(std::string_view text, char separator) {
+  const std::vector<std::string_view> parts = support::split(text, separator);
+  return {parts.begin(), parts.end()};
 }
 
 Words candidates_within(Command& command, const std::string& previous, const std::string& current) {
@@ -30,11 +31,11 @@ Words candidates_within(Command& command, const std::string& previous, const std
   Words names = {"--help"};
   for (const Option& option : usage.options) {
     if (!option.name.starts_with('-')) continue;
-    for (const std::string& name : alternatives(option.name, ",")) {
+    for (const std::string& name : alternatives(option.name, ',')) {
       names.push_back(name);
       if (name != previous || option.placeholder.empty()) continue;
       const bool lists_values = support::contains(option.placeholder, "|");
-      return lists_values ? alternatives(option.placeholder, "|") : option.choices;
+      return lists_values ? alternatives(option.placeholder, '|') : option.choices;
     }
   }
   return current.starts_with('-') ? names : Words();

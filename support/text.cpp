@@ -76,6 +76,14 @@ std::string printable(std::string_view bytes) {
   return escape_unless(is_printable, bytes);
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
+  }
+  return parts;
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {

@@ -14,6 +14,8 @@ std::string valid_utf8(std::string_view bytes);
 // XML, HTML and Markdown, which still need their own quoting.
 std::string printable(std::string_view bytes);
 
+// One more part than there are separators, so some may be empty.
+std::vector<std::string_view> split(std::string_view text, char separator);
 // The lines without their "\n". A last line needs none.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string_view trim(std::string_view text);

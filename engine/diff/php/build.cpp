@@ -37,8 +37,8 @@ std::string environment_variable(const char* name) {
 fs::path locate(const std::string& name) {
   std::error_code ignored;
   if (!contains(name, "/")) {
-    const std::string folders = support::replace_all(environment_variable("PATH"), ":", "\n");
-    for (const std::string_view folder : support::split_lines(folders)) {
+    const std::string folders = environment_variable("PATH");
+    for (const std::string_view folder : support::split(folders, ':')) {
       const fs::path path = fs::path(folder) / name;
       if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) {
         return fs::absolute(path);

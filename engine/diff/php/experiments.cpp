@@ -170,10 +170,8 @@ class Experiments {
 
  private:
   std::string_view first_named(std::string_view list) const {
-    for (std::size_t start = 0; start < list.size();) {
-      const std::string_view name = list.substr(start, list.find(',', start) - start);
+    for (const std::string_view name : support::split(list, ',')) {
       if (words_.contains(name)) return name;
-      start += name.size() + 1;
     }
     return {};
   }

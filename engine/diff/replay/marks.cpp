@@ -20,9 +20,10 @@ using support::trim;
 int version_id_of(std::string_view version, int missing) {
   std::array<int, 3> parts = {missing, missing, missing};
   version = trim(version);
-  const std::string lines = version.empty() ? "" : support::replace_all(version, ".", "\n") + "\n";
+  const std::vector given =
+      version.empty() ? std::vector<std::string_view>() : support::split(version, '.');
   auto* part = parts.begin();
-  for (const std::string_view digits : support::split_lines(lines)) {
+  for (const std::string_view digits : given) {
     if (part == parts.end() || digits.empty() || digits.size() > 2 ||
         digits.find_first_not_of("0123456789") != std::string::npos) {
       throw support::Error(
@@ -69,9 +70,8 @@ bool Marks::add_line(std::string_view line) {
                                                               : nullptr;
   if (conditions == nullptr || colon == std::string::npos) return false;
   const std::string list = lower.substr(colon + 1, lower.find('#') - colon - 1);
-  const std::string items = support::replace_all(list, ",", "\n") + "\n";
   try {
-    for (const std::string_view item : support::split_lines(items)) {
+    for (const std::string_view item : support::split(list, ',')) {
       conditions->push_back(Condition::parse(trim(item)));
       if (conditions == &expected_on_ && !conditions->back().is_php) {
         throw support::Error("expected versions of php");
