@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "engine/diff/command_line.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
@@ -62,18 +63,11 @@ std::string start_of_report(std::string_view errors) {
 
 std::string php_command(const Input& input, const diff::Target& target,
                         const diff::Configuration& configuration) {
-  const diff::TargetInfo& info = target.info();
-  std::vector<std::string> words;
-  for (const auto& [name, value] : info.environment) {
-    words.push_back(fmt::format("{}={}", name, value));
-  }
-  words.insert(words.end(), info.wrapper.begin(), info.wrapper.end());
-  words.insert(words.end(), {info.path, "-n"});
   diff::Ini ini = configuration.ini;
   ini.merge(target.common_ini(input.program));
-  for (std::string& word : diff::php_arguments(ini)) words.push_back(std::move(word));
-  words.push_back(input.program.origin.empty() ? std::string(diff::kProgramName) : input.name);
-  return support::join_command(words);
+  return php_command_line(
+      target.info(), ini,
+      input.program.origin.empty() ? std::string(diff::kProgramName) : input.name);
 }
 
 std::string divergence_text(const Input& input, const diff::Target& target,

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "engine/diff/command_line.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
@@ -129,19 +130,11 @@ std::string title_of(const Bug& bug) {
 }
 
 std::string reproducing_command(const Bug& bug) {
-  const diff::TargetInfo& target = bug.target;
-  std::vector<std::string> words;
-  if (target.is_php) {
-    for (const auto& [name, value] : target.environment)
-      words.push_back(fmt::format("{}={}", name, value));
-    words.insert(words.end(), target.wrapper.begin(), target.wrapper.end());
-    words.insert(words.end(), {target.path, "-n"});
-  } else {
-    words = {"offtrace", "diff"};
-    words.insert(words.end(), bug.target_arguments.begin(), bug.target_arguments.end());
-  }
   diff::Ini ini = bug.reduction.best.configuration.ini;
   ini.insert(bug.common_ini.begin(), bug.common_ini.end());
+  if (bug.target.is_php) return php_command_line(bug.target, ini, "repro.php");
+  std::vector<std::string> words = {"offtrace", "diff"};
+  words.insert(words.end(), bug.target_arguments.begin(), bug.target_arguments.end());
   for (const auto& [name, value] : ini) {
     words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
   }
