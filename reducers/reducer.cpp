@@ -31,7 +31,7 @@ bool run_each(Search& search, std::span<const Pass> passes) {
 bool run_round(Search& search) {
   bool improved = false;
   while (run_each(search, kStatementPasses)) improved = true;
-  for (const Pass& pass : kDetailPasses) improved |= run(search, pass);
+  improved |= run_each(search, kDetailPasses);
   return improved;
 }
 
