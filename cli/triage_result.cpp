@@ -16,7 +16,7 @@ namespace offtrace::cli {
 namespace {
 
 using enum Fate::Status;
-using reducers::counted;
+using support::counted;
 using support::printable;
 using support::valid_utf8;
 using Paths = std::vector<std::string>;

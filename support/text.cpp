@@ -127,6 +127,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::vector<std::string> split_command(std::string_view command) {
   std::vector<std::string> words;
   bool in_word = false;

@@ -1,6 +1,7 @@
 // Small operations on text, and arbitrary bytes as text that is safe to show.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,8 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+// "1 hit" or "2 hits".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 // Splits a command as a shell would, with quotes and backslashes but no expansion.
 // Throws support::Error for a quote that is not closed.

@@ -8,6 +8,7 @@
 #include "fuzz/report/html.h"
 #include "fuzz/report/plot.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -17,8 +18,8 @@ using html::text;
 std::string facts(std::span<const StoredFinding> findings, const Stats& stats) {
   std::uint64_t hits = 0;
   for (const StoredFinding& finding : findings) hits += finding.hits;
-  std::string line = reducers::counted(findings.size(), "finding");
-  if (hits > 0) line += " from " + reducers::counted(hits, "triaged hit");
+  std::string line = support::counted(findings.size(), "finding");
+  if (hits > 0) line += " from " + support::counted(hits, "triaged hit");
   const std::string& target = findings.empty() ? stats.target : findings.front().target;
   if (!target.empty()) line += " on " + text(target);
   if (stats.counts.programs > 0) {
@@ -96,7 +97,7 @@ std::string section(const StoredFinding& finding, std::size_t number) {
 {}</section>
 )",
                      number, text(finding.signature.summary), text(finding.id),
-                     reducers::counted(finding.hits, "hit"), caution(finding),
+                     support::counted(finding.hits, "hit"), caution(finding),
                      html::highlighted(support::read_file(finding.repro())),
                      html::compared(finding.expected_output, finding.actual_output),
                      html::compared(finding.actual_output, finding.expected_output), ending,

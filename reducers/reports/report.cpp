@@ -109,10 +109,6 @@ std::string results_line(std::string_view subject, std::span<const std::string> 
 
 }  // namespace
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string excerpt(std::string_view output, std::string_view other) {
   if (std::max(output.size(), other.size()) <= kOutputShown) return std::string(output);
   const auto parting = std::mismatch(output.begin(), output.end(), other.begin(), other.end());

@@ -1,7 +1,6 @@
 // A reduced and diagnosed divergence: all that a report is made from.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -31,9 +30,6 @@ std::vector<std::string> what_matters(const Bug& bug);
 
 // The text of report.md, laid out like php-src's bug form.
 std::string report_markdown(const Bug& bug);
-
-// "1 hit" or "2 hits".
-std::string counted(std::uint64_t count, std::string_view noun);
 
 // Long outputs are shown from the line where they part.
 std::string excerpt(std::string_view output, std::string_view other);
