@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from harness import Bench
+from harness import ANY_STATUS, Bench
 
 MODES = {
     "interpreter": ["--mode", "interpreter"],
@@ -12,7 +12,6 @@ MODES = {
     "tracing": ["--mode", "tracing"],
     "tracing, thresholds at 1": ["-d", "hot_loop=1", "-d", "hot_func=1", "-d", "hot_side_exit=1"],
 }
-ANY_STATUS = tuple(range(-64, 256))
 UNSUPPORTED = 3
 
 

@@ -5,6 +5,7 @@ and a function `run(bench: Bench) -> None` that reports its figures through `ben
 """
 
 import argparse
+import contextlib
 import importlib
 import json
 import os
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +22,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build" / "release"
+ANY_STATUS = tuple(range(-64, 256))
 
 
 class Skip(Exception):
@@ -43,7 +46,7 @@ class Result:
 
 @dataclass
 class Bench:
-    scratch: Path  # empty at the start of each benchmark, and removed after it
+    scratch: Path  # empty at the start of each benchmark
     quick: bool  # a smaller run, to see that the benchmark works
     shared_folder: Path | None
 
@@ -101,11 +104,25 @@ def describe_machine() -> str:
     return f"{model}, {len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}"
 
 
+@contextlib.contextmanager
+def scratch_folder(keep: Path | None, name: str) -> Iterator[Path]:
+    if keep is None:
+        with tempfile.TemporaryDirectory(prefix="offtrace-bench-") as scratch:
+            yield Path(scratch)
+        return
+    kept = keep.resolve() / name
+    if kept.exists():
+        sys.exit(f"{kept} is there already, and a campaign would go on from it")
+    kept.mkdir(parents=True)
+    yield kept
+
+
 def main() -> None:
     benchmarks = find_benchmarks()
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measures offtrace.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
     parser.add_argument("--shared", type=Path, metavar="DIR", help="the reference material")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the files in DIR/NAME")
     parser.add_argument("--quick", action="store_true", help="smaller runs, rougher figures")
     parser.add_argument("--list", action="store_true", help="say what each one measures")
     options = parser.parse_args()
@@ -118,10 +135,10 @@ def main() -> None:
         print(f"{name}: {(benchmarks[name].__doc__ or '?').splitlines()[0]}", flush=True)
         if options.list:
             continue
-        with tempfile.TemporaryDirectory(prefix="offtrace-bench-") as scratch:
+        with scratch_folder(options.keep, name) as scratch:
             shared = options.shared.resolve() if options.shared else None
             try:
-                benchmarks[name].run(Bench(Path(scratch), options.quick, shared))
+                benchmarks[name].run(Bench(scratch, options.quick, shared))
             except Skip as reason:
                 print(f"  skipped: {reason}")
 

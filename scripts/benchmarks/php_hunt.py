@@ -1,40 +1,17 @@
-"""Campaigns on PHP 8.5.9: the time to a first miscompile, and the reach of a 30-minute hunt."""
+"""One hour on PHP 8.5.9, with two jobs and an empty corpus. Use --keep to read the findings."""
 
 import re
 from collections.abc import Callable
 from typing import Any
 
 from harness import Bench
+from hunting import report_corpus_causes, report_findings, seconds_until
+from plain_php import run_plain
 
 LOG_BYTECODE = 0x40000
-ANY_STATUS = tuple(range(-64, 256))
 
 
-def run_plain(bench: Bench, php: str, finding: Any, ini: dict[str, str]) -> tuple[int, str, str]:
-    settings = [f"-d{name}={value}" for name, value in ini.items()]
-    result = bench.run("timeout", "-sKILL", 5, php, "-n", *settings, finding["repro"],
-                       statuses=ANY_STATUS)
-    return result.status, result.output, result.errors
-
-
-def reproduces(bench: Bench, php: str, finding: Any) -> bool:
-    return (run_plain(bench, php, finding, finding["ini"])[:2]
-            != run_plain(bench, php, finding, {})[:2])
-
-
-def measure_first_finding(bench: Bench, php: str) -> None:
-    seconds = []
-    for seed in range(1, 6):
-        result = bench.offtrace("fuzz", "--php", php, "--stop-after", 1, "--time", "2m",
-                                "--seed", seed, "--out", f"first-{seed}", "--json")
-        if any(reproduces(bench, php, finding) for finding in result.json()["findings"]):
-            seconds.append(result.seconds)
-    bench.report("seeds with a finding that plain php repeats", f"{len(seconds)} of 5", "all")
-    if seconds:
-        bench.report("most seconds to the first, with reduction", max(seconds), "120")
-
-
-def measure_reach(bench: Bench, php: str) -> None:
+def report_reach(bench: Bench, php: str, findings: list[Any]) -> None:
     def source(finding: Any) -> str:
         return str((bench.scratch / finding["repro"]).read_text(errors="replace"))
 
@@ -43,8 +20,10 @@ def measure_reach(bench: Bench, php: str) -> None:
 
     def inlines_a_call(finding: Any) -> bool:
         """A compiled trace enters a function of the program, and comes back from it."""
+        if finding["mode"] != "tracing":
+            return False
         ini = finding["ini"] | {"opcache.jit_debug": str(LOG_BYTECODE)}
-        log = run_plain(bench, php, finding, ini)[2] if finding["mode"] == "tracing" else ""
+        log = run_plain(bench, php, finding["repro"], ini).errors
         return any(re.search(r">enter .*<back ", trace, re.S) for trace in log.split("\n\n"))
 
     # The reducer has tried to remove each of these, so what is left is taken to be needed.
@@ -56,17 +35,20 @@ def measure_reach(bench: Bench, php: str) -> None:
         "a float": has(r"\d\.\d|\de[-+]?\d|\bNAN\b|\bINF\b|\(float\)"),
         "the optimizer alone": lambda finding: bool(finding["mode"] == "optimizer"),
     }
-    totals = bench.offtrace("fuzz", "--php", php, "--time", "3m" if bench.quick else "30m",
-                            "--seed", 1, "--out", "hunt", "--json").json()
-    findings = totals["findings"]
-    for name in ("seconds", "programs", "hits", "reduced"):
-        bench.report(f"hunt: {name}", totals[name])
-    bench.report("hunt: findings", len(findings))
-    bench.report("that plain php repeats", sum(reproduces(bench, php, each) for each in findings))
     for name, test in needs.items():
-        bench.report(f"that need {name}", sum(test(each) for each in findings), "at least 1")
+        bench.report(f"findings that need {name}", sum(map(test, findings)), "at least 1")
 
 
 def run(bench: Bench) -> None:
-    measure_first_finding(bench, bench.php())
-    measure_reach(bench, bench.php())
+    php = bench.php()
+    totals = bench.offtrace("fuzz", "--php", php, "--time", "3m" if bench.quick else "1h",
+                            "--jobs", 2, "--seed", 1, "--out", "hunt", "--json").json()
+    findings = totals["findings"]
+    for name in ("seconds", "programs", "hits", "explained", "reduced"):
+        bench.report(name, totals[name])
+    for minutes in (5, 15, 30):
+        bench.report(f"findings within {minutes} minutes",
+                     sum(seconds_until(bench, each) <= 60 * minutes for each in findings))
+    report_findings(bench, "hunt", php, findings)
+    report_reach(bench, php, findings)
+    report_corpus_causes(bench, "hunt", php, findings)

@@ -2,18 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from harness import Bench
-from reducing import ANY_STATUS
-
-
-def reproduces(bench: Bench, php: str, finding: Any) -> bool:
-    settings = [f"-d{name}={value}" for name, value in finding["ini"].items()]
-    right = bench.run(php, "-n", finding["repro"], statuses=ANY_STATUS)
-    wrong = bench.run("timeout", "-s", "KILL", 10, php, "-n", *settings, finding["repro"],
-                      statuses=ANY_STATUS)
-    return (right.status, right.output) != (wrong.status, wrong.output)
+from plain_php import reproduces
 
 
 def count_tests(bench: Bench, php: str, folder: str, result: str, *options: str) -> int:
@@ -38,7 +29,8 @@ def raw_hits(bench: Bench, php: str) -> None:
                  f"{len(programs)}")
     bench.report("of those, recognised when half reduced", result.json()["recognised_early"])
     bench.report("repro.php wrong under plain php",
-                 sum(reproduces(bench, php, each) for each in findings), "all")
+                 sum(reproduces(bench, php, each["repro"], each["ini"]) for each in findings),
+                 "all")
     bench.report("repro.phpt fails under run-tests.php",
                  count_tests(bench, php, "hits/findings", "failed"), "all")
     bench.report("repro.phpt passes with opcache off",
