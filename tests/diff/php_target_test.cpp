@@ -101,9 +101,19 @@ TEST_P(RealPhp, HarmlessUseOfClocksAndChanceHidesNoBug) {
   for (const char* addition : {"// php -d opcache.jit=tracing; mt_rand(), memory_get_usage()",
                                "if ($argc > 1) echo memory_get_usage();",
                                "$start = microtime(true); fwrite(STDERR, hrtime(true));",
+                               "echo strcmp('1.', 'ab') <=> 0, substr_compare('abc', 'B', 1, 1, true);",
                                "mt_srand(3); echo mt_rand();", "$unused = random_int(0, 9);"}) {
     const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
     EXPECT_TRUE(judgement.diverges()) << addition << ": " << judgement.detail;
+  }
+}
+
+TEST_P(RealPhp, TheSizeOfAStringComparisonIsNoEvidence) {
+  const auto target = open();
+  for (const char* addition : {"echo strcmp('1.', 'ab');", "echo strncmp('a', 'z', 1) === -1;"}) {
+    const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
+    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << addition;
+    EXPECT_THAT(judgement.detail, testing::HasSubstr("more than the sign")) << addition;
   }
 }
 

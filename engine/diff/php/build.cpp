@@ -18,7 +18,8 @@ using support::contains;
 constexpr std::string_view kQuestions = R"(<?php
 echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSION_ID, "\n";
 echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
-echo "extensions=", ini_get("extension_dir"), "\n";
+// A package manager that moves PHP may pad the path with zeros.
+echo "extensions=", strtok(ini_get("extension_dir"), "\0"), "\n";
 ob_start();
 phpinfo(INFO_GENERAL);
 if (preg_match("/^Configure Command => +'[^']*' +(.*)/m", ob_get_clean(), $match)) {

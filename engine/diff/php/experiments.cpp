@@ -43,6 +43,20 @@ function microtime($as_float = false) {{ return $as_float ? offtrace_now() : "0.
 function hrtime($as_number = false) {{ return $as_number ? time() * 1000000000 : [time(), 0]; }}
 )";
 
+// These pass on memcmp's result, whose size may depend on where in memory the strings lie.
+constexpr std::string_view kComparers = "strcmp,strncmp,substr_compare";
+// The same functions, with results of the size {0}.
+constexpr std::string_view kFakeComparers = R"(<?php
+function strcmp($string1, $string2) {{ return {0} * ("x$string1" <=> "x$string2"); }}
+function strncmp($string1, $string2, $length) {{
+  return strcmp(substr($string1, 0, $length), substr($string2, 0, $length));
+}}
+function substr_compare($haystack, $needle, $offset, $length = null, $case_insensitive = false) {{
+  $parts = [substr($haystack, $offset, $length), substr($needle, 0, $length)];
+  return $case_insensitive ? strcasecmp(...$parts) : strcmp(...$parts);
+}}
+)";
+
 // With these, a fair coin passes for a constant about once in a billion programs.
 constexpr int kRunsForChance = 30;
 constexpr Seconds kTimeForChance{10};
@@ -116,14 +130,16 @@ class Experiments {
   // "Did that take under 10 ms?" has a steady answer in each mode, so repeating cannot expose it.
   std::optional<Doubt> timers() {
     std::optional<Doubt> doubt = calls(kTimers, Reason::Nondeterministic);
-    if (!doubt) return std::nullopt;
-    Ini ini = reference_ini();
-    disable_functions(ini, kTimers);
-    ini["auto_prepend_file"] = Launcher::kCompanion;
-    for (const int pace : {0, 100'003}) {
-      if (!same_behaviour(reference_, run(ini, fmt::format(kFakeTimers, pace)))) return doubt;
-    }
-    return std::nullopt;
+    return doubt && notices_fakes(kTimers, kFakeTimers, {0, 100'003}) ? doubt : std::nullopt;
+  }
+
+  // The optimizer compares its own copies of constant strings, and may get another size.
+  std::optional<Doubt> comparers() {
+    if (!is_named(kComparers) || !notices_fakes(kComparers, kFakeComparers, {1, 100'003}))
+      return std::nullopt;
+    return Doubt{Reason::Nondeterministic,
+                 fmt::format("the output depends on more than the sign of what {}() returns",
+                             first_named(kComparers))};
   }
 
   // With the suspect's settings in place but opcache off, only a program that looks can tell.
@@ -184,6 +200,17 @@ class Experiments {
     return launcher_.run(program_, ini, {.limits = limits_}, companion);
   }
 
+  // Whether the program behaves otherwise when `fakes`, with any of `values`, define the functions.
+  bool notices_fakes(std::string_view functions, std::string_view fakes,
+                     std::initializer_list<int> values) {
+    Ini ini = reference_ini();
+    disable_functions(ini, functions);
+    ini["auto_prepend_file"] = Launcher::kCompanion;
+    return std::ranges::any_of(values, [&](int value) {
+      return !same_behaviour(reference_, run(ini, fmt::format(fmt::runtime(fakes), value)));
+    });
+  }
+
   // Says which of these functions the program calls, if it behaves otherwise without them.
   std::optional<Diagnostic> needs(std::string_view functions) {
     Ini ini = reference_ini();
@@ -222,6 +249,7 @@ std::optional<Doubt> find_doubt(Launcher& launcher, const Settings& settings,
   if (differing == nullptr) return std::nullopt;
   if (auto doubt = experiments.own_memory_limit()) return doubt;
   if (auto doubt = experiments.object_numbers()) return doubt;
+  if (auto doubt = experiments.comparers()) return doubt;
   if (auto doubt = experiments.settings()) return doubt;
   return experiments.stack_size();
 }
