@@ -60,7 +60,7 @@ constexpr Builtin kBuiltins[] = {
     {"is_scalar", Bool, {Any}, kMore},
     {"is_object", Bool, {Any}, kMore},
     {"get_debug_type", Word, {Any}, kMore},
-    {"strcmp", Tiny, {Word, Word}, kMore},
+    {"strcasecmp", Tiny, {Word, Word}, kMore},
     {"strspn", Tiny, {Word, Word}, kMore},
     {"strcspn", Tiny, {Word, Word}, kMore},
     {"substr_count", Tiny, {Word, Word}, kMore},

@@ -39,7 +39,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 13935797611985452408U);
+  EXPECT_EQ(hash, 14930541368826080264U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
