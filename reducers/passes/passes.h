@@ -23,6 +23,7 @@ bool substitute_values(Search& search);
 bool inline_variables(Search& search);
 bool merge_variables(Search& search);
 bool flatten_arrays(Search& search);
+bool name_directly(Search& search);
 bool drop_parameters(Search& search);
 bool inline_functions(Search& search);
 bool flatten_classes(Search& search);
@@ -55,6 +56,7 @@ inline constexpr std::array kDetailPasses = {
     Pass{"list items", delete_items},          Pass{"subexpressions", hoist_expressions},
     Pass{"repeats", simplify_repeats},         Pass{"values", substitute_values},
     Pass{"variables", inline_variables},       Pass{"arrays", flatten_arrays},
+    Pass{"indirect names", name_directly},
     Pass{"parameters", drop_parameters},       Pass{"classes", flatten_classes},
     Pass{"functions", inline_functions},       Pass{"declarations", strip_declarations},
     Pass{"shared variables", merge_variables}, Pass{"loops", fuse_loops},

@@ -104,6 +104,14 @@ TEST(FlattenArrays, TurnsAnArrayIntoTheElementThatIsRead) {
               "$a = 7; $a++; echo $a;");
 }
 
+TEST(NameDirectly, SpellsCallsVariablesAndMembersPlainly) {
+  expect_pass(name_directly,
+              R"('App\f'(1); g(...)(2); $o->m(...)(3); call_user_func('h', 4); $c->call($o, 5);)"
+              "${'a'}++; $o->{'p'} = $o->{'no name'};",
+              text_has({}),
+              "f(1); g(2); $o->m(3); h(4); $c(5); $a++; $o->p = $o->{'no name'};");
+}
+
 TEST(DropParameters, TakesTheArgumentsAlong) {
   expect_pass(drop_parameters, "function f($a, $b, $c) { echo $b, $c; } f(1, 2, 3); f(4, 5, 3);",
               prints("2353"), "function f($b) { echo $b, 3; } f(2); f(5);");
