@@ -76,7 +76,7 @@ TEST_F(Triage, WritesAReportWhoseEveryLineIsBackedByARun) {
   const fs::path folder = fs::path(report["findings"][0]["repro"].get<std::string>()).parent_path();
   const std::string text = read_file(folder_ / folder / "report.md");
   for (const char* part : {"Resulted in this output", "right at 1054", "right on PHP 8.2",
-                           "compared with 1", "IS_IDENTICAL"}) {
+                           "compared with 1", "IS_IDENTICAL", "Where to look", "| ir\\_match"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
   const json experiments = stored(folder / "finding.json")["experiments"];
@@ -112,7 +112,8 @@ TEST_F(Triage, CountsKnownBugsAndDoesNotFail) {
     EXPECT_EQ(result.exit_code, 0) << result.errors;
     const json report = json::parse(result.output);
     EXPECT_EQ(report["known"], 1);
-    EXPECT_EQ(report["recognised_early"], 1);
+    // The cures of a plain reproducer are sought only once a reduced hit may share them.
+    EXPECT_EQ(report["recognised_early"], known == "earlier" ? 1 : 0);
     EXPECT_EQ(report["findings"], json::array());
   }
 }
