@@ -9,10 +9,7 @@ using Effect = Specimen::Effect;
 
 // An edge that more programs take would cure bugs of every sort.
 constexpr double kCommonest = 0.8;
-// The common ones are most of the work, and add little once there are enough others.
-constexpr double kCommon = 0.45;
-constexpr std::size_t kEnough = 10;
-// For a slow build. The rarest edges come first, and say the most.
+// For a slow build. The rarest edges come first.
 constexpr support::Seconds kLongestSearch{30};
 
 constexpr std::string_view kPlainestHotProgram =
@@ -46,8 +43,7 @@ Cures find_cures(diff::Target& target, const Specimen& specimen, const Survey& s
   const support::Stopwatch clock;
   for (const diff::Edge edge : suspects_in(target, specimen, survey)) {
     on_progress();
-    const bool has_enough = cures.shares.size() >= kEnough && survey.share_taking(edge) > kCommon;
-    if (has_enough || clock.elapsed() > kLongestSearch) break;
+    if (clock.elapsed() > kLongestSearch) break;
     if (survey.is_known_to_be_needed(edge)) continue;
     const Effect effect = specimen.block(target, edge);
     // Asking about an edge that did harm spares later searches from trying it.
