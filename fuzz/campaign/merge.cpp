@@ -74,13 +74,6 @@ void join_stats(Contents& joined, const Contents& input) {
   }
 }
 
-void update_finding(const fs::path& folder, const Json& fields) {
-  read_stored(folder / "finding.json", [&](Json& json) {
-    json.update(fields);
-    write_stored(folder / "finding.json", json);
-  });
-}
-
 // Its folder appears whole or not at all.
 StoredFinding copy_finding(const StoredFinding& finding, const fs::path& out) {
   const std::string name = finding.folder.filename().string();

@@ -50,6 +50,9 @@ StoredFinding load_finding(const std::filesystem::path& folder);
 // Those under findings/ in `campaign`, by id. Throws support::Error.
 std::vector<StoredFinding> load_findings(const std::filesystem::path& campaign);
 
+// Only these fields of its finding.json change, so what other versions wrote there stays.
+void update_finding(const std::filesystem::path& folder, const Json& fields);
+
 // Puts first those that are the least like the others, which are the likeliest to be news.
 void sort_most_unlike_first(std::vector<StoredFinding>& findings);
 

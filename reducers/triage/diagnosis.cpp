@@ -31,7 +31,7 @@ void add_details(diff::Target& target, const Reproducer& reproducer,
   for (const diff::Edge edge : CureScale().ranked(cures)) {
     if (diagnosis.bisection.branches.size() == kBranchesShown) break;
     diagnosis.bisection.branches.push_back(
-        {target.describe(edge), edge % 2 == 1, cures.shares.at(edge)});
+        {target.describe(edge), diff::is_jump(edge), cures.shares.at(edge)});
   }
   diagnosis.bisection.affected_versions = {target.info().name};
   for (const diff::Target* version : versions) {
