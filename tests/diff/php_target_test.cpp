@@ -98,11 +98,12 @@ TEST_P(RealPhp, FindsAMiscompileAndGivesSettingsThatRepeatIt) {
 
 TEST_P(RealPhp, HarmlessUseOfClocksAndChanceHidesNoBug) {
   const auto target = open();
-  for (const char* addition : {"// php -d opcache.jit=tracing; mt_rand(), memory_get_usage()",
-                               "if ($argc > 1) echo memory_get_usage();",
-                               "$start = microtime(true); fwrite(STDERR, hrtime(true));",
-                               "echo strcmp('1.', 'ab') <=> 0, substr_compare('abc', 'B', 1, 1, true);",
-                               "mt_srand(3); echo mt_rand();", "$unused = random_int(0, 9);"}) {
+  for (const char* addition :
+       {"// php -d opcache.jit=tracing; mt_rand(), memory_get_usage()",
+        "if ($argc > 1) echo memory_get_usage();",
+        "$start = microtime(true); fwrite(STDERR, hrtime(true));",
+        "echo strcmp('1.', 'ab') <=> 0, substr_compare('abc', 'B', 1, 1, true);",
+        "mt_srand(3); echo mt_rand();", "$unused = random_int(0, 9);"}) {
     const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
     EXPECT_TRUE(judgement.diverges()) << addition << ": " << judgement.detail;
   }
@@ -195,6 +196,14 @@ TEST_P(RealPhp, AJitThatStaysOffIsNoAgreement) {
     EXPECT_EQ(judgement.reason, Reason::JitUnavailable) << ini.begin()->first;
     EXPECT_NE(target->info().jit_problem, "");
   }
+}
+
+// No function that is left to a program makes these calls, but closing a temporary file does.
+TEST_P(RealPhp, AForkedRunCannotMakeHarmfulSystemCalls) {
+  const Program program = {R"(<?php $file = tmpfile(); $path = stream_get_meta_data($file)['uri'];
+                              fclose($file); echo file_exists($path) ? 'kept' : 'removed';)"};
+  EXPECT_EQ(open({})->run(program, {}, {}).output, "kept");
+  EXPECT_EQ(open({.fork_server = false})->run(program, {}, {}).output, "removed");
 }
 
 TEST_P(RealPhp, ContainmentKeepsAProgramFromOtherFiles) {

@@ -1,6 +1,6 @@
 # The fork server is loaded into php, so it takes no sanitizer and no C++ runtime with it.
 set(CMAKE_CXX_FLAGS "")
-add_library(offtrace_preload MODULE patches.cpp preload.cpp)
+add_library(offtrace_preload MODULE patches.cpp preload.cpp restraint.cpp)
 target_include_directories(offtrace_preload PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(offtrace_preload PRIVATE -fno-exceptions -fno-rtti)
 target_link_options(offtrace_preload PRIVATE LINKER:--as-needed LINKER:-z,now)

@@ -22,6 +22,7 @@
 
 #include "engine/diff/php/fork_protocol.h"
 #include "engine/diff/php/standalone/patches.h"
+#include "engine/diff/php/standalone/restraint.h"
 
 namespace {
 
@@ -145,6 +146,7 @@ void wait_for_request() {
 void serve() {
   if (!prepare_memory()) _exit(1);
   skip_module_shutdown();
+  forbid_harmful_calls();
   on_exit(report_and_exit, nullptr);
   std::fflush(nullptr);
   send(getpid());
