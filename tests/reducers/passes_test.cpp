@@ -107,9 +107,9 @@ TEST(FlattenArrays, TurnsAnArrayIntoTheElementThatIsRead) {
 TEST(NameDirectly, SpellsCallsVariablesAndMembersPlainly) {
   expect_pass(name_directly,
               R"('App\f'(1); g(...)(2); $o->m(...)(3); call_user_func('h', 4); $c->call($o, 5);)"
-              "${'a'}++; $o->{'p'} = $o->{'no name'};",
+              "$a = 0; ${'a'}++; $o->{'p'} = $o->{'no name'};",
               text_has({}),
-              "f(1); g(2); $o->m(3); h(4); $c(5); $a++; $o->p = $o->{'no name'};");
+              "f(1); g(2); $o->m(3); h(4); $c(5); $a = 0; $a++; $o->p = $o->{'no name'};");
 }
 
 TEST(DropParameters, TakesTheArgumentsAlong) {
