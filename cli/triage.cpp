@@ -158,7 +158,6 @@ class TriageCommand final : public Command {
         if (target == targets.front()) explain_no_divergence(judgement, fate);
         continue;
       }
-      if (auto repeat = triage.screen(*target, program, judgement)) return repeat;
       fuzz::Finding finding = triage.examine(*target, program, judgement);
       finding.origin = {.source = "input", .name = fate.file};
       finding.seconds_before = stopwatch_.elapsed().count();

@@ -61,10 +61,9 @@ struct RunOptions {
   int test_signal = 0;                   // see support::ProcessLimits
   std::string shown_path{kProgramName};  // what warnings call the program
 
-  // One of these three, on a target that has a code_id(). Such a run is an experiment on the
+  // One of these two, on a target that has a code_id(). Such a run is an experiment on the
   // compiler: it keeps no log, and says nothing about the real target.
-  bool list_edges = false;        // fill Outcome::edges, at the cost of some thirty runs
-  std::span<const Edge> watched;  // the same for these edges alone, at little cost
+  bool list_edges = false;  // fill Outcome::edges, at the cost of some thirty runs
   std::span<const Edge> blocked;
 };
 

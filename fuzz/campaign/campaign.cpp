@@ -86,13 +86,8 @@ class Job {
 
   bool is_explained(const diff::Program& program, const Judgement& divergence,
                     const diff::Edges& mask) {
-    if (reducers::is_cured_by(mask, target_, {program, divergence.failing().configuration},
-                              divergence.reference())) {
-      return true;
-    }
-    const std::optional<Finding> repeat = ledger_.triage().screen(target_, program, divergence);
-    if (repeat) ledger_.record_screened(*repeat);
-    return repeat.has_value();
+    return reducers::is_cured_by(mask, target_, {program, divergence.failing().configuration},
+                                 divergence.reference());
   }
 
   void take_hit(Candidate candidate, const Judgement& judgement) {

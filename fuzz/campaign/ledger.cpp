@@ -185,12 +185,6 @@ bool Ledger::record_explained() {
   return ++stats_.counts.explained % kExplainedHitsPerSample == 0;
 }
 
-void Ledger::record_screened(const Finding& repeat) {
-  const Lock lock(mutex_);
-  const Ruling ruling = triage_.file(repeat);
-  mask_.learn(ruling.shared_cures);
-}
-
 void Ledger::settle_explained(const Hit& hit, Seconds spent) {
   const Lock lock(mutex_);
   --reducing_;

@@ -44,8 +44,6 @@ class Ledger {
   void ban_from_mask(diff::Edge edge);
   // Counts a hit that the mask explains. Returns whether to queue it all the same.
   bool record_explained();
-  // Counts what Triage::screen() found, and adds its key to the mask.
-  void record_screened(const Finding& repeat);
 
   // Each Hit task ends in one of these four.
   void settle_refuted(const Hit& hit, support::Seconds spent);

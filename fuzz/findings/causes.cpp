@@ -18,12 +18,10 @@ using Guard = std::lock_guard<std::mutex>;
 
 constexpr std::uint64_t kProgramsSurveyed = 40;
 
-// Of a bug's most telling cures, this many are tried on another program.
-constexpr std::size_t kCuresTried = 16;
-// If so many of them work, it has the same cause.
-constexpr double kShareToRecognise = 0.6;
-// If so many do, it may have.
-constexpr std::size_t kCuresToSuspect = 2;
+// If this much of the weight of a bug's cures works on another program, it has the same cause.
+constexpr double kWeightToRecognise = 0.7;
+// If this much does, it may have.
+constexpr double kWeightToSuspect = 0.1;
 
 std::vector<diff::Program> ordinary_programs(const diff::TargetInfo& target) {
   const Profile profile = Profile::for_survey(target.version_id / 100);
@@ -33,12 +31,6 @@ std::vector<diff::Program> ordinary_programs(const diff::TargetInfo& target) {
   return programs;
 }
 
-diff::Edges most_telling(const Cures& cures, const CureScale& scale) {
-  diff::Edges edges = scale.ranked(cures);
-  edges.resize(std::min(edges.size(), kCuresTried));
-  return edges;
-}
-
 }  // namespace
 
 std::size_t Causes::add(Signature signature, std::optional<reducers::Reproducer> reproducer) {
@@ -46,26 +38,12 @@ std::size_t Causes::add(Signature signature, std::optional<reducers::Reproducer>
   if (reproducer && !code_id_.empty() && signature.cures.code_id != code_id_)
     uncured_[signatures_.size()] = {std::move(*reproducer)};
   signatures_.push_back(std::move(signature));
-  watch(signatures_.size() - 1);
   return signatures_.size() - 1;
-}
-
-void Causes::watch(std::size_t cause) {
-  if (const Cures& cures = signatures_[cause].cures; cures.code_id == code_id_)
-    screen_.watch(cause, cures, scale_for(signatures_, code_id_));
 }
 
 Signature Causes::signature(std::size_t cause) const {
   const Guard lock(mutex_);
   return signatures_[cause];
-}
-
-std::optional<Screen::Key> Causes::screen(diff::Target& target, const reducers::Reproducer& hit,
-                                          const diff::Outcome& reference) {
-  const std::optional<Screen::Key> key = screen_.try_on(target, hit, reference);
-  const Guard lock(mutex_);
-  if (key) signatures_[key->cause].cures.keys.insert(key->edge);
-  return key;
 }
 
 bool Causes::empty() const {
@@ -93,12 +71,15 @@ std::optional<std::size_t> Causes::match(const Signature& signature, std::size_t
   return best - alike.begin();
 }
 
-diff::Edges Causes::shared_cures(std::size_t cause, const Cures& cures) const {
+diff::Edges Causes::learn_from_repeat(std::size_t cause, const Cures& cures) {
   const Guard lock(mutex_);
-  const Cures& own = signatures_[cause].cures;
+  Cures& own = signatures_[cause].cures;
   if (!own.can_compare_with(cures)) return {};
-  diff::Edges shared = scale_for(signatures_, code_id_).ranked(own);
-  std::erase_if(shared, [&](diff::Edge edge) { return !cures.shares.contains(edge); });
+  own.learn_from(cures);
+  diff::Edges shared;
+  for (const auto& [edge, weight] : scale_for(signatures_, code_id_).weigh(own)) {
+    if (cures.shares.contains(edge)) shared.push_back(edge);
+  }
   return shared;
 }
 
@@ -128,21 +109,19 @@ void Causes::seek_cures_like(const Cures& cures, std::size_t cause, diff::Target
   std::unique_lock lock(mutex_);
   if (!uncured_.contains(cause)) return;
   Uncured uncured = uncured_[cause];
-  const diff::Edges telling = most_telling(cures, scale_for(signatures_, code_id_));
+  const std::vector<reducers::WeighedCure> weighed = scale_for(signatures_, code_id_).weigh(cures);
   lock.unlock();
 
   on_progress();
   if (!uncured.specimen) uncured.specimen = std::make_shared<Specimen>(target, uncured.reproducer);
   std::optional<Cures> found;
-  const std::size_t least = std::min(kCuresToSuspect, telling.size());
-  if (!cures_among(telling, least, target, *uncured.specimen).empty())
+  if (!cures_among(weighed, kWeightToSuspect, target, *uncured.specimen).empty())
     found = reducers::find_cures(target, *uncured.specimen, survey(target), on_progress);
 
   lock.lock();
   if (found) {
     signatures_[cause].cures = std::move(*found);
     uncured_.erase(cause);
-    watch(cause);
   } else if (uncured_.contains(cause)) {
     uncured_[cause] = std::move(uncured);
   }
@@ -156,9 +135,8 @@ std::optional<Causes::Recognition> Causes::recognise(diff::Target& target,
   for (const Signature& signature : known) {
     const Cures& cures = signature.cures;
     if (cures.code_id != code_id_ || (specimen.crashes() && !cures.of_crash)) continue;
-    const diff::Edges telling = most_telling(cures, scale);
-    const auto least = static_cast<std::size_t>(kShareToRecognise * double(telling.size())) + 1;
-    const diff::Edges working = cures_among(telling, least, target, specimen);
+    const diff::Edges working =
+        cures_among(scale.weigh(cures), kWeightToRecognise, target, specimen);
     if (working.empty()) continue;
     Recognition recognition = {signature, {.code_id = code_id_}};
     for (const diff::Edge edge : working) recognition.cures.shares[edge] = cures.shares.at(edge);

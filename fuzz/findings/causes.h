@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/findings/screen.h"
 #include "reducers/cures/survey.h"
 #include "reducers/triage/signature.h"
 
@@ -31,19 +30,16 @@ class Causes {
   std::optional<std::size_t> match(const reducers::Signature& signature, std::size_t first = 0,
                                    std::size_t end = SIZE_MAX,
                                    double least = reducers::kSameCause) const;
-  // The cures that a cause shares with these, the most telling first.
-  diff::Edges shared_cures(std::size_t cause, const reducers::Cures& cures) const;
+  // Takes in the cures of a hit that has this cause. Returns those that they share, the most
+  // telling first.
+  diff::Edges learn_from_repeat(std::size_t cause, const reducers::Cures& cures);
 
   bool can_cure_on(const diff::Target& target) const;
   // The slow way to a program's cause, which also readies the causes that it may match.
   reducers::Cures find_cures(diff::Target& target, const reducers::Reproducer& reproducer,
                              const std::function<void()>& on_progress);
 
-  // The quickest way, for a hit that is not reduced: a key that cures it. See screen.h.
-  std::optional<Screen::Key> screen(diff::Target& target, const reducers::Reproducer& hit,
-                                    const diff::Outcome& reference);
-
-  // The quick way: a cause most of whose most telling cures work on the program too.
+  // The quick way: a cause whose cures, or most of their weight, work on the program too.
   struct Recognition {
     reducers::Signature signature;
     reducers::Cures cures;  // those that worked
@@ -62,12 +58,10 @@ class Causes {
   void seek_cures_like(const reducers::Cures& cures, std::size_t cause, diff::Target& target,
                        const std::function<void()>& on_progress);
   std::vector<reducers::Signature> signatures() const;
-  void watch(std::size_t cause);
 
   const std::string code_id_;
   std::mutex survey_mutex_;
   std::optional<reducers::Survey> survey_;
-  Screen screen_;
 
   mutable std::mutex mutex_;
   std::vector<reducers::Signature> signatures_;

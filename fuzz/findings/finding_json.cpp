@@ -85,7 +85,7 @@ void read_signature(const Json& json, StoredFinding& finding) {
   signature["cures"].at("code_id").get_to(cures.code_id);
   signature["cures"].at("of_crash").get_to(cures.of_crash);
   signature["cures"].at("shares").get_to(cures.shares);
-  signature["cures"].at("keys").get_to(cures.keys);
+  signature["cures"].at("misses").get_to(cures.misses);
 }
 
 void read_details(const Json& json, StoredFinding& finding) {
@@ -112,7 +112,7 @@ Json signature_json(const reducers::Signature& signature) {
     json["cures"] = {{"code_id", cures.code_id},
                      {"of_crash", cures.of_crash},
                      {"shares", cures.shares},
-                     {"keys", cures.keys}};
+                     {"misses", cures.misses}};
   }
   return json;
 }

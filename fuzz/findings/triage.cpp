@@ -66,21 +66,6 @@ bool Triage::is_plain_repeat(diff::Target& target, const reducers::Reproducer& r
   return causes_.match(diagnosis.signature, 0, SIZE_MAX, kPlainRepeat).has_value();
 }
 
-std::optional<Finding> Triage::screen(diff::Target& target, const diff::Program& program,
-                                      const diff::Judgement& divergence) const {
-  if (!causes_.can_cure_on(target)) return std::nullopt;
-  const std::optional<Screen::Key> key =
-      causes_.screen(target, {program, divergence.failing().configuration}, divergence.reference());
-  if (!key) return std::nullopt;
-  Finding finding = {.bug = {.reduction = {.is_rough = true},
-                             .diagnosis = {.signature = causes_.signature(key->cause)}},
-                     .original = program};
-  const reducers::Cures& cures = finding.bug.diagnosis.signature.cures;
-  if (divergence.kind == diff::Kind::Crash && !cures.of_crash) return std::nullopt;
-  finding.tried_cures = {.code_id = cures.code_id, .shares = {{key->edge, 0}}};
-  return finding;
-}
-
 Finding Triage::examine(diff::Target& target, const diff::Program& program,
                         const diff::Judgement& divergence, const std::function<void()>& on_progress,
                         const diff::Edges& mask) const {
@@ -125,13 +110,13 @@ Ruling Triage::file(const Finding& finding) {
     causes_.add(signature);
     return {Ruling::Standing::New, stored.id};
   }
-  diff::Edges shared = causes_.shared_cures(
+  diff::Edges shared = causes_.learn_from_repeat(
       *cause, finding.bug.reduction.is_rough ? finding.tried_cures : signature.cures);
   if (*cause < known_.size())
     return {Ruling::Standing::Known, known_[*cause].name, std::move(shared)};
   const std::size_t index = *cause - known_.size();
   store_.count_repeat(index);
-  // It may have gained cures or keys, which a later run would have to find again.
+  // It may have gained cures or misses, which a later run would have to find again.
   if (const reducers::Signature now = causes_.signature(*cause);
       now.cures != findings()[index].signature.cures) {
     store_.replace_signature(index, now);

@@ -40,11 +40,6 @@ class Triage {
   // Throws support::Error.
   Triage(diff::Target& target, TriageOptions options);
 
-  // Makes short work of a hit whose cause is a common one, on any thread. Give the result to
-  // file().
-  std::optional<Finding> screen(diff::Target& target, const diff::Program& program,
-                                const diff::Judgement& divergence) const;
-
   // The slow step, which any number of threads may take at once, each with its own target.
   // A plain repeat is left half reduced. `on_progress` may throw, to give the hit up.
   // For `mask`, see reducers::ReduceOptions.

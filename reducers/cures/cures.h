@@ -6,8 +6,8 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
+#include <vector>
 
 #include "engine/diff/edge.h"
 
@@ -18,29 +18,39 @@ struct Cures {
   bool of_crash = false;
   // With each, the share of ordinary programs that take it.
   std::map<diff::Edge, double> shares;
-  // Those that later hits have shown to belong to the cause, and not just to this program.
-  std::set<diff::Edge> keys;
+  // Many belong to the program and not to the cause: they switch off a closure or a `foreach` that
+  // it happens to use. This counts, for each, the other programs of the cause that it left wrong.
+  std::map<diff::Edge, int> misses;
 
   bool can_compare_with(const Cures& other) const {
     return code_id == other.code_id && !shares.empty() && !other.shares.empty();
   }
+  void learn_from(const Cures& repeat);
+
   friend bool operator==(const Cures&, const Cures&) = default;
 };
 
-// Says how much a cure tells of a cause: more if few programs take it and it cures few bugs.
+struct WeighedCure {
+  diff::Edge edge;
+  double weight;
+};
+
+// Says how much a cure tells of a cause: more if it cures few other bugs, if few programs take it,
+// and if it has worked on the cause's repeats.
 class CureScale {
  public:
   // Each bug that is known, once.
   void add(const Cures& bug);
 
-  // `bugs` is how many of the known bugs that have the cure not to hold against it.
-  double weight(diff::Edge edge, double share, int bugs) const;
+  // The heaviest first. The weights add up to 1.
+  std::vector<WeighedCure> weigh(const Cures& cures) const;
   // From 0 to 1. `known` is one of the bugs that were added.
   double likeness(const Cures& known, const Cures& other) const;
-  // The most telling first.
-  diff::Edges ranked(const Cures& known) const;
 
  private:
+  // `own` is how many of the known bugs that have the cure not to hold against it.
+  double weight(diff::Edge edge, double share, int own) const;
+
   std::map<diff::Edge, int> bugs_cured_;
 };
 

@@ -54,14 +54,22 @@ Cures find_cures(diff::Target& target, const Specimen& specimen, const Survey& s
   return cures;
 }
 
-diff::Edges cures_among(const diff::Edges& edges, std::size_t least, diff::Target& target,
+diff::Edges cures_among(std::span<const WeighedCure> cures, double least, diff::Target& target,
                         const Specimen& specimen) {
   if (!specimen.is_wrong()) return {};
-  diff::Edges left = edges;
-  std::erase_if(left, [&](diff::Edge edge) { return !specimen.takes(edge); });
-  for (auto edge = left.begin(); edge != left.end() && left.size() >= least;)
-    edge = specimen.block(target, *edge) == Effect::Right ? edge + 1 : left.erase(edge);
-  return left.size() >= least ? left : diff::Edges();
+  double hope = 0;
+  for (const WeighedCure& cure : cures) hope += specimen.takes(cure.edge) ? cure.weight : 0;
+  diff::Edges working;
+  for (const WeighedCure& cure : cures) {
+    if (hope < least) break;
+    if (!specimen.takes(cure.edge)) continue;
+    if (specimen.block(target, cure.edge) == Effect::Right) {
+      working.push_back(cure.edge);
+    } else {
+      hope -= cure.weight;
+    }
+  }
+  return hope < least ? diff::Edges() : working;
 }
 
 }  // namespace offtrace::reducers

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "reducers/cures/cures.h"
 #include "reducers/cures/survey.h"
@@ -13,8 +14,8 @@ namespace offtrace::reducers {
 Cures find_cures(diff::Target& target, const Specimen& specimen, const Survey& survey,
                  const std::function<void()>& on_progress);
 
-// Those of `edges` that cure the specimen, or none if they are fewer than `least`.
-diff::Edges cures_among(const diff::Edges& edges, std::size_t least, diff::Target& target,
+// Those of another bug's cures that work on the specimen, or none if they weigh less than `least`.
+diff::Edges cures_among(std::span<const WeighedCure> cures, double least, diff::Target& target,
                         const Specimen& specimen);
 
 }  // namespace offtrace::reducers

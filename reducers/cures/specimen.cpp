@@ -63,14 +63,6 @@ diff::Edges edges_of(diff::Target& target, const Reproducer& reproducer) {
       .edges;
 }
 
-diff::Edges edges_among(std::span<const diff::Edge> watched, diff::Target& target,
-                        const Reproducer& reproducer, const diff::Outcome& reference) {
-  return target
-      .run(reproducer.program, reproducer.configuration,
-           {.limits = patient_limits(reference), .watched = watched})
-      .edges;
-}
-
 bool is_cured_by(std::span<const diff::Edge> blocked, diff::Target& target,
                  const Reproducer& reproducer, const diff::Outcome& reference) {
   return !blocked.empty() &&

@@ -39,10 +39,6 @@ class Specimen {
 // The edges that a run takes, in order.
 diff::Edges edges_of(diff::Target& target, const Reproducer& reproducer);
 
-// The same, sooner, if only `watched` are of interest.
-diff::Edges edges_among(std::span<const diff::Edge> watched, diff::Target& target,
-                        const Reproducer& reproducer, const diff::Outcome& reference);
-
 // Whether the program matches `reference` while all of `blocked` are. False if there are none.
 bool is_cured_by(std::span<const diff::Edge> blocked, diff::Target& target,
                  const Reproducer& reproducer, const diff::Outcome& reference);

@@ -53,13 +53,19 @@ inline constexpr std::array kStatementPasses = {
 };
 
 inline constexpr std::array kDetailPasses = {
-    Pass{"list items", delete_items},          Pass{"subexpressions", hoist_expressions},
-    Pass{"repeats", simplify_repeats},         Pass{"values", substitute_values},
-    Pass{"variables", inline_variables},       Pass{"arrays", flatten_arrays},
+    Pass{"list items", delete_items},
+    Pass{"subexpressions", hoist_expressions},
+    Pass{"repeats", simplify_repeats},
+    Pass{"values", substitute_values},
+    Pass{"variables", inline_variables},
+    Pass{"arrays", flatten_arrays},
     Pass{"indirect names", name_directly},
-    Pass{"parameters", drop_parameters},       Pass{"classes", flatten_classes},
-    Pass{"functions", inline_functions},       Pass{"declarations", strip_declarations},
-    Pass{"shared variables", merge_variables}, Pass{"loops", fuse_loops},
+    Pass{"parameters", drop_parameters},
+    Pass{"classes", flatten_classes},
+    Pass{"functions", inline_functions},
+    Pass{"declarations", strip_declarations},
+    Pass{"shared variables", merge_variables},
+    Pass{"loops", fuse_loops},
     Pass{"literals", shrink_literals},
 };
 

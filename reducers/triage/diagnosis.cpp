@@ -28,7 +28,7 @@ void add_details(diff::Target& target, const Reproducer& reproducer,
   Laboratory laboratory(target, reproducer, divergence, on_progress);
   detail_php(laboratory, diagnosis.bisection);
   const Cures& cures = diagnosis.signature.cures;
-  for (const diff::Edge edge : CureScale().ranked(cures)) {
+  for (const auto& [edge, weight] : CureScale().weigh(cures)) {
     if (diagnosis.bisection.branches.size() == kBranchesShown) break;
     diagnosis.bisection.branches.push_back(
         {target.describe(edge), diff::is_jump(edge), cures.shares.at(edge)});

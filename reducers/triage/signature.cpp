@@ -24,19 +24,18 @@ double likeness_of_traits(const Signature& left, const Signature& right) {
 
 // On the scale of kSameCause.
 double likeness_with_cures(const Signature& left, const Signature& right, const CureScale& scale) {
-  constexpr double kSameCures = 0.36;
-  constexpr double kWorthOfKey = 0.24;
+  constexpr double kWorthOfCures = 1.1;
+  constexpr double kWorthOfTraits = 0.44;
   constexpr std::size_t kFewCures = 4;
   const Cures& earlier = left.cures;
   const Cures& cures = right.cures;
   // A crash has to be reported in private, so it must not be filed under a wrong result.
   if (cures.of_crash && !earlier.of_crash) return 0;
-  double alike = scale.likeness(earlier, cures);
-  if (std::ranges::any_of(earlier.keys, [&](diff::Edge key) { return cures.shares.contains(key); }))
-    alike = std::min(alike + kWorthOfKey, 1.0);
-  alike = std::pow(alike, std::log(kSameCause) / std::log(kSameCures));
+  const double by_cures = scale.likeness(earlier, cures);
+  const double by_traits = likeness_of_traits(left, right);
+  const double alike = std::min(kWorthOfCures * by_cures + kWorthOfTraits * by_traits, 1.0);
   const bool are_few = std::max(earlier.shares.size(), cures.shares.size()) <= kFewCures;
-  return are_few ? std::max(alike, likeness_of_traits(left, right)) : alike;
+  return are_few ? std::max(alike, by_traits) : alike;
 }
 
 }  // namespace

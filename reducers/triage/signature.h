@@ -22,7 +22,7 @@ struct Signature {
   // The rest of the evidence, each piece with its weight.
   std::map<std::string, double> traits;
   std::string summary;  // for people
-  // On real PHP. Where two signatures both have them, they decide, and the rest does not count.
+  // On real PHP. Where two signatures both have them, the rest can only tip the balance.
   Cures cures;
 
   friend bool operator==(const Signature&, const Signature&) = default;

@@ -141,7 +141,10 @@ TEST_F(Triage, MatchesAFindingOfAnotherVersionAgainFromItsReproducer) {
 
   folder_.put("and.php", kAbsorbedAnd);
   EXPECT_EQ(result_of("triage and.php --out out" + on_php())["inputs"][0]["finding"], id);
-  EXPECT_EQ(stored(path)["signature"], signature);
+  json renewed = stored(path)["signature"];
+  // The second hit has shown some of the cures to belong to the first program alone.
+  EXPECT_NE(std::exchange(renewed["cures"]["misses"], json::array()), json::array());
+  EXPECT_EQ(renewed, signature);
 }
 
 TEST_F(Triage, KeepsAHostileNameAsText) {

@@ -52,9 +52,7 @@ class PretendCompiler : public diff::Target {
     };
     diff::Outcome outcome = {.output = "right"};
     for (char letter = 'A'; letter <= 'z'; ++letter) {
-      const bool is_watched = std::ranges::count(options.watched, edge_for(letter)) > 0;
-      if ((options.list_edges || is_watched) && takes(letter))
-        outcome.edges.push_back(edge_for(letter));
+      if (options.list_edges && takes(letter)) outcome.edges.push_back(edge_for(letter));
     }
     for (const std::string& bug : bugs_) {
       if (std::ranges::all_of(bug, takes)) outcome.output = "wrong";

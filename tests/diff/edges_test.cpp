@@ -13,7 +13,6 @@ namespace offtrace::diff {
 namespace {
 
 using testing::HasSubstr;
-using testing::IsSubsetOf;
 
 class PhpEdges : public testing::TestWithParam<std::string> {
  protected:
@@ -48,13 +47,6 @@ TEST_P(PhpEdges, ListingThemChangesNothing) {
   ASSERT_GT(edges.size(), 500U);
   EXPECT_THAT(target_->describe(edges.back()),
               HasSubstr(GetParam() == "85" ? " (php+0x" : "opcache.so+0x"));
-}
-
-TEST_P(PhpEdges, SomeCanBeWatchedAlone) {
-  const Edges edges = edges_of_the_jit();
-  const Edges watched = {edges[edges.size() / 2], edges.back()};
-  EXPECT_THAT(watched, IsSubsetOf(run(Mode::Tracing, {.watched = watched}).edges));
-  EXPECT_EQ(run(Mode::Optimizer, {.watched = watched}).edges, Edges());
 }
 
 TEST_P(PhpEdges, BlockingThemAffectsOneRunOnly) {

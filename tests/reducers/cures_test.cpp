@@ -40,13 +40,15 @@ TEST(Cures, OfAProgramThatIsRightAreNone) {
 TEST(Cures, CanBeTriedOnAnotherProgram) {
   PretendCompiler target({"xy"});
   const Specimen specimen(target, lettered("xyz"));
-  const diff::Edges edges = {edge_for('w'), edge_for('x'), edge_for('y'), edge_for('z')};
-  EXPECT_THAT(cures_among(edges, 2, target, specimen), ElementsAre(edge_for('x'), edge_for('y')));
-  EXPECT_THAT(cures_among(edges, 3, target, specimen), IsEmpty());
+  const std::vector<WeighedCure> cures = {
+      {edge_for('w'), 0.4}, {edge_for('x'), 0.3}, {edge_for('y'), 0.2}, {edge_for('z'), 0.1}};
+  EXPECT_THAT(cures_among(cures, 0.45, target, specimen),
+              ElementsAre(edge_for('x'), edge_for('y')));
+  EXPECT_THAT(cures_among(cures, 0.55, target, specimen), IsEmpty());
 }
 
 Signature cured_by(const std::string& letters, const std::string& key = "") {
-  Signature signature = {.key = key, .cures = {.code_id = "pretend"}};
+  Signature signature = {.key = key, .traits = {{letters, 1}}, .cures = {.code_id = "pretend"}};
   for (const char letter : letters) signature.cures.shares[edge_for(letter)] = 0.05;
   return signature;
 }
@@ -66,11 +68,32 @@ TEST(Cures, OfAnotherBuildAreNotCompared) {
 }
 
 TEST(Cures, CountForLessTheMoreBugsTheyCure) {
-  std::vector<Signature> earlier = {cured_by("abcuvw")};
-  const Signature hit = cured_by("abcxyz");
+  std::vector<Signature> earlier = {cured_by("abcuv")};
+  const Signature hit = cured_by("abcyz");
   EXPECT_EQ(find_cause(earlier, hit), 0U);
   for (const char* others : {"abcdef", "abcghi", "abcjkl", "abcmno", "abcpqr"})
     earlier.push_back(cured_by(others));
+  EXPECT_EQ(find_cause(earlier, hit), std::nullopt);
+}
+
+TEST(Cures, ThatMissARepeatCountForLess) {
+  std::vector<Signature> earlier = {cured_by("abcuvwxy")};
+  const Signature same_cause = cured_by("abcde");
+  const Signature same_looks = cured_by("uvwxyz");
+  EXPECT_EQ(find_cause(earlier, same_cause), std::nullopt);
+  EXPECT_EQ(find_cause(earlier, same_looks), 0U);
+  earlier[0].cures.learn_from(cured_by("abcz").cures);
+  EXPECT_EQ(find_cause(earlier, same_cause), 0U);
+  EXPECT_EQ(find_cause(earlier, same_looks), std::nullopt);
+}
+
+TEST(Cures, LeaveACloseCallToTheTraits) {
+  const std::vector<Signature> earlier = {cured_by("abuvw")};
+  Signature hit = cured_by("abxyz");
+  EXPECT_EQ(find_cause(earlier, hit), std::nullopt);
+  hit.traits = earlier[0].traits;
+  EXPECT_EQ(find_cause(earlier, hit), 0U);
+  hit.cures = cured_by("defgh").cures;
   EXPECT_EQ(find_cause(earlier, hit), std::nullopt);
 }
 

@@ -70,15 +70,6 @@ void CodeMap::add_module(const std::filesystem::path& path, Address base) {
   modules_.push_back({path.filename(), std::move(elf)});
 }
 
-Patches CodeMap::watching(std::span<const Edge> edges) const {
-  std::vector<Address> places;
-  for (const Edge edge : edges) {
-    if (const Branch* branch = branch_at(branch_of(edge)))
-      places.insert(places.end(), {branch->address, is_jump(edge) ? branch->target : branch->next});
-  }
-  return breakpoints_at(std::move(places));
-}
-
 Edges CodeMap::edges_between(const Patches& reached) const {
   std::vector<Address> places;
   for (const Patch& patch : reached) {

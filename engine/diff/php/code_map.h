@@ -25,8 +25,6 @@ class CodeMap {
 
   // A breakpoint on each branch, and on both of the places that it leads to.
   const Patches& breakpoints() const { return breakpoints_; }
-  // The same for the ends of these edges alone.
-  Patches watching(std::span<const Edge> edges) const;
   // The edges of which both ends were reached, in order. A few of them were not taken, since
   // their far end was reached by another way.
   Edges edges_between(const Patches& reached) const;

@@ -77,8 +77,7 @@ class PhpTarget final : public Target {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
     Ini ini = settings_.for_run(program, configuration);
-    if (options.list_edges || !options.watched.empty() || !options.blocked.empty())
-      return run_patched(program, ini, options);
+    if (options.list_edges || !options.blocked.empty()) return run_patched(program, ini, options);
     if (configuration.mode == Mode::Interpreter) return launcher().run(program, ini, options);
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
       return {.end = End::Unavailable, .message = std::move(lack)};
@@ -155,14 +154,11 @@ class PhpTarget final : public Target {
   Outcome run_patched(const Program& program, const Ini& ini, const RunOptions& options) {
     const CodeMap* code = code_map();
     Patches patches;
-    if (code != nullptr) {
-      patches = options.list_edges        ? code->breakpoints()
-                : options.blocked.empty() ? code->watching(options.watched)
-                                          : code->blocking(options.blocked);
-    }
+    if (code != nullptr)
+      patches = options.list_edges ? code->breakpoints() : code->blocking(options.blocked);
     if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
     Outcome outcome = launcher().run_patched(program, ini, options, patches);
-    if (options.blocked.empty()) outcome.edges = code->edges_between(patches);
+    if (options.list_edges) outcome.edges = code->edges_between(patches);
     return outcome;
   }
 
