@@ -12,5 +12,5 @@ def run_plain(bench: Bench, php: str, program: Path | str, ini: dict[str, str]) 
 
 def reproduces(bench: Bench, php: str, program: Path | str, ini: dict[str, str]) -> bool:
     """Whether the program behaves in one way with the settings, and in another with opcache off."""
-    right, wrong = (run_plain(bench, php, program, settings) for settings in ({}, ini))
+    right, wrong = run_plain(bench, php, program, {}), run_plain(bench, php, program, ini)
     return (right.status, right.output) != (wrong.status, wrong.output)
