@@ -1,0 +1,13 @@
+--TEST--
+Zero plus a float that is negative zero
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+function f($a) {
+    return 0 + fmod($a, 1);
+}
+
+var_dump(f(-1));
+--EXPECT--
+float(0)

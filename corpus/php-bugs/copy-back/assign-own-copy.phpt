@@ -1,0 +1,30 @@
+--TEST--
+A variable that is copied, and then assigned its own copy
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f(int $a) {
+    $b = 0.5;
+    for ($i = 0; $i < 141; $i++) {
+        $c = $a;
+        $d = $c;
+        $a = $c;
+        $a--;
+        $e = $a + ($b -= $b);
+        if ($i === 92) {
+            $b = 0;
+        }
+        $c = $a;
+        $u = 0;
+        $d++;
+        $c -= 0;
+        ($e + $a) & 0;
+        $v = &$u;
+    }
+    return $d;
+}
+
+var_dump(f(0));
+--EXPECT--
+int(-139)

@@ -1,0 +1,23 @@
+--TEST--
+A local that is live across a call in a loop
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f(mixed $a) {
+}
+
+function g() {
+    $b = 0;
+    for ($i = 0; $i < 2; $i++) {
+        if ($i) {
+            $b = ($b & 1) + 1;
+            f(0);
+        }
+    }
+    return $b;
+}
+
+var_dump(g());
+--EXPECT--
+int(1)

@@ -1,0 +1,21 @@
+--TEST--
+An int that is overwritten with a float inside a foreach
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f($a) {
+    foreach ([0] as $b) {
+        $c = 0;
+        $c = 2.0 - $a;
+        $d = $c;
+    }
+    return $d;
+}
+
+for ($i = 0; $i < 50; $i++) {
+    $e = f(0);
+}
+var_dump($e);
+--EXPECT--
+float(2)

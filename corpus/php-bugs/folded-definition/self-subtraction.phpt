@@ -1,0 +1,23 @@
+--TEST--
+A variable that is overwritten with a value that folds to zero
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f($a) {
+    $b = 0;
+    while (1) {
+        $c = $a;
+        $c = $b - $b;
+        [0][$c & 1];
+        if (!($b >= 1)) {
+            $b++;
+            continue;
+        }
+        return $c;
+    }
+}
+
+var_dump(f(1));
+--EXPECT--
+int(0)

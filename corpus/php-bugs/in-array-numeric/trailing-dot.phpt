@@ -1,0 +1,9 @@
+--TEST--
+A loose search for a numeric string in a constant array
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+var_dump(in_array($a ?? '1', ['1.']));
+--EXPECT--
+bool(true)

@@ -1,0 +1,23 @@
+--TEST--
+An increment of the largest int, in a variable that was a float
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f() {
+    $a = 0.5;
+    for ($i = 0; $i < 2; $i++) {
+        if ($i) {
+            $a = PHP_INT_MAX;
+        }
+        $a++;
+    }
+    return $a;
+}
+
+for ($j = 0; $j < 50; $j++) {
+    $b = f();
+}
+var_dump($b);
+--EXPECT--
+float(9.223372036854776E+18)

@@ -1,0 +1,26 @@
+--TEST--
+Three floats that change places in each round
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f() {
+    $a = 2.0;
+    $b = 2.0;
+    $c = 1.0;
+    for ($i = 0; 1; $i++) {
+        $d = $b;
+        $b = $a;
+        $a = $c;
+        $c = $d;
+        $e = crc32($a);
+        if (!($i >= 195)) {
+            continue;
+        }
+        return $e;
+    }
+}
+
+var_dump(f());
+--EXPECT--
+int(2212294583)

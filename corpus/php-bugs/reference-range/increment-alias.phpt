@@ -1,0 +1,15 @@
+--TEST--
+A variable that is incremented through a reference to it
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+for ($i = 0; $i < 2; $i++) {
+    $a = &$b;
+    $b = 0;
+    $a++;
+    $c = (int) $b;
+}
+var_dump($c);
+--EXPECT--
+int(1)

@@ -1,0 +1,13 @@
+--TEST--
+A constant array that is spread after an unknown key
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+function f($a) {
+    return [$a => 0, ...[0, 1]][1];
+}
+
+var_dump(f(0));
+--EXPECT--
+int(0)

@@ -1,0 +1,24 @@
+--TEST--
+An element that is read after a union has added to its array
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+function f() {
+    $a = [1 => 0];
+    for ($i = 0; $i < 33; $i++) {
+        $a += [0];
+        $b = $a[1] ?? 1;
+        if (!($i == 22)) {
+            continue;
+        }
+        return $b;
+    }
+}
+
+for ($j = 0; $j < 3; $j++) {
+    $c = f();
+}
+var_dump($c);
+--EXPECT--
+int(0)

@@ -1,0 +1,17 @@
+--TEST--
+A negative zero that a loop turns into a positive one
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+function f() {
+    $a = -0.0;
+    for ($i = 0; $i < 2; $i++) {
+        $a += 0;
+    }
+    return $a;
+}
+
+var_dump(f());
+--EXPECT--
+float(0)
