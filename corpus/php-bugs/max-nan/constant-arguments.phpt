@@ -2,7 +2,6 @@
 The maximum of NAN and an int, both constants
 --DESCRIPTION--
 known-failure: php 8.5.9
-skip: built-in
 --FILE--
 <?php
 var_dump(max(NAN, 0));

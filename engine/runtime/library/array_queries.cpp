@@ -115,6 +115,8 @@ template <bool kGreatest>
 Value extreme(const BuiltinCall& call) {
   Context& context = call.context;
   if (call.arguments.size() == 2 && call.is_direct) {
+    if (kGreatest && call[0].is_number() && call[1].is_number())
+      return call[compare(context, call[1], call[0]) > 0 ? 1 : 0];  // the second, if either is NAN
     return call[(compare(context, call[0], call[1]) < 0) == kGreatest ? 1 : 0];
   }
   if (call.arguments.size() == 1) {
