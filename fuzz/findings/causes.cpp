@@ -95,7 +95,7 @@ const reducers::Survey& Causes::survey(diff::Target& target) {
 
 Cures Causes::find_cures(diff::Target& target, const reducers::Reproducer& reproducer,
                          const std::function<void()>& on_progress) {
-  const Cures cures =
+  Cures cures =
       reducers::find_cures(target, Specimen(target, reproducer), survey(target), on_progress);
   if (cures.shares.empty()) return cures;
   for (std::size_t cause = 0, count = signatures().size(); cause < count; ++cause)
