@@ -76,10 +76,11 @@ class DiffCommand final : public Command {
     usage.flag(kGitBisectFlag, git_bisect_,
                "Exit as `git bisect run` expects: 125 if the build cannot be judged");
     target_.describe(usage);
-    usage.examples = {"offtrace diff bug.php --php sapi/cli/php",
-                      "offtrace diff tests/ --php php8.2 --php php8.5",
-                      "offtrace diff bug.php --php php --wrapper 'valgrind -q'",
-                      "offtrace diff corpus/ --fault stale-flags"};
+    usage.examples = {
+        "offtrace diff bug.php --php sapi/cli/php",
+        "offtrace diff tests/ --php php8.2 --php php8.5",
+        "offtrace diff bug.php --php php --wrapper 'valgrind -q --undef-value-errors=no'",
+        "offtrace diff corpus/ --fault stale-flags"};
   }
 
   int run() override {
