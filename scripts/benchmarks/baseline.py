@@ -1,4 +1,4 @@
-"""offtrace and the baseline fuzzer side by side on PHP 8.5.9, with a core and 20 minutes each."""
+"""offtrace and the baseline fuzzer side by side on PHP 8.5.9, with a core and 10 minutes each."""
 
 import json
 import os
@@ -21,7 +21,7 @@ def run(bench: Bench) -> None:
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
         raise Skip("it needs two cores")
-    seconds = 60 if bench.quick else 1200
+    seconds = 60 if bench.quick else 600
     our_log, their_log = bench.scratch / "ours.json", bench.scratch / "theirs.txt"
     with (start_on_core(bench, cores[0], our_log, BUILD / "offtrace", "fuzz", "--php", php,
                         "--time", f"{seconds}s", "--jobs", 1, "--seed", 2, "--out", "ours",
