@@ -47,6 +47,15 @@ std::set<std::string> warnings_of(const diff::Outcome& outcome) {
   return warnings;
 }
 
+// A wrong run can print far more than the reference, and must not pass for a hang for that.
+std::uint64_t longest_output(const diff::Judgement& judgement) {
+  std::size_t longest = 0;
+  for (const diff::Run& run : judgement.runs) {
+    if (!is_limit(run.outcome.end)) longest = std::max(longest, run.outcome.output.size());
+  }
+  return longest;
+}
+
 // The oracle waits a second for a hang, which is too long to spend on every success. A slow run
 // that passes for one is caught when the result is confirmed.
 bool runs_on(diff::Target& target, const Reproducer& candidate, const diff::Outcome& reference) {
@@ -68,7 +77,7 @@ SameBug::SameBug(diff::Target& target, const diff::Program& program,
       confirmed_(divergence),
       symptoms_met_{symptom_} {
   while (jobs_.size() < jobs) jobs_.push_back({clones_.emplace_back(target.clone()).get()});
-  tighten(divergence.reference());
+  tighten(divergence);
   if (symptom_.mode == diff::Mode::Optimizer) return;
   diff::Oracle oracle(target, {.limits = limits});
   for (const diff::Configuration& simpler : target.matrix(program)) {
@@ -108,7 +117,7 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
 void SameBug::settle(const Reproducer& candidate, unsigned job, bool held) {
   diff::Judgement& last = jobs_[job].last;
   if (held) {
-    tighten(last.reference());
+    tighten(last);
   } else if (last.diverges()) {
     keep_other_bug(candidate.program, std::move(last));
   }
@@ -142,13 +151,13 @@ bool SameBug::is_sound(const diff::Outcome& reference) const {
   return std::includes(warnings_.begin(), warnings_.end(), warnings.begin(), warnings.end());
 }
 
-void SameBug::tighten(const diff::Outcome& reference) {
+void SameBug::tighten(const diff::Judgement& best) {
+  const diff::Outcome& reference = best.reference();
   warnings_ = warnings_of(reference);
   exit_code_ = reference.exit_code;
   limits_.timeout = std::min(limits_.timeout, kLeastTime + kSlack * reference.elapsed);
   limits_.max_steps = std::min(limits_.max_steps, kLeastSteps + kSlack * reference.steps);
-  limits_.max_output =
-      std::min<std::uint64_t>(limits_.max_output, kLeastOutput + kSlack * reference.output.size());
+  limits_.max_output = std::min(limits_.max_output, kLeastOutput + kSlack * longest_output(best));
 }
 
 void SameBug::keep_other_bug(const diff::Program& program, diff::Judgement suspicion) {

@@ -56,7 +56,7 @@ class SameBug : public Predicate {
 
   static Symptom symptom_of(const diff::Judgement& divergence);
   bool is_sound(const diff::Outcome& reference) const;
-  void tighten(const diff::Outcome& reference);
+  void tighten(const diff::Judgement& best);
   void keep_other_bug(const diff::Program& program, diff::Judgement suspicion);
 
   std::vector<std::unique_ptr<diff::Target>> clones_;

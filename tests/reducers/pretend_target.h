@@ -9,9 +9,10 @@
 
 namespace offtrace::reducers {
 
-enum class Behaviour : std::uint8_t { Right, Wrong, Crash };
+enum class Behaviour : std::uint8_t { Right, Wrong, Flood, Crash };
 inline constexpr Behaviour kRight = Behaviour::Right;
 inline constexpr Behaviour kWrong = Behaviour::Wrong;
+inline constexpr Behaviour kFlood = Behaviour::Flood;  // wrong, and prints 512 KiB too much
 inline constexpr Behaviour kCrash = Behaviour::Crash;
 
 class PretendTarget : public diff::Target {
@@ -35,6 +36,8 @@ class PretendTarget : public diff::Target {
     outcome.jit.ran = true;
     const Behaviour behaviour = bugs_(program.source, configuration);
     if (behaviour == kWrong) outcome.output += "wrong\n";
+    if (behaviour == kFlood) outcome.output.append(512U << 10, 'x');
+    if (outcome.output.size() > options.limits.max_output) outcome.end = diff::End::OutputLimit;
     if (behaviour == kCrash) {
       outcome.end = diff::End::Crashed;
       outcome.signature = "AddressSanitizer SEGV in pretend--run";

@@ -73,6 +73,16 @@ TEST(SameBug, StaysOnItsBugAndSavesTheOther) {
   EXPECT_THAT(reduction.other_bugs[0].program.source, Not(HasSubstr("class")));
 }
 
+TEST(SameBug, LeavesRoomForAWrongRunThatPrintsFarMore) {
+  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
+    return configuration.mode == diff::Mode::Tracing && support::contains(source, "^") ? kFlood
+                                                                                       : kRight;
+  });
+  const Reduction reduction = reduce_on(target, kProgram);
+  EXPECT_EQ(reduction.judgement.kind, diff::Kind::Output);
+  EXPECT_LT(reduction.tokens_after, reduction.tokens_before / 5);
+}
+
 TEST(SameBug, AllowsNoNewWarning) {
   PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
     return configuration.mode == diff::Mode::Tracing && support::contains(source, "['k']") ? kWrong
