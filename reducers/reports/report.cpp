@@ -156,8 +156,10 @@ std::vector<std::string> what_matters(const Bug& bug) {
     std::vector<std::string> wrong;
     std::vector<std::string> right;
     for (auto each = first; each != experiments.end(); ++each) {
-      if (has_subject(*each))
-        (each->result == Result::Wrong ? wrong : right).push_back(each->change);
+      // Like expressions on one line share a subject.
+      std::vector<std::string>& changes = each->result == Result::Wrong ? wrong : right;
+      if (has_subject(*each) && std::ranges::count(changes, each->change) == 0)
+        changes.push_back(each->change);
     }
     lines.push_back(results_line(first->subject, wrong, right));
   }

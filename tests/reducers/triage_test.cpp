@@ -79,6 +79,14 @@ TEST(Diagnosis, NamesThePassTheTraceAndTheRewrite) {
   EXPECT_THAT(what_matters(bug), Contains("`fuel`: right at 12; still wrong at 13."));
 }
 
+TEST(Report, SaysOnceWhatHoldsForLikeExpressionsOnALine) {
+  Bug bug;
+  bug.diagnosis.experiments = {{"`0` on line 2", "as `1`", Result::Wrong},
+                               {"`0` on line 2", "as `3`", Result::Wrong},
+                               {"`0` on line 2", "as `1`", Result::Wrong}};
+  EXPECT_THAT(what_matters(bug), ElementsAre("`0` on line 2: still wrong as `1`, as `3`."));
+}
+
 TEST(Diagnosis, TellsCausesApartByWhatCuresThemAndNotByTheirLooks) {
   PretendTarget target([](std::string_view source, const diff::Configuration& with) {
     const bool wrong = contains(source, "=== 0") || contains(source, "$a | ($a");
