@@ -1,0 +1,24 @@
+--TEST--
+A repeated expression that is stored in two variables
+--DESCRIPTION--
+known-failure: php 8.5.9
+--FILE--
+<?php
+function f($a) {
+    $b = 0;
+    $c = 0;
+    $d = 0;
+    $e = 0;
+    do {
+        $e ^ $c;
+        $a = $e ^ $c;
+        $b += $a !== $d ? 1 : 0;
+        $d = 1;
+        $c = $e ^ $c;
+    } while (++$e < 100);
+    return $a;
+}
+
+var_dump(f(0));
+--EXPECT--
+int(0)

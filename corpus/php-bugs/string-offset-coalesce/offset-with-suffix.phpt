@@ -1,0 +1,14 @@
+--TEST--
+`??` on a string, with an offset that is a number followed by text
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--FILE--
+<?php
+error_reporting(0);
+$a = 0;
+for ($i = 0; $i < 100; $i++) {
+    ($a++)['1B'] ?? ($a .= 'A');
+}
+var_dump($a);
+--EXPECT--
+string(2) "4V"
