@@ -1,6 +1,4 @@
 // Compiles calls: a Prepare instruction, the arguments into the callee's frame, then Call.
-#include <algorithm>
-
 #include "engine/bytecode/compiler/function_compiler.h"
 #include "engine/runtime/library/library.h"
 
@@ -13,44 +11,16 @@ bool starts_at_variable(const Node& node) {
   return is_place(node);
 }
 
-struct InlineBuiltin {
-  std::string_view name;
-  std::size_t arguments;
-};
-
-// Of those that PHP has an instruction for, the ones that can fail or call PHP code.
-constexpr InlineBuiltin kInlineBuiltins[] = {
-    {"strlen", 1},    {"count", 1},   {"sizeof", 1},           {"get_class", 0},
-    {"get_class", 1}, {"strval", 1},  {"get_called_class", 0}, {"intval", 1},
-    {"floatval", 1},  {"boolval", 1}, {"array_key_exists", 2}};
-
-// The name of the global function that a call surely means, with plain arguments. Else empty.
-std::string_view plain_callee(const Node& call) {
-  const auto is_spread = [](const Node& argument) { return argument.is(Kind::Spread); };
-  if (!call.is(Kind::Call) || !call[0].is(Kind::Name) ||
-      std::any_of(call[1].children.begin(), call[1].children.end(), is_spread)) {
-    return {};
-  }
-  return runtime::without_root(call[0].text);
-}
-
-bool leaves_no_trace(const Node& call) {
-  const std::string_view name = plain_callee(call);
-  return is_compiled_inline(call) || runtime::same_name(name, "call_user_func") ||
-         runtime::same_name(name, "call_user_func_array");
+std::uint32_t line_of(const Node& call) {
+  if (is_compiled_inline(call) && !call[1].children.empty()) return call[1].children.back().line;
+  return call.is(Kind::Call) ? call.line : call[1].line;
 }
 
 }  // namespace
 
-bool is_compiled_inline(const Node& call) {
-  const std::string_view name = plain_callee(call);
-  return std::any_of(std::begin(kInlineBuiltins), std::end(kInlineBuiltins), [&](const auto& row) {
-    return runtime::same_name(name, row.name) && call[1].children.size() == row.arguments;
-  });
-}
-
 Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
   if (node.has(syntax::Flag::Nullsafe)) runtime::refuse("the nullsafe operator", node.line);
+  if (takes_operands(node)) return call_with_operands(node);
   const runtime::Callable* callee = nullptr;
   line_ = node.line;
   if (node.is(Kind::Call) && node[0].is(Kind::Name)) {
@@ -69,15 +39,31 @@ Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
     const bool forwards = last().variant != static_cast<std::uint8_t>(ClassSource::Operand);
     emit(Opcode::PrepareStatic, cls, method_name(node[1])).extra = forwards ? 1 : 0;
   }
-  std::uint32_t line = node.is(Kind::Call) ? node.line : node[1].line;
-  if (is_compiled_inline(node) && !node[1].children.empty()) line = node[1].children.back().line;
-  const Operand result = finish_call(node.children.back(), callee, line);
+  const Operand result = finish_call(node.children.back(), callee, line_of(node));
   if (keeps_reference) last().variant |= kKeepsReference;
   if (node.is(Kind::Call) && !node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
     last().variant |= kIsDynamic;
   }
   if (leaves_no_trace(node)) last().variant |= kLeavesNoTrace;
   return result;
+}
+
+// Plain variables are read after all the other arguments, so `max($a, $a = 0)` is 0.
+Operand FunctionCompiler::call_with_operands(const Node& node) {
+  const Slot bottom = top_;
+  std::vector<Operand> operands;
+  operands.reserve(node[1].children.size());
+  for (const Node& argument : node[1].children) operands.push_back(expression(argument));
+
+  line_ = line_of(node);
+  emit(Opcode::PrepareFunction, constant(runtime::without_root(node[0].text)));
+  const Operand frame = last().result = push_temporary(kHeaderSlots);
+  for (const Operand operand : operands) move_into(push_temporary(), operand);
+  top_ = bottom;
+  Instruction& instruction = emit_value(Opcode::Call, frame.kept());
+  instruction.extra = operands.size();
+  instruction.variant = leaves_no_trace(node) ? kLeavesNoTrace : 0;
+  return instruction.result;
 }
 
 Operand FunctionCompiler::new_object(const Node& node) {

@@ -66,8 +66,11 @@ bool is_superglobal(std::string_view name);
 bool binds_references(const Node& pattern);
 [[noreturn]] void refuse_node(const Node& node);
 
-// calls.cpp. Whether PHP compiles this call of a builtin to an instruction of its own.
+// special_calls.cpp. Whether PHP compiles this call of a builtin to an instruction of its own.
 bool is_compiled_inline(const Node& call);
+bool leaves_no_trace(const Node& call);
+// Whether PHP treats this call's arguments as it does an operator's operands.
+bool takes_operands(const Node& call);
 
 class FunctionCompiler : Emitter {
  public:
@@ -197,6 +200,7 @@ class FunctionCompiler : Emitter {
 
   // calls.cpp
   Operand call(const Node& node, bool keeps_reference = false);
+  Operand call_with_operands(const Node& node);
   Operand new_object(const Node& node);
   Operand finish_call(const Node& arguments, const runtime::Callable* callee, std::uint32_t line);
   void spread_argument(const Node& node, Operand frame, Operand list, std::uint32_t index);
