@@ -2,6 +2,9 @@
 
 from harness import Bench
 
+# Next to no work, so that its time is the cost of a run itself.
+ONE_LOOP = "<?php $s = 0; for ($i = 0; $i < 200; $i++) { $s += $i; } echo $s;\n"
+
 
 def figures(output: str) -> dict[str, float]:
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
@@ -19,6 +22,13 @@ def run(bench: Bench) -> None:
     bench.report("speed-up", both["fresh_seconds"] / both["forked_seconds"], "8")
     bench.report(f"of {count} programs, forked runs unlike fresh ones", int(both["unlike"]), "0")
     bench.report("left out, as two fresh processes differ too", int(both["unsteady"]))
+
+    (bench.scratch / "loops").mkdir()
+    for number in range(count // 4):
+        (bench.scratch / "loops" / f"{number}.php").write_text(ONE_LOOP)
+    loops = figures(bench.run(tool, "compare", php, "loops").output)
+    for way in ("forked", "fresh"):
+        bench.report(f"ms for one short loop, {way}", 1000 * loops[f"{way}_seconds"] / (count // 4))
 
     (bench.scratch / "tmp").mkdir()
     soak = figures(bench.run("env", "TMPDIR=tmp", tool, "soak", php, "programs", runs).output)
