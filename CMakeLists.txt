@@ -25,35 +25,33 @@ find_package(nlohmann_json REQUIRED)
 if(OFFTRACE_STATIC_DEPENDENCIES)
   set(FMT_LIBRARY fmt::fmt-header-only)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
-  # Debian has no static Zydis. Only triage on real PHP uses it, and can do without.
-  set(ZYDIS_LIBRARY "")
-  add_compile_definitions(OFFTRACE_WITHOUT_ZYDIS)
 else()
   set(FMT_LIBRARY fmt::fmt)
-  find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 endif()
 find_library(MD_LIBRARY md REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 
-# Each layer links only what lies below it, and its tests link only the layer,
-# so a dependency that points the wrong way fails to link.
+# From the bottom up. Each layer names all that it may use: see offtrace_layer().
 offtrace_layer(support support ${FMT_LIBRARY} Threads::Threads)
 offtrace_layer(syntax engine/syntax offtrace_support)
 offtrace_layer(runtime engine/runtime offtrace_support ${MD_LIBRARY})
 offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)
 offtrace_layer(interp engine/interp offtrace_bytecode)
 offtrace_layer(jit engine/jit offtrace_interp asmjit::asmjit)
-offtrace_layer(diff engine/diff offtrace_jit nlohmann_json::nlohmann_json ${PCRE2_LIBRARY}
-               ${ZYDIS_LIBRARY})
-offtrace_layer(reducers reducers offtrace_diff)
-offtrace_layer(fuzz fuzz offtrace_reducers)
+offtrace_layer(harness harness offtrace_support ${PCRE2_LIBRARY} EXCEPT builtin php)
+offtrace_layer(builtin harness/builtin offtrace_harness offtrace_jit)
+offtrace_layer(reducers reducers offtrace_harness offtrace_syntax)
+offtrace_layer(triage triage offtrace_reducers nlohmann_json::nlohmann_json)
+offtrace_layer(fuzz fuzz offtrace_triage offtrace_builtin)
 # The mutator library, which is shared, is made from these.
 set_target_properties(offtrace_support offtrace_syntax offtrace_fuzz PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
-add_subdirectory(engine/diff/php/standalone)
 add_subdirectory(fuzz/standalone)
 if(NOT OFFTRACE_LIBFUZZER)
+  find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+  offtrace_layer(php harness/php offtrace_harness offtrace_syntax ${ZYDIS_LIBRARY})
+  add_subdirectory(harness/php/standalone)
   add_subdirectory(cli)
   include(cmake/Packaging.cmake)
 endif()

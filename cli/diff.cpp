@@ -16,7 +16,7 @@
 namespace offtrace::cli {
 namespace {
 
-using Targets = std::vector<std::unique_ptr<diff::Target>>;
+using Targets = std::vector<std::unique_ptr<harness::Target>>;
 
 // From the least to the most pressing. The most pressing decides the exit status.
 enum Standing : std::uint8_t { kAgrees, kInconclusive, kDoesNotParse, kUnreadable, kDiverges };
@@ -26,10 +26,10 @@ constexpr std::array kExitStatus = {kExitNothingFound, kExitInconclusive, kExitB
 constexpr int kBisectSkip = 125;
 constexpr std::array kBisectStatus = {0, kBisectSkip, kBisectSkip, kExitAbortBisect, 1};
 
-Standing standing_of(const diff::Judgement& judgement) {
-  if (judgement.verdict == diff::Verdict::Agree) return kAgrees;
+Standing standing_of(const harness::Judgement& judgement) {
+  if (judgement.verdict == harness::Verdict::Agree) return kAgrees;
   if (judgement.diverges()) return kDiverges;
-  return judgement.reason == diff::Reason::SyntaxError ? kDoesNotParse : kInconclusive;
+  return judgement.reason == harness::Reason::SyntaxError ? kDoesNotParse : kInconclusive;
 }
 
 struct Report {
@@ -88,7 +88,7 @@ class DiffCommand final : public Command {
     std::vector<Targets> jobs(std::min<std::size_t>(target_.jobs(), files.size()));
     try {
       jobs.front() = target_.open_all();
-    } catch (const diff::BrokenBinary& error) {
+    } catch (const harness::BrokenBinary& error) {
       if (!git_bisect_) throw;
       complain(error.what());
       return kBisectSkip;
@@ -128,9 +128,9 @@ class DiffCommand final : public Command {
     nlohmann::ordered_json all;
     std::size_t deciding = 0;
     for (const auto& target : targets) {
-      diff::Oracle oracle(*target,
-                          {target_.limits(diff::kGenerousLimits), false, /*exhaustive=*/true});
-      const diff::Judgement judgement = oracle.judge(input.program);
+      harness::Oracle oracle(
+          *target, {target_.limits(harness::kGenerousLimits), false, /*exhaustive=*/true});
+      const harness::Judgement judgement = oracle.judge(input.subject);
       if (standing_of(judgement) > report.standing) {
         report.standing = standing_of(judgement);
         deciding = all.size();
@@ -138,7 +138,7 @@ class DiffCommand final : public Command {
       report.row.push_back(short_verdict(judgement));
       if (json_) {
         all.push_back(report_json(input, *target, judgement));
-      } else if (targets.size() == 1 || judgement.verdict != diff::Verdict::Agree) {
+      } else if (targets.size() == 1 || judgement.verdict != harness::Verdict::Agree) {
         report.text += report_text(input, *target, judgement);
       }
     }

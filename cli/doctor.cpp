@@ -7,23 +7,21 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/target_flags.h"
-#include "engine/diff/health.h"
+#include "harness/health.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
 namespace {
 
-using Checks = std::vector<diff::HealthCheck>;
+using Checks = std::vector<harness::HealthCheck>;
 
-std::string report_text(const diff::TargetInfo& info, const Checks& checks) {
+std::string report_text(const harness::TargetInfo& info, const Checks& checks) {
   std::string text = paint(Colour::Bold, info.name) + "\n";
-  if (info.is_php) {
-    text += support::printable(fmt::format(
-        "  path:        {}\n  build:       {}\n  configured:  {}\n  fork server: {}\n", info.path,
-        info.build, info.configure_options.empty() ? "(not recorded)" : info.configure_options,
-        info.has_fork_server ? "works" : "not used, so each run starts a process"));
+  for (const harness::Fact& fact : info.facts) {
+    if (!fact.label.empty())
+      text += support::printable(fmt::format("  {:<12} {}\n", fact.label + ":", fact.text));
   }
-  for (const diff::HealthCheck& check : checks) {
+  for (const harness::HealthCheck& check : checks) {
     text += fmt::format("  {}  {}: {}\n",
                         check.passed ? paint(Colour::Green, "ok  ") : paint(Colour::Red, "FAIL"),
                         support::printable(check.name), support::printable(check.detail));
@@ -31,17 +29,12 @@ std::string report_text(const diff::TargetInfo& info, const Checks& checks) {
   return text;
 }
 
-nlohmann::ordered_json report_json(const diff::TargetInfo& info, const Checks& checks,
+nlohmann::ordered_json report_json(const harness::TargetInfo& info, const Checks& checks,
                                    bool healthy) {
   nlohmann::ordered_json json = {{"target", info.name}, {"healthy", healthy}};
-  if (info.is_php) {
-    json.update({{"php", info.path},
-                 {"version", info.version},
-                 {"build", info.build},
-                 {"configure_options", info.configure_options},
-                 {"fork_server", info.has_fork_server}});
-  }
-  for (const diff::HealthCheck& check : checks) {
+  for (const harness::Fact& fact : info.facts)
+    std::visit([&](const auto& value) { json[fact.key] = value; }, fact.value);
+  for (const harness::HealthCheck& check : checks) {
     json["checks"].push_back(
         {{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}});
   }
@@ -57,17 +50,18 @@ class DoctorCommand final : public Command {
   }
 
   int run() override {
-    const diff::Limits limits = target_.limits(diff::kGenerousLimits);
+    const harness::Limits limits = target_.limits(harness::kGenerousLimits);
     int status = kExitNothingFound;
     for (const auto& target : target_.open_all()) {
-      const diff::TargetInfo& info = target->info();
+      const harness::TargetInfo& info = target->info();
       Checks checks = check_modes(*target, limits);
       if (info.jit_problem.empty()) {
         const Checks alarms = check_alarms(*target, limits);
         checks.insert(checks.end(), alarms.begin(), alarms.end());
       }
-      const bool healthy = std::all_of(checks.begin(), checks.end(),
-                                       [](const diff::HealthCheck& check) { return check.passed; });
+      const bool healthy =
+          std::all_of(checks.begin(), checks.end(),
+                      [](const harness::HealthCheck& check) { return check.passed; });
       json_ ? print_json(report_json(info, checks, healthy)) : print(report_text(info, checks));
       if (!healthy) status = kExitInconclusive;
     }

@@ -21,7 +21,7 @@ class FmtCommand final : public Command {
 
   int run() override {
     Input input = read_input(file_);
-    std::string& source = input.program.source;
+    std::string& source = input.subject.script;
     try {
       source = bare_ ? syntax::print(syntax::parse(source)) : syntax::format(source);
     } catch (const syntax::SyntaxError& error) {

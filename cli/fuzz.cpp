@@ -18,7 +18,7 @@ namespace offtrace::cli {
 namespace {
 
 // Generated programs take a few thousand steps, and a mutant that takes more is seldom worth it.
-constexpr diff::Limits kCampaignLimits = {.max_steps = 200'000, .max_memory = 32U << 20};
+constexpr harness::Limits kCampaignLimits = {.max_steps = 200'000, .max_memory = 32U << 20};
 
 // Schedulers count from 0 or from 1, so 0/N and N/N are both taken, and are the same shard.
 fuzz::Shard parse_shard(const std::string& text) {
@@ -38,13 +38,13 @@ fuzz::Shard parse_shard(const std::string& text) {
 fuzz::NamedProgram read_seed(const std::string& path) {
   Input input = read_input(path);
   try {
-    syntax::Node tree = syntax::parse(input.program.source);
+    syntax::Node tree = syntax::parse(input.subject.script);
     if (!fuzz::make_hot(tree, 0))
       throw support::Error(path + " has no top-level code that can be repeated");
   } catch (const syntax::SyntaxError& error) {
     throw support::Error(fmt::format("{}: {}", input.location(error.line()), error.what()));
   }
-  return {path, std::move(input.program)};
+  return {path, std::move(input.subject)};
 }
 
 // A test suite always has a few files that are of no use, so these are only counted.
@@ -83,16 +83,16 @@ std::string summary_text(const fuzz::Status& status, const std::string& folder) 
   return support::printable(text);
 }
 
-fuzz::Json result_json(const fuzz::CampaignResult& result) {
+triage::Json result_json(const fuzz::CampaignResult& result) {
   const fuzz::Status& status = result.status;
-  fuzz::Json json = {{"target", status.target}, {"seed", std::to_string(status.seed)}};
+  triage::Json json = {{"target", status.target}, {"seed", std::to_string(status.seed)}};
   json.update(fuzz::counts_json(status.run));
   json.update({{"waiting", status.waiting},
                {"corpus", status.corpus},
                {"features", status.features},
                {"opcodes", status.opcodes},
-               {"findings", fuzz::Json::array()}});
-  for (const fuzz::StoredFinding& finding : result.findings)
+               {"findings", triage::Json::array()}});
+  for (const triage::StoredFinding& finding : result.findings)
     json["findings"].push_back(summary_json(finding));
   return json;
 }
@@ -125,18 +125,17 @@ class FuzzCommand final : public Command {
   int run() override {
     if (out_.empty()) throw support::Error("--out needs the name of a folder");
     if (options_.stop_after == 0U) throw support::Error("--stop-after must be at least 1");
-    const std::unique_ptr<diff::Target> target = target_.open_one();
+    const std::unique_ptr<harness::Target> target = target_.open_one();
     options_.folder = out_;
     options_.jobs = target_.jobs();
     options_.limits = target_.limits(kCampaignLimits);
     options_.seeds = read_seeds(seeds_);
     options_.known.assign(known_.begin(), known_.end());
-    if (!target->info().is_php) options_.target_arguments = engine_arguments(target_.options());
 
     StatusScreen screen;
     options_.on_status = [&](const fuzz::Status& status) { screen.update(status); };
     options_.on_note = [](const std::string& note) { complain(note); };
-    options_.on_finding = [&](const fuzz::StoredFinding& finding) {
+    options_.on_finding = [&](const triage::StoredFinding& finding) {
       screen.clear();
       if (json_) {
         std::fputs(finding_line(finding, stderr).c_str(), stderr);

@@ -6,8 +6,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "engine/syntax/printer.h"
-#include "fuzz/campaign/campaign.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/target_programs.h"
+#include "harness/php/php_target.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -30,7 +31,7 @@ class GenCommand final : public Command {
     if (count_ > 1 && !out_) throw support::Error("--count above 1 needs --out DIR");
     if (out_ && out_->empty()) throw support::Error("--out needs the name of a folder");
     const fuzz::Profile profile =
-        php_ ? fuzz::profile_for(diff::open_target({.php = *php_, .fork_server = false})->info())
+        php_ ? fuzz::profile_for(harness::php::open({.path = *php_, .fork_server = false})->info())
              : fuzz::Profile::for_engine();
     for (std::uint64_t made = 0; made < count_; ++made) {
       support::throw_if_interrupted();

@@ -74,16 +74,16 @@ Input read_input(const std::string& path) {
     throw support::Error(path + " is saved as UTF-16, which PHP does not read; save it as UTF-8");
   }
   Input input{.name = path};
-  if (has_extension(path, ".phpt") || diff::Phpt::resembles(text)) {
-    input.test = diff::Phpt::parse(text, path);
-    input.program = input.test->program();
+  if (has_extension(path, ".phpt") || harness::Phpt::resembles(text)) {
+    input.test = harness::Phpt::parse(text, path);
+    input.subject = input.test->subject();
     const std::string_view before = std::string_view(text).substr(0, text.find("\n--FILE"));
     input.lines_before_program = std::count(before.begin(), before.end(), '\n') + 2;
   } else {
-    input.program.source = std::move(text);
+    input.subject.script = std::move(text);
     std::error_code not_a_file;
     if (path != "-" && fs::is_regular_file(path, not_a_file)) {
-      input.program.origin = fs::canonical(path, not_a_file);
+      input.subject.origin = fs::canonical(path, not_a_file);
     }
   }
   return input;

@@ -7,15 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/phpt.h"
-#include "engine/diff/program.h"
+#include "harness/phpt.h"
+#include "harness/subject.h"
 
 namespace offtrace::cli {
 
 struct Input {
   std::string name;  // the path as given
-  diff::Program program;
-  std::optional<diff::Phpt> test;  // if it came as a .phpt
+  harness::Subject subject;
+  std::optional<harness::Phpt> test;  // if it came as a .phpt
   std::uint32_t lines_before_program = 0;
 
   // For a line of the program, where an editor has it.

@@ -6,14 +6,13 @@
 #include <algorithm>
 
 #include "cli/console.h"
-#include "engine/diff/command_line.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
 namespace {
 
-using diff::Judgement;
-using diff::Verdict;
+using harness::Judgement;
+using harness::Verdict;
 using nlohmann::ordered_json;
 using support::printable;
 using support::valid_utf8;
@@ -34,7 +33,7 @@ std::string excerpt(std::string_view output, std::size_t at) {
 }
 
 std::string where_outputs_part(const Judgement& judgement, bool coloured) {
-  const diff::Run& failing = judgement.failing();
+  const harness::Run& failing = judgement.failing();
   const std::string_view expected = judgement.reference().output;
   const std::string_view actual = failing.outcome.output;
   const auto* parting =
@@ -44,7 +43,7 @@ std::string where_outputs_part(const Judgement& judgement, bool coloured) {
   const auto telling = [&](std::string_view output, Colour colour) {
     const bool blank = output.substr(at).starts_with('\n') && (at == 0 || output[at - 1] == '\n');
     const std::string line =
-        excerpt(output, blank && judgement.kind == diff::Kind::Diagnostic ? at + 1 : at);
+        excerpt(output, blank && judgement.kind == harness::Kind::Diagnostic ? at + 1 : at);
     return coloured ? paint(colour, line) : line;
   };
   return fmt::format("  at line {} of the output:\n    {:<12} {}\n    {:<12} {}\n",
@@ -61,34 +60,26 @@ std::string start_of_report(std::string_view errors) {
   return text;
 }
 
-std::string php_command(const Input& input, const diff::Target& target,
-                        const diff::Configuration& configuration) {
-  diff::Ini ini = configuration.ini;
-  ini.merge(target.common_ini(input.program));
-  return php_command_line(
-      target.info(), ini,
-      input.program.origin.empty() ? std::string(diff::kProgramName) : input.name);
-}
-
-std::string divergence_text(const Input& input, const diff::Target& target,
+std::string divergence_text(const Input& input, const harness::Target& target,
                             const Judgement& judgement, bool coloured) {
-  const diff::Run& failing = judgement.failing();
-  const bool outputs_part = failing.outcome.end == diff::End::Finished &&
+  const harness::Run& failing = judgement.failing();
+  const bool outputs_part = failing.outcome.end == harness::End::Finished &&
                             failing.outcome.output != judgement.reference().output;
   std::string text = outputs_part ? where_outputs_part(judgement, coloured)
                                   : fmt::format("  {}\n", printable(judgement.detail));
-  if (judgement.kind == diff::Kind::Crash) text += start_of_report(failing.outcome.errors);
-  for (const diff::Run& run : judgement.runs) {
+  if (judgement.kind == harness::Kind::Crash) text += start_of_report(failing.outcome.errors);
+  for (const harness::Run& run : judgement.runs) {
     if (&run == &failing || !run.difference) continue;
     text += fmt::format("  also differs in {}\n", printable(describe(run.configuration)));
   }
-  if (!target.info().is_php) return text;
-  return text + fmt::format("  to see it: {}\n",
-                            printable(php_command(input, target, failing.configuration)));
+  const std::optional<std::string> command = target.profile().plain_command(
+      input.subject, failing.configuration,
+      input.subject.origin.empty() ? std::string(harness::kProgramName) : input.name);
+  return command ? text + fmt::format("  to see it: {}\n", printable(*command)) : text;
 }
 
-ordered_json run_json(const diff::Run& run) {
-  const diff::Outcome& outcome = run.outcome;
+ordered_json run_json(const harness::Run& run) {
+  const harness::Outcome& outcome = run.outcome;
   ordered_json json = {
       {"mode", name_of(run.configuration.mode)},
       {"ini", run.configuration.ini},
@@ -101,8 +92,8 @@ ordered_json run_json(const diff::Run& run) {
       {"side_traces", outcome.jit.side_traces},
       {"seconds", outcome.elapsed.count()}};
   if (run.difference) json["difference"] = name_of(*run.difference);
-  if (outcome.end != diff::End::Finished) json["message"] = valid_utf8(outcome.message);
-  if (outcome.end == diff::End::Crashed) {
+  if (outcome.end != harness::End::Finished) json["message"] = valid_utf8(outcome.message);
+  if (outcome.end == harness::End::Crashed) {
     json["report"] = valid_utf8(std::string_view(outcome.errors).substr(0, kOutputInJson));
   }
   return json;
@@ -121,7 +112,7 @@ std::string short_verdict(const Judgement& judgement) {
   return {};
 }
 
-std::string report_text(const Input& input, const diff::Target& target,
+std::string report_text(const Input& input, const harness::Target& target,
                         const Judgement& judgement) {
   const std::string place = printable(input.location(judgement.line));
   switch (judgement.verdict) {
@@ -140,23 +131,23 @@ std::string report_text(const Input& input, const diff::Target& target,
   return {};
 }
 
-std::string evidence_text(const Input& input, const diff::Target& target,
+std::string evidence_text(const Input& input, const harness::Target& target,
                           const Judgement& judgement) {
   return divergence_text(input, target, judgement, /*coloured=*/false);
 }
 
-ordered_json report_json(const Input& input, const diff::Target& target,
+ordered_json report_json(const Input& input, const harness::Target& target,
                          const Judgement& judgement) {
-  const diff::TargetInfo& info = target.info();
+  const harness::TargetInfo& info = target.info();
   ordered_json json = {{"file", valid_utf8(input.name)},
                        {"target", info.name},
                        {"verdict", name_of(judgement.verdict)}};
-  if (info.is_php) json["php"] = valid_utf8(info.path);
+  if (!info.path.empty()) json["php"] = valid_utf8(info.path);
   if (judgement.diverges()) {
     json["kind"] = name_of(judgement.kind);
     json["mode"] = name_of(judgement.failing().configuration.mode);
     json["ini"] = judgement.failing().configuration.ini;
-    json["common_ini"] = target.common_ini(input.program);
+    json["common_ini"] = target.profile().common_ini(input.subject);
     json["env"] = info.environment;
     json["wrapper"] = info.wrapper;
   }
@@ -164,7 +155,7 @@ ordered_json report_json(const Input& input, const diff::Target& target,
   if (judgement.verdict != Verdict::Agree) json["detail"] = valid_utf8(judgement.detail);
   if (judgement.line != 0) json["line"] = input.line_in_file(judgement.line);
   json["jit_ran"] = judgement.jit_ran();
-  for (const diff::Run& run : judgement.runs) json["runs"].push_back(run_json(run));
+  for (const harness::Run& run : judgement.runs) json["runs"].push_back(run_json(run));
   return json;
 }
 

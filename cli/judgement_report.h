@@ -6,22 +6,22 @@
 #include <string>
 
 #include "cli/inputs.h"
-#include "engine/diff/oracle.h"
+#include "harness/oracle.h"
 
 namespace offtrace::cli {
 
 // "agree", "diverge (output, tracing)" or "inconclusive (limit exceeded)".
-std::string short_verdict(const diff::Judgement& judgement);
+std::string short_verdict(const harness::Judgement& judgement);
 
 // One line, and for a divergence where the outputs part and how to see that again.
-std::string report_text(const Input& input, const diff::Target& target,
-                        const diff::Judgement& judgement);
+std::string report_text(const Input& input, const harness::Target& target,
+                        const harness::Judgement& judgement);
 
 // Of a divergence: the lines that follow the first, without colour.
-std::string evidence_text(const Input& input, const diff::Target& target,
-                          const diff::Judgement& judgement);
+std::string evidence_text(const Input& input, const harness::Target& target,
+                          const harness::Judgement& judgement);
 
-nlohmann::ordered_json report_json(const Input& input, const diff::Target& target,
-                                   const diff::Judgement& judgement);
+nlohmann::ordered_json report_json(const Input& input, const harness::Target& target,
+                                   const harness::Judgement& judgement);
 
 }  // namespace offtrace::cli

@@ -7,7 +7,7 @@
 #include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/parser.h"
-#include "engine/diff/builtin/worker.h"
+#include "harness/builtin/worker.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/process.h"
@@ -39,7 +39,7 @@ int run_command_line(int argc, char** argv) {
 }  // namespace offtrace::cli
 
 int main(int argc, char** argv) {
-  offtrace::diff::serve_if_worker(argc, argv);
+  offtrace::harness::builtin::serve_if_worker(argc, argv);
   const int status = offtrace::cli::run_command_line(argc, argv);
   // A command that did not handle the interruption dies of it, which stops a shell's loop too.
   const int signal = offtrace::support::interrupting_signal();

@@ -14,21 +14,21 @@
 namespace offtrace::cli {
 namespace {
 
-fuzz::Json result_json(const fuzz::MergeResult& result) {
-  fuzz::Json json = fuzz::counts_json(result.counts);
+triage::Json result_json(const fuzz::MergeResult& result) {
+  triage::Json json = fuzz::counts_json(result.counts);
   json.update({{"waiting", result.waiting},
                {"corpus", result.corpus},
                {"pruned", result.pruned},
                {"features", result.features},
-               {"findings", fuzz::Json::array()}});
-  for (const fuzz::StoredFinding& finding : result.findings)
+               {"findings", triage::Json::array()}});
+  for (const triage::StoredFinding& finding : result.findings)
     json["findings"].push_back(summary_json(finding));
   return json;
 }
 
 std::string summary_text(const fuzz::MergeResult& result, const std::string& out) {
   std::string text;
-  for (const fuzz::StoredFinding& finding : result.findings) {
+  for (const triage::StoredFinding& finding : result.findings) {
     if (finding.is_new)
       text += fmt::format("{}  {}\n  {}\n", finding.id, finding.signature.summary,
                           finding.repro().string());
@@ -37,8 +37,8 @@ std::string summary_text(const fuzz::MergeResult& result, const std::string& out
       "{}: {} findings ({} new) from {} programs, {} waiting hits, and a corpus of {} ({} "
       "pruned)\n",
       out, result.findings.size(),
-      std::ranges::count_if(result.findings, &fuzz::StoredFinding::is_new), result.counts.programs,
-      result.waiting, result.corpus, result.pruned);
+      std::ranges::count_if(result.findings, &triage::StoredFinding::is_new),
+      result.counts.programs, result.waiting, result.corpus, result.pruned);
   return support::printable(text);
 }
 

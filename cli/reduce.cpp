@@ -56,7 +56,7 @@ class ProgressLine {
 // Any other syntax error is for the target or the script to judge.
 void refuse_past_limits(const Input& input) {
   try {
-    syntax::parse(input.program.source);
+    syntax::parse(input.subject.script);
   } catch (const syntax::LimitError& error) {
     throw support::Error(input.location(error.line()) + ": " + error.what());
   } catch (const syntax::SyntaxError&) {
@@ -112,10 +112,11 @@ class ReduceCommand final : public Command {
 
  private:
   int reduce_on_target(const ReductionFiles& files) {
-    const std::unique_ptr<diff::Target> target = target_.open_one();
+    const std::unique_ptr<harness::Target> target = target_.open_one();
     reducers::ReduceOptions options = options_for(files, target.get());
-    const diff::Judgement judgement =
-        diff::Oracle(*target, {.limits = options.limits, .exhaustive = true}).judge(input_.program);
+    const harness::Judgement judgement =
+        harness::Oracle(*target, {.limits = options.limits, .exhaustive = true})
+            .judge(input_.subject);
     if (!judgement.diverges()) return refuse(*target, judgement);
 
     ordered_json others = ordered_json::array();
@@ -128,25 +129,25 @@ class ReduceCommand final : public Command {
                         {"kind", name_of(bug.judgement.kind)},
                         {"ini", bug.judgement.failing().configuration.ini}});
     };
-    const Reduction reduction = reducers::reduce(*target, input_.program, judgement, options);
+    const Reduction reduction = reducers::reduce(*target, input_.subject, judgement, options);
 
-    Input result{.name = out_, .program = reduction.best.program};
-    if (!files.writes_test()) result.program.origin = out_;
+    Input result{.name = out_, .subject = reduction.best.subject};
+    if (!files.writes_test()) result.subject.origin = out_;
     ordered_json json = report_json(result, *target, reduction.judgement);
     for (const char* field : {"file", "verdict", "line"}) json.erase(field);
     json["other_bugs"] = std::move(others);
     return report(reduction, json, report_text(result, *target, reduction.judgement));
   }
 
-  int refuse(const diff::Target& target, const diff::Judgement& judgement) const {
-    const bool agrees = judgement.verdict == diff::Verdict::Agree;
+  int refuse(const harness::Target& target, const harness::Judgement& judgement) const {
+    const bool agrees = judgement.verdict == harness::Verdict::Agree;
     const std::string why = agrees ? fmt::format("every mode agrees on {}{}", target.info().name,
                                                  judgement.jit_ran() ? "" : ", but no JIT code ran")
                                    : labelled(name_of(judgement.reason), judgement.detail);
     complain(fmt::format("{}: nothing to reduce: {}", input_.location(judgement.line), why));
     if (json_) print_json(report_json(input_, target, judgement));
-    return !agrees && judgement.reason == diff::Reason::SyntaxError ? kExitBadUsage
-                                                                    : kExitInconclusive;
+    return !agrees && judgement.reason == harness::Reason::SyntaxError ? kExitBadUsage
+                                                                       : kExitInconclusive;
   }
 
   int reduce_by_script(const ReductionFiles& files, const std::string& command) {
@@ -156,9 +157,9 @@ class ReduceCommand final : public Command {
         file_ == "-" ? stdin_name : std::filesystem::path(file_).filename().native();
     reducers::Script script(
         command, name,
-        [&](const reducers::Reproducer& candidate) { return files.like_input(candidate.program); },
+        [&](const reducers::Reproducer& candidate) { return files.like_input(candidate.subject); },
         target_.jobs());
-    const reducers::Reproducer start{input_.program};
+    const reducers::Reproducer start{input_.subject};
     const support::ProcessResult first =
         script.calibrate(start, target_.limits({.timeout = kScriptTimeout}).timeout);
     if (!first.succeeded()) {
@@ -177,8 +178,8 @@ class ReduceCommand final : public Command {
                   ordered_json::object(), "");
   }
 
-  reducers::ReduceOptions options_for(const ReductionFiles& files, diff::Target* target) {
-    const diff::Limits limits = target_.limits(diff::kGenerousLimits);
+  reducers::ReduceOptions options_for(const ReductionFiles& files, harness::Target* target) {
+    const harness::Limits limits = target_.limits(harness::kGenerousLimits);
     const auto on_progress = [this, &files, target, limits](const reducers::Progress& progress) {
       if (progress.improved) files.save(progress.best, target, limits);
       has_saved_ = has_saved_ || progress.improved;

@@ -5,7 +5,6 @@
 
 #include <utility>
 
-#include "reducers/reports/regression_test.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -28,20 +27,17 @@ ReductionFiles::ReductionFiles(const Input& input, std::string out)
   }
 }
 
-void ReductionFiles::save(const reducers::Reproducer& reproducer, diff::Target* target,
-                          const diff::Limits& limits) const {
-  if (!writes_test_) return support::write_file(out_, reproducer.program.source);
-  diff::Phpt test = input_.test.value_or(
-      diff::Phpt::parse("--TEST--\nReduced by offtrace\n--FILE--\n--EXPECT--\n", out_.native()));
-  diff::Program program = reproducer.program;
-  if (target != nullptr) {
-    test.set_expected_output(target->run(program, {}, {.limits = limits}).output);
-    program.ini = reducers::settings_for_test(reproducer.configuration, target->common_ini(program),
-                                              target->info());
-    if (target->info().is_php && test.find("EXTENSIONS") == nullptr)
-      test.set("EXTENSIONS", "opcache");
+void ReductionFiles::save(const reducers::Reproducer& reproducer, harness::Target* target,
+                          const harness::Limits& limits) const {
+  if (!writes_test_) return support::write_file(out_, reproducer.subject.script);
+  harness::Phpt test = input_.test.value_or(
+      harness::Phpt::parse("--TEST--\nReduced by offtrace\n--FILE--\n--EXPECT--\n", out_.native()));
+  if (target == nullptr) {
+    test.set_subject(reproducer.subject);
+  } else {
+    test.set_expected_output(target->run(reproducer.subject, {}, {.limits = limits}).output);
+    target->profile().write_test(reproducer.subject, reproducer.configuration, test);
   }
-  test.set_program(program);
   support::write_file(out_, test.text());
 }
 
@@ -49,16 +45,16 @@ std::string ReductionFiles::save_other(const reducers::OtherBug& bug) const {
   for (int number = 1;; ++number) {
     const fs::path path = fs::path(out_).replace_extension(fmt::format(".other-{}.php", number));
     std::error_code missing;
-    if (fs::exists(path, missing) && support::read_file(path) != bug.program.source) continue;
-    if (!fs::exists(path, missing)) support::write_file(path, bug.program.source);
+    if (fs::exists(path, missing) && support::read_file(path) != bug.subject.script) continue;
+    if (!fs::exists(path, missing)) support::write_file(path, bug.subject.script);
     return path;
   }
 }
 
-std::string ReductionFiles::like_input(const diff::Program& program) const {
-  if (!input_.test) return program.source;
-  diff::Phpt test = *input_.test;
-  test.set_program(program);
+std::string ReductionFiles::like_input(const harness::Subject& subject) const {
+  if (!input_.test) return subject.script;
+  harness::Phpt test = *input_.test;
+  test.set_subject(subject);
   return test.text();
 }
 

@@ -17,13 +17,13 @@ class ReductionFiles {
   bool writes_test() const { return writes_test_; }
 
   // With a target, a .phpt gets the settings that show the bug and the right output.
-  void save(const reducers::Reproducer& reproducer, diff::Target* target,
-            const diff::Limits& limits) const;
+  void save(const reducers::Reproducer& reproducer, harness::Target* target,
+            const harness::Limits& limits) const;
   // Returns where it went: a new file such as `small.other-1.php`.
   std::string save_other(const reducers::OtherBug& bug) const;
 
   // The program in the form of the input, as a test script is to see it.
-  std::string like_input(const diff::Program& program) const;
+  std::string like_input(const harness::Subject& subject) const;
 
  private:
   const Input& input_;

@@ -1,5 +1,5 @@
 // offtrace replay: checks a corpus against its expectations, on each target.
-#include "engine/diff/replay/replay.h"
+#include "harness/replay/replay.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -9,16 +9,17 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/judgement_report.h"
-#include "cli/junit.h"
 #include "cli/target_flags.h"
 #include "support/files.h"
 #include "support/in_order.h"
 #include "support/text.h"
+#include "triage/reports/junit.h"
 
 namespace offtrace::cli {
 namespace {
 
-using diff::Status;
+namespace junit = triage::junit;
+using harness::Status;
 using support::printable;
 
 struct EntryReport {
@@ -31,8 +32,8 @@ struct EntryReport {
   support::Seconds elapsed{};
 };
 
-diff::CorpusEntry entry_of(const Input& input) {
-  diff::CorpusEntry entry{input.program, input.test};
+harness::CorpusEntry entry_of(const Input& input) {
+  harness::CorpusEntry entry{input.subject, input.test};
   if (input.test) entry.marks.add_from(*input.test);
   if (input.name != "-") entry.marks.add_from_folders_above(input.name);
   return entry;
@@ -64,15 +65,15 @@ class ReplayCommand final : public Command {
   }
 
  private:
-  void replay_on(const diff::Target& target, const std::vector<std::string>& files) {
-    const diff::TargetInfo& info = target.info();
+  void replay_on(const harness::Target& target, const std::vector<std::string>& files) {
+    const harness::TargetInfo& info = target.info();
     suites_.push_back({info.name});
     if (!info.jit_problem.empty()) return refuse_to_pass(info.jit_problem);
 
-    std::vector<std::unique_ptr<diff::Target>> jobs(
+    std::vector<std::unique_ptr<harness::Target>> jobs(
         std::min<std::size_t>(target_.jobs(), files.size()));
     for (auto& job : jobs) job = target.clone();
-    std::array<std::size_t, diff::kStatusNames.size()> counts{};
+    std::array<std::size_t, harness::kStatusNames.size()> counts{};
     bool jit_ran = false;
     support::publish_in_order(
         files.size(), jobs.size(),
@@ -87,18 +88,18 @@ class ReplayCommand final : public Command {
     std::vector<std::string> totals;
     for (std::size_t status = 0; status < counts.size(); ++status) {
       if (counts[status] == 0 && status > static_cast<std::size_t>(Status::Regressed)) continue;
-      totals.push_back(fmt::format("{} {}", counts[status], diff::kStatusNames[status]));
+      totals.push_back(fmt::format("{} {}", counts[status], harness::kStatusNames[status]));
     }
     if (!json_) print(fmt::format("On {}: {}\n", info.name, support::join(totals, ", ")));
     if (!jit_ran) refuse_to_pass(fmt::format("no entry ran JIT code on {}", info.name));
   }
 
-  EntryReport examine(const std::string& file, diff::Target& target) const {
+  EntryReport examine(const std::string& file, harness::Target& target) const {
     const support::Stopwatch stopwatch;
     try {
       const Input input = file == "-" ? standard_input_ : read_input(file);
-      const auto [status, detail, judgement] = diff::replay(
-          entry_of(input), target, target_.options().faults, target_.limits(diff::kGenerousLimits));
+      const auto [status, detail, judgement] =
+          harness::replay(entry_of(input), target, target_.limits(harness::kGenerousLimits));
       return {.file = file,
               .status = status,
               .detail = detail,
@@ -110,7 +111,7 @@ class ReplayCommand final : public Command {
     }
   }
 
-  static void print_as_json(const EntryReport& report, const diff::TargetInfo& info) {
+  static void print_as_json(const EntryReport& report, const harness::TargetInfo& info) {
     print_json({{"file", support::valid_utf8(report.file)},
                 {"target", info.name},
                 {"status", name_of(report.status)},

@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "fuzz/campaign/folder.h"
-#include "fuzz/report/page.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "triage/reports/page.h"
 
 namespace offtrace::cli {
 namespace {
@@ -26,9 +26,11 @@ class ReportCommand final : public Command {
     if (!fs::exists(folder / "stats.json") && !fs::is_directory(folder / "findings")) {
       throw support::Error(folder_ + " has no findings/; give the folder that --out named");
     }
-    std::vector<fuzz::StoredFinding> findings = fuzz::load_findings(folder);
+    std::vector<triage::StoredFinding> findings = triage::load_findings(folder);
     sort_most_unlike_first(findings);
-    const std::string page = report_page(findings, fuzz::CampaignFolder(folder).load_stats());
+    const fuzz::Stats stats = fuzz::CampaignFolder(folder).load_stats();
+    const std::string page = report_page(
+        findings, {stats.target, stats.counts.programs, stats.counts.seconds, stats.history});
     const std::string out = out_.value_or(folder / "report.html");
     if (out != "-") support::write_file(out, page);
     print(out == "-" ? page : support::printable(out) + "\n");

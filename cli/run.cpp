@@ -13,17 +13,17 @@
 namespace offtrace::cli {
 namespace {
 
-using diff::End;
+using harness::End;
 
 constexpr int kExitFatalError = 255;  // php's
 constexpr std::uint64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
 // Memory ends a runaway recursion, as it does in php, and the clock ends everything else.
-constexpr diff::Limits kRunLimits = {.timeout = support::Seconds(60),
-                                     .max_steps = kNoLimit,
-                                     .max_output = kNoLimit,
-                                     .max_depth = diff::kGenerousLimits.max_depth};
+constexpr harness::Limits kRunLimits = {.timeout = support::Seconds(60),
+                                        .max_steps = kNoLimit,
+                                        .max_output = kNoLimit,
+                                        .max_depth = harness::kGenerousLimits.max_depth};
 
-int exit_status_of(const diff::Outcome& outcome) {
+int exit_status_of(const harness::Outcome& outcome) {
   switch (outcome.end) {
     case End::Finished: return outcome.exit_code;
     case End::SyntaxError:
@@ -35,13 +35,12 @@ int exit_status_of(const diff::Outcome& outcome) {
   }
 }
 
-void print_statistics(const diff::Outcome& outcome, bool is_php) {
-  const diff::JitActivity& jit = outcome.jit;
+void print_statistics(const harness::Outcome& outcome, const harness::TargetProfile& profile) {
+  const harness::JitActivity& jit = outcome.jit;
   fmt::print(stderr, "seconds: {:.3f}\njit ran: {}\nroot traces: {}\nside traces: {}\n",
              outcome.elapsed.count(), jit.ran ? "yes" : "no", jit.root_traces, jit.side_traces);
-  if (is_php) return;
-  fmt::print(stderr, "aborted traces: {}\ntrace entries: {}\nexits: {}\nsteps: {}\n",
-             jit.aborted_traces, jit.trace_entries, jit.exits, outcome.steps);
+  for (const auto& [name, count] : profile.counters(outcome))
+    fmt::print(stderr, "{}: {}\n", name, count);
 }
 
 class RunCommand final : public Command {
@@ -52,7 +51,7 @@ class RunCommand final : public Command {
     usage
         .custom("--mode", "MODE", "interpreter, optimizer, tracing (default), or function (php)",
                 [this](const std::string& name) { set_mode(name); })
-        .choices = {diff::kModeNames.begin(), diff::kModeNames.end()};
+        .choices = {harness::kModeNames.begin(), harness::kModeNames.end()};
     usage.option("--dump", "LIST", dumps_,
                  "Show any of bytecode,ir,intervals,asm,exits on standard error");
     usage.flag("--stats", stats_, "Count traces and exits on standard error");
@@ -64,26 +63,26 @@ class RunCommand final : public Command {
 
   int run() override {
     const Input input = read_input(file_);
-    const std::unique_ptr<diff::Target> target = target_.open_one();
-    diff::RunOptions options{
+    const std::unique_ptr<harness::Target> target = target_.open_one();
+    harness::RunOptions options{
         .limits = target_.limits(kRunLimits), .fresh_process = true, .on_output = print};
     const std::string dumps = support::replace_all(support::join(dumps_, ","), ",", " ");
     options.dumps = support::split_command(dumps);
-    if (!input.program.origin.empty()) options.shown_path = input.program.origin;
+    if (!input.subject.origin.empty()) options.shown_path = input.subject.origin;
 
-    const diff::Outcome outcome =
-        target->run(input.program, configuration_for(*target, input.program), options);
+    const harness::Outcome outcome =
+        target->run(input.subject, configuration_for(*target, input.subject), options);
     std::fwrite(outcome.errors.data(), 1, outcome.errors.size(), stderr);
-    if (outcome.end != End::Finished && !was_told(outcome, *target)) {
+    if (outcome.end != End::Finished && !outcome.has_told_why) {
       complain(fmt::format("{}: {}", input.location(outcome.line), explain(outcome)));
     }
-    if (stats_) print_statistics(outcome, target->info().is_php);
+    if (stats_) print_statistics(outcome, target->profile());
     return exit_status_of(outcome);
   }
 
  private:
   void set_mode(const std::string& name) {
-    const std::optional<diff::Mode> mode = diff::find_mode(name);
+    const std::optional<harness::Mode> mode = harness::find_mode(name);
     if (!mode) {
       throw support::Error("expected interpreter, optimizer, tracing or function, not '" + name +
                            "'");
@@ -91,26 +90,22 @@ class RunCommand final : public Command {
     mode_ = *mode;
   }
 
-  // Real PHP prints its own fatal errors.
-  static bool was_told(const diff::Outcome& outcome, const diff::Target& target) {
-    return target.info().is_php && exit_status_of(outcome) == kExitFatalError;
-  }
-
-  diff::Configuration configuration_for(const diff::Target& target,
-                                        const diff::Program& program) const {
-    if (mode_ == diff::Mode::Interpreter) return {};
-    if (auto configuration = first_in_mode(target.matrix(program), mode_)) return *configuration;
+  harness::Configuration configuration_for(const harness::Target& target,
+                                           const harness::Subject& subject) const {
+    if (mode_ == harness::Mode::Interpreter) return {};
+    if (auto configuration = first_in_mode(target.profile().matrix(subject), mode_))
+      return *configuration;
     throw support::Error(fmt::format("{} has no {} mode", target.info().name, name_of(mode_)));
   }
 
-  static std::string explain(const diff::Outcome& outcome) {
+  static std::string explain(const harness::Outcome& outcome) {
     if (outcome.end == End::TimeLimit) return outcome.message + " (--timeout allows more)";
     if (outcome.end == End::StepLimit) return outcome.message + " (--max-steps allows more)";
     return labelled(name_of(outcome.end), outcome.message);
   }
 
   std::string file_;
-  diff::Mode mode_ = diff::Mode::Tracing;
+  harness::Mode mode_ = harness::Mode::Tracing;
   std::vector<std::string> dumps_;
   bool stats_ = false;
   TargetFlags target_{/*checkers_by_default=*/false};

@@ -4,6 +4,8 @@
 
 #include "cli/console.h"
 #include "engine/runtime/faults.h"
+#include "harness/builtin/builtin_target.h"
+#include "harness/php/php_target.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -14,11 +16,11 @@ namespace {
 constexpr unsigned kMostJobs = 1024;
 
 // As in php, a name alone means 1.
-void parse_setting(diff::Ini& ini, std::string_view text) {
+void parse_setting(harness::Ini& ini, std::string_view text) {
   const std::size_t equals = text.find('=');
   const std::string name(support::trim(text.substr(0, equals)));
   if (name.empty()) throw support::Error(fmt::format("expected key=value, not '{}'", text));
-  diff::add_setting(
+  harness::add_setting(
       ini, name, equals == std::string_view::npos ? "1" : support::trim(text.substr(equals + 1)));
 }
 
@@ -34,22 +36,21 @@ void TargetFlags::describe(Usage& usage) {
   usage.option("--php", "PATH", php_, "A php binary to test, instead of the built-in engine");
   usage
       .custom("-d", "KEY=VALUE", "A setting, as in php",
-              [this](const std::string& text) { parse_setting(options_.ini, text); })
+              [this](const std::string& text) { parse_setting(ini_, text); })
       .repeatable = true;
   Option& fault =
       usage.custom("--fault", "NAME", "Switch on a fault of the built-in engine",
-                   [this](const std::string& name) { add_fault(options_.faults, name); });
+                   [this](const std::string& name) { add_fault(engine_.faults, name); });
   fault.repeatable = true;
   for (const runtime::FaultInfo& info : runtime::kFaults) fault.choices.emplace_back(info.name);
-  usage.option("--checkers", "on|off", options_.checkers,
-               fmt::format("The built-in engine's checkers (default: {})",
-                           options_.checkers ? "on" : "off"));
-  usage.custom(
-      "--wrapper", "COMMAND", "Run php under this command, such as valgrind",
-      [this](const std::string& text) { options_.wrapper = support::split_command(text); });
-  usage.option("--containment", "on|off", options_.contained,
+  usage.option(
+      "--checkers", "on|off", engine_.checkers,
+      fmt::format("The built-in engine's checkers (default: {})", engine_.checkers ? "on" : "off"));
+  usage.custom("--wrapper", "COMMAND", "Run php under this command, such as valgrind",
+               [this](const std::string& text) { real_.wrapper = support::split_command(text); });
+  usage.option("--containment", "on|off", real_.contained,
                "Keep php from processes, the network and files (default: on)");
-  usage.option("--fork-server", "on|off", options_.fork_server,
+  usage.option("--fork-server", "on|off", real_.fork_server,
                "Fork each run from a php that has started up (default: on)");
   usage.custom("-j,--jobs", "N", "Programs to run at once (default: every core)",
                [this](const std::string& text) {
@@ -63,21 +64,28 @@ void TargetFlags::describe(Usage& usage) {
                "The loop iterations and calls that one run may take on the built-in engine");
 }
 
-std::vector<std::unique_ptr<diff::Target>> TargetFlags::open_all() const {
-  if (max_steps_ && !php_.empty()) {
-    throw support::Error("--max-steps is for the built-in engine; with --php, use --timeout");
+std::vector<std::unique_ptr<harness::Target>> TargetFlags::open_all() const {
+  std::vector<std::unique_ptr<harness::Target>> targets;
+  if (php_.empty()) {
+    if (!real_.wrapper.empty()) throw support::Error("--wrapper needs --php");
+    targets.push_back(harness::builtin::open({ini_, engine_.faults, engine_.checkers}));
+    return targets;
   }
-  std::vector<std::unique_ptr<diff::Target>> targets;
-  diff::TargetOptions options = options_;
-  for (const std::string& php : php_.empty() ? std::vector<std::string>{""} : php_) {
-    options.php = php;
-    targets.push_back(diff::open_target(options));
+  if (max_steps_)
+    throw support::Error("--max-steps is for the built-in engine; with --php, use --timeout");
+  if (!engine_.faults.empty())
+    throw support::Error("--fault is for the built-in engine, and cannot be used with --php");
+  harness::php::Options options = real_;
+  options.ini = ini_;
+  for (const std::string& php : php_) {
+    options.path = php;
+    targets.push_back(harness::php::open(options));
     for (const std::string& note : targets.back()->info().notes) complain("note: " + note);
   }
   return targets;
 }
 
-std::unique_ptr<diff::Target> TargetFlags::open_one() const {
+std::unique_ptr<harness::Target> TargetFlags::open_one() const {
   if (php_.size() > 1) throw support::Error("this command takes only one --php");
   return std::move(open_all().front());
 }
@@ -86,9 +94,9 @@ unsigned TargetFlags::jobs() const {
   return jobs_.value_or(support::core_count());
 }
 
-diff::Limits TargetFlags::limits(diff::Limits defaults) const {
+harness::Limits TargetFlags::limits(harness::Limits defaults) const {
   // valgrind makes php some fifty times slower, and takes seconds to start.
-  if (!options_.wrapper.empty()) defaults.timeout = 30 * defaults.timeout;
+  if (!real_.wrapper.empty()) defaults.timeout = 30 * defaults.timeout;
   defaults.timeout = timeout_.value_or(defaults.timeout);
   defaults.max_steps = max_steps_.value_or(defaults.max_steps);
   return defaults;

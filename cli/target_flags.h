@@ -7,31 +7,35 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "engine/diff/target.h"
+#include "harness/builtin/profile.h"
+#include "harness/php/build.h"
+#include "harness/target.h"
 
 namespace offtrace::cli {
 
 class TargetFlags {
  public:
-  explicit TargetFlags(bool checkers_by_default = true) { options_.checkers = checkers_by_default; }
+  explicit TargetFlags(bool checkers_by_default = true) { engine_.checkers = checkers_by_default; }
 
   // --php, -d, --fault, --checkers, --wrapper, --containment, --fork-server, --jobs, --timeout
   // and --max-steps.
   void describe(Usage& usage);
 
   // One target for each --php, or else the built-in engine. Prints their notes.
-  std::vector<std::unique_ptr<diff::Target>> open_all() const;
+  std::vector<std::unique_ptr<harness::Target>> open_all() const;
   // For a command that takes only one: refuses a second --php.
-  std::unique_ptr<diff::Target> open_one() const;
+  std::unique_ptr<harness::Target> open_one() const;
 
   unsigned jobs() const;
   // `defaults`, as --timeout and --max-steps change them.
-  diff::Limits limits(diff::Limits defaults) const;
-  const diff::TargetOptions& options() const { return options_; }  // but for `php`
+  harness::Limits limits(harness::Limits defaults) const;
+  const harness::Ini& ini() const { return ini_; }
 
  private:
   std::vector<std::string> php_;
-  diff::TargetOptions options_;
+  harness::Ini ini_;
+  harness::builtin::Options engine_;
+  harness::php::Options real_;  // for each of php_
   std::optional<unsigned> jobs_;
   std::optional<support::Seconds> timeout_;
   std::optional<std::uint64_t> max_steps_;

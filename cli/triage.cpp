@@ -1,5 +1,5 @@
 // offtrace triage: turns a pile of hits into one finding for each cause.
-#include "fuzz/findings/triage.h"
+#include "triage/triage.h"
 
 #include <fmt/core.h>
 
@@ -14,18 +14,19 @@
 #include "cli/triage_result.h"
 #include "engine/syntax/parser.h"
 #include "fuzz/campaign/folder.h"
-#include "fuzz/findings/journal.h"
+#include "fuzz/target_programs.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "triage/store/journal.h"
 
 namespace offtrace::cli {
 namespace {
 
-using Targets = std::vector<std::unique_ptr<diff::Target>>;
+using Targets = std::vector<std::unique_ptr<harness::Target>>;
 
 // A folder that cannot be listed is one unreadable input.
 std::vector<Fate> list_fates(const std::vector<std::string>& paths) {
@@ -40,15 +41,15 @@ std::vector<Fate> list_fates(const std::vector<std::string>& paths) {
   return fates;
 }
 
-void explain_no_divergence(const diff::Judgement& judgement, Fate& fate) {
-  if (judgement.verdict == diff::Verdict::Agree) {
+void explain_no_divergence(const harness::Judgement& judgement, Fate& fate) {
+  if (judgement.verdict == harness::Verdict::Agree) {
     fate.status = Fate::Status::Agree;
     fate.detail =
         judgement.jit_ran() ? "it does not diverge" : "it does not diverge, and no JIT code ran";
     return;
   }
-  fate.status = judgement.reason == diff::Reason::SyntaxError ? Fate::Status::Unreadable
-                                                              : Fate::Status::Inconclusive;
+  fate.status = judgement.reason == harness::Reason::SyntaxError ? Fate::Status::Unreadable
+                                                                 : Fate::Status::Inconclusive;
   fate.detail = labelled(name_of(judgement.reason), judgement.detail);
 }
 
@@ -76,8 +77,8 @@ class TriageCommand final : public Command {
     const Targets targets = target_.open_all();
     if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
     const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_);
-    fuzz::Triage triage(*targets.front(), options_for(targets));
-    const fuzz::Journal journal(out_, setup_of(targets));
+    triage::Triage triage(*targets.front(), options_for(targets));
+    const triage::Journal journal(out_, setup_of(targets));
 
     std::vector<Targets> jobs(target_.jobs());
     for (Targets& clones : jobs) {
@@ -101,36 +102,37 @@ class TriageCommand final : public Command {
   }
 
  private:
-  fuzz::TriageOptions options_for(const Targets& targets) const {
-    fuzz::TriageOptions options = {.folder = out_,
-                                   .known = {known_.begin(), known_.end()},
-                                   .limits = target_.limits(diff::kGenerousLimits),
-                                   .jobs = target_.jobs(),
-                                   .on_note = [](const std::string& note) { complain(note); }};
-    if (!targets.front()->info().is_php)
-      options.target_arguments = engine_arguments(target_.options());
+  triage::TriageOptions options_for(const Targets& targets) const {
+    triage::TriageOptions options = {
+        .folder = out_,
+        .known = {known_.begin(), known_.end()},
+        .limits = target_.limits(harness::kGenerousLimits),
+        .ordinary_program = fuzz::ordinary_programs_for(targets.front()->info()),
+        .jobs = target_.jobs(),
+        .on_note = [](const std::string& note) { complain(note); }};
+
     for (const auto& target : targets) options.versions.push_back(target.get());
     return options;
   }
 
   std::string setup_of(const Targets& targets) const {
-    std::vector<std::string> words = engine_arguments(target_.options());
+    std::vector<std::string> words = targets.front()->info().arguments;
     for (const auto& target : targets) words.push_back(target->info().name);
-    for (const auto& [name, value] : target_.options().ini)
+    for (const auto& [name, value] : target_.ini())
       words.push_back(fmt::format("{}={}", name, value));
     return support::join_command(words);
   }
 
-  void settle(Fate& fate, const Targets& targets, fuzz::Triage& triage,
-              const fuzz::Journal& journal) {
-    diff::Program program;
-    std::optional<fuzz::Ruling> ruling;
-    std::optional<fuzz::Finding> finding;
+  void settle(Fate& fate, const Targets& targets, triage::Triage& triage,
+              const triage::Journal& journal) {
+    harness::Subject subject;
+    std::optional<triage::Ruling> ruling;
+    std::optional<triage::Finding> finding;
     try {
-      program = read_input(fate.file).program;
-      ruling = journal.find(program);
+      subject = read_input(fate.file).subject;
+      ruling = journal.find(subject);
       if (ruling) ruling = triage.recall(*ruling);
-      if (!ruling) finding = examine(program, fate, targets, triage);
+      if (!ruling) finding = examine(subject, fate, targets, triage);
     } catch (const support::Error& error) {
       fate = {fate.file, Fate::Status::Unreadable, error.what()};
     } catch (const syntax::LimitError& error) {
@@ -140,25 +142,27 @@ class TriageCommand final : public Command {
     if (finding) {
       take_note(finding->bug.reduction);
       ruling = triage.file(*finding);
-      journal.record(program, fate.file, *ruling);
+      journal.record(subject, fate.file, *ruling);
     }
     if (!ruling) return;
-    fate.status = ruling->standing == fuzz::Ruling::Standing::Known ? Fate::Status::Known
-                                                                    : Fate::Status::Finding;
+    fate.status = ruling->standing == triage::Ruling::Standing::Known ? Fate::Status::Known
+                                                                      : Fate::Status::Finding;
     fate.detail = ruling->name;
   }
 
   // An input is examined on the first target on which it diverges.
-  std::optional<fuzz::Finding> examine(const diff::Program& program, Fate& fate,
-                                       const Targets& targets, const fuzz::Triage& triage) const {
+  std::optional<triage::Finding> examine(const harness::Subject& subject, Fate& fate,
+                                         const Targets& targets,
+                                         const triage::Triage& triage) const {
     for (const auto& target : targets) {
-      const diff::Judgement judgement =
-          diff::Oracle(*target, {.limits = target_.limits(diff::kGenerousLimits)}).judge(program);
+      const harness::Judgement judgement =
+          harness::Oracle(*target, {.limits = target_.limits(harness::kGenerousLimits)})
+              .judge(subject);
       if (!judgement.diverges()) {
         if (target == targets.front()) explain_no_divergence(judgement, fate);
         continue;
       }
-      fuzz::Finding finding = triage.examine(*target, program, judgement);
+      triage::Finding finding = triage.examine(*target, subject, judgement);
       finding.origin = {.source = "input", .name = fate.file};
       finding.seconds_before = stopwatch_.elapsed().count();
       return finding;
@@ -173,9 +177,9 @@ class TriageCommand final : public Command {
     for (const reducers::OtherBug& other : reduction.other_bugs) {
       const std::string path =
           fmt::format("{}/others/{}-{:08x}.phpt", out_, name_of(other.judgement.kind),
-                      support::stable_hash(other.program.source) >> 32);
-      support::write_file(path, fuzz::as_phpt("Met while reducing another hit", other.program,
-                                              other.judgement.failing().configuration.ini));
+                      support::stable_hash(other.subject.script) >> 32);
+      support::write_file(path, triage::as_phpt("Met while reducing another hit", other.subject,
+                                                other.judgement.failing().configuration.ini));
       result_.other_bugs.push_back(support::valid_utf8(path));
     }
   }
@@ -192,9 +196,9 @@ class TriageCommand final : public Command {
                result_.fates.size(), now.count(), is_live ? "" : "\n");
   }
 
-  void publish(const fuzz::Triage& triage) {
+  void publish(const triage::Triage& triage) {
     if (is_terminal(stderr)) std::fputs("\r\x1b[K", stderr);
-    for (const fuzz::StoredFinding& finding : triage.findings()) {
+    for (const triage::StoredFinding& finding : triage.findings()) {
       if (std::ranges::count(result_.fates, finding.id, &Fate::detail) > 0)
         result_.findings.push_back(finding);
     }

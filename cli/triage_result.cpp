@@ -66,7 +66,7 @@ std::string some_of(const Paths& paths) {
 std::string TriageResult::text() const {
   std::string text;
   std::map<std::string, Paths> inputs = grouped(fates, Finding);
-  for (const fuzz::StoredFinding& finding : findings) {
+  for (const triage::StoredFinding& finding : findings) {
     text += finding_line(finding, stdout) + some_of(inputs[finding.id]);
   }
   for (const auto& [name, paths] : grouped(fates, Known)) {
@@ -93,7 +93,7 @@ std::string TriageResult::text() const {
 }
 
 std::string TriageResult::json() const {
-  using fuzz::Json;
+  using triage::Json;
   Json json = {{"programs", fates.size()},
                {"seconds", elapsed.count()},
                {"hits", count(fates, Finding) + count(fates, Known)},
@@ -103,7 +103,7 @@ std::string TriageResult::json() const {
                {"inputs", Json::array()},
                {"other_bugs", other_bugs}};
   std::map<std::string, Paths> inputs = grouped(fates, Finding);
-  for (const fuzz::StoredFinding& finding : findings) {
+  for (const triage::StoredFinding& finding : findings) {
     json["findings"].emplace_back(summary_json(finding))["inputs"] = inputs[finding.id];
   }
   for (const Fate& fate : fates) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/findings/store.h"
 #include "support/clock.h"
+#include "triage/store/store.h"
 
 namespace offtrace::cli {
 
@@ -21,9 +21,9 @@ struct Fate {
 
 struct TriageResult {
   std::vector<Fate> fates;
-  std::vector<fuzz::StoredFinding> findings;  // those that an input led to
-  std::vector<std::string> other_bugs;        // paths
-  std::size_t recognised_early = 0;           // repeats that were not reduced in full
+  std::vector<triage::StoredFinding> findings;  // those that an input led to
+  std::vector<std::string> other_bugs;          // paths
+  std::size_t recognised_early = 0;             // repeats that were not reduced in full
   support::Seconds elapsed{};
 
   std::string text() const;

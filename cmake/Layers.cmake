@@ -38,13 +38,37 @@ function(offtrace_group_by_folder target)
   endforeach()
 endfunction()
 
-# Makes the library offtrace_<name> from the sources under `folder`. Folders named
-# `standalone` hold programs and libraries of their own, and are left out.
-function(offtrace_layer name folder)
+# The sources under `folder`, less those under the folders that follow it. Folders named
+# `standalone` hold programs and libraries of their own, and are left out too.
+function(offtrace_sources result folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  list(FILTER sources EXCLUDE REGEX "/standalone/")
+  foreach(inner IN LISTS ARGN ITEMS "(.*/)?standalone")
+    list(FILTER sources EXCLUDE REGEX "/${folder}/${inner}/")
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Links every object of a library into an empty program, with only the libraries that it names. A
+# dependency that points up the layout then fails to link, even from code that nothing calls yet.
+file(CONFIGURE OUTPUT empty_main.cpp CONTENT "int main() {}\n")
+add_library(empty_main OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty_main.cpp)
+function(offtrace_link_alone library)
+  add_executable(${library}_alone EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${library}>)
+  get_target_property(below ${library} LINK_LIBRARIES)
+  target_link_libraries(${library}_alone PRIVATE empty_main ${below})
+  set_target_properties(${library}_alone PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/layers)
+endfunction()
+add_custom_target(layers_link_alone)
+
+# offtrace_layer(NAME FOLDER LIBRARY... [EXCEPT INNER_FOLDER...]) makes the library offtrace_NAME.
+function(offtrace_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" EXCEPT)
+  offtrace_sources(sources ${folder} ${layer_EXCEPT})
   add_library(offtrace_${name} STATIC ${sources})
   offtrace_group_by_folder(offtrace_${name})
   target_include_directories(offtrace_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(offtrace_${name} PUBLIC ${ARGN})
+  target_link_libraries(offtrace_${name} PUBLIC ${layer_UNPARSED_ARGUMENTS})
+  offtrace_link_alone(offtrace_${name})
+  add_dependencies(layers_link_alone offtrace_${name}_alone)
 endfunction()

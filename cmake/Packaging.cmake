@@ -1,7 +1,7 @@
 # The manual's place in an install, and the .deb that `cpack` makes of the whole.
 
 install(DIRECTORY docs/ TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The offtrace maintainers")

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "engine/diff/execute.h"
-#include "engine/diff/outcome.h"
-#include "engine/diff/verdict.h"
 #include "engine/runtime/faults.h"
+#include "harness/builtin/execute.h"
+#include "harness/outcome.h"
+#include "harness/verdict.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -16,23 +16,24 @@
 namespace offtrace::fuzz {
 namespace {
 
-using diff::EngineResult;
+using harness::builtin::EngineResult;
 using Ended = EngineResult::End;
 
 constexpr std::uint64_t kMostSteps = 30'000;
 constexpr std::size_t kOutputShown = 400;
 
-std::optional<diff::Kind> difference(const EngineResult& reference, const EngineResult& result) {
-  if (result.end == Ended::CheckFailed) return diff::Kind::Check;
+std::optional<harness::Kind> difference(const EngineResult& reference, const EngineResult& result) {
+  if (result.end == Ended::CheckFailed) return harness::Kind::Check;
   // Modes differ a little in the memory and stack that they use.
   if (result.end == Ended::MemoryLimit || result.end == Ended::DepthLimit) return std::nullopt;
-  if (result.end == Ended::StepLimit || result.end == Ended::OutputLimit) return diff::Kind::Hang;
+  if (result.end == Ended::StepLimit || result.end == Ended::OutputLimit)
+    return harness::Kind::Hang;
   if (result.end != reference.end || result.exit_code != reference.exit_code)
-    return diff::Kind::Output;
+    return harness::Kind::Output;
   if (result.output == reference.output) return std::nullopt;
   const bool only_warnings =
-      diff::without_diagnostics(result.output) == diff::without_diagnostics(reference.output);
-  return only_warnings ? diff::Kind::Diagnostic : diff::Kind::Output;
+      harness::without_diagnostics(result.output) == harness::without_diagnostics(reference.output);
+  return only_warnings ? harness::Kind::Diagnostic : harness::Kind::Output;
 }
 
 // ClusterFuzz erases digits from a bucket's name, so the hash is spelled in letters.
@@ -45,27 +46,28 @@ std::string in_letters(std::uint64_t hash) {
 // What stays the same across the programs that one bug gets wrong: the first stage that goes wrong,
 // and there a checker's complaint. Switching off single passes would say more, but also cures
 // programs by chance, which scatters a bug over several buckets.
-std::string cause_of(diff::EngineRequest request, const EngineResult& reference,
+std::string cause_of(harness::builtin::EngineRequest request, const EngineResult& reference,
                      const EngineResult& result) {
   const bool has_wrong_exit = !result.first_wrong_exit.empty();
   if (result.end == Ended::CheckFailed && !has_wrong_exit)
-    return diff::signature_of_check(result.message);
-  const auto is_cured = [&] { return !difference(reference, diff::execute(request)); };
-  request.mode = diff::Mode::Optimizer;
+    return harness::signature_of_check(result.message);
+  const auto is_cured = [&] { return !difference(reference, harness::builtin::execute(request)); };
+  request.mode = harness::Mode::Optimizer;
   if (!is_cured()) return "the optimizer";
-  request.mode = diff::Mode::Tracing;
+  request.mode = harness::Mode::Tracing;
   request.settings = {{"fuel", "0"}};
   const std::string stage = is_cured() ? "the JIT's optimizations" : "the JIT";
-  return has_wrong_exit ? stage + ": " + diff::signature_of_check(result.first_wrong_exit) : stage;
+  return has_wrong_exit ? stage + ": " + harness::signature_of_check(result.first_wrong_exit)
+                        : stage;
 }
 
-std::string report(diff::Kind kind, const diff::EngineRequest& request,
+std::string report(harness::Kind kind, const harness::builtin::EngineRequest& request,
                    const EngineResult& reference, const EngineResult& result) {
-  const diff::Mode mode = request.mode;
+  const harness::Mode mode = request.mode;
   const std::string cause = cause_of(request, reference, result);
   // One wrong value may show as output, as a warning, as a wrong exit or as an endless loop.
   const std::string_view bucket =
-      kind == diff::Kind::Check && result.first_wrong_exit.empty() ? "check" : "miscompile";
+      kind == harness::Kind::Check && result.first_wrong_exit.empty() ? "check" : "miscompile";
   const std::string_view expected = reference.output;
   const std::string_view actual = result.output;
   const std::size_t parting =
@@ -101,10 +103,10 @@ runtime::FaultSet parse_faults(std::string_view names) {
   return faults;
 }
 
-Profile profile_for(diff::Mode mode) {
+Profile profile_for(harness::Mode mode) {
   Profile profile = Profile::for_engine();
   // The optimizer needs no warming up.
-  if (mode == diff::Mode::Optimizer) profile.work /= 8;
+  if (mode == harness::Mode::Optimizer) profile.work /= 8;
   return profile;
 }
 
@@ -118,20 +120,20 @@ runtime::FaultSet faults_from_environment() {
   }
 }
 
-std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mode,
+std::optional<std::string> find_mismatch(std::string_view source, harness::Mode mode,
                                          runtime::FaultSet faults,
                                          std::span<std::uint8_t> counters) {
-  diff::EngineRequest request = {.source = source,
-                                 .mode = diff::Mode::Interpreter,
-                                 .faults = faults,
-                                 .checkers = true,
-                                 .max_steps = kMostSteps,
-                                 .max_memory = 16U << 20,
-                                 .max_depth = 500};
-  diff::Engine engine;
+  harness::builtin::EngineRequest request = {.source = source,
+                                             .mode = harness::Mode::Interpreter,
+                                             .faults = faults,
+                                             .checkers = true,
+                                             .max_steps = kMostSteps,
+                                             .max_memory = 16U << 20,
+                                             .max_depth = 500};
+  harness::builtin::Engine engine;
   const EngineResult reference = engine.execute(request);
   if (reference.end == Ended::CheckFailed)
-    return report(diff::Kind::Check, request, reference, reference);
+    return report(harness::Kind::Check, request, reference, reference);
   if (reference.end != Ended::Finished) return std::nullopt;
 
   request.mode = mode;
@@ -140,7 +142,7 @@ std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mod
   if (!counters.empty()) {
     for (const std::uint32_t feature : result.features) counters[feature % counters.size()] = 1;
   }
-  const std::optional<diff::Kind> kind = difference(reference, result);
+  const std::optional<harness::Kind> kind = difference(reference, result);
   if (!kind) return std::nullopt;
   return report(*kind, request, reference, result);
 }

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "engine/diff/mode.h"
 #include "engine/runtime/fault_set.h"
 #include "fuzz/generator/profile.h"
+#include "harness/mode.h"
 
 namespace offtrace::fuzz {
 
@@ -22,11 +22,11 @@ runtime::FaultSet parse_faults(std::string_view names);
 runtime::FaultSet faults_from_environment();
 
 // The programs that suit the target for `mode`.
-Profile profile_for(diff::Mode mode);
+Profile profile_for(harness::Mode mode);
 
 // Runs any bytes in the interpreter and in `mode`. If they differ, returns a report whose first
 // line is one that ClusterFuzz buckets by. What the JIT did is marked in `counters`.
-std::optional<std::string> find_mismatch(std::string_view source, diff::Mode mode,
+std::optional<std::string> find_mismatch(std::string_view source, harness::Mode mode,
                                          runtime::FaultSet faults,
                                          std::span<std::uint8_t> counters = {});
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/profile.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::reducers {
@@ -25,8 +26,14 @@ class Predicate {
   virtual bool confirm(const Reproducer& /*candidate*/) { return true; }
 
   // What the program prints when nothing goes wrong, if this predicate can run programs.
-  virtual std::optional<std::string> reference_output(const diff::Program& /*program*/) {
+  virtual std::optional<std::string> reference_output(const harness::Subject& /*subject*/) {
     return std::nullopt;
+  }
+
+  // Knows what the candidates' settings mean.
+  virtual const harness::TargetProfile& profile() const {
+    static const harness::TargetProfile kPlain;
+    return kPlain;
   }
 
   // Whether a candidate with a new warning or an endless loop is sure to fail, so that it need not

@@ -47,9 +47,8 @@ void shrink_to_fixed_point(Search& search) {
 bool enter_tree(Search& search) {
   if (!search.parses()) return false;
   Reproducer printed = search.best();
-  printed.program = {.source = syntax::print(search.outline().root().node),
-                     .ini = printed.program.ini};
-  return printed.program.source == search.best().program.source ||
+  printed.subject = printed.subject.with_script(syntax::print(search.outline().root().node));
+  return printed.subject.script == search.best().subject.script ||
          search.choose(std::move(printed));
 }
 
@@ -110,13 +109,13 @@ std::optional<std::string> why_no_tree(const std::string& source) {
   }
 }
 
-// On the built-in engine settings travel with the program, so the result needs no options to run.
+// Settings then travel with the program, so the result needs no options to run.
 void move_settings_into_comment(Predicate& predicate, Reproducer& reproducer) {
-  if (reproducer.configuration.ini.empty() || why_no_tree(reproducer.program.source)) return;
+  if (reproducer.configuration.ini.empty() || why_no_tree(reproducer.subject.script)) return;
   Reproducer moved = reproducer;
-  diff::Ini settings = std::exchange(moved.configuration.ini, {});
-  settings.merge(settings_in_comment(moved.program.source));
-  set_settings_in_comment(moved.program, settings);
+  harness::Ini settings = std::exchange(moved.configuration.ini, {});
+  settings.merge(settings_in_comment(moved.subject.script));
+  set_settings_in_comment(moved.subject, settings);
   if (predicate.confirm(moved)) reproducer = std::move(moved);
 }
 
@@ -125,7 +124,7 @@ void move_settings_into_comment(Predicate& predicate, Reproducer& reproducer) {
 Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options) {
   const support::Stopwatch stopwatch;
   Reduction reduction;
-  const std::optional<std::string> parse_error = why_no_tree(start.program.source);
+  const std::optional<std::string> parse_error = why_no_tree(start.subject.script);
   Search search(predicate, start, options);
   if (!enter_tree(search) && !search.out_of_time()) {
     reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
@@ -139,16 +138,16 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
     run_passes(search, options);
   }
   reduction.best = search.best();
-  reduction.tokens_before = syntax::count_tokens(start.program.source);
-  reduction.tokens_after = syntax::count_tokens(reduction.best.program.source);
+  reduction.tokens_before = syntax::count_tokens(start.subject.script);
+  reduction.tokens_after = syntax::count_tokens(reduction.best.subject.script);
   reduction.tests = search.tests();
   reduction.elapsed = stopwatch.elapsed();
   return reduction;
 }
 
-Reduction reduce(diff::Target& target, const diff::Program& program,
-                 const diff::Judgement& divergence, const ReduceOptions& options) {
-  SameBug same_bug(target, program, divergence, options.limits, options.jobs);
+Reduction reduce(harness::Target& target, const harness::Subject& subject,
+                 const harness::Judgement& divergence, const ReduceOptions& options) {
+  SameBug same_bug(target, subject, divergence, options.limits, options.jobs);
   same_bug.set_mask(options.mask);
   ReduceOptions watchful = options;
   std::size_t announced = 0;
@@ -158,8 +157,8 @@ Reduction reduce(diff::Target& target, const diff::Program& program,
       options.on_other_bug(same_bug.other_bugs()[announced++]);
     }
   };
-  Reproducer start{program, divergence.failing().configuration};
-  if (!target.info().is_php) move_settings_into_comment(same_bug, start);
+  Reproducer start{subject, divergence.failing().configuration};
+  if (target.info().reads_settings_comment) move_settings_into_comment(same_bug, start);
   Reduction reduction = reduce(same_bug, start, watchful);
   reduction.judgement = same_bug.judgement();
   reduction.other_bugs = same_bug.other_bugs();

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/diff/oracle.h"
+#include "harness/oracle.h"
 #include "reducers/predicate.h"
 #include "reducers/reproducer.h"
 #include "reducers/same_bug.h"
@@ -28,13 +28,13 @@ struct Progress {
 struct ReduceOptions {
   unsigned jobs = 1;  // the result does not depend on it
   // The most that a reference run may take. Candidates get far less, scaled to the best so far.
-  diff::Limits limits;
+  harness::Limits limits;
   // When the time is up, the best so far is tidied and returned.
   std::optional<support::Seconds> time_limit;
   bool reduce_settings = true;
   // Cures of known bugs. A candidate has to be wrong with these edges blocked as well, so that the
   // reduction cannot slip into one of those bugs.
-  diff::Edges mask;
+  harness::Edges mask;
   // Called on the calling thread after every test.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const OtherBug&)> on_other_bug;
@@ -45,7 +45,7 @@ struct ReduceOptions {
 struct Reduction {
   Reproducer best;
   // Of `best`, confirmed, with both outputs. It has no runs if a script was the judge.
-  diff::Judgement judgement;
+  harness::Judgement judgement;
   std::size_t tokens_before = 0;
   std::size_t tokens_after = 0;
   std::uint64_t tests = 0;
@@ -55,11 +55,11 @@ struct Reduction {
   std::vector<std::string> notes;    // for the user, such as that the program did not parse
 };
 
-// `divergence` is the oracle's confirmed judgement of `program`. Further jobs use clones of
+// `divergence` is the oracle's confirmed judgement of `subject`. Further jobs use clones of
 // `target`. Throws syntax::LimitError for a program past the parser's limits, and
 // support::Interrupted.
-Reduction reduce(diff::Target& target, const diff::Program& program,
-                 const diff::Judgement& divergence, const ReduceOptions& options = {});
+Reduction reduce(harness::Target& target, const harness::Subject& subject,
+                 const harness::Judgement& divergence, const ReduceOptions& options = {});
 
 // The same for any other test, such as a script's. `predicate` must hold for `start`, and must
 // serve `options.jobs` jobs.

@@ -5,19 +5,10 @@
 #include <utility>
 
 #include "engine/syntax/characters.h"
-#include "reducers/cures/specimen.h"
+#include "reducers/tuning.h"
 
 namespace offtrace::reducers {
 namespace {
-
-// A candidate may take this many times what the best so far took. The floors leave room to raise
-// a trip count, and keep the timing noise of a short run from deciding anything.
-constexpr int kSlack = 4;
-constexpr support::Seconds kLeastTime{0.05};
-// Compiling a long program is noisy too, and a chance time-out there costs the most.
-constexpr support::Seconds kTimePerByte{5e-6};
-constexpr std::uint64_t kLeastSteps = 200'000;
-constexpr std::uint64_t kLeastOutput = 256U << 10;
 
 // The numbers in a warning change as the program shrinks.
 std::string without_numbers(std::string_view text) {
@@ -33,9 +24,9 @@ std::string without_numbers(std::string_view text) {
   return kept;
 }
 
-std::set<std::string> warnings_of(const diff::Outcome& outcome) {
+std::set<std::string> warnings_of(const harness::Outcome& outcome) {
   std::set<std::string> warnings;
-  for (const diff::Diagnostic& diagnostic : diff::diagnostics_in(outcome.output)) {
+  for (const harness::Diagnostic& diagnostic : harness::diagnostics_in(outcome.output)) {
     warnings.insert(without_numbers(diagnostic.text));
   }
   constexpr std::string_view kFatal = "\nFatal error: ";
@@ -48,9 +39,9 @@ std::set<std::string> warnings_of(const diff::Outcome& outcome) {
 }
 
 // A wrong run can print far more than the reference, and must not pass for a hang for that.
-std::uint64_t longest_output(const diff::Judgement& judgement) {
+std::uint64_t longest_output(const harness::Judgement& judgement) {
   std::size_t longest = 0;
-  for (const diff::Run& run : judgement.runs) {
+  for (const harness::Run& run : judgement.runs) {
     if (!is_limit(run.outcome.end)) longest = std::max(longest, run.outcome.output.size());
   }
   return longest;
@@ -58,115 +49,120 @@ std::uint64_t longest_output(const diff::Judgement& judgement) {
 
 // The oracle waits a second for a hang, which is too long to spend on every success. A slow run
 // that passes for one is caught when the result is confirmed.
-bool runs_on(diff::Target& target, const Reproducer& candidate, const diff::Outcome& reference) {
-  const diff::Limits limits = {.timeout = 5 * kLeastTime + 10 * reference.elapsed,
-                               .max_steps = kLeastSteps + kSlack * reference.steps};
-  return target.run(candidate.program, candidate.configuration, {.limits = limits}).end ==
-         diff::End::TimeLimit;
+bool runs_on(harness::Target& target, const Reproducer& candidate,
+             const harness::Outcome& reference) {
+  const harness::Limits limits = {
+      .timeout = 5 * tuning::kLeastTime + 10 * reference.elapsed,
+      .max_steps = tuning::kLeastSteps + tuning::kSlack * reference.steps};
+  return target.run(candidate.subject, candidate.configuration, {.limits = limits}).end ==
+         harness::End::TimeLimit;
 }
 
 }  // namespace
 
-SameBug::SameBug(diff::Target& target, const diff::Program& program,
-                 const diff::Judgement& divergence, const diff::Limits& limits, unsigned jobs)
+SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
+                 const harness::Judgement& divergence, const harness::Limits& limits, unsigned jobs)
     : jobs_{{&target}},
       original_limits_(limits),
       symptom_(symptom_of(divergence)),
-      times_out_(divergence.failing().outcome.end == diff::End::TimeLimit),
+      times_out_(divergence.failing().outcome.end == harness::End::TimeLimit),
       limits_(limits),
       confirmed_(divergence),
       symptoms_met_{symptom_} {
   while (jobs_.size() < jobs) jobs_.push_back({clones_.emplace_back(target.clone()).get()});
   tighten(divergence);
-  if (symptom_.mode == diff::Mode::Optimizer) return;
-  diff::Oracle oracle(target, {.limits = limits});
-  for (const diff::Configuration& simpler : target.matrix(program)) {
-    if (simpler.mode == diff::Mode::Optimizer &&
-        !oracle.compare(program, divergence.reference(), {&simpler, 1}).diverges()) {
+  if (symptom_.mode == harness::Mode::Optimizer) return;
+  harness::Oracle oracle(target, {.limits = limits});
+  for (const harness::Configuration& simpler : target.profile().matrix(subject)) {
+    if (simpler.mode == harness::Mode::Optimizer &&
+        !oracle.compare(subject, divergence.reference(), {&simpler, 1}).diverges()) {
       innocent_.push_back(simpler);
     }
   }
 }
 
 bool SameBug::holds(const Reproducer& candidate, unsigned job) {
-  diff::Limits limits = limits_;
-  limits.timeout += kTimePerByte * candidate.program.source.size();
-  diff::Oracle oracle(*jobs_[job].target, {.limits = limits});
-  diff::Judgement& last = jobs_[job].last;
+  harness::Limits limits = limits_;
+  limits.timeout += tuning::kTimePerByte * candidate.subject.script.size();
+  harness::Oracle oracle(*jobs_[job].target, {.limits = limits});
+  harness::Judgement& last = jobs_[job].last;
   last = {};
-  diff::Outcome reference = oracle.run_reference(candidate.program);
+  harness::Outcome reference = oracle.run_reference(candidate.subject);
   if (!is_sound(reference)) return false;
   if (times_out_ && runs_on(*jobs_[job].target, candidate, reference)) {
     last.runs = {{.outcome = std::move(reference)}};
   } else {
-    last = oracle.compare(candidate.program, std::move(reference), {&candidate.configuration, 1});
+    last = oracle.compare(candidate.subject, std::move(reference), {&candidate.configuration, 1});
     if (!last.diverges() || symptom_of(last) != symptom_) return false;
   }
-  if (is_cured_by(mask_, *jobs_[job].target, candidate, last.reference())) {
+  if (is_right_without(mask_, *jobs_[job].target, candidate, last.reference())) {
     last = {};
     return false;
   }
   if (innocent_.empty()) return true;
 
-  diff::Judgement simpler = oracle.compare(candidate.program, last.reference(), innocent_);
+  harness::Judgement simpler = oracle.compare(candidate.subject, last.reference(), innocent_);
   if (!simpler.diverges()) return true;
   last = std::move(simpler);
   return false;
 }
 
 void SameBug::settle(const Reproducer& candidate, unsigned job, bool held) {
-  diff::Judgement& last = jobs_[job].last;
+  harness::Judgement& last = jobs_[job].last;
   if (held) {
     tighten(last);
   } else if (last.diverges()) {
-    keep_other_bug(candidate.program, std::move(last));
+    keep_other_bug(candidate.subject, std::move(last));
   }
 }
 
 bool SameBug::confirm(const Reproducer& candidate) {
-  diff::Oracle oracle(*jobs_[0].target, {.limits = original_limits_});
-  diff::Judgement judgement = oracle.judge(candidate.program, {&candidate.configuration, 1});
+  harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_});
+  harness::Judgement judgement = oracle.judge(candidate.subject, {&candidate.configuration, 1});
   if (!judgement.diverges() || symptom_of(judgement) != symptom_) return false;
   confirmed_ = std::move(judgement);
   return true;
 }
 
-std::optional<std::string> SameBug::reference_output(const diff::Program& program) {
+std::optional<std::string> SameBug::reference_output(const harness::Subject& subject) {
   // The program is likely to be instrumented, which slows it down many times.
-  diff::Oracle oracle(*jobs_[0].target, {.limits = original_limits_});
-  diff::Outcome outcome = oracle.run_reference(program);
-  if (outcome.end != diff::End::Finished) return std::nullopt;
+  harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_});
+  harness::Outcome outcome = oracle.run_reference(subject);
+  if (outcome.end != harness::End::Finished) return std::nullopt;
   return std::move(outcome.output);
 }
 
-SameBug::Symptom SameBug::symptom_of(const diff::Judgement& divergence) {
-  const diff::Run& failing = divergence.failing();
+SameBug::Symptom SameBug::symptom_of(const harness::Judgement& divergence) {
+  const harness::Run& failing = divergence.failing();
   return {divergence.kind, failing.configuration.mode, failing.outcome.signature};
 }
 
-bool SameBug::is_sound(const diff::Outcome& reference) const {
-  if (reference.end != diff::End::Finished) return false;
+bool SameBug::is_sound(const harness::Outcome& reference) const {
+  if (reference.end != harness::End::Finished) return false;
   if (reference.exit_code != 0 && reference.exit_code != exit_code_) return false;
   const std::set<std::string> warnings = warnings_of(reference);
   return std::includes(warnings_.begin(), warnings_.end(), warnings.begin(), warnings.end());
 }
 
-void SameBug::tighten(const diff::Judgement& best) {
-  const diff::Outcome& reference = best.reference();
+void SameBug::tighten(const harness::Judgement& best) {
+  const harness::Outcome& reference = best.reference();
   warnings_ = warnings_of(reference);
   exit_code_ = reference.exit_code;
-  limits_.timeout = std::min(limits_.timeout, kLeastTime + kSlack * reference.elapsed);
-  limits_.max_steps = std::min(limits_.max_steps, kLeastSteps + kSlack * reference.steps);
-  limits_.max_output = std::min(limits_.max_output, kLeastOutput + kSlack * longest_output(best));
+  limits_.timeout =
+      std::min(limits_.timeout, tuning::kLeastTime + tuning::kSlack * reference.elapsed);
+  limits_.max_steps =
+      std::min(limits_.max_steps, tuning::kLeastSteps + tuning::kSlack * reference.steps);
+  limits_.max_output =
+      std::min(limits_.max_output, tuning::kLeastOutput + tuning::kSlack * longest_output(best));
 }
 
-void SameBug::keep_other_bug(const diff::Program& program, diff::Judgement suspicion) {
+void SameBug::keep_other_bug(const harness::Subject& subject, harness::Judgement suspicion) {
   Symptom symptom = symptom_of(suspicion);
   if (std::find(symptoms_met_.begin(), symptoms_met_.end(), symptom) != symptoms_met_.end()) return;
   symptoms_met_.push_back(std::move(symptom));
-  diff::Oracle oracle(*jobs_[0].target, {.limits = limits_});
-  diff::Judgement judgement = oracle.confirm(program, std::move(suspicion));
-  if (judgement.diverges()) other_bugs_.push_back({program, std::move(judgement)});
+  harness::Oracle oracle(*jobs_[0].target, {.limits = limits_});
+  harness::Judgement judgement = oracle.confirm(subject, std::move(suspicion));
+  if (judgement.diverges()) other_bugs_.push_back({subject, std::move(judgement)});
 }
 
 }  // namespace offtrace::reducers

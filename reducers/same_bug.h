@@ -9,70 +9,71 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/oracle.h"
+#include "harness/oracle.h"
 #include "reducers/predicate.h"
 
 namespace offtrace::reducers {
 
 // A candidate that went wrong in another way than the original, confirmed but not reduced.
 struct OtherBug {
-  diff::Program program;
-  diff::Judgement judgement;
+  harness::Subject subject;
+  harness::Judgement judgement;
 };
 
 class SameBug : public Predicate {
  public:
-  // `limits` are those under which `program` was judged. Jobs after the first clone `target`.
-  SameBug(diff::Target& target, const diff::Program& program, const diff::Judgement& divergence,
-          const diff::Limits& limits, unsigned jobs);
+  // `limits` are those under which `subject` was judged. Jobs after the first clone `target`.
+  SameBug(harness::Target& target, const harness::Subject& subject,
+          const harness::Judgement& divergence, const harness::Limits& limits, unsigned jobs);
 
   // See ReduceOptions::mask.
-  void set_mask(diff::Edges mask) { mask_ = std::move(mask); }
+  void set_mask(harness::Edges mask) { mask_ = std::move(mask); }
 
   bool holds(const Reproducer& candidate, unsigned job) override;
   void settle(const Reproducer& candidate, unsigned job, bool held) override;
   bool confirm(const Reproducer& candidate) override;
-  std::optional<std::string> reference_output(const diff::Program& program) override;
+  std::optional<std::string> reference_output(const harness::Subject& subject) override;
+  const harness::TargetProfile& profile() const override { return jobs_[0].target->profile(); }
   bool needs_sound_programs() const override { return true; }
 
   // Of the last candidate that was confirmed, or else of the original.
-  const diff::Judgement& judgement() const { return confirmed_; }
+  const harness::Judgement& judgement() const { return confirmed_; }
   // One for each symptom.
   const std::vector<OtherBug>& other_bugs() const { return other_bugs_; }
 
  private:
   struct Symptom {
-    diff::Kind kind;
-    diff::Mode mode;
+    harness::Kind kind;
+    harness::Mode mode;
     std::string signature;
 
     friend bool operator==(const Symptom&, const Symptom&) = default;
   };
 
   struct Job {
-    diff::Target* target;
-    diff::Judgement last;
+    harness::Target* target;
+    harness::Judgement last;
   };
 
-  static Symptom symptom_of(const diff::Judgement& divergence);
-  bool is_sound(const diff::Outcome& reference) const;
-  void tighten(const diff::Judgement& best);
-  void keep_other_bug(const diff::Program& program, diff::Judgement suspicion);
+  static Symptom symptom_of(const harness::Judgement& divergence);
+  bool is_sound(const harness::Outcome& reference) const;
+  void tighten(const harness::Judgement& best);
+  void keep_other_bug(const harness::Subject& subject, harness::Judgement suspicion);
 
-  std::vector<std::unique_ptr<diff::Target>> clones_;
+  std::vector<std::unique_ptr<harness::Target>> clones_;
   std::vector<Job> jobs_;
-  const diff::Limits original_limits_;
+  const harness::Limits original_limits_;
   const Symptom symptom_;
   const bool times_out_;
   // Simpler modes in which the original is right, and a candidate must be too.
-  std::vector<diff::Configuration> innocent_;
-  diff::Edges mask_;
+  std::vector<harness::Configuration> innocent_;
+  harness::Edges mask_;
 
-  diff::Limits limits_;
+  harness::Limits limits_;
   std::set<std::string> warnings_;
   int exit_code_ = 0;
 
-  diff::Judgement confirmed_;
+  harness::Judgement confirmed_;
   std::vector<Symptom> symptoms_met_;
   std::vector<OtherBug> other_bugs_;
 };

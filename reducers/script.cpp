@@ -5,15 +5,13 @@
 #include <filesystem>
 #include <utility>
 
+#include "reducers/tuning.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kScriptSlack = 10;
-constexpr support::Seconds kLeastScriptTime{1};
 
 // The script runs in another folder, so the words that name files here must become absolute.
 // The candidate's own name is the exception.
@@ -62,7 +60,7 @@ Script::Script(const std::string& command, std::string file_name, Render render,
 support::ProcessResult Script::calibrate(const Reproducer& original, support::Seconds timeout) {
   timeout_ = timeout;
   support::ProcessResult result = run(original, 0);
-  timeout_ = std::min(timeout, kLeastScriptTime + kScriptSlack * result.elapsed);
+  timeout_ = std::min(timeout, tuning::kLeastScriptTime + tuning::kScriptSlack * result.elapsed);
   return result;
 }
 

@@ -57,11 +57,9 @@ std::size_t combine(std::size_t hash, std::string_view text) {
 }
 
 std::size_t hash_of(const Reproducer& reproducer) {
-  std::size_t hash = combine(0, reproducer.program.source);
-  for (const diff::Ini* ini : {&reproducer.program.ini, &reproducer.configuration.ini}) {
-    hash = combine(hash, "");
-    for (const auto& [key, value] : *ini) hash = combine(combine(hash, key), value);
-  }
+  std::size_t hash = reproducer.subject.hash();
+  for (const auto& [key, value] : reproducer.configuration.ini)
+    hash = combine(combine(hash, key), value);
   return hash;
 }
 
@@ -96,9 +94,9 @@ struct Search::Candidate {
   Defects defects;
 
   void analyse() {
-    size.tokens = syntax::count_tokens(reproducer.program.source);
+    size.tokens = syntax::count_tokens(reproducer.subject.script);
     try {
-      tree = syntax::parse(reproducer.program.source);
+      tree = syntax::parse(reproducer.subject.script);
     } catch (const syntax::SyntaxError&) {
       return;
     }
@@ -160,14 +158,13 @@ std::optional<Reproducer> Search::edited(const Edit& edit) const {
   Rewrite rewrite;
   edit(rewrite);
   if (rewrite.empty()) return std::nullopt;
-  return Reproducer{
-      {.source = syntax::print(rewrite.apply(best_->tree)), .ini = best().program.ini},
-      best().configuration};
+  return Reproducer{best().subject.with_script(syntax::print(rewrite.apply(best_->tree))),
+                    best().configuration};
 }
 
 std::optional<std::string> Search::reference_output(const Edit& edit) {
   const std::optional<Reproducer> reproducer = edited(edit);
-  return reproducer ? predicate_.reference_output(reproducer->program) : std::nullopt;
+  return reproducer ? predicate_.reference_output(reproducer->subject) : std::nullopt;
 }
 
 bool Search::out_of_time() const {
@@ -189,7 +186,7 @@ std::unique_ptr<Search::Candidate> Search::examine(std::optional<Reproducer> rep
   if (best_ && (hash == best_->hash || failed_programs_.contains(hash))) return nullptr;
   auto candidate = std::make_unique<Candidate>();
   candidate->hash = hash;
-  if (best_) candidate->change = hash_of_change(best().program.source, reproducer->program.source);
+  if (best_) candidate->change = hash_of_change(best().subject.script, reproducer->subject.script);
   candidate->reproducer = std::move(*reproducer);
   candidate->analyse();
   return candidate;

@@ -26,6 +26,7 @@ class Search {
   const Reproducer& best() const;
   bool parses() const;
   const Outline& outline() const;  // only if it parses
+  const harness::TargetProfile& profile() const { return predicate_.profile(); }
   std::uint64_t tests() const { return tests_; }
   // Every program that was the best in its time.
   const std::vector<Reproducer>& history() const { return history_; }

@@ -102,7 +102,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 pid_t spawn(const Command& command, const std::vector<std::pair<int, int>>& copies) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, command.input.c_str(), O_RDONLY, 0);
   for (const auto& [from, to] : copies) posix_spawn_file_actions_adddup2(&actions, from, to);
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());

@@ -25,6 +25,9 @@ struct Command {
   std::map<std::string, std::string> environment;  // added to ours
   std::uint64_t max_address_space = 0;             // in bytes; 0 is no limit
   std::uint64_t max_file_size = 0;
+  std::filesystem::path input = "/dev/null";
+
+  friend bool operator==(const Command&, const Command&) = default;
 };
 
 struct ProcessLimits {
@@ -51,7 +54,7 @@ struct ProcessResult {
   void set_wait_status(int status);
 };
 
-// Runs a command with an empty standard input. Throws Error if it cannot start, and Interrupted.
+// Throws Error if it cannot start, and Interrupted.
 ProcessResult run_process(const Command& command, const ProcessLimits& limits = {});
 
 // Each child takes four descriptors, and the usual 1024 are too few for many jobs' servers.

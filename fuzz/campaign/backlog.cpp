@@ -4,26 +4,20 @@
 #include <cmath>
 #include <utility>
 
+#include "fuzz/tuning.h"
+
 namespace offtrace::fuzz {
-namespace {
-
-constexpr double kLeastShare = 0.15;
-constexpr double kMostShare = 0.7;
-constexpr double kSecondsForAHang = 30;
-constexpr double kChanceThoughExplained = 0.01;
-
-}  // namespace
 
 // A hang is slow to reduce, and often just a wrong value that reached a loop's condition.
 bool Backlog::is_urgent(const Group& group) const {
   return records_.empty() || (!records_.contains(group) && !group.is_explained &&
-                              group.symptom.kind != diff::Kind::Hang);
+                              group.symptom.kind != harness::Kind::Hang);
 }
 
 Blame& Backlog::blame_for(const Group& group) {
   const auto [found, is_new] = blames_.try_emplace(group);
   if (is_new) {
-    for (const Fingerprint& reduced : known_) found->second.add_suspects(reduced);
+    for (const triage::Fingerprint& reduced : known_) found->second.add_suspects(reduced);
   }
   return found->second;
 }
@@ -32,10 +26,12 @@ double Backlog::promise(const Waiting& waiting) const {
   if (is_urgent(waiting.hit.group)) return HUGE_VAL;
   const auto found = records_.find(waiting.hit.group);
   const Record record = found == records_.end() ? Record() : found->second;
-  const double guess = waiting.hit.group.symptom.kind == diff::Kind::Hang ? kSecondsForAHang : 1;
-  const double findings_per_second = (record.were_new + 0.5) / (record.spent.count() + guess);
+  const support::Seconds guess = waiting.hit.group.symptom.kind == harness::Kind::Hang
+                                     ? tuning::kGuessForHang
+                                     : tuning::kGuessForReduction;
+  const double findings_per_second = (record.were_new + 0.5) / (record.spent + guess).count();
   return findings_per_second * waiting.chance_of_new_bug *
-         (waiting.hit.group.is_explained ? kChanceThoughExplained : 1);
+         (waiting.hit.group.is_explained ? tuning::kChanceThoughExplained : 1);
 }
 
 void Backlog::add(Hit hit) {
@@ -44,14 +40,15 @@ void Backlog::add(Hit hit) {
   blame.add_hit(hit.fingerprint);
   const double chance = blame.chance_of_new_bug(hit.fingerprint);
   waiting_.push_back({std::move(hit), chance});
-  if (waiting_.size() <= kMostHits) return;
+  if (waiting_.size() <= tuning::kMostWaitingHits) return;
   waiting_.erase(std::ranges::min_element(waiting_, {},
                                           [this](const Waiting& each) { return promise(each); }));
 }
 
 std::optional<Hit> Backlog::take(support::Seconds worked) {
   earned_ += (worked - std::exchange(worked_, worked)) *
-             (kLeastShare + (kMostShare - kLeastShare) * novelty_);
+             (tuning::kLeastShareForReducing +
+              (tuning::kMostShareForReducing - tuning::kLeastShareForReducing) * novelty_);
   if (waiting_.empty() || (spent_ > earned_ && !has_urgent_)) return std::nullopt;
 
   const auto best =
@@ -66,7 +63,7 @@ std::optional<Hit> Backlog::take(support::Seconds worked) {
 
 void Backlog::settle(const Group& group, bool was_new, support::Seconds spent) {
   records_[group].were_new += was_new ? 1 : 0;
-  novelty_ = 0.85 * novelty_ + (was_new ? 0.15 : 0);
+  novelty_ += tuning::kWeightOfLastReduction * ((was_new ? 1 : 0) - novelty_);
   spend(group, spent);
 }
 
@@ -75,7 +72,7 @@ void Backlog::spend(const Group& group, support::Seconds spent) {
   spent_ += spent;
 }
 
-void Backlog::learn(const Group& group, const Fingerprint& reduced) {
+void Backlog::learn(const Group& group, const triage::Fingerprint& reduced) {
   Blame& blame = blame_for(group);
   blame.add_suspects(reduced);
   blame.weigh(census_);
@@ -83,12 +80,12 @@ void Backlog::learn(const Group& group, const Fingerprint& reduced) {
     each.chance_of_new_bug = blame_for(each.hit.group).chance_of_new_bug(each.hit.fingerprint);
 }
 
-std::vector<diff::Program> Backlog::programs() const {
-  std::vector<diff::Program> programs;
+std::vector<harness::Subject> Backlog::programs() const {
+  std::vector<harness::Subject> programs;
   for (const Waiting& each : waiting_) {
-    diff::Ini ini = each.hit.configuration.ini;
-    ini.insert(each.hit.candidate.program.ini.begin(), each.hit.candidate.program.ini.end());
-    programs.push_back({each.hit.candidate.program.source, std::move(ini)});
+    harness::Ini ini = each.hit.configuration.ini;
+    ini.insert(each.hit.candidate.subject.ini.begin(), each.hit.candidate.subject.ini.end());
+    programs.emplace_back(each.hit.candidate.subject).ini = std::move(ini);
   }
   return programs;
 }

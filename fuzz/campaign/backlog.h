@@ -12,13 +12,13 @@
 
 #include "fuzz/campaign/blame.h"
 #include "fuzz/campaign/planner.h"
-#include "fuzz/findings/symptom.h"
+#include "triage/causes/symptom.h"
 
 namespace offtrace::fuzz {
 
 // Hits that have different groups are unlikely to have the same cause.
 struct Group {
-  Symptom symptom;
+  triage::Symptom symptom;
   unsigned probes_failed = 0;  // a bit for each of some other configurations
   bool is_explained = false;   // the mask makes it right
 
@@ -30,15 +30,13 @@ struct Group {
 
 struct Hit {
   Candidate candidate;
-  diff::Configuration configuration;
+  harness::Configuration configuration;
   Group group;
-  Fingerprint fingerprint;
+  triage::Fingerprint fingerprint;
 };
 
 class Backlog {
  public:
-  static constexpr std::size_t kMostHits = 200;
-
   // When there are too many, drops the least promising.
   void add(Hit hit);
 
@@ -52,15 +50,15 @@ class Backlog {
   void spend(const Group& group, support::Seconds spent);
   // Tells of a reduced program, so that hits which it explains wait. One from before this run has
   // no group.
-  void learn(const Group& group, const Fingerprint& reduced);
-  void learn(const Fingerprint& reduced) { known_.push_back(reduced); }
+  void learn(const Group& group, const triage::Fingerprint& reduced);
+  void learn(const triage::Fingerprint& reduced) { known_.push_back(reduced); }
   // Tells of any program that was tried, for comparison with the hits.
-  void sample(const Fingerprint& program) { census_.add(program); }
+  void sample(const triage::Fingerprint& subject) { census_.add(subject); }
 
   // Whether some hit is of a group from which none has been reduced.
   bool has_urgent() const { return has_urgent_; }
   std::size_t size() const { return waiting_.size(); }
-  std::vector<diff::Program> programs() const;
+  std::vector<harness::Subject> programs() const;
 
  private:
   struct Waiting {
@@ -79,7 +77,7 @@ class Backlog {
   std::vector<Waiting> waiting_;
   std::map<Group, Record> records_;
   std::map<Group, Blame> blames_;
-  std::vector<Fingerprint> known_;
+  std::vector<triage::Fingerprint> known_;
   Census census_;
   support::Seconds spent_{};
   support::Seconds earned_{};

@@ -8,14 +8,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "fuzz/findings/fingerprint.h"
+#include "triage/causes/fingerprint.h"
 
 namespace offtrace::fuzz {
 
 // How common each pattern is among the programs of a campaign.
 class Census {
  public:
-  void add(const Fingerprint& program);
+  void add(const triage::Fingerprint& program);
   double share_with(std::uint32_t pattern) const;
 
  private:
@@ -25,15 +25,15 @@ class Census {
 
 class Blame {
  public:
-  void add_hit(const Fingerprint& hit);
-  void add_suspects(const Fingerprint& reduced);
+  void add_hit(const triage::Fingerprint& hit);
+  void add_suspects(const triage::Fingerprint& reduced);
 
   // Shares out the recent hits among the suspects. The two above have no effect until then.
   void weigh(const Census& census);
-  double chance_of_new_bug(const Fingerprint& hit) const;
+  double chance_of_new_bug(const triage::Fingerprint& hit) const;
 
  private:
-  std::deque<Fingerprint> hits_;
+  std::deque<triage::Fingerprint> hits_;
   // In proportion to the hits that each suspect causes in programs that have it.
   std::unordered_map<std::uint32_t, double> guilt_;
   double guilt_of_unknown_ = 1;

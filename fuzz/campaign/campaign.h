@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/target.h"
 #include "fuzz/campaign/planner.h"
 #include "fuzz/campaign/stats.h"
-#include "fuzz/findings/store.h"
+#include "harness/target.h"
+#include "triage/store/store.h"
 
 namespace offtrace::fuzz {
 
@@ -39,10 +39,9 @@ struct CampaignOptions {
   unsigned jobs = 1;
   bool guided = true;
   bool reduces = true;  // if not, hits only wait in the folder
-  diff::Limits limits;
+  harness::Limits limits;
   std::vector<NamedProgram> seeds;
   std::vector<std::filesystem::path> known;
-  std::vector<std::string> target_arguments;  // see Finding
 
   // The first of these to be reached ends the run. They count from its start.
   std::optional<support::Seconds> time;
@@ -51,18 +50,17 @@ struct CampaignOptions {
 
   // No two of these are called at once. A finding is on disk by the time it is announced.
   std::function<void(const Status&)> on_status = [](const Status&) {};
-  std::function<void(const StoredFinding&)> on_finding = [](const StoredFinding&) {};
+  std::function<void(const triage::StoredFinding&)> on_finding = [](const triage::StoredFinding&) {
+  };
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
 
 struct CampaignResult {
   Status status;
-  std::vector<StoredFinding> findings;  // all that the folder holds
+  std::vector<triage::StoredFinding> findings;  // all that the folder holds
 };
 
-Profile profile_for(const diff::TargetInfo& target);
-
 // Ctrl-C ends it in good order, with a result. Throws support::Error.
-CampaignResult run_campaign(diff::Target& target, const CampaignOptions& options);
+CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options);
 
 }  // namespace offtrace::fuzz

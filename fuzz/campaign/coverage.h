@@ -10,23 +10,14 @@
 #include <unordered_set>
 #include <vector>
 
-#include "engine/diff/oracle.h"
+#include "harness/oracle.h"
 
 namespace offtrace::fuzz {
 
-// What one program showed.
-struct Observed {
-  std::vector<std::uint32_t> features;
-  std::set<std::string_view> opcodes;  // of PHP's VM, in compiled traces; they point into the log
-};
+using harness::Observed;
 
-// From a stock php's trace log: each opcode with its operands' kinds and observed types, each two
-// opcodes in a row, how traces start and stop, and the opcodes at which exits grow side traces.
-// Only traces that were compiled count.
-void read_trace_log(std::string_view log, Observed& observed);
-
-// From every run of a program, on either target. The features are sorted, without repeats.
-Observed observe(const diff::Judgement& judgement);
+// From every run of a program. The features are sorted, without repeats.
+Observed observe(const harness::TargetProfile& profile, const harness::Judgement& judgement);
 
 struct Coverage {
   std::unordered_set<std::uint32_t> features;

@@ -9,11 +9,11 @@
 #include <cerrno>
 #include <optional>
 
-#include "engine/diff/phpt.h"
-#include "fuzz/findings/finding.h"
+#include "harness/phpt.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
+#include "triage/finding.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -52,7 +52,7 @@ void remove_drafts(const fs::path& folder) {
   }
 }
 
-Counts read_counts(const Json& json) {
+Counts read_counts(const triage::Json& json) {
   Counts counts = {.seconds = json.value("seconds", 0.0)};
 #define ROW(member) counts.member = json.value(#member, std::uint64_t{0});
   OFFTRACE_COUNTS(ROW)
@@ -62,8 +62,8 @@ Counts read_counts(const Json& json) {
 
 }  // namespace
 
-Json counts_json(const Counts& counts) {
-  Json json = {{"seconds", counts.seconds}};
+triage::Json counts_json(const Counts& counts) {
+  triage::Json json = {{"seconds", counts.seconds}};
 #define ROW(member) json[#member] = counts.member;
   OFFTRACE_COUNTS(ROW)
 #undef ROW
@@ -95,18 +95,18 @@ CampaignFolder CampaignFolder::hold(fs::path path) {
 Stats CampaignFolder::load_stats() const {
   Stats stats;
   if (!fs::exists(path_ / "stats.json")) return stats;
-  read_stored(path_ / "stats.json", [&](const Json& json) {
+  triage::read_stored(path_ / "stats.json", [&](const triage::Json& json) {
     stats.target = json.at("target").at("name");
-    stats.on_php = json.at("target").at("is_php");
+    stats.family = triage::read_family(json.at("target"));
     stats.counts = read_counts(json);
-    for (const Json& stream : json.value("streams", Json::array())) {
+    for (const triage::Json& stream : json.value("streams", triage::Json::array())) {
       const std::string seed = stream.at("seed");
       stats.streams.push_back({std::strtoull(seed.c_str(), nullptr, 10),
                                {stream.at("shard"), stream.at("shards")},
                                stream.at("next"),
-                               read_counts(stream.value("counts", Json::object()))});
+                               read_counts(stream.value("counts", triage::Json::object()))});
     }
-    for (const Json& sample : json.value("history", Json::array())) {
+    for (const triage::Json& sample : json.value("history", triage::Json::array())) {
       stats.history.push_back({sample.at("seconds"), sample.at("programs"), sample.at("features"),
                                sample.at("findings")});
     }
@@ -115,7 +115,8 @@ Stats CampaignFolder::load_stats() const {
 }
 
 void CampaignFolder::save(const Stats& stats) const {
-  Json json = {{"target", {{"is_php", stats.on_php}, {"name", stats.target}}}};
+  triage::Json json = {{"target", triage::family_json(stats.family)}};
+  json["target"]["name"] = stats.target;
   json.update(counts_json(stats.counts));
   for (const Stream& stream : stats.streams) {
     // The seed is text, because JavaScript and jq round large numbers.
@@ -131,13 +132,13 @@ void CampaignFolder::save(const Stats& stats) const {
                                {"features", sample.features},
                                {"findings", sample.findings}});
   }
-  write_stored(path_ / "stats.json", json);
+  triage::write_stored(path_ / "stats.json", json);
 }
 
 Coverage CampaignFolder::load_coverage() const {
   Coverage coverage;
   if (!fs::exists(path_ / "coverage.json")) return coverage;
-  read_stored(path_ / "coverage.json", [&](const Json& json) {
+  triage::read_stored(path_ / "coverage.json", [&](const triage::Json& json) {
     json.at("features").get_to(coverage.features);
     json.at("opcodes").get_to(coverage.opcodes);
   });
@@ -145,8 +146,8 @@ Coverage CampaignFolder::load_coverage() const {
 }
 
 void CampaignFolder::save(const Coverage& coverage) const {
-  write_stored(path_ / "coverage.json",
-               {{"opcodes", coverage.opcodes}, {"features", coverage.features}}, -1);
+  triage::write_stored(path_ / "coverage.json",
+                       {{"opcodes", coverage.opcodes}, {"features", coverage.features}}, -1);
 }
 
 std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
@@ -155,7 +156,8 @@ std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
     CorpusEntry entry = {support::read_file(file)};
     const fs::path features = path_ / "features" / file_name(entry.source, ".json");
     if (fs::exists(features))
-      read_stored(features, [&](const Json& json) { json.at("features").get_to(entry.features); });
+      triage::read_stored(
+          features, [&](const triage::Json& json) { json.at("features").get_to(entry.features); });
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -163,8 +165,8 @@ std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
 
 void CampaignFolder::add_to_corpus(const CorpusEntry& entry) const {
   if (!entry.features.empty())
-    write_stored(path_ / "features" / file_name(entry.source, ".json"),
-                 {{"features", entry.features}}, -1);
+    triage::write_stored(path_ / "features" / file_name(entry.source, ".json"),
+                         {{"features", entry.features}}, -1);
   support::write_file(path_ / "corpus" / file_name(entry.source, ".php"), entry.source);
 }
 
@@ -173,26 +175,27 @@ void CampaignFolder::remove_from_corpus(const CorpusEntry& entry) const {
   fs::remove(path_ / "features" / file_name(entry.source, ".json"));
 }
 
-std::vector<diff::Program> CampaignFolder::load_hits() const {
-  std::vector<diff::Program> hits;
+std::vector<harness::Subject> CampaignFolder::load_hits() const {
+  std::vector<harness::Subject> hits;
   for (const fs::path& file : files_in(path_ / "hits", ".phpt")) {
     if (const auto text = read_if_there(file))
-      hits.push_back(diff::Phpt::parse(*text, file.string()).program());
+      hits.push_back(harness::Phpt::parse(*text, file.string()).subject());
   }
   return hits;
 }
 
-void CampaignFolder::replace_hits(const std::vector<diff::Program>& hits) const {
+void CampaignFolder::replace_hits(const std::vector<harness::Subject>& hits) const {
   std::vector<fs::path> stale = files_in(path_ / "hits", ".phpt");
-  for (const diff::Program& hit : hits) {
-    const fs::path file = path_ / "hits" / file_name(hit.source, ".phpt");
+  for (const harness::Subject& hit : hits) {
+    const fs::path file = path_ / "hits" / file_name(hit.script, ".phpt");
     if (std::erase(stale, file) == 0)
-      support::write_file(file, as_phpt("A hit that has not been reduced", hit, hit.ini));
+      support::write_file(file, triage::as_phpt("A hit that has not been reduced", hit, hit.ini));
   }
   for (const fs::path& file : stale) {
     // A file that someone else put there is theirs.
-    const diff::Program hit = diff::Phpt::parse(support::read_file(file), file.string()).program();
-    if (file.filename() == file_name(hit.source, ".phpt")) fs::remove(file);
+    const harness::Subject hit =
+        harness::Phpt::parse(support::read_file(file), file.string()).subject();
+    if (file.filename() == file_name(hit.script, ".phpt")) fs::remove(file);
   }
 }
 

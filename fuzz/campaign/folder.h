@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/program.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/stats.h"
-#include "fuzz/stored_json.h"
+#include "harness/subject.h"
 #include "support/descriptor.h"
+#include "triage/store/stored_json.h"
 
 namespace offtrace::fuzz {
 
-Json counts_json(const Counts& counts);
+triage::Json counts_json(const Counts& counts);
 
 struct CorpusEntry {
   std::string source;
@@ -41,8 +41,8 @@ class CampaignFolder {
   void remove_from_corpus(const CorpusEntry& entry) const;
 
   // Hits that no run has had time to reduce. Their settings are in Program::ini.
-  std::vector<diff::Program> load_hits() const;
-  void replace_hits(const std::vector<diff::Program>& hits) const;
+  std::vector<harness::Subject> load_hits() const;
+  void replace_hits(const std::vector<harness::Subject>& hits) const;
 
  private:
   std::filesystem::path path_;

@@ -4,27 +4,28 @@
 
 #include <set>
 
-#include "reducers/cures/specimen.h"
+#include "reducers/reproducer.h"
+#include "triage/cures/specimen.h"
 
 namespace offtrace::fuzz {
 
 class Mask {
  public:
   // `shared` cure both a bug and a repeat of it that got past the mask, the most telling first.
-  void learn(const diff::Edges& shared);
+  void learn(const harness::Edges& shared);
   // For good: the edge has turned out to be one that right programs need.
-  void ban(diff::Edge edge);
+  void ban(harness::Edge edge);
 
-  const diff::Edges& edges() const { return edges_; }
+  const harness::Edges& edges() const { return edges_; }
 
  private:
-  diff::Edges edges_;
-  std::set<diff::Edge> met_;
+  harness::Edges edges_;
+  std::set<harness::Edge> met_;
 };
 
 // If the mask makes a right program wrong, the edge of it that does.
-std::optional<diff::Edge> find_harmful_edge(const diff::Edges& mask, diff::Target& target,
-                                            const reducers::Reproducer& right,
-                                            const diff::Outcome& reference);
+std::optional<harness::Edge> find_harmful_edge(const harness::Edges& mask, harness::Target& target,
+                                               const reducers::Reproducer& right,
+                                               const harness::Outcome& reference);
 
 }  // namespace offtrace::fuzz

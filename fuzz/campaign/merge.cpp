@@ -22,17 +22,18 @@ struct Contents {
   Stats stats;
   Coverage coverage;
   std::vector<CorpusEntry> corpus;
-  std::vector<diff::Program> hits;
-  std::vector<StoredFinding> findings;
+  std::vector<harness::Subject> hits;
+  std::vector<triage::StoredFinding> findings;
 };
 
 Contents read_campaign(const CampaignFolder& folder) {
-  Contents contents = {folder.path(),        folder.load_stats(), folder.load_coverage(),
-                       folder.load_corpus(), folder.load_hits(),  load_findings(folder.path())};
+  Contents contents = {folder.path(),          folder.load_stats(),
+                       folder.load_coverage(), folder.load_corpus(),
+                       folder.load_hits(),     triage::load_findings(folder.path())};
   // A folder that triage made has only its findings to say what they were found on.
   if (contents.stats.target.empty() && !contents.findings.empty()) {
     contents.stats.target = contents.findings.front().target;
-    contents.stats.on_php = contents.findings.front().on_php;
+    contents.stats.family = contents.findings.front().family;
   }
   return contents;
 }
@@ -56,13 +57,13 @@ std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::pa
 void join_stats(Contents& joined, const Contents& input) {
   Stats& stats = joined.stats;
   if (input.stats.target.empty()) return;
-  if (!stats.target.empty() && stats.on_php != input.stats.on_php) {
+  if (!stats.target.empty() && stats.family != input.stats.family) {
     throw support::Error(
         fmt::format("{} holds a campaign on {}, which cannot be merged with one on {}",
                     input.path.string(), input.stats.target, stats.target));
   }
   if (stats.target.empty())
-    stats.set_target(input.stats.target, input.stats.on_php, joined.path.string());
+    stats.set_target(input.stats.target, input.stats.family, joined.path.string());
   for (const Stream& stream : input.stats.streams) {
     auto ours =
         std::ranges::find_if(stats.streams, [&](const Stream& each) { return each.is(stream); });
@@ -75,7 +76,7 @@ void join_stats(Contents& joined, const Contents& input) {
 }
 
 // Its folder appears whole or not at all.
-StoredFinding copy_finding(const StoredFinding& finding, const fs::path& out) {
+triage::StoredFinding copy_finding(const triage::StoredFinding& finding, const fs::path& out) {
   const std::string name = finding.folder.filename().string();
   std::string id = name;
   for (int number = 2; fs::exists(out / "findings" / id); ++number)
@@ -83,29 +84,29 @@ StoredFinding copy_finding(const StoredFinding& finding, const fs::path& out) {
   const fs::path draft = out / ".finding.tmp";
   fs::remove_all(draft);
   fs::copy(finding.folder, draft, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
-  update_finding(draft, {{"id", id}});
+  triage::update_finding(draft, {{"id", id}});
   fs::rename(draft, out / "findings" / id);
-  StoredFinding copied = load_finding(out / "findings" / id);
+  triage::StoredFinding copied = triage::load_finding(out / "findings" / id);
   copied.is_new = true;
   return copied;
 }
 
 // A finding that is there already stays. Of new ones with one cause, the shortest is taken.
 void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
-  std::vector<const StoredFinding*> incoming;
+  std::vector<const triage::StoredFinding*> incoming;
   for (const Contents& input : inputs) {
-    for (const StoredFinding& finding : input.findings) incoming.push_back(&finding);
+    for (const triage::StoredFinding& finding : input.findings) incoming.push_back(&finding);
   }
-  std::ranges::stable_sort(incoming, {},
-                           [](const StoredFinding* each) { return fs::file_size(each->repro()); });
+  std::ranges::stable_sort(
+      incoming, {}, [](const triage::StoredFinding* each) { return fs::file_size(each->repro()); });
 
   fs::create_directories(joined.path / "findings");
-  std::vector<StoredFinding>& findings = joined.findings;
-  std::vector<reducers::Signature> signatures;
+  std::vector<triage::StoredFinding>& findings = joined.findings;
+  std::vector<triage::Signature> signatures;
   signatures.reserve(findings.size());
-  for (const StoredFinding& finding : findings) signatures.push_back(finding.signature);
+  for (const triage::StoredFinding& finding : findings) signatures.push_back(finding.signature);
   std::map<std::size_t, std::uint64_t> hits;
-  for (const StoredFinding* finding : incoming) {
+  for (const triage::StoredFinding* finding : incoming) {
     const std::size_t index = find_cause(signatures, finding->signature).value_or(findings.size());
     if (index == findings.size()) {
       findings.push_back(copy_finding(*finding, joined.path));
@@ -116,17 +117,17 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
   for (const auto& [index, count] : hits) {
     if (count <= findings[index].hits) continue;
     findings[index].hits = count;
-    update_finding(findings[index].folder, {{"hits", count}});
+    triage::update_finding(findings[index].folder, {{"hits", count}});
   }
   sort_most_unlike_first(findings);
 }
 
 template <typename Item>
-void append_unseen(std::vector<Item>& items, std::vector<Item> more) {
-  std::set<std::string> sources;
-  for (const Item& item : items) sources.insert(item.source);
+void append_unseen(std::vector<Item>& items, std::vector<Item> more, std::string Item::*text) {
+  std::set<std::string> seen;
+  for (const Item& item : items) seen.insert(item.*text);
   for (Item& item : more) {
-    if (sources.insert(item.source).second) items.push_back(std::move(item));
+    if (seen.insert(item.*text).second) items.push_back(std::move(item));
   }
 }
 
@@ -164,8 +165,8 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
     join_stats(joined, input);
     joined.coverage.features.merge(input.coverage.features);
     joined.coverage.opcodes.merge(input.coverage.opcodes);
-    append_unseen(joined.corpus, std::move(input.corpus));
-    append_unseen(joined.hits, std::move(input.hits));
+    append_unseen(joined.corpus, std::move(input.corpus), &CorpusEntry::source);
+    append_unseen(joined.hits, std::move(input.hits), &harness::Subject::script);
   }
 
   join_findings(joined, inputs);

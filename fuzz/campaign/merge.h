@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fuzz/campaign/folder.h"
-#include "fuzz/findings/store.h"
+#include "triage/store/store.h"
 
 namespace offtrace::fuzz {
 
@@ -16,7 +16,7 @@ struct MergeResult {
   std::size_t corpus = 0;
   std::size_t pruned = 0;  // programs whose features the rest of the corpus shows too
   std::size_t waiting = 0;
-  std::vector<StoredFinding> findings;  // all that `out` holds
+  std::vector<triage::StoredFinding> findings;  // all that `out` holds
 };
 
 // Runs no program and changes no input. `out` may hold a campaign already, and merging the same

@@ -7,26 +7,21 @@
 #include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/mutators/mutator.h"
+#include "fuzz/tuning.h"
 
 namespace offtrace::fuzz {
 namespace {
 
 constexpr std::array<const char*, 3> kSourceNames = {"generator", "mutator", "seed"};
 
-// Mutants of a handful of programs would be much alike.
-constexpr std::size_t kLeastCorpus = 50;
-// No source that has something to offer is starved.
-constexpr std::array<double, 3> kLeastSourceShares = {0.25, 0.05, 0.25};
-
 std::optional<syntax::Node> derive(const Plan& plan) {
   try {
     support::Random random(plan.seed);
-    syntax::Node tree = syntax::parse(plan.parent->program.source);
+    syntax::Node tree = syntax::parse(plan.parent->subject.script);
     if (plan.source == Source::Seed && !make_hot(tree, random.next())) return std::nullopt;
-    if (plan.source == Source::Mutator || random.percent(30)) {
-      // Parsing a donor takes as long as all the rest.
+    if (plan.source == Source::Mutator || random.percent(tuning::kChanceToMutateSeed)) {
       const syntax::Node donor =
-          random.percent(40) ? syntax::parse(plan.donor->program.source) : tree;
+          random.percent(tuning::kChanceOfDonor) ? syntax::parse(plan.donor->subject.script) : tree;
       mutate(tree, donor, random.next());
     }
     if (plan.profile.php_version == kEngine && plan.source == Source::Seed)
@@ -42,26 +37,30 @@ std::optional<syntax::Node> derive(const Plan& plan) {
 Candidate carry_out(const Plan& plan) {
   if (plan.parent) {
     if (const std::optional<syntax::Node> tree = derive(plan)) {
-      return {.program = {syntax::print(*tree), plan.parent->program.ini},
+      return {.subject = plan.parent->subject.with_script(syntax::print(*tree)),
               .origin = {kSourceNames[static_cast<std::size_t>(plan.source)], plan.seed,
                          plan.parent->name},
               .source = plan.source};
     }
   }
   const Program fresh = generate(plan.seed, plan.profile);
-  return {.program = {syntax::print(fresh.tree)},
+  return {.subject = {syntax::print(fresh.tree)},
           .origin = {kSourceNames[0], plan.seed},
           .features = fresh.features};
 }
 
 void Yield::add(double gain) {
-  constexpr double kKept = 1 - 1.0 / 2000;
+  constexpr double kKept = 1 - 1 / tuning::kTriesRemembered;
   gains_ = std::max(gains_ * kKept + gain, 0.0);
   tries_ = tries_ * kKept + 1;
 }
 
+double Yield::rate() const {
+  return (gains_ + tuning::kTriesAssumed) / (tries_ + tuning::kTriesAssumed);
+}
+
 double Usual::compare(double value) {
-  mean_ += (value - mean_) / 30;
+  mean_ += (value - mean_) / tuning::kProgramsCompared;
   return value == 0 ? 0 : value / mean_;
 }
 
@@ -73,32 +72,32 @@ Planner::Planner(const Profile& profile, bool guided, const std::vector<NamedPro
 Source Planner::draw_source(std::uint64_t seed) const {
   support::Random random(~seed);
   // Every seed is tried early on, whatever the others yield.
-  if (next_seed_ < seeds_.size() && random.percent(80)) return Source::Seed;
-  const std::array<bool, 3> ready = {true, guided_ && corpus_.size() >= kLeastCorpus,
-                                     !seeds_.empty()};
+  if (next_seed_ < seeds_.size() && random.percent(tuning::kChanceOfUntriedSeed))
+    return Source::Seed;
+  const std::array<bool, 3> ready = {true, guided_ && !corpus_.empty(), !seeds_.empty()};
   // The best source gets most of the tries, and not just its share.
   const auto merit = [&](std::size_t source) {
-    return ready[source] ? std::pow(by_source_[source].rate(), 3) : 0;
+    return ready[source] ? std::pow(by_source_[source].rate(), tuning::kPowerOfYield) : 0;
   };
   const double total = merit(0) + merit(1) + merit(2);
   std::array<int, 3> weights{};
   for (std::size_t source = 0; source < ready.size(); ++source) {
     if (ready[source])
-      weights[source] =
-          static_cast<int>(1000 * std::max(merit(source) / total, kLeastSourceShares[source]));
+      weights[source] = static_cast<int>(
+          1000 * std::max(merit(source) / total, tuning::kLeastSourceShares[source]));
   }
   return static_cast<Source>(random.weighted(weights));
 }
 
-// Multiplies the odds of each feature by the cube of how much better programs with it have done
-// than those without. The bounds keep programs small, and every feature alive.
+// Raises the odds of each feature by how much better programs with it have done than those without.
 Profile Planner::steered_profile() const {
   Profile steered = profile_;
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     int& chance = steered.chances[feature];
     if (chance == 0 || chance == 100) continue;
     const double ratio = with_feature_[feature].rate() / without_feature_[feature].rate();
-    const double advantage = std::clamp(ratio * ratio * ratio, 0.5, 8.0);
+    const double advantage = std::clamp(std::pow(ratio, tuning::kPowerOfYield),
+                                        tuning::kLeastAdvantage, tuning::kMostAdvantage);
     chance = static_cast<int>(100 * chance * advantage / (chance * advantage + 100 - chance));
   }
   return steered;
@@ -112,29 +111,18 @@ Plan Planner::plan(std::uint64_t seed) {
     plan.parent = seeds_[next_seed_++ % seeds_.size()];
     plan.donor = random.pick(seeds_);
   } else if (plan.source == Source::Mutator) {
-    // Later entries showed what thousands of others did not.
-    const std::size_t recent = std::max(corpus_.size() / 5, std::size_t{1});
-    plan.parent =
-        corpus_[corpus_.size() - 1 - random.below(random.percent(60) ? recent : corpus_.size())];
+    plan.parent = random.pick(corpus_);
     plan.donor = random.pick(corpus_);
   }
   return plan;
 }
 
-void Planner::reward(const Candidate& candidate, double gain) {
-  reward_source(candidate, gain);
-  reward_features(candidate, gain);
-}
-
 // A mutant has its parent's rare features, so only what is new can speak for a source.
-void Planner::reward_coverage(const Candidate& candidate, std::size_t new_features, double rarity) {
-  reward_source(candidate, usual_novelty_.compare(static_cast<double>(new_features)));
+void Planner::reward(const Candidate& candidate, std::size_t new_features, double rarity) {
+  by_source_[static_cast<std::size_t>(candidate.source)].add(
+      usual_novelty_.compare(static_cast<double>(new_features)));
   if (candidate.source == Source::Generator)
     reward_features(candidate, usual_rarity_.compare(rarity));
-}
-
-void Planner::reward_source(const Candidate& candidate, double gain) {
-  if (guided_) by_source_[static_cast<std::size_t>(candidate.source)].add(gain);
 }
 
 void Planner::reward_features(const Candidate& candidate, double gain) {
@@ -144,10 +132,10 @@ void Planner::reward_features(const Candidate& candidate, double gain) {
   }
 }
 
-bool Planner::add_to_corpus(diff::Program program) {
-  const bool has_room = corpus_.size() < kLargestCorpus;
+bool Planner::add_to_corpus(harness::Subject subject) {
+  const bool has_room = corpus_.size() < tuning::kLargestCorpus;
   if (!has_room) corpus_.erase(corpus_.begin());
-  corpus_.push_back(std::make_shared<NamedProgram>(NamedProgram{.program = std::move(program)}));
+  corpus_.push_back(std::make_shared<NamedProgram>(NamedProgram{.subject = std::move(subject)}));
   return has_room;
 }
 

@@ -9,15 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/program.h"
-#include "fuzz/findings/finding.h"
 #include "fuzz/generator/profile.h"
+#include "harness/subject.h"
+#include "triage/finding.h"
 
 namespace offtrace::fuzz {
 
 struct NamedProgram {
   std::string name;
-  diff::Program program;
+  harness::Subject subject;
 };
 
 enum class Source : std::uint8_t { Generator, Mutator, Seed };
@@ -32,8 +32,8 @@ struct Plan {
 };
 
 struct Candidate {
-  diff::Program program;
-  Origin origin;
+  harness::Subject subject;
+  triage::Origin origin;
   Source source = Source::Generator;
   FeatureSet features;  // of a fresh program
 };
@@ -45,14 +45,14 @@ Candidate carry_out(const Plan& plan);
 class Yield {
  public:
   void add(double gain);
-  double rate() const { return (gains_ + 10) / (tries_ + 10); }
+  double rate() const;
 
  private:
   double gains_ = 0;
   double tries_ = 0;
 };
 
-// Novelty falls off a thousandfold in a campaign, and the first programs would outweigh the rest.
+// Keeps the first programs, which show the most that is new, from outweighing the rest.
 class Usual {
  public:
   // The value as a multiple of those that came lately.
@@ -64,25 +64,22 @@ class Usual {
 
 class Planner {
  public:
-  static constexpr std::size_t kLargestCorpus = 5000;
-
   // Without guidance there are no mutants, and the profile's chances never change.
   Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds);
 
   Plan plan(std::uint64_t seed);
-  // The unit of `gain` is what an average program has lately shown that was new.
-  void reward(const Candidate& candidate, double gain);
+
   // See Rarity for `rarity`.
-  void reward_coverage(const Candidate& candidate, std::size_t new_features, double rarity);
+  void reward(const Candidate& candidate, std::size_t new_features, double rarity);
 
   // Returns false if the corpus was full, and the program took another's place.
-  bool add_to_corpus(diff::Program program);
+  bool add_to_corpus(harness::Subject subject);
   std::size_t corpus_size() const { return corpus_.size(); }
 
  private:
   Source draw_source(std::uint64_t seed) const;
   Profile steered_profile() const;
-  void reward_source(const Candidate& candidate, double gain);
+
   void reward_features(const Candidate& candidate, double gain);
 
   Profile profile_;

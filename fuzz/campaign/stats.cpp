@@ -25,14 +25,15 @@ Counts operator-(Counts later, const Counts& earlier) {
   return later;
 }
 
-void Stats::set_target(const std::string& name, bool is_php, const std::string& folder) {
-  if (!target.empty() && on_php != is_php) {
+void Stats::set_target(const std::string& name, const harness::Family& sort,
+                       const std::string& folder) {
+  if (!target.empty() && family != sort) {
     throw support::Error(
         fmt::format("{} holds a campaign on {}, which cannot go on with {}; give another --out",
                     folder, target, name));
   }
   target = name;
-  on_php = is_php;
+  family = sort;
 }
 
 void Stats::record(const Sample& sample) {

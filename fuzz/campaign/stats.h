@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/family.h"
+#include "triage/reports/page.h"
+
 namespace offtrace::fuzz {
 
 // Member, which is also the name in JSON.
@@ -50,22 +53,17 @@ struct Stream {
   bool is(const Stream& other) const { return seed == other.seed && shard == other.shard; }
 };
 
-struct Sample {
-  double seconds = 0;
-  std::uint64_t programs = 0;
-  std::uint64_t features = 0;
-  std::uint64_t findings = 0;
-};
+using triage::Sample;
 
 struct Stats {
   std::string target;  // as TargetInfo names it; empty in a new campaign
-  bool on_php = false;
+  harness::Family family;
   Counts counts;
   std::vector<Stream> streams;  // the one in use is the last
   std::vector<Sample> history;
 
   // Throws support::Error if the campaign in `folder` has run on the other sort of target.
-  void set_target(const std::string& name, bool is_php, const std::string& folder);
+  void set_target(const std::string& name, const harness::Family& sort, const std::string& folder);
   // Keeps a few hundred samples, evenly spread, and always the latest.
   void record(const Sample& sample);
 };

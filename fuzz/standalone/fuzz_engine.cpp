@@ -10,7 +10,7 @@
 namespace offtrace::fuzz {
 namespace {
 
-constexpr diff::Mode kMode = diff::Mode::OFFTRACE_MODE;
+constexpr harness::Mode kMode = harness::Mode::OFFTRACE_MODE;
 
 // libFuzzer counts these as coverage, and clears them before each input.
 alignas(8) __attribute__((

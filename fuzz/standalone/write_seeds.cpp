@@ -22,7 +22,7 @@ constexpr std::size_t kLargestSeed = 4096;  // libFuzzer's default for -max_len
 int main(int argc, char** argv) try {
   using namespace offtrace;
   if (argc != 3) return 2;
-  const std::optional<diff::Mode> mode = diff::find_mode(argv[1]);
+  const std::optional<harness::Mode> mode = harness::find_mode(argv[1]);
   const fuzz::Profile profile =
       mode ? fuzz::profile_for(*mode) : fuzz::Profile::for_embedded_php(kOldestPhp);
   for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {

@@ -39,14 +39,14 @@ bool delete_spans(Search& search, Cuts (*cut)(std::string_view), std::size_t len
                   std::size_t stride) {
   bool improved = false;
   for (std::optional<std::size_t> next = 0; next;) {
-    const Cuts cuts = cut(search.best().program.source);
+    const Cuts cuts = cut(search.best().subject.script);
     const std::size_t pieces = cuts.size() - 1;
     next = search.choose(*next, (pieces + stride - 1) / stride, [&](std::size_t run) {
       const std::size_t end = pieces - run * stride;
       const std::size_t start = end - std::min(end, length);
       Reproducer candidate = search.best();
-      candidate.program.source.erase(cuts[start], cuts[end] - cuts[start]);
-      candidate.program.origin.clear();
+      candidate.subject = candidate.subject.with_script(
+          std::string(candidate.subject.script).erase(cuts[start], cuts[end] - cuts[start]));
       return candidate;
     });
     improved = improved || next;
@@ -58,7 +58,7 @@ bool delete_spans(Search& search, Cuts (*cut)(std::string_view), std::size_t len
 bool delete_pieces(Search& search, Cuts (*cut)(std::string_view)) {
   constexpr std::size_t kShortRun = 4;
   bool improved = false;
-  for (std::size_t length = std::bit_floor(cut(search.best().program.source).size());
+  for (std::size_t length = std::bit_floor(cut(search.best().subject.script).size());
        length >= kShortRun; length /= 2) {
     improved |= delete_spans(search, cut, length, length);
   }

@@ -13,11 +13,11 @@ bool attempt(Search& search, const std::function<void(Reproducer&)>& change) {
 
 bool drop_from_comment(Search& search) {
   bool improved = false;
-  for (const auto& setting : settings_in_comment(search.best().program.source)) {
+  for (const auto& setting : settings_in_comment(search.best().subject.script)) {
     improved |= attempt(search, [&](Reproducer& next) {
-      diff::Ini rest = settings_in_comment(next.program.source);
+      harness::Ini rest = settings_in_comment(next.subject.script);
       rest.erase(setting.first);
-      set_settings_in_comment(next.program, rest);
+      set_settings_in_comment(next.subject, rest);
     });
   }
   return improved;
@@ -28,19 +28,21 @@ bool drop_from_comment(Search& search) {
 bool drop_settings(Search& search) {
   const Reproducer before = search.best();
   bool improved = false;
-  for (const auto& setting : before.program.ini) {
-    improved |= attempt(search, [&](Reproducer& next) { next.program.ini.erase(setting.first); });
+  for (const auto& setting : before.subject.ini) {
+    improved |= attempt(search, [&](Reproducer& next) { next.subject.ini.erase(setting.first); });
   }
   if (search.parses()) {
-    if (search.choose(at_defaults(search.best()))) return true;
+    if (search.choose(at_defaults(search.profile(), search.best()))) return true;
     improved |= drop_from_comment(search);
   }
   for (const auto& setting : before.configuration.ini) {
-    if (is_switch(setting.first)) continue;
+    if (search.profile().is_switch(setting.first)) continue;
     improved |=
         attempt(search, [&](Reproducer& next) { next.configuration.ini.erase(setting.first); });
   }
-  improved |= attempt(search, [](Reproducer& next) { name_jit_mode(next.configuration); });
+  improved |= attempt(search, [&](Reproducer& next) {
+    next.configuration = search.profile().with_mode_by_name(next.configuration);
+  });
   return improved;
 }
 

@@ -56,14 +56,14 @@ Edits propose(const Outline& outline) {
 
 bool warm_up(Search& search) {
   const Reproducer& best = search.best();
-  if (at_defaults(best).configuration == best.configuration &&
+  if (at_defaults(search.profile(), best).configuration == best.configuration &&
       search.outline().root().node.text.empty()) {
     return false;
   }
   const Edits edits = propose(search.outline());
   const auto make = [&](std::size_t index) {
     const std::optional<Reproducer> candidate = search.edited(edits[index]);
-    return candidate ? std::optional(at_defaults(*candidate)) : std::nullopt;
+    return candidate ? std::optional(at_defaults(search.profile(), *candidate)) : std::nullopt;
   };
   return search.choose(0, edits.size(), make).has_value();
 }

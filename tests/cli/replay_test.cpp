@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/cli/offtrace.h"
+#include "tests/common/programs.h"
 #include "tests/common/real_php.h"
-#include "tests/diff/programs.h"
 
 namespace offtrace::tests {
 namespace {

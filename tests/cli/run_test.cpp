@@ -5,7 +5,7 @@
 
 #include "support/text.h"
 #include "tests/cli/offtrace.h"
-#include "tests/diff/programs.h"
+#include "tests/common/programs.h"
 
 namespace offtrace::tests {
 namespace {

@@ -6,20 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/target.h"
+#include "harness/target.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::tests {
 
-constexpr diff::Edge edge_for(char letter) {
-  return 2 * static_cast<diff::Edge>(letter);
+constexpr harness::Edge edge_for(char letter) {
+  return 2 * static_cast<harness::Edge>(letter);
 }
 
 inline reducers::Reproducer lettered(const std::string& letters) {
-  return {{letters}, {diff::Mode::Tracing}};
+  return {{letters}, {harness::Mode::Tracing}};
 }
 
-class PretendCompiler : public diff::Target {
+class PretendCompiler : public harness::Target, private harness::Instrumentation {
  public:
   // A program that has it goes wrong if it is blocked, unless the program has a '!'.
   static constexpr char kNeeded = 'N';
@@ -28,41 +28,59 @@ class PretendCompiler : public diff::Target {
   // A program is wrong if it has all the letters of a bug, and none of them is blocked.
   explicit PretendCompiler(std::vector<std::string> bugs) : bugs_(std::move(bugs)) {}
 
-  const diff::TargetInfo& info() const override { return info_; }
+  const harness::TargetProfile& profile() const override { return profile_; }
   std::unique_ptr<Target> clone() const override {
     return std::make_unique<PretendCompiler>(bugs_);
   }
-  std::vector<diff::Configuration> matrix(const diff::Program& /*program*/) const override {
-    return {{diff::Mode::Tracing}};
-  }
-  diff::Configuration vary(std::uint64_t /*seed*/) const override { return {diff::Mode::Tracing}; }
-  diff::Ini common_ini(const diff::Program& /*program*/) const override { return {}; }
-  std::string code_id() const override { return "pretend"; }
 
-  diff::Outcome run(const diff::Program& program, const diff::Configuration& configuration,
-                    const diff::RunOptions& options) override {
-    const bool compiles = configuration.mode != diff::Mode::Interpreter;
+  harness::Outcome run(const harness::Subject& subject, const harness::Configuration& configuration,
+                       const harness::RunOptions& /*options*/) override {
+    return pretend(subject, configuration, {}).first;
+  }
+
+  harness::Instrumentation* instrumentation() override { return this; }
+
+ private:
+  std::string code_id() const override { return "pretend"; }
+  std::string describe(harness::Edge edge) const override { return {static_cast<char>(edge / 2)}; }
+
+  harness::Edges watch(const harness::Subject& subject, const harness::Configuration& configuration,
+                       const harness::Limits& /*limits*/) override {
+    return pretend(subject, configuration, {}).second;
+  }
+
+  harness::Outcome run_without(std::span<const harness::Edge> blocked,
+                               const harness::Subject& subject,
+                               const harness::Configuration& configuration,
+                               const harness::Limits& /*limits*/) override {
+    return pretend(subject, configuration, blocked).first;
+  }
+
+  std::pair<harness::Outcome, harness::Edges> pretend(
+      const harness::Subject& subject, const harness::Configuration& configuration,
+      std::span<const harness::Edge> blocked) const {
+    const bool compiles = configuration.mode != harness::Mode::Interpreter;
     const auto has = [&](char letter) {
-      return !program.source.starts_with("<?php") &&
-             program.source.find(letter) != std::string::npos;
+      return !subject.script.starts_with("<?php") &&
+             subject.script.find(letter) != std::string::npos;
     };
     const auto takes = [&](char letter) {
       return has(letter) && (compiles || letter == kInterpreted) &&
-             std::ranges::count(options.blocked, edge_for(letter)) == 0;
+             std::ranges::count(blocked, edge_for(letter)) == 0;
     };
-    diff::Outcome outcome = {.output = "right"};
+    harness::Outcome outcome = {.output = "right"};
+    harness::Edges edges;
     for (char letter = 'A'; letter <= 'z'; ++letter) {
-      if (options.list_edges && takes(letter)) outcome.edges.push_back(edge_for(letter));
+      if (takes(letter)) edges.push_back(edge_for(letter));
     }
     for (const std::string& bug : bugs_) {
       if (std::ranges::all_of(bug, takes)) outcome.output = "wrong";
     }
     if (compiles && has(kNeeded) && !takes(kNeeded) && !has('!')) outcome.output = "broken";
-    return outcome;
+    return {outcome, edges};
   }
 
- private:
-  diff::TargetInfo info_;
+  harness::TargetProfile profile_;
   std::vector<std::string> bugs_;
 };
 

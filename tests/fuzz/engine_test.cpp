@@ -4,13 +4,15 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/diff/oracle.h"
 #include "engine/runtime/faults.h"
 #include "engine/syntax/printer.h"
-#include "fuzz/campaign/campaign.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/in_process.h"
 #include "fuzz/mutators/next_input.h"
+#include "fuzz/target_programs.h"
+#include "harness/builtin/builtin_target.h"
+#include "harness/oracle.h"
+#include "harness/php/php_target.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "tests/common/real_php.h"
@@ -18,7 +20,7 @@
 namespace offtrace::fuzz {
 namespace {
 
-using diff::Mode;
+using harness::Mode;
 using testing::HasSubstr;
 
 std::string source_for(std::uint64_t seed, const Profile& profile) {
@@ -44,29 +46,29 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
   REQUIRE_INSTALLED(tests::php_85());
-  const auto engine = diff::open_target({});
-  const auto php = diff::open_target({.php = tests::php_85()});
+  const auto engine = harness::builtin::open();
+  const auto php = harness::php::open({.path = tests::php_85()});
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
-    const diff::Program program = {source_for(seed, Profile::for_engine())};
-    const diff::RunOptions patiently = {.limits = diff::kGenerousLimits};
-    const diff::Outcome ours = engine->run(program, {}, patiently);
-    ASSERT_EQ(ours.end, diff::End::Finished) << "seed " << seed << ": " << ours.message;
-    ASSERT_EQ(ours.output, php->run(program, {}, patiently).output) << "seed " << seed;
+    const harness::Subject subject = {source_for(seed, Profile::for_engine())};
+    const harness::RunOptions patiently = {.limits = harness::kGenerousLimits};
+    const harness::Outcome ours = engine->run(subject, {}, patiently);
+    ASSERT_EQ(ours.end, harness::End::Finished) << "seed " << seed << ": " << ours.message;
+    ASSERT_EQ(ours.output, php->run(subject, {}, patiently).output) << "seed " << seed;
   }
 }
 
 void expect_valid_and_hot(const std::string& path) {
   constexpr int kPrograms = 100;
-  const auto php = diff::open_target(
-      {.php = path, .ini = {{"opcache.jit_hot_loop", "2"}, {"opcache.jit_hot_side_exit", "2"}}});
-  const diff::Configuration tracing = php->matrix({})[1];
+  const auto php = harness::php::open(
+      {.path = path, .ini = {{"opcache.jit_hot_loop", "2"}, {"opcache.jit_hot_side_exit", "2"}}});
+  const harness::Configuration tracing = php->profile().matrix({})[1];
   int valid = 0;
   int side_traced = 0;
   for (int seed = 0; seed < kPrograms; ++seed) {
-    const diff::Program program = {source_for(seed, profile_for(php->info()))};
-    const diff::Outcome reference = php->run(program, {}, {.limits = diff::kGenerousLimits});
-    valid += reference.end == diff::End::Finished && reference.exit_code == 0;
-    side_traced += php->run(program, tracing, {}).jit.side_traces > 0;
+    const harness::Subject subject = {source_for(seed, profile_for(php->info()))};
+    const harness::Outcome reference = php->run(subject, {}, {.limits = harness::kGenerousLimits});
+    valid += reference.end == harness::End::Finished && reference.exit_code == 0;
+    side_traced += php->run(subject, tracing, {}).jit.side_traces > 0;
   }
   EXPECT_GE(valid, kPrograms * 97 / 100);
   EXPECT_GE(side_traced, kPrograms * 80 / 100);

@@ -24,7 +24,7 @@ std::string bare(const std::string& code) {
 
 void expect_pass(bool (*pass)(Search&), const std::string& input, Wanting::Test test,
                  const std::string& expected) {
-  EXPECT_EQ(run_pass(pass, {{bare(input)}}, std::move(test)).program.source, bare(expected));
+  EXPECT_EQ(run_pass(pass, {{bare(input)}}, std::move(test)).subject.script, bare(expected));
 }
 
 TEST(DeleteUnused, FollowsCallsFromTheTopLevel) {
@@ -71,8 +71,8 @@ TEST(HoistExpressions, KeepsOnlyTheOperandThatMatters) {
 
 TEST(SimplifyRepeats, ChangesAllCopiesTogether) {
   const auto both_alike = [](const Reproducer& candidate) {
-    const syntax::Node file = syntax::parse(candidate.program.source);
-    return file[0][0] == file[1][0] && support::contains(candidate.program.source, "&");
+    const syntax::Node file = syntax::parse(candidate.subject.script);
+    return file[0][0] == file[1][0] && support::contains(candidate.subject.script, "&");
   };
   expect_pass(simplify_repeats, "echo ($a & 1) + 5; echo ($a & 1) + 5;", both_alike,
               "echo $a & 1; echo $a & 1;");
@@ -168,18 +168,18 @@ TEST(RenameEverything, GivesShortNamesInOrder) {
 
 TEST(DeleteText, WorksOnWhatDoesNotParse) {
   const Reproducer broken{{"<?php\none;\n) two keep ( three\nfour;\n"}};
-  EXPECT_EQ(run_pass(delete_lines, broken, text_has({"<?php", "keep"})).program.source,
+  EXPECT_EQ(run_pass(delete_lines, broken, text_has({"<?php", "keep"})).subject.script,
             "<?php\n) two keep ( three\n");
   const std::string tokens =
-      run_pass(delete_tokens, broken, text_has({"<?php", "keep"})).program.source;
+      run_pass(delete_tokens, broken, text_has({"<?php", "keep"})).subject.script;
   EXPECT_EQ(support::trim(support::replace_all(tokens, "<?php", "")), "keep");
 }
 
-const diff::Configuration kEager = {diff::Mode::Tracing,
-                                    {{"opcache.enable_cli", "1"},
-                                     {"opcache.jit", "1254"},
-                                     {"opcache.jit_hot_func", "1"},
-                                     {"opcache.jit_hot_loop", "1"}}};
+const harness::Configuration kEager = {harness::Mode::Tracing,
+                                       {{"opcache.enable_cli", "1"},
+                                        {"opcache.jit", "1254"},
+                                        {"opcache.jit_hot_func", "1"},
+                                        {"opcache.jit_hot_loop", "1"}}};
 
 bool has_eager_loops(const Reproducer& candidate) {
   return candidate.configuration.ini.contains("opcache.jit_hot_loop");
@@ -188,10 +188,10 @@ bool has_eager_loops(const Reproducer& candidate) {
 TEST(DropSettings, KeepsTheSwitchesAndWhatTheBugNeeds) {
   const Reproducer start{{bare("f();"), {{"precision", "3"}}}, kEager};
   const Reproducer result = run_pass(drop_settings, start, has_eager_loops);
-  EXPECT_EQ(result.program.ini, diff::Ini());
-  EXPECT_EQ(result.configuration.ini, (diff::Ini{{"opcache.enable_cli", "1"},
-                                                 {"opcache.jit", "tracing"},
-                                                 {"opcache.jit_hot_loop", "1"}}));
+  EXPECT_EQ(result.subject.ini, harness::Ini());
+  EXPECT_EQ(result.configuration.ini, (harness::Ini{{"opcache.enable_cli", "1"},
+                                                    {"opcache.jit", "tracing"},
+                                                    {"opcache.jit_hot_loop", "1"}}));
 }
 
 TEST(WarmUp, TradesThresholdsForTrips) {
@@ -199,9 +199,9 @@ TEST(WarmUp, TradesThresholdsForTrips) {
   const Reproducer result = run_pass(warm_up, start, [](const Reproducer& candidate) {
     return has_eager_loops(candidate) || text_has({"< 200"})(candidate);
   });
-  EXPECT_EQ(result.program.source, bare("for ($i = 0; $i < 200; $i++) { f(); }"));
+  EXPECT_EQ(result.subject.script, bare("for ($i = 0; $i < 200; $i++) { f(); }"));
   EXPECT_EQ(result.configuration.ini,
-            (diff::Ini{{"opcache.enable_cli", "1"}, {"opcache.jit", "tracing"}}));
+            (harness::Ini{{"opcache.enable_cli", "1"}, {"opcache.jit", "tracing"}}));
 }
 
 }  // namespace

@@ -6,12 +6,26 @@
 #include <string>
 #include <vector>
 
-#include "engine/diff/target.h"
 #include "engine/syntax/printer.h"
+#include "harness/builtin/builtin_target.h"
+#include "harness/target.h"
 #include "reducers/predicate.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
+
+// A target that, like PHP, has a switch, and a setting that gives the mode by digits or by name.
+class JitByDigits final : public harness::TargetProfile {
+  bool is_switch(std::string_view setting) const override {
+    return setting == "opcache.enable_cli" || setting == "opcache.jit";
+  }
+
+  harness::Configuration with_mode_by_name(harness::Configuration configuration) const override {
+    if (configuration.ini.contains("opcache.jit"))
+      configuration.ini["opcache.jit"] = name_of(configuration.mode);
+    return configuration;
+  }
+};
 
 // It runs programs only in the built-in interpreter, for the passes that ask for values.
 class Wanting : public Predicate {
@@ -21,29 +35,31 @@ class Wanting : public Predicate {
   explicit Wanting(Test test) : test_(std::move(test)) {}
 
   bool holds(const Reproducer& candidate, unsigned /*job*/) override { return test_(candidate); }
+  const harness::TargetProfile& profile() const override { return profile_; }
   bool needs_sound_programs() const override { return true; }
-  std::optional<std::string> reference_output(const diff::Program& program) override {
-    return engine_->run(program, {}, {}).output;
+  std::optional<std::string> reference_output(const harness::Subject& subject) override {
+    return engine_->run(subject, {}, {}).output;
   }
 
  private:
   Test test_;
-  std::unique_ptr<diff::Target> engine_ = diff::open_target({});
+  JitByDigits profile_;
+  std::unique_ptr<harness::Target> engine_ = harness::builtin::open();
 };
 
 inline Wanting::Test text_has(std::vector<std::string> parts) {
   return [parts = std::move(parts)](const Reproducer& candidate) {
     return std::ranges::all_of(parts, [&](const std::string& part) {
-      return support::contains(candidate.program.source, part);
+      return support::contains(candidate.subject.script, part);
     });
   };
 }
 
 // Holds if the built-in interpreter prints exactly this.
 inline Wanting::Test prints(std::string output) {
-  const std::shared_ptr<diff::Target> engine = diff::open_target({});
+  const std::shared_ptr<harness::Target> engine = harness::builtin::open();
   return [engine, output = std::move(output)](const Reproducer& candidate) {
-    return engine->run(candidate.program, {}, {}).output == output;
+    return engine->run(candidate.subject, {}, {}).output == output;
   };
 }
 

@@ -6,14 +6,19 @@
 #include <mutex>
 #include <set>
 
+#include "tests/common/pretend_target.h"
 #include "tests/reducers/predicates.h"
-#include "tests/reducers/pretend_target.h"
 
 namespace offtrace::reducers {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
+using tests::kCrash;
+using tests::kFlood;
+using tests::kRight;
+using tests::kWrong;
+using tests::PretendTarget;
 
 const std::string kProgram = php(R"(
 class Box {
@@ -28,10 +33,10 @@ echo md5(serialize($sum)), "\n";)");
 
 TEST(Reducer, GivesTheSameResultForAnyNumberOfJobs) {
   Wanting predicate(text_has({"^", "%", "for"}));
-  const std::string alone = reduce(predicate, {{kProgram}}).best.program.source;
+  const std::string alone = reduce(predicate, {{kProgram}}).best.subject.script;
   EXPECT_LT(alone.size(), kProgram.size() / 3);
   for (const unsigned jobs : {2, 5}) {
-    EXPECT_EQ(reduce(predicate, {{kProgram}}, {.jobs = jobs}).best.program.source, alone);
+    EXPECT_EQ(reduce(predicate, {{kProgram}}, {.jobs = jobs}).best.subject.script, alone);
   }
 }
 
@@ -39,7 +44,7 @@ TEST(Reducer, NeverTestsAFailedCandidateAgain) {
   std::set<std::string> failed;
   Wanting predicate([&](const Reproducer& candidate) {
     const bool holds = text_has({"^", "new"})(candidate);
-    EXPECT_TRUE(holds || failed.insert(candidate.program.source).second);
+    EXPECT_TRUE(holds || failed.insert(candidate.subject.script).second);
     return holds;
   });
   reduce(predicate, {{kProgram}});
@@ -53,43 +58,45 @@ TEST(Reducer, FallsBackOnLinesAndTokensWithANote) {
   EXPECT_THAT(reduction.notes, testing::ElementsAre(HasSubstr("line 3 does not parse")));
 }
 
-Reduction reduce_on(diff::Target& target, const std::string& source) {
-  const diff::Judgement judgement = diff::Oracle(target, {}).judge({source});
+Reduction reduce_on(harness::Target& target, const std::string& source) {
+  const harness::Judgement judgement = harness::Oracle(target, {}).judge({source});
   EXPECT_TRUE(judgement.diverges());
   return reduce(target, {source}, judgement);
 }
 
 TEST(SameBug, StaysOnItsBugAndSavesTheOther) {
   // The crash shows only once the class has gone.
-  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
-    if (configuration.mode != diff::Mode::Tracing || !support::contains(source, "^")) return kRight;
+  PretendTarget target([](std::string_view source, const harness::Configuration& configuration) {
+    if (configuration.mode != harness::Mode::Tracing || !support::contains(source, "^"))
+      return kRight;
     return support::contains(source, "class") ? kWrong : kCrash;
   });
   const Reduction reduction = reduce_on(target, kProgram);
-  EXPECT_EQ(reduction.judgement.kind, diff::Kind::Output);
-  EXPECT_THAT(reduction.best.program.source, HasSubstr("class"));
+  EXPECT_EQ(reduction.judgement.kind, harness::Kind::Output);
+  EXPECT_THAT(reduction.best.subject.script, HasSubstr("class"));
   ASSERT_EQ(reduction.other_bugs.size(), 1);
-  EXPECT_EQ(reduction.other_bugs[0].judgement.kind, diff::Kind::Crash);
-  EXPECT_THAT(reduction.other_bugs[0].program.source, Not(HasSubstr("class")));
+  EXPECT_EQ(reduction.other_bugs[0].judgement.kind, harness::Kind::Crash);
+  EXPECT_THAT(reduction.other_bugs[0].subject.script, Not(HasSubstr("class")));
 }
 
 TEST(SameBug, LeavesRoomForAWrongRunThatPrintsFarMore) {
-  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
-    return configuration.mode == diff::Mode::Tracing && support::contains(source, "^") ? kFlood
-                                                                                       : kRight;
+  PretendTarget target([](std::string_view source, const harness::Configuration& configuration) {
+    return configuration.mode == harness::Mode::Tracing && support::contains(source, "^") ? kFlood
+                                                                                          : kRight;
   });
   const Reduction reduction = reduce_on(target, kProgram);
-  EXPECT_EQ(reduction.judgement.kind, diff::Kind::Output);
+  EXPECT_EQ(reduction.judgement.kind, harness::Kind::Output);
   EXPECT_LT(reduction.tokens_after, reduction.tokens_before / 5);
 }
 
 TEST(SameBug, AllowsNoNewWarning) {
-  PretendTarget target([](std::string_view source, const diff::Configuration& configuration) {
-    return configuration.mode == diff::Mode::Tracing && support::contains(source, "['k']") ? kWrong
-                                                                                           : kRight;
+  PretendTarget target([](std::string_view source, const harness::Configuration& configuration) {
+    return configuration.mode == harness::Mode::Tracing && support::contains(source, "['k']")
+               ? kWrong
+               : kRight;
   });
   const Reduction reduction = reduce_on(target, php("$a = ['j' => 1, 'k' => 2]; echo $a['k'];"));
-  EXPECT_THAT(reduction.best.program.source, HasSubstr("'k' =>"));
+  EXPECT_THAT(reduction.best.subject.script, HasSubstr("'k' =>"));
   EXPECT_THAT(reduction.judgement.reference().output, Not(HasSubstr("Warning")));
 }
 

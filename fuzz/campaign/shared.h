@@ -1,0 +1,35 @@
+// All that a campaign's jobs share. Each part has a lock of its own, and none is taken inside
+// another's.
+#pragma once
+
+#include <mutex>
+
+#include "fuzz/campaign/guide.h"
+#include "fuzz/campaign/mask.h"
+#include "fuzz/campaign/schedule.h"
+#include "fuzz/campaign/tally.h"
+#include "support/guarded.h"
+#include "triage/triage.h"
+
+namespace offtrace::fuzz {
+
+struct Shared {
+  // Opens or creates the campaign's folder. Throws support::Error.
+  Shared(harness::Target& target, const CampaignOptions& given);
+
+  Status status();
+
+  const CampaignOptions& options;
+  const CampaignFolder folder;
+  support::Guarded<Tally> tally;
+  triage::Triage triage;
+  support::Guarded<Guide> guide;
+  support::Guarded<Schedule> schedule;
+  support::Guarded<Mask> mask;
+  support::Stopwatch clock;
+
+  // Held, before any of the others, to file a finding or to tell the user something.
+  std::mutex announcing;
+};
+
+}  // namespace offtrace::fuzz

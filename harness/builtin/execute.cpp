@@ -1,0 +1,199 @@
+#include "harness/builtin/execute.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "engine/bytecode/compiler.h"
+#include "engine/bytecode/disassembler.h"
+#include "engine/bytecode/optimizer.h"
+#include "engine/bytecode/verifier.h"
+#include "engine/interp/machine.h"
+#include "engine/jit/jit.h"
+#include "engine/jit/lockstep/lockstep.h"
+#include "engine/runtime/heap.h"
+#include "engine/syntax/parser.h"
+
+namespace offtrace::harness::builtin {
+namespace {
+
+using runtime::Stop;
+
+constexpr int kFatalExitCode = 255;
+constexpr std::array<std::string_view, 5> kDumps = {"bytecode", "ir", "intervals", "asm", "exits"};
+
+// `comment` is the program's first-line comment: "offtrace: name=value name=value".
+jit::Settings settings_for(const std::string& comment, const Ini& overrides) {
+  jit::Settings settings;
+  std::istringstream words(comment.substr(comment.find(':') + 1));
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    settings.set(word.substr(0, equals),
+                 equals == std::string::npos ? "" : word.substr(equals + 1));
+  }
+  for (const auto& [name, value] : overrides) settings.set(name, value);
+  return settings;
+}
+
+EngineResult::End end_for(Stop::Reason reason) {
+  switch (reason) {
+    case Stop::Reason::Unsupported: return EngineResult::End::Unsupported;
+    case Stop::Reason::StepLimit: return EngineResult::End::StepLimit;
+    case Stop::Reason::MemoryLimit: return EngineResult::End::MemoryLimit;
+    case Stop::Reason::OutputLimit: return EngineResult::End::OutputLimit;
+    case Stop::Reason::DepthLimit: return EngineResult::End::DepthLimit;
+    case Stop::Reason::CheckFailed: return EngineResult::End::CheckFailed;
+    default: return EngineResult::End::Finished;
+  }
+}
+
+class Execution {
+ public:
+  Execution(const EngineRequest& request, const ParsedProgram& parsed, EngineResult& result)
+      : request_(request), parsed_(parsed), result_(result) {}
+
+  void perform() {
+    for (const std::string& dump : request_.dumps) {
+      if (std::find(kDumps.begin(), kDumps.end(), dump) != kDumps.end()) continue;
+      throw std::invalid_argument(fmt::format(
+          "there is no dump '{}' (there are bytecode, ir, intervals, asm and exits)", dump));
+    }
+    jit::Compilation compilation;
+    compilation.settings = settings_for(parsed_.file.text, request_.settings);
+    compilation.faults = request_.faults;
+    compilation.checkers = request_.checkers;
+    compilation.dumps = {dumps("ir"), dumps("intervals"), dumps("asm"), dumps("exits"),
+                         request_.on_dump};
+    jit::Jit jit(compilation);
+    run(request_.mode == Mode::Tracing ? &jit : nullptr);
+
+    const jit::Statistics& statistics = jit.statistics();
+    result_.root_traces = statistics.root_traces;
+    result_.side_traces = statistics.side_traces;
+    result_.aborted_traces = statistics.aborted_traces;
+    result_.trace_entries = statistics.entries;
+    result_.exits = statistics.exits;
+    result_.features = compilation.features();
+    result_.rewrites = compilation.rewrites();
+    result_.last_rewrite = compilation.last_rewrite();
+    check_exits(jit.take_exit_log());
+  }
+
+ private:
+  bool dumps(std::string_view what) const {
+    return std::find(request_.dumps.begin(), request_.dumps.end(), what) != request_.dumps.end();
+  }
+
+  void write(std::string_view bytes) {
+    if (request_.on_output) return request_.on_output(bytes);
+    result_.output += bytes;
+  }
+
+  void run(interp::HotCodeHook* hook) {
+    const runtime::Heap heap(request_.max_memory);
+    bytecode::Program program{.path = request_.path};
+    for (const auto& [message, line] : parsed_.deprecations) {
+      program.diagnose(runtime::Level::Deprecated, message, line);
+    }
+    try {
+      compile(program);
+      interpret(program, hook);
+    } catch (const Stop& stop) {
+      if (stop.reason == Stop::Reason::Fatal) write(interp::compile_diagnostics(program));
+      stopped(stop);
+    }
+  }
+
+  void compile(bytecode::Program& program) {
+    bytecode::compile(parsed_.file, program);
+    if (request_.checkers) {
+      for (const bytecode::Function& function : program.functions) {
+        verify(program, function, "compilation");
+      }
+    }
+    if (request_.mode != Mode::Interpreter) optimize(program, request_.faults, request_.checkers);
+    if (dumps("bytecode")) request_.on_dump(disassemble(program));
+  }
+
+  void interpret(const bytecode::Program& program, interp::HotCodeHook* hook) {
+    interp::Machine machine(program, {.max_steps = request_.max_steps,
+                                      .max_output = request_.max_output,
+                                      .max_depth = request_.max_depth,
+                                      .checkers = request_.checkers,
+                                      .output = [this](std::string_view bytes) { write(bytes); },
+                                      .hook = hook});
+    const std::int64_t budget = machine.steps_left;
+    try {
+      result_.exit_code = machine.run();
+    } catch (const Stop& stop) {
+      stopped(stop);
+    }
+    result_.steps = static_cast<std::uint64_t>(budget) - machine.steps_left;
+  }
+
+  // Runs the same bytecode again, in the interpreter alone, past each exit that the JIT took.
+  void check_exits(jit::ExitLog log) {
+    if (log.visits.empty() || result_.end == EngineResult::End::CheckFailed) return;
+    jit::Lockstep lockstep(std::move(log));
+    const EngineRequest again{.path = request_.path,
+                              .mode = Mode::Optimizer,
+                              .faults = request_.faults,
+                              .max_steps = request_.max_steps,
+                              .max_memory = request_.max_memory,
+                              .max_output = request_.max_output,
+                              .max_depth = request_.max_depth};
+    EngineResult interpreted;
+    Execution(again, parsed_, interpreted).run(&lockstep);
+    const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
+    if (!difference) return;
+    result_.first_wrong_exit = difference->message;
+    result_.wrong_exit_shape = difference->shape;
+    const bool is_quiet = result_.output == interpreted.output || request_.on_output;
+    if (request_.checkers && result_.end == EngineResult::End::Finished && is_quiet) {
+      stopped({Stop::Reason::CheckFailed, difference->message, difference->line});
+    }
+  }
+
+  void stopped(const Stop& stop) {
+    result_.end = end_for(stop.reason);
+    result_.exit_code = kFatalExitCode;
+    if (stop.reason == Stop::Reason::Fatal) {  // from the compiler, so there is no stack yet
+      write(fmt::format("\nFatal error: {} in {} on line {}\nStack trace:\n#0 {{main}}\n",
+                        stop.message, request_.path, stop.line));
+      return;
+    }
+    result_.line = stop.line;
+    result_.message = stop.message;
+    if (stop.reason == Stop::Reason::StepLimit) {
+      result_.message =
+          fmt::format("the program is still running after {} steps", request_.max_steps);
+    }
+  }
+
+  const EngineRequest& request_;
+  const ParsedProgram& parsed_;
+  EngineResult& result_;
+};
+
+}  // namespace
+
+EngineResult Engine::execute(const EngineRequest& request) {
+  EngineResult result;
+  try {
+    if (!last_ || last_->source != request.source) {
+      ParsedProgram parsed = {.source = std::string(request.source)};
+      parsed.file = syntax::parse(request.source, parsed.deprecations);
+      last_ = std::move(parsed);
+    }
+    Execution(request, *last_, result).perform();
+  } catch (const syntax::SyntaxError& error) {
+    result = {.end = EngineResult::End::SyntaxError,
+              .exit_code = kFatalExitCode,
+              .message = error.what(),
+              .line = error.line()};
+  } catch (const std::invalid_argument& error) {
+    result = {.end = EngineResult::End::BadSetting, .message = error.what()};
+  }
+  return result;
+}
+
+}  // namespace offtrace::harness::builtin

@@ -1,0 +1,37 @@
+// The ways to run one program.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace offtrace::harness {
+
+enum class Mode : std::uint8_t {
+  Interpreter,  // the reference: no optimizer, no JIT
+  Optimizer,    // optimized bytecode, no JIT
+  Tracing,
+  Function,  // real PHP only
+};
+
+inline constexpr std::array<std::string_view, 4> kModeNames = {"interpreter", "optimizer",
+                                                               "tracing", "function"};
+
+constexpr std::string_view name_of(Mode mode) {
+  return kModeNames[static_cast<std::size_t>(mode)];
+}
+
+constexpr std::optional<Mode> find_mode(std::string_view name) {
+  for (std::size_t index = 0; index < kModeNames.size(); ++index) {
+    if (kModeNames[index] == name) return static_cast<Mode>(index);
+  }
+  return std::nullopt;
+}
+
+// Settings as `-d` gives them: `opcache.*` on real PHP, jit/settings.h on the built-in engine.
+using Ini = std::map<std::string, std::string>;
+
+}  // namespace offtrace::harness

@@ -1,0 +1,73 @@
+// Decides whether a target runs a program differently from its own interpreter.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/target.h"
+
+namespace offtrace::harness {
+
+struct Judgement {
+  Verdict verdict = Verdict::Agree;
+  Kind kind = Kind::Output;             // of a divergence
+  Reason reason = Reason::Unsupported;  // why it is inconclusive
+  std::string detail;                   // one line for the user, unless all agree
+  std::uint32_t line = 0;               // where in the program, or 0
+  std::vector<Run> runs;                // the reference first
+  std::size_t failing_index = 0;
+
+  bool diverges() const { return verdict == Verdict::Diverge; }
+  const Outcome& reference() const { return runs.front().outcome; }
+  const Run& failing() const { return runs[failing_index]; }  // of a divergence
+  bool jit_ran() const;
+};
+
+struct OracleOptions {
+  Limits limits;          // of the reference; the other runs' limits follow from what it used
+  bool feedback = false;  // see RunOptions
+  // Run every configuration and report the gravest difference, instead of stopping at the first.
+  bool exhaustive = false;
+};
+
+class Oracle {
+ public:
+  Oracle(Target& target, const OracleOptions& options) : target_(target), options_(options) {}
+
+  // The full judgement, over the target's matrix or the given configurations. A divergence has
+  // been repeated, also in fresh processes, and chance and introspection have been ruled out.
+  Judgement judge(const Subject& subject);
+  Judgement judge(const Subject& subject, std::span<const Configuration> configurations);
+
+  // The first half of judge(): one run each, and a divergence is only a suspicion.
+  Judgement glance(const Subject& subject, std::span<const Configuration> configurations);
+  // The second half. It costs some twenty runs and two process starts, so a campaign or a reducer
+  // may spend it only on what it is going to keep.
+  Judgement confirm(const Subject& subject, Judgement suspicion);
+
+  // glance() in two steps, for a reducer that can reject most candidates by the reference alone.
+  Outcome run_reference(const Subject& subject);
+  Judgement compare(const Subject& subject, Outcome reference,
+                    std::span<const Configuration> configurations);
+
+ private:
+  Run run_against(const Subject& subject, const Outcome& reference,
+                  const Configuration& configuration, RunOptions options);
+  std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect);
+  std::optional<Doubt> check_headroom(const Subject& subject, const Outcome& reference);
+  std::optional<Doubt> repeat_in_turns(const Subject& subject, const Outcome& reference,
+                                       const Run& suspect);
+  std::optional<Doubt> repeat_afresh(const Subject& subject, const Outcome& reference,
+                                     Run& suspect);
+
+  Target& target_;
+  OracleOptions options_;
+};
+
+// How `outcome` differs from a reference that finished, if it does.
+std::optional<Kind> difference(const Outcome& reference, const Outcome& outcome);
+
+}  // namespace offtrace::harness

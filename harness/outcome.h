@@ -1,0 +1,92 @@
+// What one run of a program did, on either target.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/clock.h"
+
+namespace offtrace::harness {
+
+// Enumerator, and name in JSON.
+#define OFFTRACE_ENDS(X)                                                                \
+  X(Finished, "finished")        /* also by exit(), a fatal error or an exception */    \
+  X(SyntaxError, "syntax error") /* nothing ran */                                      \
+  X(Unsupported, "unsupported")  /* the target lacks something that the program uses */ \
+  X(Contained, "contained")      /* it needs something that containment takes away */   \
+  X(Unavailable, "unavailable")  /* the target lacks this mode, or it did not start */  \
+  X(TimeLimit, "time limit")                                                            \
+  X(StepLimit, "step limit")                                                            \
+  X(MemoryLimit, "memory limit")                                                        \
+  X(OutputLimit, "output limit")                                                        \
+  X(DepthLimit, "depth limit")                                                          \
+  X(CheckFailed, "check failed") /* one of the built-in engine's checkers fired */      \
+  X(Crashed, "crashed")          /* a signal, or a sanitizer's or valgrind's report */
+
+#define ROW(enumerator, name) enumerator,
+enum class End : std::uint8_t { OFFTRACE_ENDS(ROW) };
+#undef ROW
+
+std::string_view name_of(End end);
+constexpr bool is_limit(End end) {
+  return end >= End::TimeLimit && end <= End::DepthLimit;
+}
+
+// Real PHP tells only `ran` and the counts of compiled traces.
+struct JitActivity {
+  bool ran = false;
+  std::uint64_t root_traces = 0;
+  std::uint64_t side_traces = 0;
+  std::uint64_t aborted_traces = 0;
+  std::uint64_t trace_entries = 0;
+  std::uint64_t exits = 0;
+};
+
+struct Outcome {
+  End end = End::Finished;
+  int exit_code = 0;
+  int signal = 0;
+  std::string output;         // standard output, warnings included, with no temporary path in it
+  std::string errors;         // standard error, with any sanitizer's report; never compared
+  std::string message;        // one line that says why, unless the run finished
+  std::uint32_t line = 0;     // where, or 0
+  bool has_told_why = false;  // the output says what `message` does
+  // Of a crash or a failed check: what stays the same while the program shrinks.
+  std::string signature;
+  // Built-in engine, with checkers or `lockstep=1`: "trace 1, exit 8, line 9: $x is 0, the
+  // interpreter has 1", and what stays of that while the program shrinks.
+  std::string first_wrong_exit;
+  std::string wrong_exit_shape;
+  // Built-in engine: the `fuel` that the JIT burnt, and on what last, such as "fold And (nested)".
+  std::uint64_t rewrites = 0;
+  std::string last_rewrite;
+
+  support::Seconds elapsed{};
+  std::uint64_t steps = 0;  // built-in engine only
+  JitActivity jit;
+
+  // Feedback for a campaign, filled only on request.
+  std::vector<std::uint32_t> features;  // built-in engine: EngineResult::features
+  std::string trace_log;                // real PHP: what opcache.jit_debug wrote
+};
+
+bool same_behaviour(const Outcome& left, const Outcome& right);
+
+// A checker's message without its slots, lines and values, which change as a program shrinks.
+std::string signature_of_check(std::string_view message);
+
+// A warning, notice or deprecation, as PHP prints it among the output.
+struct Diagnostic {
+  std::string text;  // "Warning: Undefined variable $x"
+  std::uint32_t line = 0;
+};
+
+// Reads a line of the form "<text> in <file> on line <number>".
+std::optional<Diagnostic> parse_diagnostic(std::string_view line);
+std::vector<Diagnostic> diagnostics_in(std::string_view output);
+std::string without_diagnostics(std::string_view output);
+
+}  // namespace offtrace::harness

@@ -1,0 +1,177 @@
+// Bisects on real PHP, with opcache's settings alone.
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "harness/php/profile.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+constexpr const char* kJit = "opcache.jit";
+constexpr const char* kLevel = "opcache.optimization_level";
+constexpr unsigned long kDefaultLevel = 0x7FFEBFFF;
+constexpr std::uint32_t kMostTraces = 1023;
+
+struct OptimizerPass {
+  int bit;
+  const char* name;
+};
+
+// Bits 14 and 16 are unsafe by design, and are never set.
+constexpr std::array<OptimizerPass, 14> kOptimizerPasses = {{
+    {0, "local optimizations"},
+    {2, "jump optimization"},
+    {3, "call optimization"},
+    {4, "the block pass"},
+    {5, "data-flow analysis"},
+    {6, "the call graph"},
+    {7, "constant propagation"},
+    {8, "reuse of temporaries"},
+    {9, "removal of NOPs"},
+    {10, "merging of literals"},
+    {11, "stack size adjustment"},
+    {12, "removal of unused variables"},
+    {13, "dead code elimination"},
+    {15, "inlining"},
+}};
+
+// The digits of opcache.jit, in order.
+enum Digit : std::uint8_t { kAvx, kRegisters, kTrigger, kOptimization };
+
+struct DigitChange {
+  Digit digit;
+  char value;
+  const char* meaning;
+};
+
+constexpr DigitChange kNoRegisters = {kRegisters, '0', "no register allocation"};
+constexpr std::array<DigitChange, 6> kOtherDigits = {{
+    {kRegisters, '1', "block-local register allocation"},
+    {kAvx, '0', "no AVX"},
+    {kOptimization, '1', "calls to the VM's handlers"},
+    {kOptimization, '2', "inlined handlers"},
+    {kOptimization, '3', "type inference"},
+    {kOptimization, '5', "inference across functions"},
+}};
+
+std::string setting_of(const Bench& bench, const char* name) {
+  const Ini& ini = bench.configuration().ini;
+  const auto found = ini.find(name);
+  return found == ini.end() ? "" : found->second;
+}
+
+Result try_digit(Bench& bench, const DigitChange& change) {
+  int number = std::atoi(setting_of(bench, kJit).c_str());
+  if (number <= 1) number = bench.configuration().mode == Mode::Tracing ? 1254 : 1205;
+  std::string digits = fmt::format("{:04}", number);
+  if (digits[change.digit] == change.value) return Result::Wrong;
+  digits[change.digit] = change.value;
+  const std::string value = std::to_string(std::stoi(digits));
+  return bench.record("`opcache.jit`", fmt::format("at {} ({})", value, change.meaning),
+                      bench.with_settings({{kJit, value}}));
+}
+
+// Whether the program is wrong in `mode` too, at any thresholds of the matrix.
+bool is_wrong_in(const TargetProfile& profile, Bench& bench, Mode mode, const char* change) {
+  Trial trial;
+  for (Configuration& each : profile.matrix(bench.subject())) {
+    if (each.mode != mode) continue;
+    Trial next = bench.with_configuration(std::move(each), false);
+    if (trial.result == Result::Unclear || next.is_wrong()) trial = std::move(next);
+    if (trial.is_wrong()) break;
+  }
+  return bench.record("The component", change, trial) == Result::Wrong;
+}
+
+std::string find_component(const TargetProfile& profile, Bench& bench) {
+  const Mode mode = bench.configuration().mode;
+  if (mode == Mode::Optimizer ||
+      is_wrong_in(profile, bench, Mode::Optimizer, "with the optimizer and no JIT")) {
+    return "optimizer";
+  }
+  const bool both = mode == Mode::Tracing
+                        ? is_wrong_in(profile, bench, Mode::Function, "with the function JIT")
+                        : is_wrong_in(profile, bench, Mode::Tracing, "with the tracing JIT");
+  return both ? "both JITs" : fmt::format("{} JIT", name_of(mode));
+}
+
+Result try_level(Bench& bench, unsigned long level, const std::string& meaning) {
+  const std::string value = fmt::format("0x{:X}", level);
+  return bench.record("`opcache.optimization_level`", fmt::format("at {} ({})", value, meaning),
+                      bench.with_settings({{kLevel, value}}));
+}
+
+std::vector<std::string> find_passes(Bench& bench) {
+  if (try_level(bench, 0, "no optimizer") != Result::Right) return {};
+  const std::string given = setting_of(bench, kLevel);
+  const unsigned long level =
+      given.empty() ? kDefaultLevel : std::strtoul(given.c_str(), nullptr, 0);
+  std::vector<std::string> passes;
+  for (const OptimizerPass& pass : kOptimizerPasses) {
+    const unsigned long without = level & ~(1UL << pass.bit);
+    const std::string value = fmt::format("0x{:X}", without);
+    if (without == level) continue;
+    const Trial trial = bench.with_settings({{kLevel, value}});
+    if (!trial.is_right()) continue;
+    bench.record("`opcache.optimization_level`",
+                 fmt::format("at {} (without {})", value, pass.name), trial);
+    passes.emplace_back(pass.name);
+  }
+  return passes;
+}
+
+// The log tells of every attempt at a trace, and the one that was compiled is the last.
+std::string listing_of(std::string_view log, std::uint32_t number) {
+  const std::size_t end = log.find(fmt::format("---- TRACE {} compiled", number));
+  const std::size_t start = log.rfind(fmt::format("---- TRACE {} start", number), end);
+  if (start == std::string_view::npos) return {};
+  return std::string(log.substr(start, end - start));
+}
+
+void find_first_bad_trace(Bench& bench, Bisection& bisection) {
+  // A limit of N allows N-1 traces, side traces included.
+  const auto allowing = [&](std::uint32_t traces, bool with_log = false) {
+    return bench.with_settings({{"opcache.jit_max_root_traces", std::to_string(traces + 1)}},
+                               with_log);
+  };
+  const std::optional<std::uint32_t> first =
+      first_wrong(kMostTraces, [&](std::uint32_t traces) { return allowing(traces).is_wrong(); });
+  if (!first) return;
+  bisection.first_bad_trace = *first;
+  for (const std::uint32_t traces : {*first - 1, *first}) {
+    const Trial trial = allowing(traces, true);
+    bench.record("`opcache.jit_max_root_traces`",
+                 fmt::format("at {} ({} trace{})", traces + 1, traces, traces == 1 ? "" : "s"),
+                 trial);
+    bisection.trace_listing = listing_of(trial.outcome.trace_log, *first);
+  }
+}
+
+}  // namespace
+
+Bisection Profile::bisect(Bench& bench) const {
+  Bisection bisection = {.component = find_component(*this, bench)};
+  if (bisection.component == "optimizer") {
+    bisection.passes = find_passes(bench);
+    return bisection;
+  }
+  if (const Result result = try_digit(bench, kNoRegisters); result != Result::Unclear) {
+    bisection.needs_register_allocation = result == Result::Right;
+  }
+  return bisection;
+}
+
+// Each setting costs the start of a process.
+void Profile::add_details(Bench& bench, Bisection& bisection) const {
+  if (bisection.component == "optimizer") return;
+  for (const DigitChange& change : kOtherDigits) try_digit(bench, change);
+  bisection.passes = find_passes(bench);
+  if (bench.configuration().mode == Mode::Tracing) {
+    find_first_bad_trace(bench, bisection);
+  }
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,177 @@
+#include "harness/php/build.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+namespace fs = std::filesystem;
+using support::contains;
+
+constexpr std::string_view kQuestions = R"(<?php
+echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSION_ID, "\n";
+echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
+// A package manager that moves PHP may pad the path with zeros.
+echo "extensions=", strtok(ini_get("extension_dir"), "\0"), "\n";
+ob_start();
+phpinfo(INFO_GENERAL);
+if (preg_match("/^Configure Command => +'[^']*' +(.*)/m", ob_get_clean(), $match)) {
+    echo "configure=", str_replace("'", "", $match[1]), "\n";
+}
+if (extension_loaded("Zend OPcache")) {
+    foreach (ini_get_all("zend opcache", false) as $name => $value) echo $name, "=", $value, "\n";
+}
+)";
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path locate(const std::string& name) {
+  std::error_code ignored;
+  if (!contains(name, "/")) {
+    const std::string folders = environment_variable("PATH");
+    for (const std::string_view folder : support::split(folders, ':')) {
+      const fs::path path = fs::path(folder) / name;
+      if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) {
+        return fs::absolute(path);
+      }
+    }
+  }
+  if (fs::is_directory(name, ignored))
+    throw support::Error(name + " is a folder, not a php binary");
+  if (access(name.c_str(), X_OK) != 0) support::throw_errno("cannot run " + name);
+  return fs::absolute(name);
+}
+
+Ini answers_in(const Outcome& outcome) {
+  Ini answers;
+  for (const std::string_view line : support::split_lines(outcome.output)) {
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos) continue;
+    answers[std::string(line.substr(0, equals))] = line.substr(equals + 1);
+  }
+  return answers;
+}
+
+Outcome ask(LaunchOptions launch, const Ini& ini) {
+  const Limits limits{.timeout = launch.start_up_patience};
+  return Launcher(std::move(launch)).run({std::string(kQuestions)}, ini, {.limits = limits});
+}
+
+// Where a shared opcache may be: where the user says, in php-src's build tree, or installed.
+std::vector<std::string> opcache_candidates(const fs::path& binary, const Ini& users) {
+  if (const auto given = users.find("zend_extension");
+      given != users.end() && contains(given->second, "opcache")) {
+    return {given->second};
+  }
+  std::error_code missing;
+  const fs::path in_tree =
+      fs::canonical(fs::canonical(binary).parent_path() / "../../modules/opcache.so", missing);
+  if (missing) return {"opcache"};
+  return {in_tree, "opcache"};
+}
+
+void prepare_for_checkers(Build& build, bool has_sanitizer) {
+  const std::vector<std::string>& wrapper = build.info.wrapper;
+  const bool under_valgrind = std::any_of(
+      wrapper.begin(), wrapper.end(), [](const auto& word) { return contains(word, "valgrind"); });
+  build.launch.limit_address_space = !has_sanitizer && wrapper.empty();
+  if (!has_sanitizer && !under_valgrind) return;
+  // Checkers see only what comes from malloc. Tracking keeps memory_limit in force.
+  build.info.environment = {{"USE_ZEND_ALLOC", "0"}, {"USE_TRACKED_ALLOC", "1"}};
+  build.launch.environment.insert(build.info.environment.begin(), build.info.environment.end());
+}
+
+}  // namespace
+
+std::string describe_failure(const Outcome& outcome) {
+  if (outcome.end != End::Finished) return outcome.message;
+  const std::string words = outcome.errors + "\n" + outcome.output;
+  const std::string_view trimmed = support::trim(words);
+  const std::string_view first = trimmed.substr(0, std::min<std::size_t>(trimmed.find('\n'), 200));
+  return fmt::format("exit status {}, {}", outcome.exit_code,
+                     first.empty() ? "no output" : fmt::format("\"{}\"", first));
+}
+
+Build identify(const Options& options) {
+  const fs::path binary = locate(options.path);
+  Build build{.info = {.family = Family::php(),
+                       .has_whole_language = true,
+                       .path = binary,
+                       .wrapper = options.wrapper},
+              .launch = {.command = options.wrapper, .contained = options.contained}};
+  build.launch.command.push_back(binary);
+  if (!options.wrapper.empty()) build.launch.start_up_patience *= 6;
+  // The user's own options come last and win. The link order is off because of LD_PRELOAD.
+  build.launch.environment["ASAN_OPTIONS"] =
+      "detect_leaks=0:verify_asan_link_order=0:hard_rss_limit_mb=4096:" +
+      environment_variable("ASAN_OPTIONS");
+  build.launch.environment["UBSAN_OPTIONS"] =
+      "print_stacktrace=1:" + environment_variable("UBSAN_OPTIONS");
+
+  // Asked for help, a sanitizer's runtime introduces itself, even from behind a script.
+  LaunchOptions inquisitive = build.launch;
+  inquisitive.environment["ASAN_OPTIONS"] += ":help=1";
+  inquisitive.environment["MSAN_OPTIONS"] = "help=1";
+  const Outcome first = ask(inquisitive, {});
+  const bool has_sanitizer = contains(first.errors, "Available flags for ");
+  Ini answers = answers_in(first);
+  const bool died = first.end != End::Finished || first.exit_code != 0;
+  if (died || !answers.contains("version_id")) {
+    throw support::Error(fmt::format("{} {} ({})", support::join_command(build.launch.command),
+                                     first.end == End::TimeLimit
+                                         ? "hangs at start-up, and was killed"
+                                     : first.end == End::Crashed ? "dies at start-up"
+                                     : died ? "is not PHP, or fails at start-up"
+                                            : "is not PHP",
+                                     describe_failure(first)));
+  }
+  if (answers["sapi"] != "cli") {
+    throw support::Error(fmt::format("{} is PHP's {} binary, but the command-line one is needed",
+                                     options.path, answers["sapi"]));
+  }
+  prepare_for_checkers(build, has_sanitizer);
+  build.launch.start_up_patience = support::Seconds(3) + 20 * first.elapsed;
+
+  for (const std::string& candidate : opcache_candidates(binary, options.ini)) {
+    if (answers.contains("opcache.enable")) break;
+    const Ini with_extension = answers_in(ask(build.launch, {{"zend_extension", candidate}}));
+    if (!with_extension.contains("opcache.enable")) continue;
+    answers = with_extension;
+    build.extension = candidate;
+    build.extension_file = fs::path(answers["extensions"]) / candidate;
+    if (!build.extension_file.has_extension()) build.extension_file += ".so";
+  }
+  build.has_opcache = answers.contains("opcache.enable");
+
+  TargetInfo& info = build.info;
+  info.version = answers["version"];
+  info.version_id = std::atoi(answers["version_id"].c_str());
+
+  info.name = "PHP " + info.version;
+  info.build = fmt::format("{}, {}, {}, {}", answers["threads"], answers["debug"],
+                           has_sanitizer ? "sanitizer" : "no sanitizer",
+                           !build.has_opcache        ? "no opcache"
+                           : build.extension.empty() ? "opcache built in"
+                                                     : "shared opcache");
+  const std::string& configured = answers["configure"];
+  info.facts = {{"php", info.path, "path", info.path},
+                {"version", info.version},
+                {"build", info.build, "build", info.build},
+                {"configure_options", configured, "configured",
+                 configured.empty() ? "(not recorded)" : configured}};
+  std::erase_if(answers, [](const auto& answer) { return !answer.first.starts_with("opcache."); });
+  build.defaults = std::move(answers);
+  return build;
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,34 @@
+// Finds out what a php binary is by running it, since a version number says little about a build.
+#pragma once
+
+#include <string>
+
+#include "harness/php/launcher.h"
+#include "harness/target.h"
+
+namespace offtrace::harness::php {
+
+struct Options {
+  std::string path;  // or a name in PATH
+  Ini ini;           // -d
+  std::vector<std::string> wrapper;
+  bool contained = true;
+  bool fork_server = true;
+};
+
+struct Build {
+  TargetInfo info;
+  Ini defaults;           // every setting of opcache
+  LaunchOptions launch;   // as yet without a fork server
+  std::string extension;  // the zend_extension that loads opcache, unless it is built in
+  std::filesystem::path extension_file;
+  bool has_opcache = false;
+};
+
+// Throws support::Error unless the binary is a command-line PHP that starts.
+Build identify(const Options& options);
+
+// One line on why a run of a trivial script failed.
+std::string describe_failure(const Outcome& outcome);
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,102 @@
+#include "harness/php/code_map.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "support/error.h"
+#include "support/hash.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+using protocol::Address;
+using protocol::kInExtension;
+using protocol::Patch;
+
+// The JIT calls the VM's handlers, but a change to one of those changes the language.
+bool is_vm_handler(const ElfFile::Function* function) {
+  return function != nullptr &&
+         (function->name.starts_with("execute_ex") || support::contains(function->name, "_SPEC"));
+}
+
+Patches breakpoints_at(std::vector<Address> places) {
+  std::ranges::sort(places);
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  Patches patches;
+  for (const Address place : places) add_breakpoint(place, patches);
+  return patches;
+}
+
+}  // namespace
+
+CodeMap::CodeMap(const std::filesystem::path& binary, const std::filesystem::path& extension) {
+  add_module(binary, 0);
+  if (!extension.empty()) add_module(extension, kInExtension);
+
+  std::vector<Address> places;
+  for (const Branch& branch : branches_)
+    places.insert(places.end(), {branch.address, branch.next, branch.target});
+  breakpoints_ = breakpoints_at(std::move(places));
+}
+
+const Branch* CodeMap::branch_at(Address address) const {
+  const auto branch = std::ranges::lower_bound(branches_, address, {}, &Branch::address);
+  return branch != branches_.end() && branch->address == address ? &*branch : nullptr;
+}
+
+void CodeMap::add_module(const std::filesystem::path& path, Address base) {
+  ElfFile elf = ElfFile::read(path);
+  const std::string text = std::exchange(elf.text, {});  // only the symbols are kept
+  if (elf.text_address + text.size() >= kInExtension)
+    throw support::Error(path.string() + " has its code at too high an address");
+  id_ = fmt::format("{:016x}", support::stable_hash(text, support::stable_hash(id_)));
+
+  for (const Branch& branch : find_branches(text, base + static_cast<Address>(elf.text_address))) {
+    if (!is_vm_handler(elf.function_at(branch.address - base))) branches_.push_back(branch);
+  }
+  modules_.push_back({path.filename(), std::move(elf)});
+}
+
+Edges CodeMap::edges_between(const Patches& reached) const {
+  std::vector<Address> places;
+  for (const Patch& patch : reached) {
+    if (patch.reached) places.push_back(patch.address);
+  }
+  Edges edges;
+  for (const Address place : places) {
+    const Branch* branch = branch_at(place);
+    if (branch == nullptr) continue;
+    if (std::ranges::binary_search(places, branch->next)) edges.push_back(edge_at(place, false));
+    if (std::ranges::binary_search(places, branch->target)) edges.push_back(edge_at(place, true));
+  }
+  return edges;
+}
+
+Patches CodeMap::blocking(std::span<const Edge> edges) const {
+  std::map<Address, bool> blocks_jump;
+  for (const Edge edge : edges) blocks_jump.try_emplace(branch_of(edge), is_jump(edge));
+
+  Patches patches;
+  for (const auto& [address, jumps] : blocks_jump) {
+    const Branch* branch = branch_at(address);
+    if (branch != nullptr) (jumps ? make_never_jump : make_always_jump)(*branch, patches);
+  }
+  return patches;
+}
+
+std::string CodeMap::describe(Edge edge) const {
+  const Module& module = (branch_of(edge) & kInExtension) != 0 ? modules_.back() : modules_.front();
+  const Address address = branch_of(edge) & ~kInExtension;
+  std::string place = fmt::format("{}+{:#x}", module.name, address);
+  const ElfFile::Function* function = module.symbols.function_at(address);
+  if (function == nullptr) return place;
+  // GCC's copies of a function are named like "name.isra.0".
+  const std::string& name = function->name;
+  return fmt::format("{} ({})", name.substr(0, name.find('.')), place);
+}
+
+}  // namespace offtrace::harness::php

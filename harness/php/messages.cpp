@@ -1,0 +1,103 @@
+#include "harness/php/messages.h"
+
+#include <array>
+#include <cstdlib>
+
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+struct LastWords {
+  std::string_view prefix;
+  std::string_view start;
+  End end;
+};
+
+constexpr std::array<LastWords, 6> kLastWords = {{
+    {"\nParse error: ", "", End::SyntaxError},
+    {"\nFatal error: ", "Allowed memory size of ", End::MemoryLimit},
+    {"\nFatal error: ", "Out of memory", End::MemoryLimit},
+    {"\nFatal error: ", "Maximum execution time of ", End::TimeLimit},
+    {"\nFatal error: ", "Maximum call stack size of ", End::DepthLimit},
+    {"\nFatal error: Uncaught Error: ", "Maximum call stack size of ", End::DepthLimit},
+}};
+
+constexpr std::string_view kTraceLine = "---- TRACE ";
+
+std::string_view line_at(std::string_view text, std::size_t start) {
+  return text.substr(start, text.find('\n', start) - start);
+}
+
+// An uncaught error ends its first line with "in <file>:<line>".
+Diagnostic read_error_line(std::string_view line) {
+  if (std::optional<Diagnostic> diagnostic = parse_diagnostic(line)) return *diagnostic;
+  const std::string number(line.substr(line.rfind(':') + 1));
+  return {std::string(line.substr(0, line.rfind(" in "))),
+          static_cast<std::uint32_t>(std::strtoul(number.c_str(), nullptr, 10))};
+}
+
+}  // namespace
+
+void read_last_words(Outcome& outcome) {
+  // The stack trace of a runaway recursion can itself be more output than is allowed.
+  const bool died = outcome.end == End::Finished && outcome.exit_code == 255;
+  if (!died && outcome.end != End::OutputLimit) return;
+  for (const LastWords& words : kLastWords) {
+    const std::size_t at = outcome.output.find(std::string(words.prefix).append(words.start));
+    if (at == std::string::npos) continue;
+    const std::string_view line = line_at(outcome.output, at + words.prefix.size());
+    if (words.end == End::SyntaxError && (at != 0 || support::contains(line, "eval()'d"))) continue;
+    Diagnostic error = read_error_line(line);
+    outcome.end = words.end;
+    outcome.message = std::move(error.text);
+    outcome.line = error.line;
+    outcome.has_told_why = true;
+    return;
+  }
+}
+
+bool may_not_have_compiled(const Outcome& outcome) {
+  if (outcome.exit_code != 255) return false;
+  const std::string output = without_diagnostics(outcome.output);
+  return outcome.end == End::SyntaxError ||
+         (output.starts_with("\nFatal error: ") && !output.starts_with("\nFatal error: Uncaught"));
+}
+
+JitActivity read_trace_log(std::string_view errors) {
+  JitActivity jit;
+  bool is_side_trace = false;
+  for (std::size_t at = errors.find(kTraceLine); at != std::string_view::npos;
+       at = errors.find(kTraceLine, at + 1)) {
+    const std::string_view line = line_at(errors, at);
+    if (support::contains(line, " start (")) {
+      is_side_trace = support::contains(line, " start (side trace");
+    } else if (line.ends_with(" compiled")) {
+      ++(is_side_trace ? jit.side_traces : jit.root_traces);
+    }
+  }
+  jit.ran = jit.root_traces > 0;
+  return jit;
+}
+
+std::string without_trace_log(std::string_view errors) {
+  std::string rest;
+  for (std::size_t at = errors.find(kTraceLine); at != std::string_view::npos;
+       at = errors.find(kTraceLine)) {
+    rest += errors.substr(0, at);
+    errors.remove_prefix(
+        std::min(errors.size(), errors.find_first_not_of('\n', errors.find('\n', at))));
+  }
+  return rest.append(errors);
+}
+
+Diagnostic undefined_function_in(std::string_view output) {
+  constexpr std::string_view kStart = "Call to undefined function ";
+  const std::size_t at = output.find(kStart);
+  if (at == std::string_view::npos) return {};
+  const std::string_view line = line_at(output, at + kStart.size());
+  const std::string_view name = line.substr(0, line.find('('));
+  return {support::to_lower(name.substr(name.rfind('\\') + 1)), read_error_line(line).line};
+}
+
+}  // namespace offtrace::harness::php

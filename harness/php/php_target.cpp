@@ -1,0 +1,258 @@
+#include "harness/php/php_target.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "harness/php/build.h"
+#include "harness/php/code_map.h"
+#include "harness/php/experiments.h"
+#include "harness/php/messages.h"
+#include "harness/php/profile.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+using support::contains;
+
+// Reports whether opcache took the script, whether the JIT is on, and whether merely loading and
+// running another file makes it emit code.
+constexpr std::string_view kReadinessProbe = R"(<?php
+$before = opcache_get_status(false);
+require __DIR__ . "/companion.php";
+$after = opcache_get_status(false);
+if (opcache_is_script_cached(__FILE__)) echo "[cached]";
+if (!empty($after["jit"]["on"]) && $after["jit"]["buffer_size"] > 0) {
+    echo "[jit on]";
+    if ($after["jit"]["buffer_free"] < $before["jit"]["buffer_free"]) echo "[compiled]";
+}
+)";
+constexpr std::string_view kReadinessCompanion =
+    "<?php function twice($n) { return 2 * $n; } twice(strlen(__FILE__));";
+
+// Gets hot, takes a side exit, and has work left for the end of the request.
+constexpr std::string_view kForkProbe = R"(<?php
+$last = new class { function __destruct() { echo "destructed\n"; } };
+for ($sum = $i = 0; $i < 500; $i++) $sum += $i < 300 ? $i : 2;
+echo $sum, $undefined, "\n";
+exit(7);
+)";
+
+constexpr std::size_t kMostReadinessKept = 256;
+
+struct Readiness {
+  std::string problem;  // why the mode does not work with these settings, or empty
+  bool compiles_everything = false;
+};
+
+// Few commands need the map, and a target's clones share it.
+struct LazyCodeMap {
+  std::once_flag is_read;
+  std::optional<CodeMap> map;
+};
+
+class PhpTarget final : public Target, private Instrumentation {
+ public:
+  PhpTarget(Build build, Profile profile,
+            std::shared_ptr<LazyCodeMap> code = std::make_shared<LazyCodeMap>())
+      : build_(std::move(build)), profile_(std::move(profile)), code_(std::move(code)) {}
+
+  const TargetProfile& profile() const override { return profile_; }
+
+  std::unique_ptr<Target> clone() const override {
+    return std::make_unique<PhpTarget>(build_, profile_, code_);
+  }
+
+  Outcome run(const Subject& subject, const Configuration& configuration,
+              const RunOptions& options) override {
+    if (!options.dumps.empty()) {
+      throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
+    }
+    Ini ini = profile_.settings().for_run(subject, configuration);
+
+    if (configuration.mode == Mode::Interpreter) return launcher().run(subject, ini, options);
+    if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
+      return {.end = End::Unavailable, .message = std::move(lack)};
+    }
+    const bool user_wants_log = ini.contains("opcache.jit_debug");
+    if (configuration.mode == Mode::Tracing) {
+      std::string& log = ini["opcache.jit_debug"];
+      log = std::to_string(std::strtoul(log.c_str(), nullptr, 0) |
+                           (options.feedback ? kLogFeedback : kLogCompiled));
+    }
+    Outcome outcome = launcher().run(subject, ini, options);
+    outcome.jit = read_trace_log(outcome.errors);
+    if (options.feedback) outcome.trace_log = outcome.errors;
+    if (!user_wants_log) outcome.errors = without_trace_log(outcome.errors);
+
+    // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
+    // it fails or warns on any program at all.
+    const bool warned_at_start_up = contains(outcome.output, " in Unknown on line 0\n");
+    if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) return outcome;
+    const Readiness& readiness = readiness_of(configuration.mode, ini);
+    if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
+    // The function JIT keeps no log, but takes every script that PHP can compile.
+    outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
+                       !may_not_have_compiled(outcome);
+    return outcome;
+  }
+
+  Instrumentation* instrumentation() override {
+    if (!build_.launch.preload_library) return nullptr;
+    std::call_once(code_->is_read, [this] {
+      try {
+        code_->map.emplace(info().path, build_.extension_file);
+      } catch (const support::Error&) {
+        code_->map.reset();  // triage does without, as it does without a fork server
+      }
+    });
+    return code_->map ? this : nullptr;
+  }
+
+  std::optional<Doubt> doubt(const Subject& subject, const Outcome& reference, const Run* differing,
+                             const Limits& limits) override {
+    return find_doubt(launcher(), profile_.settings(), subject, reference, differing, limits);
+  }
+
+  // Learns whether the JIT starts, and adopts a fork server if it does what a process does.
+  void check(bool wants_fork_server) {
+    const Configuration tracing = first_in_mode(profile_.matrix({}), Mode::Tracing).value();
+    const Subject probe{std::string(kForkProbe)};
+    const Outcome fresh = run(probe, tracing, patiently());
+    TargetInfo& about = profile_.info;
+    if (fresh.end == End::Unavailable) about.jit_problem = fresh.message;
+    if (wants_fork_server && about.jit_problem.empty()) {
+      if (const std::string problem = try_fork_server(probe, tracing, fresh); !problem.empty()) {
+        build_.launch.preload_library.reset();
+        launcher_.reset();
+        readiness_.clear();
+        about.notes.push_back(fmt::format(
+            "each run of {} starts a new process, which is slower: {}", about.path, problem));
+      }
+    }
+    const bool forks = build_.launch.preload_library.has_value();
+    about.facts.push_back({"fork_server", forks, "fork server",
+                           forks ? "works" : "not used, so each run starts a process"});
+  }
+
+ private:
+  Launcher& launcher() {
+    if (!launcher_) launcher_.emplace(build_.launch);
+    return *launcher_;
+  }
+
+  std::string code_id() const override { return code_->map->id(); }
+
+  std::string describe(Edge edge) const override { return code_->map->describe(edge); }
+
+  Edges watch(const Subject& subject, const Configuration& configuration,
+              const Limits& limits) override {
+    Patches patches = code_->map->breakpoints();
+    run_patched(patches, subject, configuration, limits);
+    return code_->map->edges_between(patches);
+  }
+
+  Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
+                      const Configuration& configuration, const Limits& limits) override {
+    Patches patches = code_->map->blocking(blocked);
+    return run_patched(patches, subject, configuration, limits);
+  }
+
+  Outcome run_patched(Patches& patches, const Subject& subject, const Configuration& configuration,
+                      const Limits& limits) {
+    if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
+    return launcher().run_patched(subject, profile_.settings().for_run(subject, configuration),
+                                  {.limits = limits}, patches);
+  }
+
+  RunOptions patiently() const { return {.limits = {.timeout = build_.launch.start_up_patience}}; }
+
+  std::string what_is_lacking(Mode mode) const {
+    if (!build_.has_opcache) {
+      return fmt::format(
+          "{} has no opcache; if it is a shared extension in an unusual place, "
+          "pass -d zend_extension=/path/to/opcache.so",
+          build_.info.name);
+    }
+    if (mode != Mode::Optimizer && !build_.defaults.contains("opcache.jit")) {
+      return fmt::format("{} has opcache, but was built without a JIT", build_.info.name);
+    }
+    return {};
+  }
+
+  const Readiness& readiness_of(Mode mode, const Ini& ini) {
+    if (const auto known = readiness_.find(ini); known != readiness_.end()) return known->second;
+    const Outcome outcome =
+        launcher().run({.script = std::string(kReadinessProbe),
+                        .files = {{"companion.php", std::string(kReadinessCompanion)}}},
+                       ini, patiently());
+    Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
+    const std::string start_up =
+        support::to_lower(outcome.output.substr(0, outcome.output.find('[')));
+    const bool complains = contains(start_up, "opcache") || contains(start_up, "jit");
+    if (outcome.end != End::Finished || outcome.exit_code != 0 || complains) {
+      readiness.problem = fmt::format("{} fails on a trivial program in {} mode ({})",
+                                      build_.info.name, name_of(mode), describe_failure(outcome));
+    } else if (!contains(outcome.output, "[cached]")) {
+      readiness.problem =
+          fmt::format("opcache stays off in {} with these settings", build_.info.name);
+    } else if (mode != Mode::Optimizer && !contains(outcome.output, "[jit on]")) {
+      readiness.problem =
+          fmt::format("the JIT stays off in {} with these settings", build_.info.name);
+    }
+    if (readiness_.size() >= kMostReadinessKept) readiness_.clear();
+    return readiness_[ini] = std::move(readiness);
+  }
+
+  std::string try_fork_server(const Subject& probe, const Configuration& tracing,
+                              const Outcome& fresh) {
+    build_.launch.preload_library = find_preload_library();
+    if (!build_.launch.preload_library) return OFFTRACE_PRELOAD_LIBRARY " is not installed";
+    launcher_.reset();
+    // The second child must compile the same traces again, or it did not start with an empty JIT.
+    for (int count = 0; count < 2; ++count) {
+      const Outcome forked = run(probe, tracing, patiently());
+      if (!launcher().has_forked()) {
+        return "the fork server cannot get into a static build or behind a wrapper script";
+      }
+      if (!same_behaviour(fresh, forked) || fresh.jit.root_traces != forked.jit.root_traces ||
+          fresh.jit.side_traces != forked.jit.side_traces) {
+        return "a forked run does not match a fresh one";
+      }
+    }
+    return {};
+  }
+
+  Build build_;
+  Profile profile_;
+  std::shared_ptr<LazyCodeMap> code_;
+  std::optional<Launcher> launcher_;
+  std::map<Ini, Readiness> readiness_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> open(const Options& options) {
+  Build build;
+  try {
+    build = identify(options);
+  } catch (const support::Error& error) {
+    throw BrokenBinary(error.what());
+  }
+  for (const auto& [name, value] : options.ini) {
+    if (build.has_opcache && name.starts_with("opcache.") && !build.defaults.contains(name)) {
+      build.info.notes.push_back(fmt::format("{} has no setting {}", build.info.name, name));
+    }
+  }
+  auto target = std::make_unique<PhpTarget>(build, Profile(build, options.ini));
+  // A wrapper must see every run. Without containment a program can leave processes behind, and
+  // only the end of its own process group clears them away.
+  target->check(options.fork_server && options.wrapper.empty() && options.contained);
+  return target;
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,118 @@
+#include "harness/php/profile.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/php/feedback.h"
+#include "harness/tuning.h"
+#include "support/random.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+// run-tests.php replaces PHP's defaults for these, unless the test names them.
+bool is_set_by_runner(std::string_view name) {
+  return name.starts_with("opcache.jit_hot_") || name == "opcache.jit_max_root_traces" ||
+         name == "opcache.jit_max_side_traces" || name == "opcache.jit_max_exit_counters";
+}
+
+}  // namespace
+
+Profile::Profile(const Build& build, const Ini& users)
+    : TargetProfile(build.info), settings_(users, build.extension), defaults_(build.defaults) {}
+
+std::vector<Configuration> Profile::matrix(const Subject& subject) const {
+  return settings_.matrix(subject);
+}
+
+Ini Profile::common_ini(const Subject& subject) const {
+  return settings_.common(subject);
+}
+
+// Two runs besides the reference: a wider matrix finds less than more programs do.
+std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t stream,
+                                              std::uint64_t number) const {
+  Configuration varied =
+      settings_.vary(support::derive_seed(stream, number / tuning::kTrialsPerVariation));
+  std::vector<Configuration> usual = matrix(subject);
+  // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
+  std::erase_if(usual, [&](const Configuration& each) {
+    return each.mode == Mode::Optimizer ||
+           (each.mode != Mode::Tracing && varied.mode != Mode::Tracing);
+  });
+  return {usual[number % usual.size()], std::move(varied)};
+}
+
+// Most hits in the tracing JIT come from a few bugs that need its register allocator, or that the
+// function JIT shares.
+std::vector<Configuration> Profile::probes(const Subject& subject,
+                                           const Configuration& failing) const {
+  if (failing.mode != Mode::Tracing) return {};
+  Configuration without_registers = failing;
+  without_registers.ini["opcache.jit"] = "1054";
+  return {without_registers, first_in_mode(matrix(subject), Mode::Function).value()};
+}
+
+// Each build loads opcache in its own way.
+Configuration Profile::adopt(const Subject& subject, const Configuration& foreign) const {
+  Configuration own = first_in_mode(matrix(subject), foreign.mode).value();
+  for (const auto& [name, value] : foreign.ini) {
+    if (name != "zend_extension") own.ini[name] = value;
+  }
+  return own;
+}
+
+// Some version or other needs each.
+bool Profile::is_switch(std::string_view setting) const {
+  constexpr std::array<std::string_view, 6> kSwitches = {
+      "zend_extension",     "opcache.enable",
+      "opcache.enable_cli", "opcache.file_update_protection",
+      "opcache.jit",        "opcache.jit_buffer_size"};
+  return std::ranges::count(kSwitches, setting) > 0;
+}
+
+// `opcache.jit=1254` becomes `opcache.jit=tracing`.
+Configuration Profile::with_mode_by_name(Configuration configuration) const {
+  const auto jit = configuration.ini.find("opcache.jit");
+  if (jit != configuration.ini.end() && configuration.mode != Mode::Optimizer) {
+    jit->second = name_of(configuration.mode);
+  }
+  return configuration;
+}
+
+void Profile::observe(const Outcome& outcome, Observed& observed) const {
+  observe_trace_log(outcome.trace_log, observed);
+}
+
+std::optional<std::string> Profile::plain_command(const Subject& subject,
+                                                  const Configuration& configuration,
+                                                  const std::string& file) const {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : info.environment) {
+    words.push_back(fmt::format("{}={}", name, value));
+  }
+  words.insert(words.end(), info.wrapper.begin(), info.wrapper.end());
+  words.insert(words.end(), {info.path, "-n"});
+  for (std::string& word : php_arguments(all_settings(subject, configuration))) {
+    words.push_back(std::move(word));
+  }
+  words.push_back(file);
+  return support::join_command(words);
+}
+
+void Profile::write_test(const Subject& subject, const Configuration& configuration,
+                         Phpt& test) const {
+  Configuration for_runner = configuration;
+  for_runner.ini.erase("zend_extension");  // the runner loads what --EXTENSIONS-- names
+  for (const auto& [name, value] : defaults_) {
+    if (configuration.mode != Mode::Optimizer && is_set_by_runner(name))
+      for_runner.ini.try_emplace(name, value);
+  }
+  if (test.find("EXTENSIONS") == nullptr) test.set("EXTENSIONS", "opcache");
+  TargetProfile::write_test(subject, for_runner, test);
+}
+
+}  // namespace offtrace::harness::php

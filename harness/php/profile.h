@@ -1,0 +1,41 @@
+// What only real PHP's side of the harness knows: opcache's settings, its log, and its test runner.
+#pragma once
+
+#include "harness/php/build.h"
+#include "harness/php/settings.h"
+#include "harness/profile.h"
+
+namespace offtrace::harness::php {
+
+class Profile final : public TargetProfile {
+ public:
+  Profile(const Build& build, const Ini& users);
+
+  const Settings& settings() const { return settings_; }
+
+  std::vector<Configuration> matrix(const Subject& subject) const override;
+  Ini common_ini(const Subject& subject) const override;
+  std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t stream,
+                                       std::uint64_t number) const override;
+  std::vector<Configuration> probes(const Subject& subject,
+                                    const Configuration& failing) const override;
+  Configuration adopt(const Subject& subject, const Configuration& foreign) const override;
+  bool is_switch(std::string_view setting) const override;
+  Configuration with_mode_by_name(Configuration configuration) const override;
+
+  void observe(const Outcome& outcome, Observed& observed) const override;
+  Bisection bisect(Bench& bench) const override;
+  void add_details(Bench& bench, Bisection& bisection) const override;
+
+  std::optional<std::string> plain_command(const Subject& subject,
+                                           const Configuration& configuration,
+                                           const std::string& file) const override;
+  void write_test(const Subject& subject, const Configuration& configuration,
+                  Phpt& test) const override;
+
+ private:
+  Settings settings_;
+  Ini defaults_;
+};
+
+}  // namespace offtrace::harness::php

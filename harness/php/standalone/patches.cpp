@@ -1,0 +1,109 @@
+#include "harness/php/standalone/patches.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <span>
+
+#include "harness/php/fork_protocol.h"
+
+namespace offtrace::harness::php::protocol {
+namespace {
+
+constexpr std::uintptr_t kPageSize = 4096;
+
+struct Module {
+  std::uintptr_t base = 0;
+  std::span<Patch> patches;
+
+  std::uint8_t* code_at(const Patch& patch) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives the base as a number
+    return reinterpret_cast<std::uint8_t*>(base + (patch.address & ~kInExtension));
+  }
+};
+
+// The program, and opcache.so. They are static because a signal handler can be given nothing.
+std::array<Module, 2>& modules() {
+  static std::array<Module, 2> both;
+  return both;
+}
+
+// By the file's name alone, since any library may lie in a folder that is named after opcache.
+bool is_opcache(const char* path) {
+  const char* slash = std::strrchr(path, '/');
+  return std::strstr(slash != nullptr ? slash : path, "opcache") != nullptr;
+}
+
+int note_base(dl_phdr_info* object, std::size_t /*size*/, void* seen) {
+  if ((*static_cast<int*>(seen))++ == 0) {
+    modules()[0].base = object->dlpi_addr;
+  } else if (is_opcache(object->dlpi_name)) {
+    modules()[1].base = object->dlpi_addr;
+  }
+  return 0;
+}
+
+void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
+  greg_t& next = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
+  for (const Module& module : modules()) {
+    const auto position = [&](const Patch& patch) {
+      return reinterpret_cast<greg_t>(module.code_at(patch));
+    };
+    const auto found = std::ranges::lower_bound(module.patches, next - 1, {}, position);
+    if (found == module.patches.end() || position(*found) != next - 1 || found->reached) continue;
+    *module.code_at(*found) = found->replaced;
+    found->reached = true;
+    --next;
+    return;
+  }
+  // Miscompiled code has run into a breakpoint of the JIT's own.
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+bool apply_to(const Module& module) {
+  if (module.patches.empty()) return true;
+  std::uint8_t* first = module.code_at(module.patches.front());
+  first -= reinterpret_cast<std::uintptr_t>(first) % kPageSize;
+  const std::size_t size = module.code_at(module.patches.back()) + 1 - first;
+  if (mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return false;
+  for (Patch& each : module.patches) {
+    each.replaced = *module.code_at(each);
+    *module.code_at(each) = each.byte;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool apply_patches() {
+  const int file = open(kPatchFile, O_RDWR | O_CLOEXEC);
+  if (file < 0) return false;
+  const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
+  void* shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (shared == MAP_FAILED) return false;
+
+  const std::span patches(static_cast<Patch*>(shared), size / sizeof(Patch));
+  const auto split = std::ranges::lower_bound(patches, kInExtension, {}, &Patch::address);
+  modules()[0].patches = {patches.begin(), split};
+  modules()[1].patches = {split, patches.end()};
+  int seen = 0;
+  dl_iterate_phdr(note_base, &seen);
+  // Without a base, the extension's patches could land in a program that is loaded low.
+  if (modules()[1].base == 0 && !modules()[1].patches.empty()) return false;
+
+  struct sigaction action = {};
+  action.sa_sigaction = on_breakpoint;
+  action.sa_flags = SA_SIGINFO;
+  return sigaction(SIGTRAP, &action, nullptr) == 0 && std::ranges::all_of(modules(), apply_to);
+}
+
+}  // namespace offtrace::harness::php::protocol

@@ -1,0 +1,42 @@
+// Tests in php-src's .phpt format: named sections, one of which is the program.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/subject.h"
+
+namespace offtrace::harness {
+
+class Phpt {
+ public:
+  // Throws support::Error, which starts with `name`, unless the text is a test with a program.
+  static Phpt parse(std::string_view text, std::string_view name);
+  // Whether text of unknown origin starts as a test does.
+  static bool resembles(std::string_view text);
+
+  // The body of a section such as "EXPECT", or null.
+  const std::string* find(std::string_view section) const;
+  // Replaces a section, or adds it where php-src's tests have it.
+  void set(std::string_view section, std::string_view body);
+  void remove(std::string_view section);
+
+  Subject subject() const;                   // --FILE-- and --INI--
+  void set_subject(const Subject& subject);  // the same two
+  // Replaces whichever kind of expectation the test has with --EXPECT--, or with --EXPECTF-- if
+  // the output names the program's file.
+  void set_expected_output(std::string_view output);
+
+  std::string text() const;
+
+ private:
+  struct Section {
+    std::string name;
+    std::string body;
+  };
+
+  std::vector<Section> sections_;
+};
+
+}  // namespace offtrace::harness

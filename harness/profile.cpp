@@ -1,0 +1,88 @@
+#include "harness/profile.h"
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace offtrace::harness {
+
+std::vector<Configuration> TargetProfile::matrix(const Subject& /*subject*/) const {
+  return {{Mode::Tracing}};
+}
+
+Ini TargetProfile::common_ini(const Subject& /*subject*/) const {
+  return {};
+}
+
+std::vector<Configuration> TargetProfile::for_trial(const Subject& subject,
+                                                    std::uint64_t /*stream*/,
+                                                    std::uint64_t /*number*/) const {
+  return matrix(subject);
+}
+
+std::vector<Configuration> TargetProfile::probes(const Subject& /*subject*/,
+                                                 const Configuration& /*failing*/) const {
+  return {};
+}
+
+Configuration TargetProfile::adopt(const Subject& /*subject*/, const Configuration& foreign) const {
+  return foreign;
+}
+
+bool TargetProfile::is_switch(std::string_view /*setting*/) const {
+  return false;
+}
+
+Configuration TargetProfile::with_mode_by_name(Configuration configuration) const {
+  return configuration;
+}
+
+void TargetProfile::observe(const Outcome& outcome, Observed& observed) const {
+  observed.features.insert(observed.features.end(), outcome.features.begin(),
+                           outcome.features.end());
+}
+
+std::vector<std::pair<std::string, std::uint64_t>> TargetProfile::counters(
+    const Outcome& /*outcome*/) const {
+  return {};
+}
+
+Bisection TargetProfile::bisect(Bench& bench) const {
+  const Mode mode = bench.configuration().mode;
+  return {.component = fmt::format("{}{}", name_of(mode), mode == Mode::Optimizer ? "" : " JIT")};
+}
+
+void TargetProfile::add_details(Bench& /*bench*/, Bisection& /*bisection*/) const {}
+
+std::optional<std::string> TargetProfile::plain_command(const Subject& /*subject*/,
+                                                        const Configuration& /*configuration*/,
+                                                        const std::string& /*file*/) const {
+  return std::nullopt;
+}
+
+void TargetProfile::write_test(const Subject& subject, const Configuration& configuration,
+                               Phpt& test) const {
+  Subject configured = subject;
+  configured.ini = all_settings(subject, configuration);
+  test.set_subject(configured);
+}
+
+std::string TargetProfile::command(const Subject& subject, const Configuration& configuration,
+                                   const std::string& file) const {
+  if (auto plain = plain_command(subject, configuration, file)) return *plain;
+  std::vector<std::string> words = {"offtrace", "diff"};
+  words.insert(words.end(), info.arguments.begin(), info.arguments.end());
+  for (const auto& [name, value] : all_settings(subject, configuration)) {
+    words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
+  }
+  words.push_back(file);
+  return support::join_command(words);
+}
+
+Ini TargetProfile::all_settings(const Subject& subject, const Configuration& configuration) const {
+  Ini ini = configuration.ini;
+  ini.merge(common_ini(subject));
+  return ini;
+}
+
+}  // namespace offtrace::harness

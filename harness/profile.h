@@ -1,0 +1,129 @@
+// What only a target knows: how to configure it, what to learn from it, and how to repeat a run.
+//
+// Code above the harness asks the profile, and never which target it has. Each question has a plain
+// answer here, so a new target overrides only what it can do better.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "engine/runtime/fault_set.h"
+#include "harness/bisection.h"
+#include "harness/configuration.h"
+#include "harness/family.h"
+#include "harness/outcome.h"
+#include "harness/phpt.h"
+#include "harness/subject.h"
+
+namespace offtrace::harness {
+
+// A line of `doctor`'s description of a target.
+struct Fact {
+  std::string key;  // in JSON
+  std::variant<std::string, bool> value;
+  std::string label;  // for people, who are not shown it if this is empty
+  std::string text;
+};
+
+struct TargetInfo {
+  std::string name;  // "the built-in engine" or "PHP 8.5.9"
+  Family family;
+
+  // The language: 80509 for that of PHP 8.5.9, and whether it is all there or only the subset of
+  // docs/language.md.
+  int version_id = 0;
+  bool has_whole_language = false;
+
+  // A run takes microseconds, so to reduce a hit costs less than to recognise it.
+  bool has_cheap_runs = false;
+  // Outcome::features says what the compiler did, at no cost to speak of.
+  bool reports_features = false;
+  // A program's first-line comment can hold its settings.
+  bool reads_settings_comment = false;
+
+  // Of a target that is a binary of its own.
+  std::string version;  // "8.5.9"
+  std::string path;
+  std::string build;  // "NTS, debug, sanitizer, shared opcache", for example
+  std::vector<std::string> wrapper;
+  Environment environment;  // that a reproduction needs
+
+  // Of one that is part of offtrace: the options that make it the same again.
+  std::vector<std::string> arguments;
+  runtime::FaultSet faults;
+
+  // Why this target can never run JIT code, or empty. A campaign should refuse to start on it.
+  std::string jit_problem;
+  std::vector<std::string> notes;  // to tell the user once, such as why there is no fork server
+  std::vector<Fact> facts;
+};
+
+// What runs have shown of the compiler.
+struct Observed {
+  std::vector<std::uint32_t> features;
+  std::set<std::string_view> opcodes;  // in compiled traces; they point into an outcome
+};
+
+class TargetProfile {
+ public:
+  explicit TargetProfile(TargetInfo about = {}) : info(std::move(about)) {}
+  virtual ~TargetProfile() = default;
+
+  TargetInfo info;
+
+  // Configurations
+
+  // What `diff` compares with the reference, simplest first.
+  virtual std::vector<Configuration> matrix(const Subject& subject) const;
+  // The user's settings that the reference gets too: `common_ini` in a finding.
+  virtual Ini common_ini(const Subject& subject) const;
+  // What a campaign compares for the `number`th program of a stream of them.
+  virtual std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t stream,
+                                               std::uint64_t number) const;
+  // A few more, whose results set apart the commonest causes of a hit in `failing`.
+  virtual std::vector<Configuration> probes(const Subject& subject,
+                                            const Configuration& failing) const;
+  // The nearest to a configuration of another build of this family.
+  virtual Configuration adopt(const Subject& subject, const Configuration& foreign) const;
+
+  // Whether the setting only switches a mode on, and so has to stay in a reproducer.
+  virtual bool is_switch(std::string_view setting) const;
+  // The configuration with its mode given by name, and not by the details of that mode.
+  virtual Configuration with_mode_by_name(Configuration configuration) const;
+
+  // Feedback and bisection
+
+  // Adds what a run with RunOptions::feedback showed.
+  virtual void observe(const Outcome& outcome, Observed& observed) const;
+  // What `run --stats` shows beyond the traces, each with its name.
+  virtual std::vector<std::pair<std::string, std::uint64_t>> counters(const Outcome& outcome) const;
+
+  // Finds what tells causes apart.
+  virtual Bisection bisect(Bench& bench) const;
+  // Adds what only a report needs.
+  virtual void add_details(Bench& bench, Bisection& bisection) const;
+
+  // Repeating a run
+
+  // A line for a shell that needs no offtrace, if there can be one. `file` holds the script.
+  virtual std::optional<std::string> plain_command(const Subject& subject,
+                                                   const Configuration& configuration,
+                                                   const std::string& file) const;
+  // Gives a test the subject, and the sections that make it run in this configuration.
+  virtual void write_test(const Subject& subject, const Configuration& configuration,
+                          Phpt& test) const;
+
+  // That line, or else one that has offtrace repeat the run.
+  std::string command(const Subject& subject, const Configuration& configuration,
+                      const std::string& file) const;
+
+ protected:
+  Ini all_settings(const Subject& subject, const Configuration& configuration) const;
+};
+
+}  // namespace offtrace::harness

@@ -1,0 +1,49 @@
+// Checks one entry of a corpus against what it expects of a target.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/oracle.h"
+#include "harness/replay/expectation.h"
+#include "harness/replay/marks.h"
+
+namespace offtrace::harness {
+
+enum class Status : std::uint8_t {
+  Passed,
+  Regressed,
+  KnownFailure,
+  NowFixed,  // marked as a known failure, and passed
+  Skipped,
+  Inconclusive,
+};
+
+inline constexpr std::array<std::string_view, 6> kStatusNames = {
+    "passed", "regressed", "known failure", "now fixed", "skipped", "inconclusive"};
+
+constexpr std::string_view name_of(Status status) {
+  return kStatusNames[static_cast<std::size_t>(status)];
+}
+
+struct CorpusEntry {
+  Subject subject;
+  // Without a test, the interpreter's output is what is expected.
+  std::optional<Phpt> test;
+  Marks marks;
+};
+
+struct Replayed {
+  Status status = Status::Passed;
+  std::string detail;   // one line that says why, or empty
+  Judgement judgement;  // without runs if the program never started
+};
+
+// An entry passes if its interpreted output is the expected one and every mode agrees with that.
+//  Throws support::Error for a malformed entry.
+Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits);
+
+}  // namespace offtrace::harness

@@ -1,0 +1,44 @@
+// The harness's tuned constants, each with its reason.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "support/clock.h"
+
+namespace offtrace::harness::tuning {
+
+using support::Seconds;
+
+// Confirming a difference
+
+// A coin flip survives n turns of the reference and the suspect with probability 4^-n. A slow
+// program gets fewer.
+inline constexpr int kMostTurns = 8;
+inline constexpr Seconds kTimeForTurns{1};
+// A bug that depends on addresses may not show in every process.
+inline constexpr int kFreshAttempts = 3;
+// With these, a fair coin passes for a constant about once in a billion programs.
+inline constexpr int kRunsForChance = 30;
+inline constexpr Seconds kTimeForChance{10};
+
+// What a run may take beside the reference, before it is a hang
+
+// Compiling takes time, and so does the start of a process.
+inline constexpr int kTimeFactor = 10;
+inline constexpr Seconds kTimeToCompile{1};
+inline constexpr Seconds kTimeToStart{2};
+// Compiled code may count its steps more coarsely.
+inline constexpr std::uint64_t kStepFactor = 4;
+inline constexpr std::uint64_t kSpareSteps = 100'000;
+
+// Processes
+
+// On real PHP a change of settings costs the time of some thirty runs, which this makes a tenth.
+inline constexpr std::uint64_t kTrialsPerVariation = 300;
+// Enough fork servers for the matrix, the oracle's experiments and a few variations.
+inline constexpr std::size_t kMostServers = 16;
+// Bounds what leaks from the built-in engine's runs that were cut short can add up to.
+inline constexpr std::uint64_t kRunsPerWorker = 20'000;
+
+}  // namespace offtrace::harness::tuning

@@ -1,0 +1,31 @@
+// The reducer's tuned constants, each with its reason.
+#pragma once
+
+#include <cstdint>
+
+#include "support/clock.h"
+
+namespace offtrace::reducers::tuning {
+
+using support::Seconds;
+
+// A candidate may take this many times what the best so far took, so that an endless one is cheap.
+inline constexpr int kSlack = 4;
+// The floors leave room to raise a trip count, and keep the timing noise of a short run from
+// deciding anything.
+inline constexpr Seconds kLeastTime{0.05};
+inline constexpr std::uint64_t kLeastSteps = 200'000;
+inline constexpr std::uint64_t kLeastOutput = 256U << 10;
+// Compiling a long program is noisy too, and a chance time-out there costs the most.
+inline constexpr Seconds kTimePerByte{5e-6};
+
+// What a run with blocked edges gets beside the reference. Some make the compiler loop, so it is
+// far less than the oracle gives a suspected hang.
+inline constexpr Seconds kTimeToCompile{0.1};
+inline constexpr int kSlackForCompiling = 10;
+
+// A user's test script starts processes of its own, whose times vary more than a forked run's.
+inline constexpr int kScriptSlack = 10;
+inline constexpr Seconds kLeastScriptTime{1};
+
+}  // namespace offtrace::reducers::tuning

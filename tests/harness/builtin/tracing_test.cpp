@@ -1,0 +1,181 @@
+// What the JIT makes of whole programs: the shapes of its traces, its settings and its checkers.
+#include <gmock/gmock.h>
+
+#include "engine/runtime/faults.h"
+#include "harness/builtin/execute.h"
+#include "harness/outcome.h"
+
+namespace offtrace::harness::builtin {
+namespace {
+
+using runtime::Fault;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+struct Traced : EngineResult {
+  std::string dump;
+
+  // The IR of the first loop, past its peeled iteration.
+  std::string loop() const {
+    const std::size_t start = dump.find(" Loop\n");
+    return dump.substr(start, dump.find("LoopBack") - start);
+  }
+};
+
+Traced trace(const std::string& code, const Ini& settings = {},
+             std::vector<std::string> dumps = {"ir"}) {
+  const std::string source = "<?php " + code;
+  std::string dump;
+  const EngineResult result = execute({.source = source,
+                                       .settings = settings,
+                                       .checkers = true,
+                                       .dumps = std::move(dumps),
+                                       .on_dump = [&](std::string_view text) { dump += text; }});
+  EXPECT_EQ(result.end, EngineResult::End::Finished) << result.message;
+  EXPECT_EQ(result.output, execute({.source = source, .mode = Mode::Interpreter}).output);
+  return {result, dump};
+}
+
+EngineResult with_fault(Fault fault, std::string_view source, const Ini& settings, bool checkers) {
+  runtime::FaultSet faults;
+  faults.add(fault);
+  return execute({.source = source, .settings = settings, .faults = faults, .checkers = checkers});
+}
+
+const std::string kDotProduct = R"(
+    function dot(array $row, int $k) {
+        $sum = 0.5;
+        for ($i = 0; $i < 1000; $i++) { $sum += $row[$i & 3] * ($k * $k); }
+        return $sum;
+    }
+    echo dot([1.5, 2.5, 3.5, 4.5], 3);)";
+
+TEST(Tracing, KeepsNumbersAndPackedArraysOutOfHelpersAndMemory) {
+  const Traced run = trace(kDotProduct);
+  EXPECT_EQ(run.trace_entries, 1U);
+  EXPECT_THAT(run.loop(), ContainsRegex("xmm[0-9]+ +float +v[0-9]+ = Phi"));
+  EXPECT_THAT(run.loop(), Not(ContainsRegex("Call|Query|Store")));
+}
+
+TEST(Tracing, HoistsInvariantsAndDropsChecksThatRangesRuleOut) {
+  EXPECT_THAT(trace(kDotProduct).loop(), Not(HasSubstr("Checked")));
+  EXPECT_THAT(trace(kDotProduct, {{"share", "0"}}).loop(), HasSubstr("MultiplyChecked"));
+  EXPECT_THAT(trace(kDotProduct, {{"ranges", "0"}}).loop(), HasSubstr("AddChecked"));
+  EXPECT_THAT(trace(kDotProduct, {{"fold", "0"}}).loop(), HasSubstr("Compare"));
+  EXPECT_THAT(trace(kDotProduct, {{"peel", "0"}}).dump, Not(HasSubstr("Phi")));
+}
+
+TEST(Tracing, EveryAmountOfFuelGivesTheRightAnswer) {
+  const std::uint64_t all = trace(kDotProduct).rewrites;
+  ASSERT_GT(all, 5U);
+  for (std::uint64_t fuel = 0; fuel <= all; ++fuel) {
+    EXPECT_EQ(trace(kDotProduct, {{"fuel", std::to_string(fuel)}}).rewrites, fuel);
+  }
+}
+
+TEST(Tracing, HotExitsGrowSideTracesThatStayInMachineCode) {
+  const std::string code =
+      "$n = 0; for ($i = 0; $i < 9000; $i++) { $n += $i % 3 ? 1 : $i; } echo $n;";
+  const Traced run = trace(code);
+  EXPECT_EQ(run.side_traces, 2U);
+  EXPECT_THAT(run.dump, HasSubstr("Inherited"));
+  EXPECT_LT(run.exits, 30U);
+  EXPECT_GT(trace(code, {{"hot_side_exit", "0"}}).exits, 2000U);
+}
+
+TEST(Tracing, AnExitRebuildsInlinedFrames) {
+  const Traced run = trace(R"(
+      function inner($x) { return $x === 150 ? 0.5 : $x; }
+      function outer($x) { return $x * 2 + inner($x); }
+      $sum = 0;
+      for ($i = 0; $i < 200; $i++) { $sum += outer($i); }
+      echo $sum;)");
+  EXPECT_THAT(run.dump, ContainsRegex(R"(\{main\}:.*\| line 3 of outer:.*\| line 2 of inner:)"));
+}
+
+TEST(Tracing, RecursionAndNestedLoopsRunInLinkedTraces) {
+  const Traced recursion =
+      trace("function f($n) { return $n < 2 ? $n : f($n - 1) + f($n - 2); } echo f(22);");
+  EXPECT_THAT(recursion.dump, HasSubstr("Link to the Enter"));
+  EXPECT_THAT(recursion.dump, HasSubstr("Link to the Return"));
+  EXPECT_LT(recursion.exits, 500U);
+  EXPECT_LT(
+      trace("$n = 0; for ($i = 0; $i < 2000; $i++) for ($j = 0; $j < 9; $j++) $n ^= $j; echo $n;")
+          .exits,
+      200U);
+}
+
+TEST(Tracing, GivesUpOnCodeThatKeepsFailingToCompile) {
+  const Traced run =
+      trace("function g() { return; } for ($i = 0; $i < 900; $i++) { array_map('g', [1]); }",
+            {{"hot_func", "1"}, {"hot_loop", "0"}});
+  EXPECT_GT(run.aborted_traces, 0U);
+  EXPECT_LT(run.aborted_traces, 10U);
+}
+
+TEST(Tracing, StressSettingsChangeTheCodeAndNotTheAnswer) {
+  const std::string code = R"(
+      function f($a, $b, $c, $d, $e) {
+          for ($i = 0; $i < 300; $i++) { $t = $a; $a = $b; $b = $c; $c = $d; $d = $e; $e = ($t + $i) % 1001; }
+          return "$a $b $c $d $e";
+      }
+      echo f(1, 2, 3, 4, 5);)";
+  const Traced plain = trace(code);
+  EXPECT_THAT(plain.dump, Not(HasSubstr("spill")));
+  EXPECT_THAT(trace(code, {{"registers", "3"}}).dump, HasSubstr("spill"));
+  EXPECT_NE(trace(code, {{"shuffle_registers", "5"}}).loop(), plain.loop());
+  EXPECT_GT(trace(code, {{"force_exit", "7"}}).exits, plain.exits + 5);
+}
+
+TEST(Tracing, DumpsEachStage) {
+  const Traced run = trace(kDotProduct, {}, {"bytecode", "intervals", "asm", "exits"});
+  for (const char* part : {"LoopHeader", "live intervals", "mulsd", "left by trace 1, exit"}) {
+    EXPECT_THAT(run.dump, HasSubstr(part));
+  }
+}
+
+TEST(Tracing, AnEndlessLoopInMachineCodeMeetsTheStepLimit) {
+  const EngineResult result = execute({.source = "<?php while (true) {}", .max_steps = 100'000});
+  EXPECT_EQ(result.end, EngineResult::End::StepLimit);
+  EXPECT_EQ(result.trace_entries, 1U);
+}
+
+TEST(Lockstep, NamesTheFirstWrongValueEvenIfTheOutputHidesIt) {
+  const std::string source = R"(<?php
+      function f() {
+          for ($i = 0; $i < 100; $i++) { $low = ($i - 200) % 8; }
+          return $low < 8;
+      }
+      var_dump(f());)";
+  EXPECT_EQ(with_fault(Fault::RemainderMask, source, {}, false).output, "bool(true)\n");
+  const EngineResult checked = with_fault(Fault::RemainderMask, source, {}, true);
+  EXPECT_EQ(checked.end, EngineResult::End::CheckFailed);
+  EXPECT_THAT(
+      checked.message,
+      ContainsRegex(R"(^trace 1, exit [0-9]+, line 4: \$low is 3, the interpreter has -5$)"));
+
+  EXPECT_EQ(signature_of_check(checked.message), "an exit restores a wrong value");
+
+  const EngineResult asked = with_fault(Fault::RemainderMask, source, {{"lockstep", "1"}}, false);
+  EXPECT_EQ(asked.end, EngineResult::End::Finished);
+  EXPECT_EQ(asked.first_wrong_exit, checked.message);
+}
+
+TEST(Lockstep, NoticesAWrongPath) {
+  const EngineResult result = with_fault(Fault::RemainderMask, R"(<?php
+      for ($i = 100; $i > -100; $i--) { if ($i % 8 < 0) { break; } })",
+                                         {}, true);
+  EXPECT_THAT(result.message, HasSubstr("the interpreter has gone another way"));
+  EXPECT_EQ(signature_of_check(result.message), "the interpreter never reaches an exit");
+}
+
+TEST(Lockstep, FollowsTracesIntoCallbacks) {
+  const Traced run = trace(R"(
+      function twice($x) { return array_map(function ($n) { for ($k = 0; $k < 3; $k++) { $n += $k; } return $n; }, [$x, $x]); }
+      for ($i = 0; $i < 300; $i++) { echo twice($i)[1]; })");
+  EXPECT_GT(run.exits, 300U);
+}
+
+}  // namespace
+}  // namespace offtrace::harness::builtin

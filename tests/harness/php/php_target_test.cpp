@@ -1,0 +1,258 @@
+// Real PHP as a target: the matrix, the fork server, containment, and programs that would mislead.
+#include "harness/php/php_target.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <set>
+
+#include "harness/oracle.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "tests/common/programs.h"
+#include "tests/common/real_php.h"
+
+namespace offtrace::harness {
+namespace {
+
+using support::Seconds;
+using testing::HasSubstr;
+using tests::kHotLoop;
+
+class RealPhp : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override { REQUIRE_INSTALLED(path()); }
+
+  static std::string path() { return GetParam() == "85" ? tests::php_85() : tests::php_82(); }
+  static std::unique_ptr<Target> open(php::Options options = {}) {
+    options.path = path();
+    return php::open(options);
+  }
+  static Judgement judge(Target& target, const Subject& subject) {
+    return Oracle(target, {.limits = {.timeout = Seconds(2), .max_memory = 32U << 20}})
+        .judge(subject);
+  }
+  static Subject hot(std::string_view rest) { return {std::string(kHotLoop).append(rest)}; }
+};
+
+INSTANTIATE_TEST_SUITE_P(Php, RealPhp, testing::Values("85", "82"),
+                         [](const auto& version) { return version.param; });
+
+TEST_P(RealPhp, EveryJitModeOfTheMatrixCompilesCode) {
+  const auto target = open();
+  EXPECT_TRUE(target->instrumentation() != nullptr);
+  const Judgement judgement = judge(*target, hot(""));
+  EXPECT_EQ(judgement.verdict, Verdict::Agree);
+  ASSERT_EQ(judgement.runs.size(), 6);
+  for (const harness::Run& run : judgement.runs) {
+    EXPECT_EQ(run.outcome.jit.ran, run.configuration.mode >= Mode::Tracing);
+    EXPECT_EQ(run.outcome.errors, "");
+  }
+}
+
+TEST_P(RealPhp, AProgramThatDoesNotCompileRanNoJitCode) {
+  const Judgement judgement = judge(*open(), hot("break;"));
+  EXPECT_EQ(judgement.verdict, Verdict::Agree);
+  EXPECT_FALSE(judgement.jit_ran());
+}
+
+TEST_P(RealPhp, VariedSettingsAreAllAccepted) {
+  const auto target = open();
+  std::set<Ini> seen;
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    const Configuration configuration = target->profile().for_trial({}, seed, 0).back();
+    seen.insert(configuration.ini);
+    const Outcome outcome = target->run(hot(""), configuration, {});
+    EXPECT_EQ(outcome.output, "45250\n") << describe(configuration) << outcome.message;
+  }
+  EXPECT_GT(seen.size(), 20);
+}
+
+TEST_P(RealPhp, ASubjectGetsItsFilesArgumentsInputAndEnvironment) {
+  const Subject subject = {
+      .script =
+          "<?php echo require __DIR__ . '/lib/a.php', $argv[1], fgets(STDIN), getenv('FOURTH');",
+      .files = {{"lib/a.php", "<?php return 1;"}},
+      .arguments = {"2"},
+      .input = "3",
+      .environment = {{"FOURTH", "4"}}};
+  const Judgement judgement = judge(*open(), subject);
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.detail;
+  EXPECT_EQ(judgement.reference().output, "1234");
+}
+
+TEST_P(RealPhp, TheRequestsOfASubjectShareOneJit) {
+  const auto target = open();
+  Subject subject = hot("");
+  subject.requests = 2;
+  const Configuration tracing = first_in_mode(target->profile().matrix({}), Mode::Tracing).value();
+  const Outcome twice = target->run(subject, tracing, {});
+  EXPECT_THAT(twice.output, testing::ContainsRegex("45250.*45250"));
+  EXPECT_EQ(twice.jit.root_traces, target->run(hot(""), tracing, {}).jit.root_traces);
+}
+
+TEST_P(RealPhp, AForkedRunIsLikeAFreshOne) {
+  const auto target = open();
+  const Configuration tracing = first_in_mode(target->profile().matrix({}), Mode::Tracing).value();
+  for (const char* ending :
+       {"exit(7);", "throw new Error('x');", "ob_start(); echo 'buffered';", "echo \"\\0\\xff\";",
+        "register_shutdown_function(function () { exit(9); });", "fwrite(STDERR, 'e');", ""}) {
+    const Outcome forked = target->run(hot(ending), tracing, {.feedback = true});
+    const Outcome fresh =
+        target->run(hot(ending), tracing, {.feedback = true, .fresh_process = true});
+    EXPECT_TRUE(same_behaviour(forked, fresh)) << ending;
+    EXPECT_EQ(forked.jit.side_traces, fresh.jit.side_traces);
+    EXPECT_THAT(forked.trace_log, HasSubstr("TRACE 1 exit"));
+  }
+}
+
+TEST_P(RealPhp, FindsAMiscompileAndGivesSettingsThatRepeatIt) {
+  const Judgement judgement = judge(*open(), {std::string(tests::kShadowedProperty)});
+  ASSERT_TRUE(judgement.diverges());
+  EXPECT_EQ(judgement.failing().configuration.mode, Mode::Tracing);
+
+  const support::ScratchFolder folder;
+  support::Command plain{.arguments = {path(), "-n"}};
+  for (const auto& [name, value] : judgement.failing().configuration.ini) {
+    plain.arguments.push_back(fmt::format("-d{}={}", name, value));
+  }
+  plain.arguments.push_back(folder.put("bug.php", tests::kShadowedProperty));
+  EXPECT_EQ(support::run_process(plain).output, judgement.failing().outcome.output);
+}
+
+TEST_P(RealPhp, HarmlessUseOfClocksAndChanceHidesNoBug) {
+  const auto target = open();
+  for (const char* addition :
+       {"// php -d opcache.jit=tracing; mt_rand(), memory_get_usage()",
+        "if ($argc > 1) echo memory_get_usage();",
+        "$start = microtime(true); fwrite(STDERR, hrtime(true));",
+        "echo strcmp('1.', 'ab') <=> 0, substr_compare('abc', 'B', 1, 1, true);",
+        "mt_srand(3); echo mt_rand();", "$unused = random_int(0, 9);"}) {
+    const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
+    EXPECT_TRUE(judgement.diverges()) << addition << ": " << judgement.detail;
+  }
+}
+
+TEST_P(RealPhp, TheSizeOfAStringComparisonIsNoEvidence) {
+  const auto target = open();
+  for (const char* addition : {"echo strcmp('1.', 'ab');", "echo strncmp('a', 'z', 1) === -1;"}) {
+    const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
+    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << addition;
+    EXPECT_THAT(judgement.detail, testing::HasSubstr("more than the sign")) << addition;
+  }
+}
+
+TEST_P(RealPhp, AwkwardProgramsAreInconclusiveWithTheirReason) {
+  const auto target = open();
+  const std::vector<std::pair<const char*, Reason>> programs = {
+      {"echo mt_rand();", Reason::Nondeterministic},
+      {"echo random_int(0, 1);", Reason::Nondeterministic},
+      {"$f = 'mt_' . 'rand'; echo $f();", Reason::Nondeterministic},
+      {"$a = [1, 2]; shuffle($a); echo $a[0];", Reason::Nondeterministic},
+      {"echo (new Random\\Randomizer)->getInt(0, 1);", Reason::Nondeterministic},
+      {"echo ord((new Random\\Engine\\Secure)->generate()) & 1;", Reason::Nondeterministic},
+      {"echo time();", Reason::Nondeterministic},
+      {"echo date('Y');", Reason::Nondeterministic},
+      {"echo getmypid();", Reason::Nondeterministic},
+      {"echo $_SERVER['REQUEST_TIME_FLOAT'];", Reason::Nondeterministic},
+      {"$t = hrtime(true); for ($i = 0; $i < 1e6; $i++); var_dump(hrtime(true) - $t < 2e9);",
+       Reason::Nondeterministic},
+      {"echo memory_get_usage();", Reason::InspectsEngine},
+      {"$f = 'memory_get_' . 'usage'; echo $f();", Reason::InspectsEngine},
+      {"debug_zval_dump([1, 'a' . $argc]);", Reason::InspectsEngine},
+      {"var_dump(ini_get('opcache.jit'));", Reason::InspectsEngine},
+      {"var_dump(ini_get('opcache.enable_cli'));", Reason::InspectsEngine},
+      {"var_dump((bool) opcache_get_status());", Reason::InspectsEngine},
+      {"while (true);", Reason::LimitExceeded},
+      {"while (true) echo str_repeat('x', 999);", Reason::LimitExceeded},
+      {"for ($a = []; ; ) $a[] = str_repeat('x', 999);", Reason::LimitExceeded},
+      {"function f() { f(); } f();", Reason::LimitExceeded},
+      {"echo 1 2;", Reason::SyntaxError},
+  };
+  for (const auto& [source, reason] : programs) {
+    const Judgement judgement = judge(*target, hot(source));
+    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << source;
+    EXPECT_EQ(name_of(judgement.reason), name_of(reason)) << source << ": " << judgement.detail;
+  }
+}
+
+TEST_P(RealPhp, OddButSteadyProgramsAgree) {
+  const auto target = open();
+  for (const char* source :
+       {"exit(7);", "for ($i = 0; $i < 256; $i++) echo chr($i);",
+        "echo md5(__FILE__), __DIR__, getcwd();", "echo $undefined;", "throw new Exception('x');",
+        "var_dump(fgets(STDIN));", "eval('1 2');", "mt_srand(1); echo mt_rand();",
+        "fclose(STDOUT); fclose(STDERR);", "echo \"\\nFatal error: Out of memory\";"}) {
+    const Judgement judgement = judge(*target, hot(source));
+    EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
+    EXPECT_THAT(judgement.reference().output, testing::Not(HasSubstr("offtrace-scratch")));
+  }
+}
+
+TEST_P(RealPhp, SettingsAreHonouredButNeverReachTheReferencesJit) {
+  const auto target = open({.ini = {{"precision", "3"}, {"opcache.jit_hot_loop", "7"}}});
+  Subject subject =
+      hot("echo M_PI, ' ', ini_get('opcache.jit_hot_loop'), ' ', ini_get('opcache.jit_hot_func');");
+  subject.ini = {{"precision", "9"},
+                 {"opcache.enable_cli", "1"},
+                 {"opcache.jit", "1255"},
+                 {"opcache.jit_hot_func", "5"},
+                 {"opcache.optimization_level", "-1"}};
+  const std::vector<Configuration> matrix = target->profile().matrix(subject);
+  EXPECT_EQ(target->run(subject, matrix[1], {}).output, "45250\n3.14 7 5");
+  EXPECT_EQ(matrix[0].ini.at("opcache.jit"), "disable");
+  EXPECT_EQ(matrix[0].ini.at("opcache.optimization_level"), "0x7FFEBFFF");
+  EXPECT_EQ(matrix[1].ini.at("opcache.jit"), "1255");
+  EXPECT_EQ(matrix.back().ini.at("opcache.jit"), "function");
+
+  subject.script =
+      "<?php echo M_PI; var_dump(function_exists('opcache_get_status') && opcache_get_status());";
+  EXPECT_EQ(target->run(subject, {}, {}).output, "3.14bool(false)\n");
+}
+
+TEST_P(RealPhp, AJitThatStaysOffIsNoAgreement) {
+  for (const Ini& ini : {Ini{{"opcache.jit", "off"}}, Ini{{"opcache.enable", "0"}},
+                         Ini{{"opcache.jit_buffer_size", "0"}}, Ini{{"opcache.jit", "nonsense"}},
+                         Ini{{"opcache.file_update_protection", "100"}}}) {
+    const auto target = open({.ini = ini});
+    const Judgement judgement = judge(*target, hot(""));
+    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << ini.begin()->first;
+    EXPECT_EQ(judgement.reason, Reason::JitUnavailable) << ini.begin()->first;
+    EXPECT_NE(target->info().jit_problem, "");
+  }
+}
+
+// No function that is left to a program makes these calls, but closing a temporary file does.
+TEST_P(RealPhp, AForkedRunCannotMakeHarmfulSystemCalls) {
+  const Subject subject = {R"(<?php $file = tmpfile(); $path = stream_get_meta_data($file)['uri'];
+                              fclose($file); echo file_exists($path) ? 'kept' : 'removed';)"};
+  EXPECT_EQ(open({})->run(subject, {}, {}).output, "kept");
+  EXPECT_EQ(open({.fork_server = false})->run(subject, {}, {}).output, "removed");
+}
+
+TEST_P(RealPhp, ContainmentKeepsAProgramFromOtherFiles) {
+  const support::ScratchFolder users;
+  const std::string victim = users.put("victim", "precious");
+  const auto target = open({.ini = {{"open_basedir", "/"}, {"disable_functions", "ord"}}});
+  for (const char* attempt :
+       {"unlink('{}');", "file_put_contents('{}', '');", "fopen('{}', 'w');",
+        "rename('{}', 'mine');", "system('rm {}');", "new SplFileObject('{}', 'w');"}) {
+    const Subject subject = hot(fmt::format(fmt::runtime(attempt), victim));
+    EXPECT_EQ(judge(*target, subject).reason, Reason::Contained) << attempt;
+    EXPECT_EQ(support::read_file(victim), "precious");
+  }
+  EXPECT_EQ(target->run({"<?php var_dump(function_exists('fsockopen'));"}, {}, {}).output,
+            "bool(false)\n");
+  open({.contained = false})->run({"<?php unlink('" + victim + "');"}, {}, {});
+  EXPECT_FALSE(std::filesystem::exists(victim));
+}
+
+TEST_P(RealPhp, NoRunSeesWhatAnotherLeftBehind) {
+  const Subject subject =
+      hot("var_dump(file_exists('mine')); fopen('mine', 'w'); fopen(__FILE__, 'w');");
+  EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Agree);
+}
+
+}  // namespace
+}  // namespace offtrace::harness

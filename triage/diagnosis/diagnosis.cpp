@@ -1,0 +1,68 @@
+#include "triage/diagnosis/diagnosis.h"
+
+#include <algorithm>
+
+#include "triage/diagnosis/evidence.h"
+
+namespace offtrace::triage {
+namespace {
+
+constexpr std::size_t kBranchesShown = 8;
+
+void try_version(const reducers::Reproducer& reproducer, harness::Target& version,
+                 harness::Bisection& bisection) {
+  // Each build has thresholds of its own.
+  std::vector<harness::Configuration> configurations = version.profile().matrix(reproducer.subject);
+  std::erase_if(configurations, [&](const harness::Configuration& each) {
+    return each.mode != reproducer.configuration.mode;
+  });
+  if (configurations.empty()) return;
+  configurations.insert(configurations.begin(),
+                        version.profile().adopt(reproducer.subject, reproducer.configuration));
+  const harness::Judgement judgement =
+      harness::Oracle(version, {.limits = harness::kGenerousLimits})
+          .glance(reproducer.subject, configurations);
+  if (judgement.verdict == harness::Verdict::Inconclusive) return;
+  (judgement.diverges() ? bisection.affected_versions : bisection.unaffected_versions)
+      .push_back(version.info().name);
+}
+
+}  // namespace
+
+Diagnosis diagnose(harness::Target& target, const reducers::Reproducer& reproducer,
+                   const harness::Judgement& divergence, Effort effort,
+                   const std::function<void()>& on_progress) {
+  Laboratory laboratory(target, reproducer, divergence, on_progress);
+  harness::Bisection bisection = target.profile().bisect(laboratory);
+  Signature signature =
+      weigh_evidence(bisection, explore(laboratory, effort), divergence, target.info());
+  return {std::move(bisection), laboratory.experiments(), std::move(signature)};
+}
+
+void add_details(harness::Target& target, const reducers::Reproducer& reproducer,
+                 const harness::Judgement& divergence,
+                 std::span<const harness::Target* const> versions, Diagnosis& diagnosis,
+                 const std::function<void()>& on_progress) {
+  Laboratory laboratory(target, reproducer, divergence, on_progress);
+  target.profile().add_details(laboratory, diagnosis.bisection);
+  const Cures& cures = diagnosis.signature.cures;
+  for (const auto& [edge, weight] : CureScale().weigh(cures)) {
+    if (diagnosis.bisection.branches.size() == kBranchesShown) break;
+    diagnosis.bisection.branches.push_back(
+        {target.instrumentation()->describe(edge), harness::is_jump(edge), cures.shares.at(edge)});
+  }
+  if (!target.info().version.empty()) diagnosis.bisection.affected_versions = {target.info().name};
+  for (const harness::Target* version : versions) {
+    if (version->info().path != target.info().path)
+      try_version(reproducer, *version->clone(), diagnosis.bisection);
+  }
+  // Settings come before the program's own parts in a report.
+  std::vector<Experiment>& experiments = diagnosis.experiments;
+  const auto first_variant = std::ranges::find_if(experiments, [&](const Experiment& each) {
+    return each.tried.subject.script != reproducer.subject.script;
+  });
+  experiments.insert(first_variant, laboratory.experiments().begin(),
+                     laboratory.experiments().end());
+}
+
+}  // namespace offtrace::triage

@@ -1,0 +1,163 @@
+// A trait in parentheses is compared, but is left out of the summary.
+#include "triage/diagnosis/evidence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "support/text.h"
+#include "triage/diagnosis/variations.h"
+#include "triage/tuning.h"
+
+namespace offtrace::triage {
+namespace {
+
+using support::contains;
+using Traits = std::map<std::string, double>;
+
+// By harness::Kind.
+constexpr std::array<std::string_view, 5> kSymptoms = {"crash", "failed check", "wrong output",
+                                                       "hang", "wrong warning"};
+
+// Where a target shows little of its insides, the program's own traits decide.
+void weigh_by_program(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
+                      Signature& signature) {
+  Traits& traits = signature.traits = neighbourhood.cures;
+  traits.insert(neighbourhood.constructs.begin(), neighbourhood.constructs.end());
+  for (const std::string& pass : bisection.passes) traits[pass] = 1;
+  if (bisection.needs_register_allocation == true) {
+    signature.key += " with registers";
+    traits["register allocation"] = 1;
+  }
+  for (const auto& [cure, weight] : neighbourhood.cures) {
+    if (weight >= tuning::kDecisive) signature.key += ", " + cure;
+  }
+}
+
+// "fold And (nested)" is "fold (nested)": one rule serves several operations.
+std::string rule_of(const std::string& rewrite) {
+  const std::size_t rule = rewrite.find(" (");
+  return rewrite.substr(0, rewrite.find(' ')) +
+         (rule == std::string::npos ? "" : rewrite.substr(rule));
+}
+
+void scale_to_unit_length(Traits& traits) {
+  double length = 0;
+  for (const auto& trait : traits) length = std::hypot(length, trait.second);
+  for (auto& trait : traits) trait.second /= length;
+}
+
+// What the JIT does in the wrong runs alone, which is the weightiest evidence.
+Traits suspect_features(const Neighbourhood& neighbourhood) {
+  double most = 0;
+  for (const auto& feature : neighbourhood.features) most = std::max(most, feature.second);
+  Traits traits;
+  for (const auto& [feature, suspicion] : neighbourhood.features) {
+    if (suspicion > tuning::kLeastSuspicion * most)
+      traits[fmt::format("({:08x})", feature)] = std::pow(suspicion, tuning::kPowerOfSuspicion);
+  }
+  scale_to_unit_length(traits);
+  return traits;
+}
+
+// What it takes to get to the mistake.
+Traits path_to_mistake(const harness::Bisection& bisection, const Neighbourhood& neighbourhood) {
+  Traits traits;
+  for (const auto& [cure, weight] : neighbourhood.cures)
+    traits[cure] = tuning::kShareOfRewrite * std::min(weight, tuning::kTelling);
+  for (const auto& [construct, weight] : neighbourhood.constructs)
+    traits[construct] = tuning::kShareOfConstruct * weight;
+  for (const std::string& pass : bisection.passes) traits["the pass " + pass] = tuning::kNeededPass;
+  // Peeling comes first in every loop, and so is the last straw for many a bug.
+  if (!bisection.rewrite.empty() && !bisection.rewrite.starts_with("peel")) {
+    traits["a rewrite by " + rule_of(bisection.rewrite)] = tuning::kBadRule;
+    traits["(" + bisection.rewrite + ")"] = tuning::kBadRewrite;
+  }
+  return traits;
+}
+
+void add_wrong_exit(const std::string& shape, Traits& traits) {
+  if (contains(shape, "exception")) {
+    traits["(missed exception)"] = tuning::kMissedException;
+  } else if (contains(shape, "outer")) {
+    traits["(wrong in an outer frame)"] = tuning::kWrongOuterFrame;
+  } else if (contains(shape, "memory")) {
+    traits["(wrong in the frame)"] = tuning::kOtherWrongExit;
+  } else if (!shape.empty()) {
+    traits[contains(shape, " from ") ? "(wrong in a snapshot)" : "(wrong path)"] =
+        tuning::kOtherWrongExit;
+  }
+}
+
+// What the compiler did tells more than the program's looks.
+void weigh_by_features(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
+                       Signature& signature) {
+  Traits& traits = signature.traits = path_to_mistake(bisection, neighbourhood);
+  if (bisection.needs_these_registers || bisection.needs_many_registers ||
+      bisection.needs_few_registers) {
+    for (auto& trait : traits) trait.second /= tuning::kDiscountForRegisters;
+  }
+  if (bisection.needs_these_registers) traits["certain registers"] = tuning::kCertainRegisters;
+  if (bisection.needs_many_registers) traits["enough registers"] = tuning::kNumberOfRegisters;
+  if (bisection.needs_few_registers) traits["a shortage of registers"] = tuning::kNumberOfRegisters;
+  add_wrong_exit(bisection.wrong_exit_shape, traits);
+  traits.merge(suspect_features(neighbourhood));
+
+  scale_to_unit_length(traits);
+  for (auto& trait : traits) trait.second *= tuning::kLengthWithFeatures;
+}
+
+// Such as " that needs catch and division".
+std::string heaviest(const Traits& traits) {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::pair<double, std::string>> ranked;
+  for (const auto& [trait, weight] : traits) {
+    if (!trait.starts_with('(')) ranked.emplace_back(-weight, trait);
+  }
+  std::ranges::sort(ranked);
+  // What is much lighter than the first is likely to be incidental.
+  while (ranked.size() > kMostNamed ||
+         (!ranked.empty() && ranked.back().first > ranked.front().first / 2))
+    ranked.pop_back();
+  std::string text;
+  for (const auto& each : ranked) {
+    text += (text.empty()              ? " that needs "
+             : &each == &ranked.back() ? " and "
+                                       : ", ") +
+            each.second;
+  }
+  return text;
+}
+
+}  // namespace
+
+Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
+                         const harness::Judgement& divergence, const harness::TargetInfo& target) {
+  const harness::Run& failing = divergence.failing();
+  const std::string report = support::printable(failing.outcome.signature);
+  const bool crashed = divergence.kind == harness::Kind::Crash;
+  std::string summary = fmt::format("{}: {}", bisection.component,
+                                    kSymptoms[static_cast<std::size_t>(divergence.kind)]);
+  if (!report.empty()) summary += fmt::format(" ({})", report);
+  // A bare signal, with no frames after it, says nothing about the cause.
+  if (crashed && contains(report, " ")) return {.key = report, .summary = summary};
+
+  // One wrong value may show as output, as a warning or as an endless loop, so the kind is no part
+  // of the key. A crash that has to be reported in private is kept apart.
+  Signature signature = {.key = bisection.component == "optimizer"
+                                    ? "optimizer"
+                                    : std::string(name_of(failing.configuration.mode))};
+  if (crashed && target.family.keeps_crashes_private()) signature.key += ", crash";
+  (target.reports_features ? weigh_by_features : weigh_by_program)(bisection, neighbourhood,
+                                                                   signature);
+
+  signature.traits["(any)"] = tuning::kAnyBug;
+  if (divergence.kind == harness::Kind::Check)
+    signature.traits["(" + report + ")"] = tuning::kDecisive;
+  signature.summary = summary + heaviest(signature.traits);
+  return signature;
+}
+
+}  // namespace offtrace::triage

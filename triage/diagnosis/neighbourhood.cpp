@@ -1,0 +1,67 @@
+#include "triage/diagnosis/neighbourhood.h"
+
+#include <algorithm>
+
+#include "engine/syntax/parser.h"
+#include "engine/syntax/printer.h"
+#include "triage/diagnosis/constructs.h"
+#include "triage/diagnosis/variations.h"
+#include "triage/tuning.h"
+
+namespace offtrace::triage {
+namespace {
+
+void note_trial(const Variation& variation, const Variant& trial, std::set<std::string>& constructs,
+                Neighbourhood& found) {
+  if (trial.is_wrong()) {
+    const std::set<std::string> kept = constructs_in(trial.subject.script);
+    std::erase_if(constructs, [&](const std::string& each) { return !kept.contains(each); });
+  } else if (trial.is_right() && !variation.removes.empty()) {
+    found.cures[variation.removes] = variation.weight;
+  }
+}
+
+}  // namespace
+
+Neighbourhood explore(Laboratory& laboratory, Effort effort) {
+  const std::string& source = laboratory.subject().script;
+  Node tree;
+  try {
+    tree = syntax::parse(source);
+  } catch (const syntax::SyntaxError&) {
+    return {};
+  }
+  const Outline outline(tree);
+  std::vector<Variation> variations = rewrites_of(outline);
+  if (effort == Effort::Quick) {
+    std::erase_if(variations,
+                  [](const Variation& each) { return each.weight <= tuning::kMiddling; });
+  } else {
+    std::ranges::move(substitutions_of(outline), std::back_inserter(variations));
+  }
+  variations.resize(std::min(variations.size(), tuning::kMostVariations));
+
+  Neighbourhood found;
+  std::set<std::string> constructs = constructs_in(source);
+  support::Seconds spent{};
+  for (const Variation& variation : variations) {
+    Rewrite rewrite;
+    variation.edit(rewrite);
+    const Variant trial = laboratory.with_script(syntax::print(rewrite.apply(tree)));
+    if ((spent += trial.outcome.elapsed) > tuning::kTimeForVariations) break;
+    const bool keeps_meaning = !variation.removes.empty();
+    if (keeps_meaning && !trial.same_meaning) continue;
+    note_trial(variation, trial, constructs, found);
+    // Another operator may well hide a wrong value that is still there.
+    if (keeps_meaning || trial.is_wrong())
+      laboratory.record_variant(variation.topic, variation.change, trial);
+  }
+  for (const std::string& construct : constructs) {
+    if (const double weight = weight_of(construct); weight > 0)
+      found.constructs[construct] = weight;
+  }
+  found.features = laboratory.suspects();
+  return found;
+}
+
+}  // namespace offtrace::triage

@@ -1,0 +1,27 @@
+// Runs the near neighbours of a reduced program, and keeps what only the wrong ones share.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "triage/diagnosis/laboratory.h"
+
+namespace offtrace::triage {
+
+// Each entry has a weight, which is larger the more it says about the cause.
+struct Neighbourhood {
+  // What each rewrite that made the program right took away.
+  std::map<std::string, double> cures;
+  // Those that no wrong variant is without.
+  std::map<std::string, double> constructs;
+  // On the built-in engine: what the JIT did in every wrong run, and not in some right ones.
+  std::map<std::uint32_t, double> features;
+};
+
+// A quick look tries only the rewrites that can cure a bug tellingly.
+enum class Effort : std::uint8_t { Quick, Thorough };
+
+Neighbourhood explore(Laboratory& laboratory, Effort effort);
+
+}  // namespace offtrace::triage

@@ -1,0 +1,46 @@
+// A bug, and where it came from.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "reducers/reducer.h"
+#include "triage/diagnosis/diagnosis.h"
+
+namespace offtrace::triage {
+
+// A reduced and diagnosed divergence: all that a report is made from.
+struct Bug {
+  reducers::Reduction reduction;
+  Diagnosis diagnosis;
+
+  harness::TargetInfo target;
+  harness::Ini common_ini;
+  std::string command;  // for a shell: runs repro.php in the failing configuration
+  harness::Phpt test;   // does the same, and as yet expects nothing
+
+  // Fills in those four, once the reduction is done.
+  void note_target(const harness::TargetProfile& profile);
+};
+
+// Where a program came from.
+struct Origin {
+  std::string source;  // "generator", "mutator", "seed", "reducer", "earlier run" or "input"
+  std::uint64_t seed = 0;
+  std::string name;  // of the user's file, for a seed or an input
+};
+
+struct Finding {
+  Bug bug;
+  harness::Subject original;
+  Origin origin;
+  Cures tried_cures;  // of a plain repeat: those of its cause's cures that worked
+
+  std::uint64_t programs_before = 0;  // how far the campaign had come
+  double seconds_before = 0;
+};
+
+// A test of the program with these settings, and as yet no expectation.
+std::string as_phpt(const std::string& title, harness::Subject subject, const harness::Ini& ini);
+
+}  // namespace offtrace::triage

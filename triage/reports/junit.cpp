@@ -1,0 +1,68 @@
+#include "triage/reports/junit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "support/text.h"
+
+namespace offtrace::triage::junit {
+namespace {
+
+std::string escaped(std::string_view bytes) {
+  // The last two are valid UTF-8, but no characters to XML.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kEscapes = {
+      {{"&", "&amp;"},
+       {"<", "&lt;"},
+       {">", "&gt;"},
+       {"\"", "&quot;"},
+       {"\xEF\xBF\xBE", R"(\xEF\xBF\xBE)"},
+       {"\xEF\xBF\xBF", R"(\xEF\xBF\xBF)"}}};
+  std::string text = support::printable(bytes);
+  for (const auto& [from, to] : kEscapes) text = support::replace_all(text, from, to);
+  return text;
+}
+
+std::string body_of(const Case& test) {
+  if (test.result == Result::Pass) {
+    return test.message.empty() ? ""
+                                : fmt::format("<system-out>{}</system-out>", escaped(test.message));
+  }
+  const std::string_view element = test.result == Result::Failure ? "failure"
+                                   : test.result == Result::Error ? "error"
+                                                                  : "skipped";
+  return fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, escaped(test.message),
+                     escaped(test.details));
+}
+
+std::string to_xml(const Suite& suite) {
+  const auto count = [&](Result result) {
+    return std::count_if(suite.cases.begin(), suite.cases.end(),
+                         [result](const Case& test) { return test.result == result; });
+  };
+  std::string cases;
+  double seconds = 0;
+  for (const Case& test : suite.cases) {
+    cases +=
+        fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                    escaped(suite.name), escaped(test.name), test.seconds, body_of(test));
+    seconds += test.seconds;
+  }
+  return fmt::format(
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" "
+      "time=\"{:.3f}\">\n{}  </testsuite>\n",
+      escaped(suite.name), suite.cases.size(), count(Result::Failure), count(Result::Error),
+      count(Result::Skipped), seconds, cases);
+}
+
+}  // namespace
+
+std::string to_xml(std::span<const Suite> suites) {
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
+  for (const Suite& suite : suites) xml += to_xml(suite);
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace offtrace::triage::junit

@@ -1,0 +1,30 @@
+// The findings of a campaign or a triage as one HTML page that needs no other file.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "triage/store/store.h"
+
+namespace offtrace::triage {
+
+// A campaign's totals at one moment.
+struct Sample {
+  double seconds = 0;
+  std::uint64_t programs = 0;
+  std::uint64_t features = 0;
+  std::uint64_t findings = 0;
+};
+
+// The campaign that the findings come from. Empty for a folder that only `triage` has written.
+struct Hunt {
+  std::string target;
+  std::uint64_t programs = 0;
+  double seconds = 0;
+  std::vector<Sample> history;
+};
+
+std::string report_page(std::span<const StoredFinding> findings, const Hunt& hunt);
+
+}  // namespace offtrace::triage

@@ -1,0 +1,188 @@
+#include "triage/store/finding_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include <ctime>
+
+#include "support/error.h"
+#include "support/text.h"
+#include "triage/reports/markdown.h"
+
+namespace offtrace::triage {
+namespace {
+
+using support::valid_utf8;
+
+constexpr std::size_t kOutputStored = 64U << 10;
+
+Json outcome_json(const harness::Outcome& outcome, const harness::Outcome& other) {
+  return {{"end", name_of(outcome.end)},
+          {"exit_code", outcome.exit_code},
+          {"signal", outcome.signal},
+          {"message", valid_utf8(outcome.message)},
+          {"output", valid_utf8(outcome.output.substr(0, kOutputStored))},
+          {"output_bytes", outcome.output.size()},
+          {"excerpt", valid_utf8(excerpt(outcome.output, other.output))},
+          {"errors", valid_utf8(outcome.errors.substr(0, kOutputStored))}};
+}
+
+Json bisection_json(const harness::Bisection& bisection) {
+  Json json = {{"component", bisection.component}, {"passes", bisection.passes}};
+  if (bisection.needs_register_allocation) {
+    json["needs_register_allocation"] = *bisection.needs_register_allocation;
+  }
+  if (bisection.first_bad_trace > 0) {
+    json["first_bad_trace"] = bisection.first_bad_trace;
+    json["trace_listing"] = valid_utf8(bisection.trace_listing);
+  }
+  if (bisection.first_bad_rewrite > 0) {
+    json["first_bad_rewrite"] = bisection.first_bad_rewrite;
+    json["rewrite"] = bisection.rewrite;
+  }
+  if (!bisection.wrong_exit.empty()) json["first_wrong_exit"] = valid_utf8(bisection.wrong_exit);
+  for (const harness::Bisection::Branch& branch : bisection.branches) {
+    json["branches"].push_back(
+        {{"place", valid_utf8(branch.place)}, {"jumps", branch.jumps}, {"share", branch.share}});
+  }
+  json["affected_versions"] = bisection.affected_versions;
+  json["unaffected_versions"] = bisection.unaffected_versions;
+  return json;
+}
+
+// Enough to repeat each run. The program is given only where it is not repro.php.
+Json experiments_json(const Bug& bug) {
+  Json all = Json::array();
+  for (const Experiment& experiment : bug.diagnosis.experiments) {
+    const reducers::Reproducer& tried = experiment.tried;
+    Json json = {{"subject", experiment.topic},
+                 {"change", experiment.change},
+                 {"result", experiment.result == harness::Result::Wrong ? "wrong" : "right"},
+                 {"mode", name_of(tried.configuration.mode)},
+                 {"ini", tried.configuration.ini}};
+    if (tried.subject.script != bug.reduction.best.subject.script) {
+      json["program"] = valid_utf8(tried.subject.script);
+    }
+    all.push_back(std::move(json));
+  }
+  return all;
+}
+
+// A string at a path such as "/actual/message", or nothing.
+std::string text_at(const Json& json, const char* path) {
+  return json.value(Json::json_pointer(path), "");
+}
+
+void read_signature(const Json& json, StoredFinding& finding) {
+  const Json signature = json.value("signature", Json::object());
+  finding.signature_version = signature.value("version", 0);
+  finding.signature.summary = signature.value("text", std::string(name_of(finding.symptom.kind)));
+  // What another version wrote cannot be compared, so it matches only its like.
+  finding.signature.key = finding.signature.summary;
+  if (finding.signature_version != kSignatureVersion) return;
+  finding.signature.key = signature.at("key");
+  signature.at("traits").get_to(finding.signature.traits);
+  if (!signature.contains("cures")) return;
+  Cures& cures = finding.signature.cures;
+  signature["cures"].at("code_id").get_to(cures.code_id);
+  signature["cures"].at("of_crash").get_to(cures.of_crash);
+  signature["cures"].at("shares").get_to(cures.shares);
+  signature["cures"].at("misses").get_to(cures.misses);
+}
+
+void read_details(const Json& json, StoredFinding& finding) {
+  finding.component = text_at(json, "/bisection/component");
+  finding.command = json.value("command", "");
+  finding.expected_output = text_at(json, "/expected/excerpt");
+  finding.actual_output = text_at(json, "/actual/excerpt");
+  finding.ending = text_at(json, "/actual/message");
+  finding.what_matters = json.value("what_matters", finding.what_matters);
+  finding.trace_listing = text_at(json, "/bisection/trace_listing");
+  for (const Json& branch : json.value(Json::json_pointer("/bisection/branches"), Json::array()))
+    finding.branches.push_back({branch.at("place"), branch.at("jumps"), branch.at("share")});
+  finding.seconds_before = json.value(Json::json_pointer("/found/seconds"), 0.0);
+}
+
+}  // namespace
+
+Json signature_json(const Signature& signature) {
+  Json json = {{"version", kSignatureVersion},
+               {"text", signature.summary},
+               {"key", signature.key},
+               {"traits", signature.traits}};
+  if (const Cures& cures = signature.cures; !cures.code_id.empty()) {
+    json["cures"] = {{"code_id", cures.code_id},
+                     {"of_crash", cures.of_crash},
+                     {"shares", cures.shares},
+                     {"misses", cures.misses}};
+  }
+  return json;
+}
+
+Json finding_json(const Finding& finding, const std::string& id) {
+  const Bug& bug = finding.bug;
+  const reducers::Reduction& reduction = bug.reduction;
+  const Symptom symptom = Symptom::of(reduction.judgement);
+  const harness::Outcome& expected = reduction.judgement.reference();
+  const harness::Outcome& actual = reduction.judgement.failing().outcome;
+  const harness::TargetInfo& target = bug.target;
+  Json target_json = family_json(target.family);
+  target_json.update({{"name", target.name},
+                      {"version", target.version},
+                      {"path", valid_utf8(target.path)},
+                      {"arguments", target.arguments}});
+  return {
+      {"id", id},
+      {"kind", name_of(symptom.kind)},
+      {"mode", name_of(symptom.mode)},
+      {"crash_signature", valid_utf8(symptom.crash_signature)},
+      {"signature", signature_json(bug.diagnosis.signature)},
+      {"hits", 1},
+      {"target", target_json},
+      {"ini", reduction.best.configuration.ini},
+      {"common_ini", bug.common_ini},
+      {"env", target.environment},
+      {"wrapper", target.wrapper},
+      {"command", valid_utf8(bug.command)},
+      {"expected", outcome_json(expected, actual)},
+      {"actual", outcome_json(actual, expected)},
+      // As text, because JavaScript and jq round large numbers.
+      {"origin",
+       {{"source", finding.origin.source},
+        {"seed", std::to_string(finding.origin.seed)},
+        {"name", valid_utf8(finding.origin.name)}}},
+      {"reduction",
+       {{"tokens_before", reduction.tokens_before},
+        {"tokens_after", reduction.tokens_after},
+        {"tests", reduction.tests},
+        {"seconds", reduction.elapsed.count()}}},
+      {"found",
+       {{"unix_time", std::time(nullptr)},
+        {"programs", finding.programs_before},
+        {"seconds", finding.seconds_before}}},
+      {"bisection", bisection_json(bug.diagnosis.bisection)},
+      {"what_matters", what_matters(bug)},
+      {"experiments", experiments_json(bug)},
+  };
+}
+
+void read_finding_json(const Json& json, StoredFinding& finding) {
+  const auto kind = harness::find_kind(json.at("kind").get<std::string>());
+  const auto mode = harness::find_mode(json.at("mode").get<std::string>());
+  if (!kind || !mode) {
+    throw support::Error((finding.folder / "finding.json").string() +
+                         " has an unknown kind or mode");
+  }
+  finding.id = json.at("id");
+  finding.symptom = {*kind, *mode, json.value("crash_signature", "")};
+  finding.ini = json.value("ini", harness::Ini());
+  finding.common_ini = json.value("common_ini", harness::Ini());
+  finding.environment = json.value("env", harness::Ini());
+  finding.wrapper = json.value("wrapper", finding.wrapper);
+  finding.target = json.at("target").at("name");
+  finding.family = read_family(json.at("target"));
+  finding.hits = json.value("hits", finding.hits);
+  read_signature(json, finding);
+  read_details(json, finding);
+}
+
+}  // namespace offtrace::triage

@@ -1,0 +1,15 @@
+// The format of finding.json. Users keep these files, so what earlier versions wrote must still
+// read.
+#pragma once
+
+#include "triage/store/store.h"
+
+namespace offtrace::triage {
+
+Json finding_json(const Finding& finding, const std::string& id);
+Json signature_json(const Signature& signature);
+
+// Throws support::Error, or the JSON library's errors.
+void read_finding_json(const Json& json, StoredFinding& finding);
+
+}  // namespace offtrace::triage
