@@ -50,7 +50,9 @@ set_target_properties(offtrace_support offtrace_syntax offtrace_fuzz PROPERTIES
 add_subdirectory(fuzz/standalone)
 if(NOT OFFTRACE_LIBFUZZER)
   find_library(ZYDIS_LIBRARY Zydis REQUIRED)
-  offtrace_layer(php harness/php offtrace_harness offtrace_syntax ${ZYDIS_LIBRARY})
+  find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+  offtrace_layer(php harness/php offtrace_harness offtrace_syntax ${ZYDIS_LIBRARY}
+                 ${SECCOMP_LIBRARY})
   add_subdirectory(harness/php/standalone)
   add_subdirectory(cli)
   include(cmake/Packaging.cmake)

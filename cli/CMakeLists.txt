@@ -16,7 +16,7 @@ set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_DEFINITIONS OFFTRACE_VERSION="${PROJECT_VERSION}")
 
 install(TARGETS offtrace)
-install(TARGETS offtrace_preload DESTINATION ${OFFTRACE_LIBRARY_DIR})
+install(TARGETS offtrace_preload offtrace-enter DESTINATION ${OFFTRACE_LIBRARY_DIR})
 install(FILES completion/offtrace.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME offtrace)
 install(FILES completion/offtrace.fish

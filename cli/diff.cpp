@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/judgement_report.h"
 #include "cli/target_flags.h"
+#include "harness/admission.h"
 #include "support/error.h"
 #include "support/in_order.h"
 #include "support/text.h"
@@ -93,6 +94,7 @@ class DiffCommand final : public Command {
       complain(error.what());
       return kBisectSkip;
     }
+    for (const auto& target : jobs.front()) announce_side_effects(*target);
     for (std::size_t job = 1; job < jobs.size(); ++job) {
       for (const auto& target : jobs.front()) jobs[job].push_back(target->clone());
     }
@@ -123,14 +125,17 @@ class DiffCommand final : public Command {
     }
   }
 
-  Report judge(const Input& input, const Targets& targets) const {
-    Report report{.row = {support::printable(input.name)}};
+  Report judge(const Input& given, const Targets& targets) const {
+    Report report{.row = {support::printable(given.name)}};
     nlohmann::ordered_json all;
     std::size_t deciding = 0;
     for (const auto& target : targets) {
-      harness::Oracle oracle(
-          *target, {target_.limits(harness::kGenerousLimits), false, /*exhaustive=*/true});
-      const harness::Judgement judgement = oracle.judge(input.subject);
+      const harness::Limits limits = target_.limits(harness::kGenerousLimits);
+      const harness::Admission admission = admit(given.subject, given.test, *target, limits);
+      const harness::Judgement judgement =
+          admission.judge(*target, {.limits = limits, .exhaustive = true});
+      Input input = given;
+      input.subject = admission.subject;
       if (standing_of(judgement) > report.standing) {
         report.standing = standing_of(judgement);
         deciding = all.size();

@@ -74,17 +74,24 @@ Input read_input(const std::string& path) {
     throw support::Error(path + " is saved as UTF-16, which PHP does not read; save it as UTF-8");
   }
   Input input{.name = path};
+  std::error_code not_a_file;
+  // A pipe can be read only once.
+  const bool is_file = path != "-" && fs::is_regular_file(path, not_a_file) &&
+                       !path.starts_with("/dev/") && !path.starts_with("/proc/");
+  if (!is_file) input.piped = text;
   if (has_extension(path, ".phpt") || harness::Phpt::resembles(text)) {
     input.test = harness::Phpt::parse(text, path);
-    input.subject = input.test->subject();
+    const fs::path file = is_file ? fs::path(path) : fs::path(harness::kProgramName);
+    input.test->load_externals(fs::absolute(file).parent_path());
+    input.subject = input.test->subject_at(file);
     const std::string_view before = std::string_view(text).substr(0, text.find("\n--FILE"));
-    input.lines_before_program = std::count(before.begin(), before.end(), '\n') + 2;
+    const bool is_external = support::contains(text, "\n--FILE_EXTERNAL--");
+    input.lines_before_program =
+        is_external ? 0 : std::count(before.begin(), before.end(), '\n') + 2;
   } else {
     input.subject.script = std::move(text);
-    std::error_code not_a_file;
-    if (path != "-" && fs::is_regular_file(path, not_a_file)) {
-      input.subject.origin = fs::canonical(path, not_a_file);
-    }
+    input.subject.place = {fs::current_path(), is_file ? fs::path(path) : harness::kProgramName,
+                           is_file};
   }
   return input;
 }

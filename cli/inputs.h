@@ -16,6 +16,7 @@ struct Input {
   std::string name;  // the path as given
   harness::Subject subject;
   std::optional<harness::Phpt> test;  // if it came as a .phpt
+  std::optional<std::string> piped;   // its whole text, if no file holds it
   std::uint32_t lines_before_program = 0;
 
   // For a line of the program, where an editor has it.

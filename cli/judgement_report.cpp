@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "support/process.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
@@ -20,36 +21,49 @@ using support::valid_utf8;
 constexpr std::size_t kOutputInJson = 64U << 10;
 constexpr std::size_t kReportLinesShown = 12;
 
-// The line of `output` that holds byte `at`, cut to the part around it.
-std::string excerpt(std::string_view output, std::size_t at) {
+// The part of a line round byte `at`.
+std::string excerpt(const std::optional<std::string>& line, std::size_t at) {
   constexpr std::size_t kBefore = 40;
   constexpr std::size_t kLength = 100;
-  const std::size_t line_start = output.substr(0, at).rfind('\n') + 1;
-  if (line_start == output.size()) return "(no more output)";
-  const std::size_t start = std::max(line_start, at - std::min(at, kBefore));
-  const std::string_view rest = output.substr(start, output.find('\n', start) - start);
-  return fmt::format("{}{}{}", start > line_start ? "..." : "", printable(rest.substr(0, kLength)),
+  if (!line) return "(no more output)";
+  if (line->empty()) return "(an empty line)";
+  const std::size_t start = at - std::min(at, kBefore);
+  const std::string_view rest = std::string_view(*line).substr(start);
+  return fmt::format("{}{}{}", start > 0 ? "..." : "", printable(rest.substr(0, kLength)),
                      rest.size() > kLength ? "..." : "");
 }
 
-std::string where_outputs_part(const Judgement& judgement, bool coloured) {
-  const harness::Run& failing = judgement.failing();
-  const std::string_view expected = judgement.reference().output;
-  const std::string_view actual = failing.outcome.output;
-  const auto* parting =
-      std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first;
-  const std::size_t at = parting - expected.begin();
-  // A warning starts with an empty line, and its text says more.
-  const auto telling = [&](std::string_view output, Colour colour) {
-    const bool blank = output.substr(at).starts_with('\n') && (at == 0 || output[at - 1] == '\n');
-    const std::string line =
-        excerpt(output, blank && judgement.kind == harness::Kind::Diagnostic ? at + 1 : at);
-    return coloured ? paint(colour, line) : line;
+std::string where_runs_part(const harness::Parting& parting, harness::Mode mode, bool coloured) {
+  const std::string expected = parting.expected.value_or("");
+  const std::size_t at =
+      std::ranges::mismatch(expected, parting.actual.value_or("")).in1 - expected.begin();
+  const auto shown = [&](const std::optional<std::string>& line, Colour colour) {
+    return coloured ? paint(colour, excerpt(line, at)) : excerpt(line, at);
   };
-  return fmt::format("  at line {} of the output:\n    {:<12} {}\n    {:<12} {}\n",
-                     1 + std::count(expected.begin(), parting, '\n'), "interpreter",
-                     telling(expected, Colour::Green), name_of(failing.configuration.mode),
-                     telling(actual, Colour::Red));
+  return fmt::format("  at line {} of {}:\n    {:<12} {}\n    {:<12} {}\n", parting.line,
+                     printable(parting.channel), "interpreter",
+                     shown(parting.expected, Colour::Green), name_of(mode),
+                     shown(parting.actual, Colour::Red));
+}
+
+// Plain php runs a file that holds the program. Offtrace runs a test, or what came from a pipe.
+std::optional<std::string> command_to_see(const Input& input, const harness::TargetProfile& profile,
+                                          const harness::Configuration& failing) {
+  std::optional<std::string> plain = profile.plain_command(input.subject, failing, input.name);
+  if (!plain || (!input.test && !input.piped)) return plain;
+  std::vector<std::string> words = profile.options();
+  words.insert(words.begin(), {support::own_command(), "run", input.piped ? "-" : input.name,
+                               "--mode", std::string(name_of(failing.mode))});
+  harness::Ini ini = profile.common_ini(input.subject.detached());
+  // Offtrace gives a test these by itself.
+  std::erase_if(ini, [&](const auto& entry) {
+    return input.subject.ini.contains(entry.first) &&
+           input.subject.ini.at(entry.first) == entry.second;
+  });
+  ini.insert(failing.ini.begin(), failing.ini.end());
+  for (std::string& word : harness::php_arguments(ini)) words.push_back(std::move(word));
+  return (input.piped ? support::printf_command(*input.piped) + " | " : "") +
+         support::join_command(words);
 }
 
 std::string start_of_report(std::string_view errors) {
@@ -63,19 +77,25 @@ std::string start_of_report(std::string_view errors) {
 std::string divergence_text(const Input& input, const harness::Target& target,
                             const Judgement& judgement, bool coloured) {
   const harness::Run& failing = judgement.failing();
-  const bool outputs_part = failing.outcome.end == harness::End::Finished &&
-                            failing.outcome.output != judgement.reference().output;
-  std::string text = outputs_part ? where_outputs_part(judgement, coloured)
-                                  : fmt::format("  {}\n", printable(judgement.detail));
+  const std::optional<harness::Parting>& parting = judgement.parting;
+  const bool lines_part = failing.outcome.end == harness::End::Finished && parting &&
+                          parting->channel != harness::kStatusChannel;
+  std::string text = lines_part ? where_runs_part(*parting, failing.configuration.mode, coloured)
+                                : fmt::format("  {}\n", printable(judgement.detail));
   if (judgement.kind == harness::Kind::Crash) text += start_of_report(failing.outcome.errors);
   for (const harness::Run& run : judgement.runs) {
     if (&run == &failing || !run.difference) continue;
     text += fmt::format("  also differs in {}\n", printable(describe(run.configuration)));
   }
-  const std::optional<std::string> command = target.profile().plain_command(
-      input.subject, failing.configuration,
-      input.subject.origin.empty() ? std::string(harness::kProgramName) : input.name);
+  const std::optional<std::string> command =
+      command_to_see(input, target.profile(), failing.configuration);
   return command ? text + fmt::format("  to see it: {}\n", printable(*command)) : text;
+}
+
+// Agreeing on a fatal error is seldom what the user had in mind.
+std::string how_all_died(const Judgement& judgement) {
+  const std::string_view error = fatal_error_of(judgement.reference());
+  return error.empty() ? "" : fmt::format("  every run ends with: {}\n", printable(error));
 }
 
 ordered_json run_json(const harness::Run& run) {
@@ -91,6 +111,9 @@ ordered_json run_json(const harness::Run& run) {
       {"root_traces", outcome.jit.root_traces},
       {"side_traces", outcome.jit.side_traces},
       {"seconds", outcome.elapsed.count()}};
+  if (outcome.has_own_errors() && !outcome.errors.empty())
+    json["stderr"] = valid_utf8(std::string_view(outcome.errors).substr(0, kOutputInJson));
+  for (const auto& [path, file] : outcome.files) json["written"].push_back(valid_utf8(path));
   if (run.difference) json["difference"] = name_of(*run.difference);
   if (outcome.end != harness::End::Finished) json["message"] = valid_utf8(outcome.message);
   if (outcome.end == harness::End::Crashed) {
@@ -117,8 +140,9 @@ std::string report_text(const Input& input, const harness::Target& target,
   const std::string place = printable(input.location(judgement.line));
   switch (judgement.verdict) {
     case Verdict::Agree:
-      return fmt::format("{}: {} ({})\n", place, paint(Colour::Green, "agree"),
-                         judgement.jit_ran() ? "JIT code ran" : "but no JIT code ran");
+      return fmt::format("{}: {} ({})\n{}", place, paint(Colour::Green, "agree"),
+                         judgement.jit_ran() ? "JIT code ran" : "but no JIT code ran",
+                         how_all_died(judgement));
     case Verdict::Diverge:
       return fmt::format("{}: {} ({}) on {}, in {}\n{}", place, paint(Colour::Red, "diverge"),
                          name_of(judgement.kind), target.info().name,
@@ -148,13 +172,16 @@ ordered_json report_json(const Input& input, const harness::Target& target,
     json["mode"] = name_of(judgement.failing().configuration.mode);
     json["ini"] = judgement.failing().configuration.ini;
     json["common_ini"] = target.profile().common_ini(input.subject);
-    json["env"] = info.environment;
+    harness::Environment environment = input.subject.environment;
+    environment.insert(info.environment.begin(), info.environment.end());
+    json["env"] = environment;
     json["wrapper"] = info.wrapper;
   }
   if (judgement.verdict == Verdict::Inconclusive) json["reason"] = name_of(judgement.reason);
   if (judgement.verdict != Verdict::Agree) json["detail"] = valid_utf8(judgement.detail);
   if (judgement.line != 0) json["line"] = input.line_in_file(judgement.line);
   json["jit_ran"] = judgement.jit_ran();
+  json["runs"] = ordered_json::array();
   for (const harness::Run& run : judgement.runs) json["runs"].push_back(run_json(run));
   return json;
 }

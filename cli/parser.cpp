@@ -43,12 +43,12 @@ Subcommand declare(CLI::App& parent, const std::string& name, const std::string&
   return subcommand;
 }
 
-void deliver(const Option& option, const CLI::Option& parsed) {
+void deliver(const Option& option, const CLI::Option& parsed, const std::string& value) {
   if (!option.repeatable && parsed.count() > 1 && !option.placeholder.empty()) {
     throw support::Error(parsed.get_name() + " is given more than once");
   }
   try {
-    for (const std::string& value : parsed.results()) option.take(value);
+    option.take(value);
   } catch (const support::Error& error) {
     throw support::Error(fmt::format("{}: {}", parsed.get_name(), error.what()));
   }
@@ -83,8 +83,13 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv) {
   }
   for (Subcommand& subcommand : subcommands) {
     if (!subcommand.parser->parsed()) continue;
-    for (std::size_t index = 0; index < subcommand.parsed.size(); ++index) {
-      deliver(subcommand.usage.options[index], *subcommand.parsed[index]);
+    // In the order of the command line, since one option may belong to the one before it.
+    std::vector<std::size_t> delivered(subcommand.parsed.size());
+    for (const CLI::Option* parsed : subcommand.parser->parse_order()) {
+      const std::size_t index =
+          std::ranges::find(subcommand.parsed, parsed) - subcommand.parsed.begin();
+      deliver(subcommand.usage.options.at(index), *parsed,
+              parsed->results().at(delivered[index]++));
     }
     return std::move(subcommand.command);
   }

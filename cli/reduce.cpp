@@ -132,7 +132,7 @@ class ReduceCommand final : public Command {
     const Reduction reduction = reducers::reduce(*target, input_.subject, judgement, options);
 
     Input result{.name = out_, .subject = reduction.best.subject};
-    if (!files.writes_test()) result.subject.origin = out_;
+
     ordered_json json = report_json(result, *target, reduction.judgement);
     for (const char* field : {"file", "verdict", "line"}) json.erase(field);
     json["other_bugs"] = std::move(others);

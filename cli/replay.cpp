@@ -70,6 +70,7 @@ class ReplayCommand final : public Command {
     suites_.push_back({info.name});
     if (!info.jit_problem.empty()) return refuse_to_pass(info.jit_problem);
 
+    announce_side_effects(target);
     std::vector<std::unique_ptr<harness::Target>> jobs(
         std::min<std::size_t>(target_.jobs(), files.size()));
     for (auto& job : jobs) job = target.clone();
@@ -97,9 +98,10 @@ class ReplayCommand final : public Command {
   EntryReport examine(const std::string& file, harness::Target& target) const {
     const support::Stopwatch stopwatch;
     try {
-      const Input input = file == "-" ? standard_input_ : read_input(file);
-      const auto [status, detail, judgement] =
+      Input input = file == "-" ? standard_input_ : read_input(file);
+      const auto [status, detail, judgement, subject] =
           harness::replay(entry_of(input), target, target_.limits(harness::kGenerousLimits));
+      input.subject = subject;
       return {.file = file,
               .status = status,
               .detail = detail,

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/target_flags.h"
+#include "harness/admission.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -62,13 +63,22 @@ class RunCommand final : public Command {
   }
 
   int run() override {
-    const Input input = read_input(file_);
+    Input input = read_input(file_);
     const std::unique_ptr<harness::Target> target = target_.open_one();
-    harness::RunOptions options{
-        .limits = target_.limits(kRunLimits), .fresh_process = true, .on_output = print};
+    harness::RunOptions options{.limits = target_.limits(kRunLimits),
+                                .fresh_process = true,
+                                .counts_traces = stats_,
+                                .on_output = print};
     const std::string dumps = support::replace_all(support::join(dumps_, ","), ",", " ");
     options.dumps = support::split_command(dumps);
-    if (!input.subject.origin.empty()) options.shown_path = input.subject.origin;
+    harness::Admission admission = admit(input.subject, input.test, *target, options.limits);
+    if (admission.obstacle) {
+      complain(
+          fmt::format("{}: {}", file_,
+                      labelled(name_of(admission.obstacle->reason), admission.obstacle->detail)));
+      return kExitInconclusive;
+    }
+    input.subject = std::move(admission.subject);
 
     const harness::Outcome outcome =
         target->run(input.subject, configuration_for(*target, input.subject), options);

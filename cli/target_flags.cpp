@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "engine/runtime/faults.h"
 #include "harness/builtin/builtin_target.h"
+#include "harness/oracle.h"
 #include "harness/php/php_target.h"
 #include "support/error.h"
 #include "support/parallel.h"
@@ -35,8 +36,15 @@ void add_fault(runtime::FaultSet& faults, const std::string& name) {
 void TargetFlags::describe(Usage& usage) {
   usage.option("--php", "PATH", php_, "A php binary to test, instead of the built-in engine");
   usage
-      .custom("-d", "KEY=VALUE", "A setting, as in php",
-              [this](const std::string& text) { parse_setting(ini_, text); })
+      .custom("-d", "KEY=VALUE",
+              "A setting, as in php. A zend_extension is for the --php before it",
+              [this](const std::string& text) {
+                harness::Ini one;
+                parse_setting(one, text);
+                if (php_.empty() || !one.contains("zend_extension"))
+                  return parse_setting(ini_, text);
+                zend_extensions_[php_.back()] = one.begin()->second;
+              })
       .repeatable = true;
   Option& fault =
       usage.custom("--fault", "NAME", "Switch on a fault of the built-in engine",
@@ -49,7 +57,7 @@ void TargetFlags::describe(Usage& usage) {
   usage.custom("--wrapper", "COMMAND", "Run php under this command, such as valgrind",
                [this](const std::string& text) { real_.wrapper = support::split_command(text); });
   usage.option("--containment", "on|off", real_.contained,
-               "Keep php from processes, the network and files (default: on)");
+               "Throw away what php writes, and close the network (default: on)");
   usage.option("--fork-server", "on|off", real_.fork_server,
                "Fork each run from a php that has started up (default: on)");
   usage.custom("-j,--jobs", "N", "Programs to run at once (default: every core)",
@@ -76,9 +84,10 @@ std::vector<std::unique_ptr<harness::Target>> TargetFlags::open_all() const {
   if (!engine_.faults.empty())
     throw support::Error("--fault is for the built-in engine, and cannot be used with --php");
   harness::php::Options options = real_;
-  options.ini = ini_;
   for (const std::string& php : php_) {
     options.path = php;
+    options.ini = ini_;
+    if (zend_extensions_.contains(php)) options.ini["zend_extension"] = zend_extensions_.at(php);
     targets.push_back(harness::php::open(options));
     for (const std::string& note : targets.back()->info().notes) complain("note: " + note);
   }
@@ -91,7 +100,8 @@ std::unique_ptr<harness::Target> TargetFlags::open_one() const {
 }
 
 unsigned TargetFlags::jobs() const {
-  return jobs_.value_or(support::core_count());
+  // Runs with side effects would get in each other's way.
+  return jobs_.value_or(real_.contained ? support::core_count() : 1);
 }
 
 harness::Limits TargetFlags::limits(harness::Limits defaults) const {
@@ -100,6 +110,16 @@ harness::Limits TargetFlags::limits(harness::Limits defaults) const {
   defaults.timeout = timeout_.value_or(defaults.timeout);
   defaults.max_steps = max_steps_.value_or(defaults.max_steps);
   return defaults;
+}
+
+void announce_side_effects(const harness::Target& target, std::string_view how_often) {
+  if (!target.info().has_side_effects) return;
+  const harness::RunCount runs = count_runs(target.profile());
+  complain(fmt::format(
+      "containment is off, so each program will run for real on {}, {}", target.info().name,
+      how_often.empty() ? fmt::format("{} times if the runs agree and at most {} times",
+                                      runs.to_agree, runs.at_most)
+                        : std::string(how_often)));
 }
 
 }  // namespace offtrace::cli

@@ -1,6 +1,7 @@
 // The options of every command that runs programs.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,7 @@ class TargetFlags {
 
  private:
   std::vector<std::string> php_;
+  std::map<std::string, std::string> zend_extensions_;  // by the --php that each follows
   harness::Ini ini_;
   harness::builtin::Options engine_;
   harness::php::Options real_;  // for each of php_
@@ -40,5 +42,9 @@ class TargetFlags {
   std::optional<support::Seconds> timeout_;
   std::optional<std::uint64_t> max_steps_;
 };
+
+// With --containment off, says how often each program is going to be run. A command that does more
+// than judge it gives its own words for that.
+void announce_side_effects(const harness::Target& target, std::string_view how_often = {});
 
 }  // namespace offtrace::cli

@@ -39,6 +39,8 @@ inline constexpr double kTriesAssumed = 10;
 // Novelty falls off a thousandfold in a campaign, so a program's is measured against this many
 // before it.
 inline constexpr double kProgramsCompared = 30;
+// A rare opcode counts for this many rare features, since there are some sixty for each.
+inline constexpr double kWeightOfOpcode = 60;
 // The chance in percent of a user's seed, until each has been tried once.
 inline constexpr int kChanceOfUntriedSeed = 80;
 // A seed made hot is new code already, so it is mostly left as it is.

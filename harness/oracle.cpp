@@ -52,7 +52,30 @@ std::string explain(const Outcome& reference, const Run& run) {
   if (run.difference == Kind::Diagnostic) return "only the warnings differ";
   if (outcome.end != End::Finished) return outcome.message;
   if (outcome.output != reference.output) return "the output differs";
+  if (outcome.files != reference.files) return "the written files differ";
+  if (outcome.exit_code == reference.exit_code) return "standard error differs";
   return fmt::format("the exit status is {}, not {}", outcome.exit_code, reference.exit_code);
+}
+
+// Whether each run parts from the reference at the same line. Among many lines that seldom vary,
+// some always do, but not the same ones.
+bool part_alike(const std::vector<Outcome>& outcomes, const Noise& noise) {
+  const std::optional<Parting> first = noise.parting(outcomes.front());
+  return first && std::ranges::all_of(outcomes, [&](const Outcome& outcome) {
+           const std::optional<Parting> parting = noise.parting(outcome);
+           return parting && parting->channel == first->channel && parting->line == first->line;
+         });
+}
+
+void uphold(Judgement& judgement, const Noise& noise) {
+  const Run& failing = judgement.failing();
+  judgement.kind = *failing.difference;
+  judgement.detail = explain(judgement.reference(), failing);
+  judgement.parting = noise.parting(failing.outcome);
+  judgement.is_noisy = !noise.is_empty();
+  for (Run& run : judgement.runs) {
+    if (run.difference > Kind::Check && !noise.parting(run.outcome)) run.difference.reset();
+  }
 }
 
 // Makes the gravest difference the verdict, and of equals the first. Returns false without one.
@@ -81,8 +104,22 @@ std::optional<Kind> difference(const Outcome& reference, const Outcome& outcome)
   if (is_limit(outcome.end)) return Kind::Hang;
   const bool same_but_for_warnings =
       outcome.end == reference.end && outcome.exit_code == reference.exit_code &&
-      without_diagnostics(outcome.output) == without_diagnostics(reference.output);
+      outcome.files == reference.files &&
+      without_diagnostics(outcome.output) == without_diagnostics(reference.output) &&
+      (!outcome.has_own_errors() || outcome.errors == reference.errors);
   return same_but_for_warnings ? Kind::Diagnostic : Kind::Output;
+}
+
+RunCount count_runs(const TargetProfile& profile) {
+  const std::size_t each_once = 1 + profile.matrix({}).size();
+  // A variant, and then the reference and the suspect again.
+  return {each_once, each_once + 3};
+}
+
+Judgement Judgement::inconclusive(const Doubt& doubt) {
+  Judgement judgement;
+  give_up(judgement, doubt);
+  return judgement;
 }
 
 bool Judgement::jit_ran() const {
@@ -120,12 +157,10 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
     const Run& run = judgement.runs.back();
     if (run.outcome.end == End::Unavailable && !doubt) doubt = doubt_about(run.outcome);
     // A hang is slow to wait for, and a mere difference in warnings may hide a graver one.
-    if (run.difference == Kind::Hang) break;
+    if (run.difference == Kind::Hang || (run.difference && has_side_effects())) break;
     if (run.difference && run.difference != Kind::Diagnostic && !options_.exhaustive) break;
   }
-  if (blame(judgement)) return judgement;
-  if (!doubt) doubt = target_.doubt(subject, judgement.reference(), nullptr, options_.limits);
-  if (doubt) give_up(judgement, *doubt);
+  if (!blame(judgement) && doubt) give_up(judgement, *doubt);
   return judgement;
 }
 
@@ -141,77 +176,113 @@ Run Oracle::run_against(const Subject& subject, const Outcome& reference,
 }
 
 Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
-  while (suspicion.diverges()) {
-    Run& suspect = suspicion.runs[suspicion.failing_index];
-    const std::optional<Doubt> doubt = challenge(subject, suspicion.reference(), suspect);
-    if (!doubt) {
-      suspicion.kind = *suspect.difference;
-      suspicion.detail = explain(suspicion.reference(), suspect);
-      break;
-    }
-    // One run that does not repeat leaves the others to try. Any other doubt covers them all.
-    if (doubt->reason == Reason::NotRepeated) suspect.difference.reset();
-    if (doubt->reason != Reason::NotRepeated || !blame(suspicion)) give_up(suspicion, *doubt);
+  if (suspicion.verdict == Verdict::Agree) {
+    if (auto doubt = target_.doubt_agreement(subject, suspicion.reference(), options_.limits))
+      give_up(suspicion, *doubt);
   }
+  if (!suspicion.diverges()) return suspicion;
+
+  // A run that is explained away leaves the others to try, with the noise that has been found.
+  Noise noise(suspicion.reference());
+  std::optional<Doubt> first_doubt;
+  do {
+    Run& suspect = suspicion.runs[suspicion.failing_index];
+    if (suspect.difference <= Kind::Check || noise.parting(suspect.outcome)) {
+      const std::optional<Doubt> doubt = challenge(subject, suspicion.reference(), suspect, noise);
+      if (!doubt) {
+        uphold(suspicion, noise);
+        return suspicion;
+      }
+      if (!first_doubt) first_doubt = doubt;
+    }
+    suspect.difference.reset();
+  } while (blame(suspicion));
+  give_up(suspicion, first_doubt.value());
   return suspicion;
 }
 
 // Looks for any explanation of a difference other than a bug.
 std::optional<Doubt> Oracle::challenge(const Subject& subject, const Outcome& reference,
-                                       Run& suspect) {
+                                       Run& suspect, Noise& noise) {
   // No program has a right to crash the engine, whatever else it does.
-  if (suspect.difference == Kind::Crash || suspect.difference == Kind::Check) {
-    return repeat_afresh(subject, reference, suspect);
-  }
-  if (auto doubt = target_.doubt(subject, reference, &suspect, options_.limits)) return doubt;
-  if (suspect.outcome.end != End::TimeLimit) {
-    if (auto doubt = repeat_in_turns(subject, reference, suspect)) return doubt;
+  if (suspect.difference <= Kind::Check) return repeat_afresh(subject, suspect, noise);
+  for (const Variant& variant : target_.variants(subject, reference, suspect, options_.limits)) {
+    if (variant.outcome) noise.add(*variant.outcome);
+    if (!variant.outcome || !noise.parting(suspect.outcome)) return variant.doubt;
   }
   // With errors hidden, running out of memory shows only as the status of a fatal error.
-  if (is_limit(suspect.outcome.end) || suspect.outcome.exit_code == 255 ||
-      reference.exit_code == 255) {
-    if (auto doubt = check_headroom(subject, reference)) return doubt;
+  const bool may_be_at_limit = is_limit(suspect.outcome.end) || suspect.outcome.exit_code == 255 ||
+                               reference.exit_code == 255;
+  if (has_side_effects()) {
+    if (suspect.outcome.end == End::MemoryLimit) return doubt_about(suspect.outcome);
+    return repeat_afresh(subject, suspect, noise);
   }
-  return repeat_afresh(subject, reference, suspect);
+  if (suspect.outcome.end != End::TimeLimit) {
+    if (auto doubt = repeat_in_turns(subject, reference, suspect, noise)) return doubt;
+  }
+  if (may_be_at_limit) {
+    if (auto doubt = check_headroom(subject, reference, noise)) return doubt;
+  }
+  return repeat_afresh(subject, suspect, noise);
 }
 
 // Modes differ a little in the memory and stack that they use, which matters only near a limit.
-std::optional<Doubt> Oracle::check_headroom(const Subject& subject, const Outcome& reference) {
+std::optional<Doubt> Oracle::check_headroom(const Subject& subject, const Outcome& reference,
+                                            const Noise& noise) {
   Limits halved = options_.limits;
   halved.max_memory /= 2;
   halved.max_depth /= 2;
-  if (same_behaviour(reference, target_.run(subject, {}, {.limits = halved}))) return std::nullopt;
+  const Outcome cramped = target_.run(subject, {}, {.limits = halved});
+  if (cramped.end == reference.end && !noise.parting(cramped)) return std::nullopt;
   return Doubt{Reason::LimitExceeded, "the program comes close to the limit on memory or depth"};
 }
 
 // Taking turns exposes both chance and a slow change, such as the clock's.
 std::optional<Doubt> Oracle::repeat_in_turns(const Subject& subject, const Outcome& reference,
-                                             const Run& suspect) {
+                                             const Run& suspect, Noise& noise) {
+  std::vector<Outcome> wrong = {suspect.outcome};
+  std::optional<Doubt> unsteady;
   Seconds spent{};
-  for (int turn = 0; turn < tuning::kMostTurns && spent < tuning::kTimeForTurns; ++turn) {
+  // A program that has varied once gets more turns, to show all its lines that can.
+  for (int turn = 0; unsteady ? turn < tuning::kRunsForChance && spent < tuning::kTimeForChance
+                              : turn < tuning::kMostTurns && spent < tuning::kTimeForTurns;
+       ++turn) {
     const Outcome again = run_reference(subject);
-    if (!same_behaviour(reference, again)) return unstable_reference(again);
+    if (!same_behaviour(reference, again)) {
+      unsteady = unstable_reference(again);
+      noise.add(again);
+      if (!noise.parting(suspect.outcome)) return unsteady;
+    }
     // The wrong value may be another each time, as when it is an address.
-    const Run run = run_against(subject, reference, suspect.configuration, {});
-    if (!run.difference) return not_repeated(suspect);
-    spent += again.elapsed + run.outcome.elapsed;
+    wrong.push_back(run_against(subject, reference, suspect.configuration, {}).outcome);
+    if (!noise.parting(wrong.back())) return unsteady.value_or(not_repeated(suspect));
+    spent += again.elapsed + wrong.back().elapsed;
   }
-  return std::nullopt;
+  return unsteady && !part_alike(wrong, noise) ? unsteady : std::nullopt;
 }
 
-// What is reported is what a fresh process did, so that the user can see the same.
-std::optional<Doubt> Oracle::repeat_afresh(const Subject& subject, const Outcome& reference,
-                                           Run& suspect) {
+// What is reported is what a fresh process did, with no log, so that the user can see the same.
+std::optional<Doubt> Oracle::repeat_afresh(const Subject& subject, Run& suspect, Noise& noise) {
   const bool crashed = suspect.difference <= Kind::Check;
-  for (int attempt = 0; attempt < tuning::kFreshAttempts; ++attempt) {
+  for (int attempt = 0; attempt < (has_side_effects() ? 1 : tuning::kFreshAttempts); ++attempt) {
     const Outcome again =
         target_.run(subject, {}, {.limits = options_.limits, .fresh_process = true});
-    const bool stable = same_behaviour(reference, again);
-    if (!stable && !(crashed && again.end == End::Finished)) return unstable_reference(again);
-    Run run = run_against(subject, again, suspect.configuration, {.fresh_process = true});
-    if (!run.difference || (crashed && run.difference > Kind::Check)) continue;
+    if (again.end != End::Finished) return unstable_reference(again);
+    if (!crashed && noise.parting(again)) {
+      noise.add(again);
+      if (!noise.parting(suspect.outcome)) return unstable_reference(again);
+    }
+    Run run = run_against(subject, again, suspect.configuration,
+                          {.fresh_process = true, .counts_traces = false});
+    if (!run.difference || (crashed ? run.difference > Kind::Check : !noise.parting(run.outcome)))
+      continue;
+    if (!crashed && has_side_effects() && !part_alike({suspect.outcome, run.outcome}, noise))
+      continue;
+    run.outcome.jit = suspect.outcome.jit;
     run.outcome.features = std::move(suspect.outcome.features);
-    run.outcome.trace_log = std::move(suspect.outcome.trace_log);
+    // The log would hide a difference in standard error.
+    if (run.outcome.errors == again.errors)
+      run.outcome.trace_log = std::move(suspect.outcome.trace_log);
     suspect = std::move(run);
     return std::nullopt;
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/noise.h"
 #include "harness/target.h"
 
 namespace offtrace::harness {
@@ -19,6 +20,12 @@ struct Judgement {
   std::uint32_t line = 0;               // where in the program, or 0
   std::vector<Run> runs;                // the reference first
   std::size_t failing_index = 0;
+  // Of a divergence that has been confirmed: where it shows, and whether other lines vary by
+  // themselves, so that a mere glance at the program proves nothing.
+  std::optional<Parting> parting;
+  bool is_noisy = false;
+
+  static Judgement inconclusive(const Doubt& doubt);
 
   bool diverges() const { return verdict == Verdict::Diverge; }
   const Outcome& reference() const { return runs.front().outcome; }
@@ -56,16 +63,25 @@ class Oracle {
  private:
   Run run_against(const Subject& subject, const Outcome& reference,
                   const Configuration& configuration, RunOptions options);
-  std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect);
-  std::optional<Doubt> check_headroom(const Subject& subject, const Outcome& reference);
+  std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect,
+                                 Noise& noise);
+  std::optional<Doubt> check_headroom(const Subject& subject, const Outcome& reference,
+                                      const Noise& noise);
   std::optional<Doubt> repeat_in_turns(const Subject& subject, const Outcome& reference,
-                                       const Run& suspect);
-  std::optional<Doubt> repeat_afresh(const Subject& subject, const Outcome& reference,
-                                     Run& suspect);
+                                       const Run& suspect, Noise& noise);
+  std::optional<Doubt> repeat_afresh(const Subject& subject, Run& suspect, Noise& noise);
+  bool has_side_effects() const { return target_.info().has_side_effects; }
 
   Target& target_;
   OracleOptions options_;
 };
+
+// How often judge() runs a program on a target whose runs have side effects.
+struct RunCount {
+  std::size_t to_agree;
+  std::size_t at_most;
+};
+RunCount count_runs(const TargetProfile& profile);
 
 // How `outcome` differs from a reference that finished, if it does.
 std::optional<Kind> difference(const Outcome& reference, const Outcome& outcome);

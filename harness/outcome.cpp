@@ -62,8 +62,17 @@ std::string without_diagnostics(std::string_view output) {
   return rest.append(next, output.data() + output.size());
 }
 
+std::string_view fatal_error_of(const Outcome& outcome) {
+  const std::size_t start = outcome.output.rfind("\nFatal error: ");
+  if (outcome.exit_code != 255 || start == std::string::npos) return {};
+  const std::string_view rest = std::string_view(outcome.output).substr(start + 1);
+  return rest.substr(0, rest.find('\n'));
+}
+
 bool same_behaviour(const Outcome& left, const Outcome& right) {
-  return left.end == right.end && left.exit_code == right.exit_code && left.output == right.output;
+  return left.end == right.end && left.exit_code == right.exit_code &&
+         left.output == right.output && left.files == right.files &&
+         (!left.has_own_errors() || !right.has_own_errors() || left.errors == right.errors);
 }
 
 std::string signature_of_check(std::string_view message) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,12 +46,22 @@ struct JitActivity {
   std::uint64_t exits = 0;
 };
 
+// What a run left at a path.
+struct WrittenFile {
+  std::string state;  // "removed", or its type and mode
+  std::string contents;
+
+  friend bool operator==(const WrittenFile&, const WrittenFile&) = default;
+};
+using WrittenFiles = std::map<std::string, WrittenFile>;
+
 struct Outcome {
   End end = End::Finished;
   int exit_code = 0;
   int signal = 0;
-  std::string output;         // standard output, warnings included, with no temporary path in it
-  std::string errors;         // standard error, with any sanitizer's report; never compared
+  std::string output;  // standard output, warnings included, with no temporary path in it
+  std::string errors;  // standard error, with any sanitizer's report
+  WrittenFiles files;
   std::string message;        // one line that says why, unless the run finished
   std::uint32_t line = 0;     // where, or 0
   bool has_told_why = false;  // the output says what `message` does
@@ -68,9 +79,17 @@ struct Outcome {
   std::uint64_t steps = 0;  // built-in engine only
   JitActivity jit;
 
+  // Real PHP: what can set two runs apart, although neither is wrong.
+  std::uint64_t clock_readings = 0;
+  std::uint64_t random_draws = 0;
+  std::vector<std::string> rewritten;  // files that had two contents in the course of the run
+
   // Feedback for a campaign, filled only on request.
   std::vector<std::uint32_t> features;  // built-in engine: EngineResult::features
   std::string trace_log;                // real PHP: what opcache.jit_debug wrote
+
+  // A long log cannot be told from what the program wrote, and a crash's report is not its own.
+  bool has_own_errors() const { return end == End::Finished && trace_log.empty(); }
 };
 
 bool same_behaviour(const Outcome& left, const Outcome& right);
@@ -88,5 +107,7 @@ struct Diagnostic {
 std::optional<Diagnostic> parse_diagnostic(std::string_view line);
 std::vector<Diagnostic> diagnostics_in(std::string_view output);
 std::string without_diagnostics(std::string_view output);
+// The first line of the fatal error that ended a run, or nothing.
+std::string_view fatal_error_of(const Outcome& outcome);
 
 }  // namespace offtrace::harness

@@ -1,6 +1,8 @@
 // Tests in php-src's .phpt format: named sections, one of which is the program.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,11 +24,22 @@ class Phpt {
   void set(std::string_view section, std::string_view body);
   void remove(std::string_view section);
 
-  Subject subject() const;                   // --FILE-- and --INI--
-  void set_subject(const Subject& subject);  // the same two
+  // Replaces each section such as --FILE_EXTERNAL-- with the one that it stands for.
+  // Throws support::Error.
+  void load_externals(const std::filesystem::path& folder);
+  // Why offtrace cannot run the test as php-src's runner would, if it cannot.
+  std::optional<std::string> what_is_unsupported() const;
+  // What --EXTENSIONS-- names, in lower case.
+  std::vector<std::string> extensions() const;
+
+  // From --FILE--, --INI--, --ARGS--, --ENV-- and --STDIN--.
+  Subject subject() const;
+  // The same as the runner has it, for a test that lies in this file.
+  Subject subject_at(const std::filesystem::path& file) const;
+  void set_subject(const Subject& subject);
   // Replaces whichever kind of expectation the test has with --EXPECT--, or with --EXPECTF-- if
   // the output names the program's file.
-  void set_expected_output(std::string_view output);
+  void set_expected_output(std::string_view output, std::string_view script = kProgramName);
 
   std::string text() const;
 

@@ -16,6 +16,8 @@ namespace {
 using support::contains;
 using Lines = std::span<const std::string_view>;
 
+constexpr std::string_view kHeapPanic = "zend_mm_heap corrupted";
+
 struct Report {
   std::string what;    // without addresses or other numbers that change from run to run
   std::string frames;  // "first--second--third", as in a DEDUP_TOKEN
@@ -72,11 +74,15 @@ std::optional<Report> report_starting_at(std::string_view line) {
     if (problem.starts_with("hard rss limit") || problem.starts_with("out of memory")) {
       return Report{"the process ran out of memory", "", End::MemoryLimit};
     }
+    if (problem.starts_with("detected memory leaks"))
+      return Report{"LeakSanitizer: memory leak", "", End::CheckFailed};
     return Report{fmt::format("{} {}", first_word(rest), first_word(problem))};
   }
   if (contains(line, ": runtime error: ")) {
     return Report{"undefined behaviour: " + without_numbers(after(line, ": runtime error: "))};
   }
+  // PHP ends with a signal, an abort or the status 1, by version and build.
+  if (line.ends_with(kHeapPanic)) return Report{std::string(kHeapPanic)};
   if (contains(line, ": Assertion `")) {
     return Report{fmt::format("assertion {}", after(line, ": Assertion "))};
   }
@@ -100,7 +106,8 @@ std::optional<Report> report_starting_at(std::string_view line) {
 
 std::optional<Report> first_report(std::string_view errors) {
   // Most of what arrives here is a long trace log.
-  if (!contains(errors, "==") && !contains(errors, ": ")) return std::nullopt;
+  if (!contains(errors, "==") && !contains(errors, ": ") && !contains(errors, kHeapPanic))
+    return std::nullopt;
   const std::vector<std::string_view> lines = support::split_lines(errors);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (std::optional<Report> report = report_starting_at(lines[index])) {
@@ -109,6 +116,17 @@ std::optional<Report> first_report(std::string_view errors) {
     }
   }
   return std::nullopt;
+}
+
+// Valgrind and the sanitizers start their own lines with "==PID==".
+std::string without_checkers_chatter(std::string_view errors) {
+  std::vector<std::string> kept;
+  for (const std::string_view line : support::split(errors, '\n')) {
+    const std::size_t end = line.starts_with("==") ? line.find_first_not_of("0123456789", 2) : 0;
+    if (end <= 2 || end == std::string_view::npos || !line.substr(end).starts_with("=="))
+      kept.emplace_back(line);
+  }
+  return support::join(kept, "\n");
 }
 
 }  // namespace
@@ -134,6 +152,8 @@ Outcome outcome_of(support::ProcessResult process, const Limits& limits) {
     outcome.end = End::Crashed;
     outcome.signature = support::signal_name(process.signal);
     outcome.message = "killed by " + outcome.signature;
+  } else if (contains(outcome.errors, "==")) {
+    outcome.errors = without_checkers_chatter(outcome.errors);
   }
   return outcome;
 }

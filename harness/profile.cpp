@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/process.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
@@ -27,6 +28,10 @@ std::vector<Configuration> TargetProfile::probes(const Subject& /*subject*/,
 
 Configuration TargetProfile::adopt(const Subject& /*subject*/, const Configuration& foreign) const {
   return foreign;
+}
+
+std::optional<Configuration> TargetProfile::as_written(const Subject& /*subject*/) const {
+  return std::nullopt;
 }
 
 bool TargetProfile::is_switch(std::string_view /*setting*/) const {
@@ -62,16 +67,25 @@ std::optional<std::string> TargetProfile::plain_command(const Subject& /*subject
 
 void TargetProfile::write_test(const Subject& subject, const Configuration& configuration,
                                Phpt& test) const {
-  Subject configured = subject;
-  configured.ini = all_settings(subject, configuration);
+  Subject configured = subject.detached();
+  configured.ini = all_settings(configured, configuration);
   test.set_subject(configured);
+}
+
+std::vector<std::string> TargetProfile::options() const {
+  std::vector<std::string> words = info.arguments;
+  if (!info.path.empty()) words.insert(words.end(), {"--php", info.path});
+  if (!info.wrapper.empty())
+    words.insert(words.end(), {"--wrapper", support::join_command(info.wrapper)});
+  if (info.has_side_effects) words.insert(words.end(), {"--containment", "off"});
+  return words;
 }
 
 std::string TargetProfile::command(const Subject& subject, const Configuration& configuration,
                                    const std::string& file) const {
   if (auto plain = plain_command(subject, configuration, file)) return *plain;
-  std::vector<std::string> words = {"offtrace", "diff"};
-  words.insert(words.end(), info.arguments.begin(), info.arguments.end());
+  std::vector<std::string> words = options();
+  words.insert(words.begin(), {support::own_command(), "diff"});
   for (const auto& [name, value] : all_settings(subject, configuration)) {
     words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
   }

@@ -46,6 +46,9 @@ struct TargetInfo {
   // A program's first-line comment can hold its settings.
   bool reads_settings_comment = false;
 
+  // What a run does to files and servers is real, so each run has to count.
+  bool has_side_effects = false;
+
   // Of a target that is a binary of its own.
   std::string version;  // "8.5.9"
   std::string path;
@@ -91,6 +94,9 @@ class TargetProfile {
   // The nearest to a configuration of another build of this family.
   virtual Configuration adopt(const Subject& subject, const Configuration& foreign) const;
 
+  // How php-src's runner runs a test whose own settings turn opcache on, if they do.
+  virtual std::optional<Configuration> as_written(const Subject& subject) const;
+
   // Whether the setting only switches a mode on, and so has to stay in a reproducer.
   virtual bool is_switch(std::string_view setting) const;
   // The configuration with its mode given by name, and not by the details of that mode.
@@ -114,6 +120,8 @@ class TargetProfile {
   virtual std::optional<std::string> plain_command(const Subject& subject,
                                                    const Configuration& configuration,
                                                    const std::string& file) const;
+  // The options that make offtrace open this target again.
+  std::vector<std::string> options() const;
   // Gives a test the subject, and the sections that make it run in this configuration.
   virtual void write_test(const Subject& subject, const Configuration& configuration,
                           Phpt& test) const;

@@ -6,8 +6,36 @@
 
 namespace offtrace::harness {
 
+std::filesystem::path Place::real_path() const {
+  const std::filesystem::path path = folder / script;
+  std::error_code unreadable;
+  const std::filesystem::path real =
+      holds_script ? canonical(path, unreadable)
+                   : canonical(path.parent_path(), unreadable) / path.filename();
+  return unreadable ? path : real;
+}
+
 Subject Subject::with_script(std::string text) const {
-  return {std::move(text), ini, files, arguments, input, environment, requests};
+  Subject edited = {std::move(text), ini,      files, arguments, input,
+                    environment,     requests, place, is_test,   cleanup};
+  if (edited.place) edited.place->holds_script = false;
+  return edited;
+}
+
+Subject Subject::companion(std::string text, std::string_view extension) const {
+  Subject other = {
+      .script = std::move(text), .environment = environment, .place = place, .is_test = is_test};
+  if (const auto extensions = ini.find("extension"); extensions != ini.end())
+    other.ini.insert(*extensions);
+  if (other.place) {
+    other.place->script.replace_extension(extension);
+    other.place->holds_script = false;
+  }
+  return other;
+}
+
+Subject Subject::detached() const {
+  return {script, ini, files, arguments, input, environment, requests};
 }
 
 bool Subject::is_lone_script() const {
@@ -24,6 +52,7 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   if (!input.empty()) add("input " + input);
   for (const auto& [name, value] : environment) add(fmt::format("variable {}={}", name, value));
   if (requests != 1) add(fmt::format("requests {}", requests));
+  if (place) add(fmt::format("place {} {}", place->folder.native(), place->script.native()));
   return hash;
 }
 

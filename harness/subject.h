@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,17 @@
 namespace offtrace::harness {
 
 using Environment = std::map<std::string, std::string>;
+
+// Where a user's program lives.
+struct Place {
+  std::filesystem::path folder;  // to work in
+  std::filesystem::path script;  // as php is given it: absolute, or from that folder
+  // Whether that file has the subject's text. If not, php is shown a stand-in for it.
+  bool holds_script = false;
+
+  // What the program has for __FILE__.
+  std::filesystem::path real_path() const;
+};
 
 // A generated program has only a script, and pays nothing for the rest.
 struct Subject {
@@ -23,12 +35,18 @@ struct Subject {
   Environment environment;  // added to offtrace's own
   unsigned requests = 1;    // on one opcache and JIT
 
-  // The user's file that holds exactly this script, if there is one. Without containment real PHP
-  // runs it there, so that it finds the files that it includes.
-  std::filesystem::path origin;
+  // Without one, it runs in a folder of its own, as kProgramName.
+  std::optional<Place> place;
+  bool is_test = false;  // it gets the settings and variables of php-src's run-tests.php
+  std::string cleanup;   // a script that undoes what it wrote, for runs that are not contained
 
   // The way to edit a subject, since it keeps all the rest.
   Subject with_script(std::string text) const;
+
+  // Another script to run beside this one, as a test's --SKIPIF-- is: "skip.php" is its extension.
+  Subject companion(std::string text, std::string_view extension) const;
+  // The same program away from its place, and from the test runner.
+  Subject detached() const;
 
   // Whether it has nothing but a script and settings.
   bool is_lone_script() const;
@@ -37,7 +55,7 @@ struct Subject {
   std::uint64_t hash(std::uint64_t seed = 0) const;
 };
 
-// What every script is called in its own warnings, wherever it really is.
+// What a script without a place is called in its own warnings.
 inline constexpr std::string_view kProgramName = "program.php";
 
 }  // namespace offtrace::harness

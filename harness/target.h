@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,14 @@ struct RunOptions {
   bool feedback = false;       // for TargetProfile::observe()
   bool fresh_process = false;  // share nothing with earlier runs, and use no fork server
 
-  // When set, receives the output as it is made, and Outcome::output stays empty.
+  bool counts_traces = true;   // which real PHP does with a log on standard error
+  bool merges_errors = false;  // into the output, as 2>&1 does
+
+  // When set, the run is for the user to watch: this receives the output as it is made,
+  // Outcome::output stays empty, and the clocks and chance are the real ones.
   std::function<void(std::string_view)> on_output;
-  std::vector<std::string> dumps;        // of the built-in engine, into Outcome::errors
-  int test_signal = 0;                   // see support::ProcessLimits
-  std::string shown_path{kProgramName};  // what warnings call the program
+  std::vector<std::string> dumps;  // of the built-in engine, into Outcome::errors
+  int test_signal = 0;             // see support::ProcessLimits
 };
 
 struct Run {
@@ -40,6 +44,13 @@ struct Doubt {
   Reason reason;
   std::string detail;
   std::uint32_t line = 0;
+};
+
+// A run of the reference with one thing changed that no JIT has to keep the same.
+struct Variant {
+  Doubt doubt;  // about whatever came out otherwise
+  // Without one, the doubt is about all that the program does.
+  std::optional<Outcome> outcome;
 };
 
 class Target {
@@ -59,10 +70,24 @@ class Target {
   // Null if the branches of its compiler are out of reach.
   virtual Instrumentation* instrumentation() { return nullptr; }
 
-  // For the oracle: whether the program depends on more than its text. `differing` is the
-  // run that did not match `reference`, or null if all did.
-  virtual std::optional<Doubt> doubt(const Subject& /*subject*/, const Outcome& /*reference*/,
-                                     const Run* /*differing*/, const Limits& /*limits*/) {
+  // Gives a user's subject these extensions, and those that it has under the user's own command.
+  // Returns the name of one that is missing.
+  virtual std::optional<std::string> furnish(Subject& /*subject*/,
+                                             std::span<const std::string> extensions,
+                                             const Limits& /*limits*/) {
+    return extensions.empty() ? std::nullopt : std::optional(extensions.front());
+  }
+
+  // For the oracle, which looks in these for the lines of `reference` that prove nothing.
+  virtual std::vector<Variant> variants(const Subject& /*subject*/, const Outcome& /*reference*/,
+                                        const Run& /*differing*/, const Limits& /*limits*/) {
+    return {};
+  }
+
+  // For the oracle, when all runs agree: whether they did other work than the user's would.
+  virtual std::optional<Doubt> doubt_agreement(const Subject& /*subject*/,
+                                               const Outcome& /*reference*/,
+                                               const Limits& /*limits*/) {
     return std::nullopt;
   }
 };

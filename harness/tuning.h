@@ -1,6 +1,7 @@
 // The harness's tuned constants, each with its reason.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,7 +19,8 @@ inline constexpr int kMostTurns = 8;
 inline constexpr Seconds kTimeForTurns{1};
 // A bug that depends on addresses may not show in every process.
 inline constexpr int kFreshAttempts = 3;
-// With these, a fair coin passes for a constant about once in a billion programs.
+// For a program with chance that cannot be pinned: a fair coin then passes for a constant about
+// once in a billion programs.
 inline constexpr int kRunsForChance = 30;
 inline constexpr Seconds kTimeForChance{10};
 
@@ -32,12 +34,16 @@ inline constexpr Seconds kTimeToStart{2};
 inline constexpr std::uint64_t kStepFactor = 4;
 inline constexpr std::uint64_t kSpareSteps = 100'000;
 
+// What each reading adds to a pinned clock. It is short enough that a program seldom thinks itself
+// slow, and long enough that one which waits for the clock in a loop gets there.
+inline constexpr std::chrono::nanoseconds kClockTick{10'000};
+
 // Processes
 
 // On real PHP a change of settings costs the time of some thirty runs, which this makes a tenth.
 inline constexpr std::uint64_t kTrialsPerVariation = 300;
 // Enough fork servers for the matrix, the oracle's experiments and a few variations.
-inline constexpr std::size_t kMostServers = 16;
+inline constexpr std::size_t kMostServers = 20;
 // Bounds what leaks from the built-in engine's runs that were cut short can add up to.
 inline constexpr std::uint64_t kRunsPerWorker = 20'000;
 

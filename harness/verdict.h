@@ -14,7 +14,7 @@ enum class Verdict : std::uint8_t { Agree, Diverge, Inconclusive };
 enum class Kind : std::uint8_t {
   Crash,
   Check,       // one of the built-in engine's checkers fired
-  Output,      // or the exit status
+  Output,      // or standard error, a written file or the exit status
   Hang,        // far past the reference in time, steps, memory or output
   Diagnostic,  // only warnings differ
 };
@@ -29,13 +29,14 @@ enum class Reason : std::uint8_t {
   JitUnavailable,
   ReferenceCrashed,
   NotRepeated,
+  Skipped,  // by a test's own conditions
 };
 
 inline constexpr std::array<std::string_view, 3> kVerdictNames = {"agree", "diverge",
                                                                   "inconclusive"};
 inline constexpr std::array<std::string_view, 5> kKindNames = {"crash", "check", "output", "hang",
                                                                "diagnostic"};
-inline constexpr std::array<std::string_view, 9> kReasonNames = {
+inline constexpr std::array<std::string_view, 10> kReasonNames = {
     "syntax error",
     "unsupported construct",
     "stopped by containment",
@@ -45,6 +46,7 @@ inline constexpr std::array<std::string_view, 9> kReasonNames = {
     "JIT unavailable",
     "reference crashed",
     "difference did not repeat",
+    "skipped",
 };
 
 constexpr std::string_view name_of(Verdict verdict) {

@@ -10,6 +10,7 @@
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
+#include "reducers/detach.h"
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
 
@@ -158,8 +159,19 @@ Reduction reduce(harness::Target& target, const harness::Subject& subject,
     }
   };
   Reproducer start{subject, divergence.failing().configuration};
+  detach(same_bug, start);
   if (target.info().reads_settings_comment) move_settings_into_comment(same_bug, start);
   Reduction reduction = reduce(same_bug, start, watchful);
+  if (reduction.best.subject.place) {
+    if (!detach(same_bug, reduction.best))
+      reduction.notes.push_back(anchor(same_bug, reduction.best));
+    reduction.tokens_after = syntax::count_tokens(reduction.best.subject.script);
+    watchful.on_progress({.best = reduction.best,
+                          .improved = true,
+                          .pass = "place",
+                          .tokens = reduction.tokens_after,
+                          .tests = reduction.tests});
+  }
   reduction.judgement = same_bug.judgement();
   reduction.other_bugs = same_bug.other_bugs();
   return reduction;

@@ -74,10 +74,10 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
   if (symptom_.mode == harness::Mode::Optimizer) return;
   harness::Oracle oracle(target, {.limits = limits});
   for (const harness::Configuration& simpler : target.profile().matrix(subject)) {
-    if (simpler.mode == harness::Mode::Optimizer &&
-        !oracle.compare(subject, divergence.reference(), {&simpler, 1}).diverges()) {
-      innocent_.push_back(simpler);
-    }
+    if (simpler.mode != harness::Mode::Optimizer) continue;
+    harness::Judgement judgement = oracle.compare(subject, divergence.reference(), {&simpler, 1});
+    if (is_noisy_) judgement = oracle.confirm(subject, std::move(judgement));
+    if (!judgement.diverges()) innocent_.push_back(simpler);
   }
 }
 
@@ -94,6 +94,9 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   } else {
     last = oracle.compare(candidate.subject, std::move(reference), {&candidate.configuration, 1});
     if (!last.diverges() || symptom_of(last) != symptom_) return false;
+    // Until the lines that vary by themselves are gone, they may be all that differs.
+    if (is_noisy_) last = oracle.confirm(candidate.subject, std::move(last));
+    if (!last.diverges()) return false;
   }
   if (is_right_without(mask_, *jobs_[job].target, candidate, last.reference())) {
     last = {};
@@ -102,6 +105,8 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   if (innocent_.empty()) return true;
 
   harness::Judgement simpler = oracle.compare(candidate.subject, last.reference(), innocent_);
+  if (is_noisy_ && simpler.diverges())
+    simpler = oracle.confirm(candidate.subject, std::move(simpler));
   if (!simpler.diverges()) return true;
   last = std::move(simpler);
   return false;
@@ -148,6 +153,7 @@ void SameBug::tighten(const harness::Judgement& best) {
   const harness::Outcome& reference = best.reference();
   warnings_ = warnings_of(reference);
   exit_code_ = reference.exit_code;
+  is_noisy_ = best.is_noisy;
   limits_.timeout =
       std::min(limits_.timeout, tuning::kLeastTime + tuning::kSlack * reference.elapsed);
   limits_.max_steps =

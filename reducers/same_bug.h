@@ -72,6 +72,7 @@ class SameBug : public Predicate {
   harness::Limits limits_;
   std::set<std::string> warnings_;
   int exit_code_ = 0;
+  bool is_noisy_ = false;
 
   harness::Judgement confirmed_;
   std::vector<Symptom> symptoms_met_;

@@ -19,6 +19,7 @@
 
 #include "support/error.h"
 #include "support/interrupt.h"
+#include "support/text.h"
 
 namespace offtrace::support {
 namespace {
@@ -188,6 +189,22 @@ void ProcessResult::set_wait_status(int status) {
   exit_code = WIFSIGNALED(status) ? 128 + signal : WEXITSTATUS(status);
 }
 
+std::filesystem::path find_in_path(const std::string& name) {
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders != nullptr ? folders : "", ':')) {
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    std::error_code missing;
+    if (is_regular_file(path, missing) && access(path.c_str(), X_OK) == 0) return absolute(path);
+  }
+  return {};
+}
+
+std::string own_command() {
+  std::error_code missing;
+  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", missing);
+  return equivalent(find_in_path(self.filename()), self, missing) ? self.filename() : self;
+}
+
 std::string signal_name(int signal) {
   const char* name = sigabbrev_np(signal);
   return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
@@ -198,10 +215,14 @@ Child::Child(const Command& command, bool with_channel) {
   Ends errors = pipe_from_child();
   Ends lifeline = pipe_to_child();
   Ends channel = with_channel ? socket_to_child() : Ends{};
-  std::vector<std::pair<int, int>> copies = {{output.theirs.number(), STDOUT_FILENO},
-                                             {errors.theirs.number(), STDERR_FILENO},
-                                             {lifeline.theirs.number(), lifeline.theirs.number()}};
+  std::vector<std::pair<int, int>> copies = {
+      {output.theirs.number(), STDOUT_FILENO},
+      {(command.merges_errors ? output : errors).theirs.number(), STDERR_FILENO},
+      {lifeline.theirs.number(), lifeline.theirs.number()}};
   if (with_channel) copies.emplace_back(channel.theirs.number(), kChannel);
+  const Descriptor passed =
+      command.passed < 0 ? Descriptor() : out_of_the_way(fcntl(command.passed, F_DUPFD_CLOEXEC, 0));
+  if (passed.is_open()) copies.emplace_back(passed.number(), kPassed);
   id_ = spawn(command, copies);
   kill_group_on_close(lifeline.theirs, id_);
   apply_limits(command, id_);

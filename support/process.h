@@ -26,6 +26,8 @@ struct Command {
   std::uint64_t max_address_space = 0;             // in bytes; 0 is no limit
   std::uint64_t max_file_size = 0;
   std::filesystem::path input = "/dev/null";
+  bool merges_errors = false;  // into standard output, as 2>&1 does
+  int passed = -1;             // a descriptor of ours, which the child finds at Child::kPassed
 
   friend bool operator==(const Command&, const Command&) = default;
 };
@@ -60,6 +62,11 @@ ProcessResult run_process(const Command& command, const ProcessLimits& limits = 
 // Each child takes four descriptors, and the usual 1024 are too few for many jobs' servers.
 void raise_descriptor_limit();
 
+// The program that a shell would run for this name, or an empty path.
+std::filesystem::path find_in_path(const std::string& name);
+// What to type for this very program: its name if PATH leads to it, or else its path.
+std::string own_command();
+
 // "SIGSEGV", for example.
 std::string signal_name(int signal);
 
@@ -67,6 +74,7 @@ std::string signal_name(int signal);
 class Child {
  public:
   static constexpr int kChannel = 3;
+  static constexpr int kPassed = 4;
 
   Child(const Command& command, bool with_channel);
   Child(const Child&) = delete;

@@ -165,4 +165,16 @@ std::string join_command(std::span<const std::string> words) {
   return join(quoted, " ");
 }
 
+std::string printf_command(std::string_view bytes) {
+  std::string format;
+  for (const unsigned char byte : bytes) {
+    const bool is_plain = byte >= ' ' && byte <= '~' && byte != '\'' && byte != '%' &&
+                          byte != '\\' && !(byte == '-' && format.empty());
+    format += is_plain       ? std::string(1, static_cast<char>(byte))
+              : byte == '\n' ? "\\n"
+                             : fmt::format("\\{:03o}", byte);
+  }
+  return fmt::format("printf '{}'", format);
+}
+
 }  // namespace offtrace::support

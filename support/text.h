@@ -34,5 +34,7 @@ std::string counted(std::uint64_t count, std::string_view noun);
 std::vector<std::string> split_command(std::string_view command);
 // The reverse: a line that can be pasted into a shell.
 std::string join_command(std::span<const std::string> words);
+// One line for a shell that prints exactly these bytes.
+std::string printf_command(std::string_view bytes);
 
 }  // namespace offtrace::support

@@ -81,7 +81,8 @@ void Machine::print_diagnostic(std::string_view label, std::string_view message,
 void Machine::print_fatal(const Stop& stop) {
   if ((error_reporting & kErrorLevel) == 0) return;
   print_diagnostic("Fatal error", stop.message, stop.line);
-  write(fmt::format("Stack trace:\n{}\n", runtime::format_trace(*backtrace().as_array())));
+  if (fatal_backtraces)
+    write(fmt::format("Stack trace:\n{}\n", runtime::format_trace(*backtrace().as_array())));
 }
 
 void Machine::print_uncaught(const Value& exception) {

@@ -126,6 +126,7 @@ class Context {
   std::int64_t steps_left = 0;
   std::int64_t work_steps = 0;  // those taken by builtins and operators, not by loops and calls
   std::int64_t error_reporting = kAllLevels;
+  bool fatal_backtraces = true;
 
   struct Handler {
     Value callback = Value::null();

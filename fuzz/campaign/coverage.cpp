@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fuzz/tuning.h"
+
 namespace offtrace::fuzz {
 
 Observed observe(const harness::TargetProfile& profile, const harness::Judgement& judgement) {
@@ -23,14 +25,12 @@ std::size_t Coverage::add(const Observed& observed) {
 }
 
 double Rarity::add(const Observed& observed) {
-  // There are some sixty features for each opcode.
-  constexpr double kWeightOfOpcode = 60;
   double rarity = 0;
   for (const std::uint32_t feature : observed.features) rarity += 1.0 / ++features_[feature];
   for (const std::string_view opcode : observed.opcodes) {
     auto counted = opcodes_.find(opcode);
     if (counted == opcodes_.end()) counted = opcodes_.emplace(opcode, 0).first;
-    rarity += kWeightOfOpcode / ++counted->second;
+    rarity += tuning::kWeightOfOpcode / ++counted->second;
   }
   return rarity;
 }

@@ -103,19 +103,21 @@ class BuiltinTarget final : public Target {
   Outcome ask_worker(const Subject& subject, const Configuration& configuration,
                      const RunOptions& options) {
     const Limits& limits = options.limits;
-    wire::Request request{.engine = {.source = subject.script,
-                                     .path = options.shown_path,
-                                     .mode = configuration.mode,
-                                     .settings = configuration.ini,
-                                     .faults = options_.faults,
-                                     .checkers = options_.checkers,
-                                     .max_steps = limits.max_steps,
-                                     .max_memory = limits.max_memory,
-                                     .max_output = limits.max_output,
-                                     .max_depth = limits.max_depth,
-                                     .dumps = options.dumps},
-                          .stream_output = options.on_output != nullptr,
-                          .want_features = options.feedback};
+    wire::Request request{
+        .engine = {.source = subject.script,
+                   .path = subject.place ? subject.place->real_path() : kProgramName,
+                   .mode = configuration.mode,
+                   .settings = configuration.ini,
+                   .faults = options_.faults,
+                   .checkers = options_.checkers,
+                   .fatal_backtraces = !subject.is_test,
+                   .max_steps = limits.max_steps,
+                   .max_memory = limits.max_memory,
+                   .max_output = limits.max_output,
+                   .max_depth = limits.max_depth,
+                   .dumps = options.dumps},
+        .stream_output = options.on_output != nullptr,
+        .want_features = options.feedback};
     // The worker is kept only if it answers, so an exception leaves none in mid-run.
     std::unique_ptr<support::Child> worker = worker_ ? std::move(worker_) : start_worker();
     ++runs_;

@@ -121,6 +121,7 @@ class Execution {
                                       .checkers = request_.checkers,
                                       .output = [this](std::string_view bytes) { write(bytes); },
                                       .hook = hook});
+    machine.fatal_backtraces = request_.fatal_backtraces;
     const std::int64_t budget = machine.steps_left;
     try {
       result_.exit_code = machine.run();
@@ -157,8 +158,8 @@ class Execution {
     result_.end = end_for(stop.reason);
     result_.exit_code = kFatalExitCode;
     if (stop.reason == Stop::Reason::Fatal) {  // from the compiler, so there is no stack yet
-      write(fmt::format("\nFatal error: {} in {} on line {}\nStack trace:\n#0 {{main}}\n",
-                        stop.message, request_.path, stop.line));
+      write(fmt::format("\nFatal error: {} in {} on line {}\n{}", stop.message, request_.path,
+                        stop.line, request_.fatal_backtraces ? "Stack trace:\n#0 {main}\n" : ""));
       return;
     }
     result_.line = stop.line;

@@ -24,6 +24,7 @@ struct EngineRequest {
   Ini settings;  // these win over the program's first-line comment
   runtime::FaultSet faults;
   bool checkers = false;
+  bool fatal_backtraces = true;  // as PHP's fatal_error_backtraces
 
   // A step is a loop iteration, a call, or a builtin's work on a few dozen bytes or elements.
   std::uint64_t max_steps = 1'000'000;

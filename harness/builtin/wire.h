@@ -26,8 +26,8 @@ template <typename Archive>
 void fields(Archive& archive, Request& request) {
   EngineRequest& engine = request.engine;
   archive(engine.source, engine.path, engine.mode, engine.settings, engine.faults, engine.checkers,
-          engine.max_steps, engine.max_memory, engine.max_output, engine.max_depth, engine.dumps,
-          request.stream_output, request.want_features);
+          engine.fatal_backtraces, engine.max_steps, engine.max_memory, engine.max_output,
+          engine.max_depth, engine.dumps, request.stream_output, request.want_features);
 }
 
 template <typename Archive>

@@ -64,20 +64,22 @@ std::string setting_of(const Bench& bench, const char* name) {
 }
 
 Result try_digit(Bench& bench, const DigitChange& change) {
-  int number = std::atoi(setting_of(bench, kJit).c_str());
-  if (number <= 1) number = bench.configuration().mode == Mode::Tracing ? 1254 : 1205;
+  const std::string given = setting_of(bench, kJit);
+  int number = std::atoi(given.c_str());
+  if (number == 0 || given == "1")
+    number = bench.configuration().mode == Mode::Tracing ? 1254 : 1205;
   std::string digits = fmt::format("{:04}", number);
   if (digits[change.digit] == change.value) return Result::Wrong;
   digits[change.digit] = change.value;
-  const std::string value = std::to_string(std::stoi(digits));
+  const std::string value = jit_setting(digits);
   return bench.record("`opcache.jit`", fmt::format("at {} ({})", value, change.meaning),
                       bench.with_settings({{kJit, value}}));
 }
 
-// Whether the program is wrong in `mode` too, at any thresholds of the matrix.
-bool is_wrong_in(const TargetProfile& profile, Bench& bench, Mode mode, const char* change) {
+// Whether the program is wrong in `mode` too, at any of the usual thresholds.
+bool is_wrong_in(const Profile& profile, Bench& bench, Mode mode, const char* change) {
   Trial trial;
-  for (Configuration& each : profile.matrix(bench.subject())) {
+  for (Configuration& each : profile.settings().usual(bench.subject())) {
     if (each.mode != mode) continue;
     Trial next = bench.with_configuration(std::move(each), false);
     if (trial.result == Result::Unclear || next.is_wrong()) trial = std::move(next);
@@ -86,7 +88,7 @@ bool is_wrong_in(const TargetProfile& profile, Bench& bench, Mode mode, const ch
   return bench.record("The component", change, trial) == Result::Wrong;
 }
 
-std::string find_component(const TargetProfile& profile, Bench& bench) {
+std::string find_component(const Profile& profile, Bench& bench) {
   const Mode mode = bench.configuration().mode;
   if (mode == Mode::Optimizer ||
       is_wrong_in(profile, bench, Mode::Optimizer, "with the optimizer and no JIT")) {

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 
+#include "harness/tuning.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -20,6 +22,7 @@ echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSIO
 echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
 // A package manager that moves PHP may pad the path with zeros.
 echo "extensions=", strtok(ini_get("extension_dir"), "\0"), "\n";
+echo "built_in=", strtolower(implode(",", get_loaded_extensions())), "\n";
 ob_start();
 phpinfo(INFO_GENERAL);
 if (preg_match("/^Configure Command => +'[^']*' +(.*)/m", ob_get_clean(), $match)) {
@@ -38,13 +41,7 @@ std::string environment_variable(const char* name) {
 fs::path locate(const std::string& name) {
   std::error_code ignored;
   if (!contains(name, "/")) {
-    const std::string folders = environment_variable("PATH");
-    for (const std::string_view folder : support::split(folders, ':')) {
-      const fs::path path = fs::path(folder) / name;
-      if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) {
-        return fs::absolute(path);
-      }
-    }
+    if (fs::path found = support::find_in_path(name); !found.empty()) return found;
   }
   if (fs::is_directory(name, ignored))
     throw support::Error(name + " is a folder, not a php binary");
@@ -62,9 +59,30 @@ Ini answers_in(const Outcome& outcome) {
   return answers;
 }
 
-Outcome ask(LaunchOptions launch, const Ini& ini) {
-  const Limits limits{.timeout = launch.start_up_patience};
-  return Launcher(std::move(launch)).run({std::string(kQuestions)}, ini, {.limits = limits});
+Outcome ask(Launcher& launcher, const Ini& ini) {
+  return launcher.run({std::string(kQuestions)}, ini,
+                      {.limits = {.timeout = launcher.options().start_up_patience}});
+}
+
+protocol::Pins pins_from_now() {
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  return {.epoch = std::chrono::nanoseconds(now.time_since_epoch()).count(),
+          .tick = tuning::kClockTick.count(),
+          .seed = 1};
+}
+
+// One for another PHP does not load, and makes every run start with a warning.
+void drop_foreign_extension(Launcher& launcher, Build& build) {
+  const auto given = build.users.find("zend_extension");
+  if (given == build.users.end()) return;
+  const Outcome outcome = ask(launcher, {*given});
+  if (outcome.end == End::Finished && outcome.errors.empty() &&
+      outcome.output.starts_with("\nsapi="))
+    return;
+  build.info.notes.push_back(
+      fmt::format("{} runs without zend_extension={}, which it does not load ({})", build.info.path,
+                  given->second, describe_failure(outcome)));
+  build.users.erase(given);
 }
 
 // Where a shared opcache may be: where the user says, in php-src's build tree, or installed.
@@ -108,7 +126,16 @@ Build identify(const Options& options) {
                        .has_whole_language = true,
                        .path = binary,
                        .wrapper = options.wrapper},
-              .launch = {.command = options.wrapper, .contained = options.contained}};
+              .launch = {.command = options.wrapper,
+                         .containment = !options.contained      ? Containment::Off
+                                        : why_no_cell().empty() ? Containment::Supervised
+                                                                : Containment::Strict,
+                         .preload_library = find_preload_library(),
+                         .pins = pins_from_now()},
+              .users = options.ini};
+  build.info.has_side_effects = !options.contained;
+  // Names and keys that an uncontained run stores must not repeat.
+  if (!options.contained) build.launch.pins.seed = 0;
   build.launch.command.push_back(binary);
   if (!options.wrapper.empty()) build.launch.start_up_patience *= 6;
   // The user's own options come last and win. The link order is off because of LD_PRELOAD.
@@ -122,7 +149,9 @@ Build identify(const Options& options) {
   LaunchOptions inquisitive = build.launch;
   inquisitive.environment["ASAN_OPTIONS"] += ":help=1";
   inquisitive.environment["MSAN_OPTIONS"] = "help=1";
-  const Outcome first = ask(inquisitive, {});
+  Launcher first_launcher(inquisitive);
+  const Outcome first = ask(first_launcher, {});
+  build.idle = first_launcher.report();
   const bool has_sanitizer = contains(first.errors, "Available flags for ");
   Ini answers = answers_in(first);
   const bool died = first.end != End::Finished || first.exit_code != 0;
@@ -139,12 +168,25 @@ Build identify(const Options& options) {
     throw support::Error(fmt::format("{} is PHP's {} binary, but the command-line one is needed",
                                      options.path, answers["sapi"]));
   }
+  if (!build.idle.started) build.launch.preload_library.reset();
+  if (!build.idle.started && build.launch.containment == Containment::Strict) {
+    throw support::Error(
+        fmt::format("{} cannot be contained here: it does not load offtrace's library, and "
+                    "offtrace {} (--containment off runs it all the same)",
+                    options.path, why_no_cell()));
+  }
   prepare_for_checkers(build, has_sanitizer);
   build.launch.start_up_patience = support::Seconds(3) + 20 * first.elapsed;
+  build.extension_folder = answers["extensions"];
+  for (const std::string_view name : support::split(answers["built_in"], ','))
+    build.built_in_extensions.emplace_back(name);
 
-  for (const std::string& candidate : opcache_candidates(binary, options.ini)) {
+  Launcher launcher(build.launch);
+  drop_foreign_extension(launcher, build);
+
+  for (const std::string& candidate : opcache_candidates(binary, build.users)) {
     if (answers.contains("opcache.enable")) break;
-    const Ini with_extension = answers_in(ask(build.launch, {{"zend_extension", candidate}}));
+    const Ini with_extension = answers_in(ask(launcher, {{"zend_extension", candidate}}));
     if (!with_extension.contains("opcache.enable")) continue;
     answers = with_extension;
     build.extension = candidate;
@@ -159,7 +201,9 @@ Build identify(const Options& options) {
 
   info.name = "PHP " + info.version;
   info.build = fmt::format("{}, {}, {}, {}", answers["threads"], answers["debug"],
-                           has_sanitizer ? "sanitizer" : "no sanitizer",
+                           has_sanitizer          ? "sanitizer"
+                           : build.idle.has_ubsan ? "UBSan alone"
+                                                  : "no sanitizer",
                            !build.has_opcache        ? "no opcache"
                            : build.extension.empty() ? "opcache built in"
                                                      : "shared opcache");
@@ -169,6 +213,9 @@ Build identify(const Options& options) {
                 {"build", info.build, "build", info.build},
                 {"configure_options", configured, "configured",
                  configured.empty() ? "(not recorded)" : configured}};
+  const ContainmentReport containment = describe(build.launch.containment);
+  info.facts.push_back({"containment", containment.name, "containment",
+                        containment.name + ": " + containment.meaning});
   std::erase_if(answers, [](const auto& answer) { return !answer.first.starts_with("opcache."); });
   build.defaults = std::move(answers);
   return build;

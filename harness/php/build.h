@@ -23,6 +23,11 @@ struct Build {
   std::string extension;  // the zend_extension that loads opcache, unless it is built in
   std::filesystem::path extension_file;
   bool has_opcache = false;
+  std::filesystem::path extension_folder;
+  std::vector<std::string> built_in_extensions;  // in lower case
+  // What even a trivial script reads and draws.
+  protocol::Brief::Report idle;
+  Ini users;  // their -d, less any zend_extension that is not for this build
 };
 
 // Throws support::Error unless the binary is a command-line PHP that starts.

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <unordered_set>
+#include <array>
 
-#include "harness/php/function_list.h"
-#include "harness/php/messages.h"
+#include "harness/php/fakes.h"
 #include "harness/tuning.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -16,239 +15,221 @@ namespace {
 
 using support::Seconds;
 
-constexpr std::string_view kChance =
-    "rand,mt_rand,shuffle,str_shuffle,array_rand,random_int,random_bytes,lcg_value,uniqid,"
-    "getmypid,posix_getpid,posix_getppid,openssl_random_pseudo_bytes,password_hash";
-// Classes and variables cannot be taken away, so their names alone call for a closer look.
-constexpr std::string_view kChanceByName =
-    "randomizer,mt19937,pcgoneseq128xslrr64,xoshiro256starstar,secure,"
-    "datetime,datetimeimmutable,request_time,request_time_float";
-constexpr std::string_view kTimers = "time,microtime,hrtime";
-constexpr std::string_view kOtherClocks =
-    "date,gmdate,idate,getdate,localtime,gettimeofday,date_create,date_create_immutable,"
-    "getrusage,posix_times,sys_getloadavg";
-constexpr std::string_view kInspectors =
-    "memory_get_usage,memory_get_peak_usage,debug_zval_dump,gc_status,gc_mem_caches,phpinfo,"
-    "opcache_get_status,opcache_get_configuration,opcache_is_script_cached,opcache_compile_file,"
-    "opcache_invalidate,opcache_reset";
-
+// Parts of names. An experiment that costs a process start is spared a program without them, unless
+// it has a place, from which it may include anything.
 constexpr std::string_view kReadersOfSettings =
-    "ini_get,ini_get_all,ini_set,ini_alter,get_cfg_var,extension_loaded,get_loaded_extensions,"
-    "function_exists,is_callable,get_defined_functions,get_extension_funcs,phpversion,zend_version";
+    "ini_,get_cfg_var,extension,function_exists,is_callable,get_defined_,phpversion,zend_version,"
+    "opcache_";
+constexpr std::string_view kCatchers = "catch,finally,set_exception_handler";
+// Chance that the library cannot pin, and all the rest for a php that does not load it.
+constexpr std::string_view kUnpinnedChance =
+    "getmypid,getpid,getppid,lcg_value,urandom,openssl_random,sodium_,mtime,inode";
+constexpr std::string_view kPinnedChance = "rand,shuffle,uniqid,password_hash,date,time";
 
-// Timers that advance by {0} seconds at each reading.
-constexpr std::string_view kFakeTimers = R"(<?php
-function offtrace_now(): float {{ static $now = 1e9; return $now += {0}; }}
-function time() {{ return (int) offtrace_now(); }}
-function microtime($as_float = false) {{ return $as_float ? offtrace_now() : "0.5 " . time(); }}
-function hrtime($as_number = false) {{ return $as_number ? time() * 1000000000 : [time(), 0]; }}
-)";
-
-// These pass on memcmp's result, whose size may depend on where in memory the strings lie.
-constexpr std::string_view kComparers = "strcmp,strncmp,substr_compare";
-// The same functions, with results of the size {0}.
-constexpr std::string_view kFakeComparers = R"(<?php
-function strcmp($string1, $string2) {{ return {0} * ("x$string1" <=> "x$string2"); }}
-function strncmp($string1, $string2, $length) {{
-  return strcmp(substr($string1, 0, $length), substr($string2, 0, $length));
-}}
-function substr_compare($haystack, $needle, $offset, $length = null, $case_insensitive = false) {{
-  $parts = [substr($haystack, $offset, $length), substr($needle, 0, $length)];
-  return $case_insensitive ? strcasecmp(...$parts) : strcmp(...$parts);
-}}
-)";
-
-std::unordered_set<std::string_view> words_in(std::string_view text) {
-  const auto is_letter = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  };
-  std::unordered_set<std::string_view> words;
-  for (const auto* start = text.begin(); start != text.end();) {
-    const auto* end = std::find_if_not(start, text.end(), is_letter);
-    words.emplace(start, end - start);
-    start = std::find_if(end, text.end(), is_letter);
+// The optimizer may remove an object that is never used, and opcache opens a file only once.
+std::string without_handle_numbers(std::string text) {
+  for (const std::string_view start : {")#", "resource(", "Resource id #"}) {
+    std::string rest;
+    std::string_view left = text;
+    for (std::size_t at = left.find(start); at != std::string_view::npos; at = left.find(start)) {
+      rest += left.substr(0, at + start.size());
+      left.remove_prefix(
+          std::min(left.size(), left.find_first_not_of("0123456789", at + start.size())));
+    }
+    text = rest.append(left);
   }
-  return words;
-}
-
-// var_dump() shows "object(Point)#3", and the optimizer may remove an object that is never used.
-std::string without_object_numbers(std::string_view output) {
-  std::string rest;
-  for (std::size_t at = output.find(")#"); at != std::string_view::npos; at = output.find(")#")) {
-    rest += output.substr(0, at + 2);
-    output.remove_prefix(std::min(output.size(), output.find_first_not_of("0123456789", at + 2)));
-  }
-  return rest.append(output);
+  return text;
 }
 
 class Experiments {
  public:
-  Experiments(Launcher& launcher, const Settings& settings, const Subject& subject,
-              const Outcome& reference, const Run* differing, const Limits& limits)
+  Experiments(Launcher& launcher, const Build& build, const Settings& settings,
+              const Subject& subject, const Outcome& reference, const Run& differing,
+              const Limits& limits)
       : launcher_(launcher),
+        build_(build),
         settings_(settings),
         subject_(subject),
         reference_(reference),
         differing_(differing),
         limits_(limits) {
-    limits_.timeout = 5 * reference.elapsed + Seconds(1);
+    limits_.timeout = tuning::kTimeFactor * reference.elapsed + tuning::kTimeToCompile;
   }
 
-  std::optional<Doubt> chance() {
-    std::string source = "the program uses " + std::string(first_named(kChanceByName));
-    std::uint32_t line = 0;
-    if (!is_named(kChanceByName)) {
-      if (!worth_trying(kChance)) return std::nullopt;
-      const std::optional<Diagnostic> call = needs(kChance);
-      if (!call) return std::nullopt;
-      source = call->text;
-      line = call->line;
+  std::vector<Variant> run_all() && {
+    own_memory_limit();
+    if (build_.info.has_side_effects) {
+      all_in_one();
+    } else {
+      chance();
+      shifted_pins();
+      for (const int step : kFakeSteps) {
+        if (!fakes(subject_, reference_ini(), step)) break;
+      }
+      settings();
+      stack_size();
+      rewritten_includes();
     }
-    // It may be seeded, or make no difference. Only a seed excuses a program too slow to tell.
-    const Doubt doubt{Reason::Nondeterministic, source, line};
-    Seconds spent{};
-    for (int count = 0; count < tuning::kRunsForChance; ++count) {
-      if (spent > tuning::kTimeForChance)
-        return is_named("srand,mt_srand") ? std::nullopt : std::optional(doubt);
-      const Outcome again = run(reference_ini());
-      if (!same_behaviour(reference_, again)) return doubt;
-      spent += again.elapsed;
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Doubt> calls(std::string_view functions, Reason reason) {
-    if (!worth_trying(functions)) return std::nullopt;
-    const std::optional<Diagnostic> call = needs(functions);
-    if (!call) return std::nullopt;
-    return Doubt{reason, call->text, call->line};
-  }
-
-  // "Did that take under 10 ms?" has a steady answer in each mode, so repeating cannot expose it.
-  std::optional<Doubt> timers() {
-    std::optional<Doubt> doubt = calls(kTimers, Reason::Nondeterministic);
-    return doubt && notices_fakes(kTimers, kFakeTimers, {0, 100'003}) ? doubt : std::nullopt;
-  }
-
-  // The optimizer compares its own copies of constant strings, and may get another size.
-  std::optional<Doubt> comparers() {
-    if (!is_named(kComparers) || !notices_fakes(kComparers, kFakeComparers, {1, 100'003}))
-      return std::nullopt;
-    return Doubt{Reason::Nondeterministic,
-                 fmt::format("the output depends on more than the sign of what {}() returns",
-                             first_named(kComparers))};
-  }
-
-  // With the suspect's settings in place but opcache off, only a program that looks can tell.
-  std::optional<Doubt> settings() {
-    // A shared opcache is not loaded in the reference, so its functions cannot be taken away.
-    const bool names_opcache =
-        support::contains(lower_source_, "opcache_") || is_named("reflectionextension");
-    const std::optional<Diagnostic> call =
-        names_opcache ? Diagnostic{"the program asks about opcache"} : needs(kReadersOfSettings);
-    if (!call) return std::nullopt;
-    Ini ini = settings_.for_run(subject_, differing_->configuration);
-    ini["opcache.enable"] = "0";
-    if (same_behaviour(reference_, run(ini))) return std::nullopt;
-    return Doubt{Reason::InspectsEngine, call->text + ", and the answer differs between modes",
-                 call->line};
-  }
-
-  // Since PHP 8.3 a stack overflow can be caught, and it comes at another depth in compiled code.
-  std::optional<Doubt> stack_size() {
-    if (!is_named("catch,finally,set_exception_handler")) return std::nullopt;
-    Ini ini = reference_ini();
-    ini["zend.max_allowed_stack_size"] = "6M";
-    if (same_behaviour(reference_, run(ini))) return std::nullopt;
-    return Doubt{Reason::LimitExceeded, "the output depends on the size of the stack"};
-  }
-
-  std::optional<Doubt> object_numbers() const {
-    const Outcome& outcome = differing_->outcome;
-    if (outcome.end != End::Finished || outcome.exit_code != reference_.exit_code ||
-        without_object_numbers(outcome.output) != without_object_numbers(reference_.output)) {
-      return std::nullopt;
-    }
-    return Doubt{Reason::InspectsEngine, "only the numbers of objects differ"};
-  }
-
-  // The oracle cannot test for headroom under a limit that is not its own.
-  std::optional<Doubt> own_memory_limit() const {
-    if (differing_->outcome.end != End::MemoryLimit ||
-        (!is_named("memory_limit") && !settings_.common(subject_).contains("memory_limit"))) {
-      return std::nullopt;
-    }
-    return Doubt{Reason::LimitExceeded, differing_->outcome.message, differing_->outcome.line};
+    handle_numbers();
+    return std::move(variants_);
   }
 
  private:
-  std::string_view first_named(std::string_view list) const {
-    for (const std::string_view name : support::split(list, ',')) {
-      if (words_.contains(name)) return name;
-    }
-    return {};
+  // The oracle cannot test for headroom under a limit that is not its own.
+  void own_memory_limit() {
+    const Outcome& outcome = differing_.outcome;
+    if (outcome.end == End::MemoryLimit &&
+        (names("memory_limit") || settings_.common(subject_).contains("memory_limit")))
+      variants_.push_back({{Reason::LimitExceeded, outcome.message, outcome.line}});
   }
-  bool is_named(std::string_view list) const { return !first_named(list).empty(); }
-  // When all runs agree, nothing is going to be reported, and computed calls may pass unseen.
-  bool worth_trying(std::string_view list) const { return differing_ != nullptr || is_named(list); }
 
-  Ini reference_ini() const { return settings_.for_run(subject_, {}); }
-  Outcome run(const Ini& ini) { return launcher_.run(subject_, ini, {.limits = limits_}); }
+  // Where each run has side effects, one has to do for the fakes and the settings.
+  void all_in_one() {
+    if (reference_.random_draws > build_.idle.random_draws ||
+        (!is_pinned() && names(kPinnedChance))) {
+      variants_.push_back(
+          {{Reason::Nondeterministic,
+            "the program uses chance or the time, which only containment can pin"}});
+      return;
+    }
+    auto [subject, ini] = with_nothing_compiled();
+    fakes(std::move(subject), std::move(ini), kFakeSteps.front(), asks_about_opcache());
+  }
 
-  // Whether the program behaves otherwise when `fakes`, with any of `values`, define the functions.
-  bool notices_fakes(std::string_view functions, std::string_view fakes,
-                     std::initializer_list<int> values) {
+  void chance() {
+    if (!names(kUnpinnedChance) && (is_pinned() || !names(kPinnedChance))) return;
+    Seconds spent{};
+    for (int count = 0; count < tuning::kRunsForChance && spent < tuning::kTimeForChance; ++count) {
+      Outcome again = run(subject_, reference_ini());
+      spent += again.elapsed;
+      add({Reason::Nondeterministic, "two runs in the interpreter differ"}, std::move(again));
+    }
+  }
+
+  // Pins hold only while both runs read and draw in step. Opcache reads the clock for itself.
+  void shifted_pins() {
+    const auto run_with = [&](protocol::Pins pins) {
+      return launcher_.run(subject_, reference_ini(), {.limits = limits_}, pins);
+    };
+    const protocol::Pins pins = build_.launch.pins;
+    const std::int64_t ahead =
+        static_cast<std::int64_t>(differing_.outcome.clock_readings - reference_.clock_readings) *
+        pins.tick;
+    if (ahead != 0 && reference_.clock_readings > build_.idle.clock_readings) {
+      const Doubt doubt = {Reason::Nondeterministic, "only what depends on the clock differs"};
+      add(doubt, run_with({pins.epoch + ahead, pins.tick, pins.seed}));
+      add(doubt, run_with({pins.epoch, pins.tick + std::abs(ahead), pins.seed}));
+    }
+  }
+
+  // Returns whether the program called a fake. If not, `otherwise` is the doubt.
+  bool fakes(Subject subject, Ini ini, int step, std::optional<Doubt> otherwise = std::nullopt) {
+    std::string& file = subject.files["fakes.php"];
+    file = fake_functions(ini, step, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
+    std::string& prepended = ini["auto_prepend_file"];
+    std::erase(prepended, '"');
+    if (!prepended.empty()) file += fmt::format("require <<<'END'\n{}\nEND;\n", prepended);
+    prepended = launcher_.own_folder() / "fakes.php";
+    Outcome outcome = run(subject, ini);
+    const std::optional<Doubt> called = take_fake_calls(outcome);
+    if (called || otherwise) add(called ? *called : *otherwise, std::move(outcome));
+    return called.has_value();
+  }
+
+  // With the suspect's settings in place and nothing compiled, only a program that looks can tell.
+  void settings() {
+    if (!may_use(kReadersOfSettings)) return;
+    const auto [subject, ini] = with_nothing_compiled();
+    add(asks_about_opcache(), run(subject, ini));
+  }
+
+  // Since PHP 8.3 a stack overflow can be caught, and it comes at another depth in compiled code.
+  void stack_size() {
+    if (!may_use(kCatchers)) return;
     Ini ini = reference_ini();
-    disable_functions(ini, functions);
-    ini["auto_prepend_file"] = "fakes.php";
-    Subject with_fakes = subject_.with_script(subject_.script);
-    return std::ranges::any_of(values, [&](int value) {
-      with_fakes.files["fakes.php"] = fmt::format(fmt::runtime(fakes), value);
-      return !same_behaviour(reference_, launcher_.run(with_fakes, ini, {.limits = limits_}));
+    ini["zend.max_allowed_stack_size"] = "6M";
+    add({Reason::LimitExceeded, "the output depends on the size of the stack"}, run(subject_, ini));
+  }
+
+  void rewritten_includes() {
+    if (reference_.rewritten.empty()) return;
+    const auto [subject, ini] = without_caching(support::join(reference_.rewritten, "\n"));
+    const Outcome uncached = run(subject, ini);
+    if (same_behaviour(reference_, uncached))
+      variants_.push_back({{Reason::InspectsEngine,
+                            "the program includes a file that it has changed, and opcache keeps "
+                            "the first version"}});
+  }
+
+  void handle_numbers() {
+    Outcome renumbered = reference_;
+    renumbered.output = without_handle_numbers(reference_.output);
+    if (!variants_.empty() ||
+        renumbered.output == without_handle_numbers(differing_.outcome.output))
+      add({Reason::InspectsEngine, "only the numbers of objects or resources differ"},
+          std::move(renumbered));
+  }
+
+  static Doubt asks_about_opcache() {
+    return {Reason::InspectsEngine,
+            "only what the program learns of opcache and its settings differs"};
+  }
+
+  // The suspect's run, in which opcache passes over these paths.
+  std::pair<Subject, Ini> without_caching(const std::string& paths) const {
+    Subject subject = subject_;
+    // A server has read its list, so another list needs another name.
+    const std::string name = fmt::format("blacklist-{:x}", support::stable_hash(paths));
+    subject.files[name] = paths + "\n";
+    Ini ini = settings_.for_run(subject_, differing_.configuration);
+    ini["opcache.blacklist_filename"] = launcher_.own_folder() / name;
+    return {subject, ini};
+  }
+
+  std::pair<Subject, Ini> with_nothing_compiled() const {
+    auto result = without_caching("/");
+    Ini& ini = result.second;
+    if (ini.contains("opcache.preload")) {  // which heeds no blacklist
+      ini["opcache.optimization_level"] = "0";
+      ini["opcache.jit"] = "disable";
+    }
+    return result;
+  }
+
+  bool is_pinned() const { return build_.launch.preload_library.has_value(); }
+  bool names(std::string_view parts) const {
+    return std::ranges::any_of(support::split(parts, ','), [&](std::string_view part) {
+      return support::contains(lower_source_, part);
     });
   }
+  bool may_use(std::string_view parts) const { return subject_.place || names(parts); }
 
-  // Says which of these functions the program calls, if it behaves otherwise without them.
-  std::optional<Diagnostic> needs(std::string_view functions) {
-    Ini ini = reference_ini();
-    disable_functions(ini, functions);
-    const Outcome outcome = run(ini);
-    if (same_behaviour(reference_, outcome)) return std::nullopt;
-    Diagnostic call = undefined_function_in(outcome.output);
-    if (!is_listed(functions, call.text)) call = {std::string(first_named(functions))};
-    // The program hid the error, or is unsteady for some other cause that repeating will show.
-    if (call.text.empty() && !same_behaviour(reference_, run(reference_ini()))) return std::nullopt;
-    call.text = call.text.empty() ? fmt::format("the program calls one of {}", functions)
-                                  : fmt::format("the program calls {}()", call.text);
-    return call;
+  Ini reference_ini() const { return settings_.for_run(subject_, {}); }
+  Outcome run(const Subject& subject, const Ini& ini) {
+    return launcher_.run(subject, ini, {.limits = limits_});
+  }
+  void add(Doubt doubt, Outcome outcome) {
+    if (!same_behaviour(reference_, outcome))
+      variants_.push_back({std::move(doubt), std::move(outcome)});
   }
 
   Launcher& launcher_;
+  const Build& build_;
   const Settings& settings_;
   const Subject& subject_;
   const Outcome& reference_;
-  const Run* differing_;
+  const Run& differing_;
   Limits limits_;
   const std::string lower_source_ = support::to_lower(subject_.script);
-  const std::unordered_set<std::string_view> words_ = words_in(lower_source_);
+  std::vector<Variant> variants_;
 };
 
 }  // namespace
 
-std::optional<Doubt> find_doubt(Launcher& launcher, const Settings& settings,
-                                const Subject& subject, const Outcome& reference,
-                                const Run* differing, const Limits& limits) {
-  Experiments experiments(launcher, settings, subject, reference, differing, limits);
-  if (auto doubt = experiments.chance()) return doubt;
-  if (auto doubt = experiments.timers()) return doubt;
-  if (auto doubt = experiments.calls(kOtherClocks, Reason::Nondeterministic)) return doubt;
-  if (auto doubt = experiments.calls(kInspectors, Reason::InspectsEngine)) return doubt;
-  if (differing == nullptr) return std::nullopt;
-  if (auto doubt = experiments.own_memory_limit()) return doubt;
-  if (auto doubt = experiments.object_numbers()) return doubt;
-  if (auto doubt = experiments.comparers()) return doubt;
-  if (auto doubt = experiments.settings()) return doubt;
-  return experiments.stack_size();
+std::vector<Variant> run_variants(Launcher& launcher, const Build& build, const Settings& settings,
+                                  const Subject& subject, const Outcome& reference,
+                                  const Run& differing, const Limits& limits) {
+  return Experiments(launcher, build, settings, subject, reference, differing, limits).run_all();
 }
 
 }  // namespace offtrace::harness::php

@@ -1,26 +1,73 @@
-// What offtrace and the fork server inside php say to each other.
+// What offtrace and its library inside php say to each other.
 //
-// The server first sends its process id. Then, for each run, offtrace sends a Request, and gets
-// the id of the child that took it and then the child's Ending. Ids and endings are ints.
+// They share a control folder, and in it a Brief that both have mapped. A fork server first sends
+// its process id. Then, for each run, offtrace fills in the Brief and sends one byte, and gets the
+// id of the child that took it and then the child's ending. Ids and endings are ints.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 
 namespace offtrace::harness::php::protocol {
 
 inline constexpr int kChannel = 3;
-// The environment variable that holds the path at whose opening php becomes a server.
-inline constexpr const char* kScriptVariable = "OFFTRACE_FORK_AT";
 
-struct Request {
-  // Unless 0, the child ends by SIGVTALRM after this much processor time.
-  std::uint16_t milliseconds = 0;
-  bool long_log = false;  // buffer standard error, and so lose its end if the run is killed
-  bool patched = false;   // apply kPatchFile first
+// Environment variables: the path of the control folder, and whether php is to become a server.
+inline constexpr const char* kControlVariable = "OFFTRACE_CONTROL";
+inline constexpr const char* kServeVariable = "OFFTRACE_SERVE";
+
+// Files in the control folder.
+inline constexpr const char* kBriefFile = "brief";
+inline constexpr const char* kStandInFile = "script";
+inline constexpr const char* kFilterFile = "filter";  // a seccomp program
+
+inline constexpr const char* kOwnFolder = "run";     // a run may write here,
+inline constexpr const char* kToolFolder = "tools";  // and opcache and a wrapper here
+
+// What stands in for the clocks and for chance.
+struct Pins {
+  std::int64_t epoch = 0;  // in nanoseconds: the Unix time at the start, or 0 for the real clocks
+  std::int64_t tick = 0;   // what each reading adds
+  std::uint64_t seed = 0;  // 0 for real chance
 };
 
-// An array of Patch in order of address, in the child's working folder.
-inline constexpr const char* kPatchFile = ".patches";
+using PathText = std::array<char, 4096>;
+
+// One run. It takes effect when php opens its script, which is after start-up.
+struct Brief {
+  // The script: as php's command line has it, as the program is to see it, and its absolute path.
+  // The first two differ for a server, which runs one script after another.
+  PathText argument;
+  PathText name;
+  PathText path;
+  bool stands_in;  // the text at `path` is to be that of kStandInFile
+
+  // Each of "NAME=value", or "NAME" to remove one, ends with a zero, and so does the list.
+  std::array<char, 1 << 16> environment;
+
+  Pins pins;
+  bool restrains;  // load kFilterFile
+
+  // For a server's child.
+  std::uint16_t milliseconds;  // unless 0, it ends by SIGVTALRM after this much processor time
+  bool long_log;               // buffer standard error, and so lose its end if the run is killed
+  bool patched;                // apply kPatchFile first
+
+  // So far only the user's wrapper has run. The library clears this as php is loaded.
+  std::atomic<bool> awaits_php;
+
+  // Written by the library.
+  struct Report {
+    bool started;
+    bool has_ubsan;
+    std::uint64_t clock_readings;
+    std::uint64_t random_draws;
+  } report;
+};
+
+// An array of Patch in order of address, in the control folder.
+inline constexpr const char* kPatchFile = "patches";
 
 // An address in php's code, as its ELF file has it. This bit says that the file is opcache.so.
 using Address = std::uint32_t;

@@ -1,10 +1,11 @@
 #include "harness/php/launcher.h"
 
-#include <algorithm>
-#include <fstream>
-#include <span>
+#include <fmt/core.h>
 
-#include "harness/php/containment.h"
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+
 #include "harness/php/messages.h"
 #include "harness/process_outcome.h"
 #include "harness/tuning.h"
@@ -13,115 +14,223 @@
 namespace offtrace::harness::php {
 namespace {
 
-// Backstops for what memory_limit does not count, or a program that lifts it.
-constexpr std::uint64_t kAddressSpace = std::uint64_t{2} << 30;
-constexpr std::uint64_t kFileSize = 64U << 20;
 // Of output that is passed on as it comes, how much is kept to read PHP's last words from.
 constexpr std::size_t kStreamKept = 64U << 20;
 
+bool stands_in(const Subject& subject) {
+  return subject.place && !subject.place->holds_script;
+}
+
+// Runs with the same name need the same layers, as far as one can tell.
+std::string name_of_program(const Subject& subject) {
+  return subject.place ? subject.place->real_path().native() : subject.script;
+}
+
+Outcome stopped(std::string_view wish, std::string_view cause = {}) {
+  return {.end = End::Contained,
+          .message = fmt::format("the program {}{}; to allow that, use --containment off", wish,
+                                 cause.empty() ? "" : fmt::format(", and offtrace {}", cause))};
+}
+
 }  // namespace
 
-Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options) {
-  scratch_.clear(kProgramName);
-
-  return launch(subject, std::move(ini), options, false);
+Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options,
+                      protocol::Pins pins) {
+  Outcome outcome = launch({subject, ini, options, pins});
+  if (!subject.cleanup.empty() && options_.containment == Containment::Off) {
+    launch({subject.companion(subject.cleanup, "clean.php"),
+            std::move(ini),
+            {.limits = options.limits}});
+  }
+  return outcome;
 }
 
 Outcome Launcher::run_patched(const Subject& subject, Ini ini, const RunOptions& options,
                               std::span<protocol::Patch> patches) {
   const std::span bytes(reinterpret_cast<char*>(patches.data()), patches.size_bytes());
-  scratch_.clear(kProgramName);
   const std::filesystem::path file =
-      scratch_.put(protocol::kPatchFile, {bytes.data(), bytes.size()});
-  Outcome outcome = launch(subject, std::move(ini), options, true);
+      control_.put(protocol::kPatchFile, {bytes.data(), bytes.size()});
+  Outcome outcome = launch({subject, std::move(ini), options, options_.pins, /*patched=*/true});
   std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
   return outcome;
 }
 
-Outcome Launcher::launch(const Subject& subject, Ini ini, const RunOptions& options, bool patched) {
-  const bool in_place = !options_.contained && !subject.origin.empty();
-  const std::filesystem::path script =
-      in_place ? subject.origin : scratch_.put(kProgramName, subject.script);
-  for (const auto& [name, text] : subject.files) scratch_.put(name, text);
-  ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
-  if (options_.contained) contain(ini, scratch_.path());
-  support::Command command = command_for(subject, ini, script);
-  if (in_place) command.folder.clear();
+Outcome Launcher::launch(Launch launch) {
+  const Subject& subject = launch.subject;
+  const RunOptions& options = launch.options;
+  launch.ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
+  launch.ini["opcache.lockfile_path"] = control_.path() / protocol::kToolFolder;
+  if (!needs_.layers.empty() && needs_.program != name_of_program(subject)) needs_ = {};
+  if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
+      !need_real_script(subject))
+    return stopped("has to lie in its own folder",
+                   "can neither load its library into this php nor make a layer");
+  // The strict filter takes effect only after php has started up.
+  for (const char* setting : {"opcache.preload", "error_log"}) {
+    if (options_.containment == Containment::Strict && launch.ini.contains(setting))
+      return stopped(fmt::format("sets {}", setting), why_no_cell());
+  }
 
-  const auto without_scratch_path = [&](std::string_view text) {
-    return support::replace_all(
-        support::replace_all(text, (scratch_ / kProgramName).native(), options.shown_path),
-        scratch_.path().native(), ".");
-  };
   support::ProcessLimits limits{.timeout = options.limits.timeout,
                                 .max_output = options.limits.max_output,
                                 .test_signal = options.test_signal};
   std::string streamed;
+  std::size_t made = 0;  // by this attempt, which prints again what earlier ones did
+  std::size_t shown = 0;
   if (options.on_output) {
     limits.on_output = [&](std::string_view bytes) {
+      made += bytes.size();
+      if (made <= shown) return;
+      bytes = bytes.substr(bytes.size() - std::min(bytes.size(), made - shown));
+      shown = made;
       if (streamed.size() > kStreamKept) streamed.erase(0, kStreamKept / 2);
       streamed += bytes;
-      options.on_output(without_scratch_path(bytes));
+      options.on_output(without_own_paths(bytes));
     };
   }
-  std::optional<support::ProcessResult> process;
-  // Children would share a place in the input, and later requests need the shutdown that they skip.
-  const bool can_fork = subject.input.empty() && subject.requests == 1;
-  if (options_.preload_library && can_fork && !options.fresh_process) {
-    process = run_forked(command, {.long_log = options.feedback, .patched = patched}, limits);
+  Attempt last = attempt(launch, limits);
+  while (!launch.patched && meet_needs(subject, last.aftermath)) {
+    made = 0;
+    last = attempt(launch, limits);
   }
-  if (!process && patched) return {.end = End::Unavailable, .message = "the fork server is gone"};
-  if (!process) process = support::run_process(command, limits);
-
-  process->output = without_scratch_path(options.on_output ? streamed : process->output);
-  process->errors = without_scratch_path(process->errors);
-  Outcome outcome = outcome_of(std::move(*process), options.limits);
-  read_last_words(outcome);
-  if (options_.contained) notice_containment(outcome);
+  if (options.on_output && last.process) last.process->output = std::move(streamed);
+  Outcome outcome = read_outcome(std::move(last), options.limits);
   if (options.on_output) outcome.output.clear();
   return outcome;
 }
 
-support::Command Launcher::command_for(const Subject& subject, const Ini& ini,
-                                       const std::filesystem::path& script) const {
-  support::Command command{.arguments = options_.command,
-                           .folder = scratch_.path(),
-                           .environment = options_.environment};
-  if (options_.contained) {
-    command.max_address_space = options_.limit_address_space ? kAddressSpace : 0;
-    command.max_file_size = kFileSize;
+Launcher::Attempt Launcher::attempt(const Launch& launch, const support::ProcessLimits& limits) {
+  const Subject& subject = launch.subject;
+  const auto prepare = [&](bool for_server) {
+    control_.lay_out(subject);
+    support::Command command = invoke(options_, control_, subject, launch.ini, for_server);
+    command.merges_errors = launch.options.merges_errors;
+    protocol::Brief& brief = control_.brief();
+    brief.stands_in = stands_in(subject) && !needs_.real_script;
+    brief.pins = launch.options.on_output ? protocol::Pins() : launch.pins;
+    // What an uncontained run stores is real, so its time has to be too.
+    if (options_.containment == Containment::Off && brief.pins.epoch != 0)
+      brief.pins.epoch =
+          std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    brief.restrains = options_.containment == Containment::Strict;
+    brief.milliseconds = 0;
+    brief.long_log = launch.options.feedback;
+    brief.patched = launch.patched;
+    brief.awaits_php = false;
+    brief.report = {};
+    return command;
+  };
+  // Later requests need the shutdown that a child skips, and a layer is new for each run.
+  if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
+      needs_.layers.empty()) {
+    if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
+      return std::move(*forked);
   }
-  command.environment.insert(subject.environment.begin(), subject.environment.end());
-  if (!subject.input.empty()) command.input = scratch_.put(".input", subject.input);
-  command.arguments.emplace_back("-n");
-  if (subject.requests > 1)
-    command.arguments.insert(command.arguments.end(),
-                             {"--repeat", std::to_string(subject.requests)});
-  for (std::string& word : php_arguments(ini)) command.arguments.push_back(std::move(word));
-  command.arguments.push_back(script);
-  command.arguments.insert(command.arguments.end(), subject.arguments.begin(),
-                           subject.arguments.end());
-  return command;
+  return launch.patched ? Attempt() : run_fresh(prepare(/*for_server=*/false), subject, limits);
 }
 
-std::optional<support::ProcessResult> Launcher::run_forked(const support::Command& command,
-                                                           protocol::Request request,
-                                                           const support::ProcessLimits& limits) {
-  servers_.remove_if([](const Server& server) { return !server.process->is_ready(); });
-  const auto found = std::find_if(servers_.begin(), servers_.end(),
-                                  [&](const Server& server) { return server.command == command; });
+// Returns whether the run is to be made again, in a cell that has more.
+bool Launcher::meet_needs(const Subject& subject, const Cell::Aftermath& aftermath) {
+  const std::optional<Refusal>& refusal = aftermath.refusal;
+  if (refusal && refusal->layer && why_no_layers().empty() &&
+      needs_.layers.insert(*refusal->layer).second) {
+    needs_.program = name_of_program(subject);
+    return true;
+  }
+  // Other processes are not shown the stand-in, and nobody may write it.
+  return stands_in(subject) && !needs_.real_script &&
+         (refusal || aftermath.has_started_processes) && need_real_script(subject);
+}
+
+bool Launcher::need_real_script(const Subject& subject) {
+  if (options_.containment != Containment::Supervised || !why_no_layers().empty()) return false;
+  const std::filesystem::path script = subject.place->real_path();
+  const std::optional<std::filesystem::path> layer = layer_for(script.parent_path());
+  if (!layer || !can_be_copied_up(script.parent_path())) return false;
+  needs_.program = name_of_program(subject);
+  needs_.layers.insert(*layer);
+  needs_.real_script = true;
+  return true;
+}
+
+std::unique_ptr<Cell> Launcher::make_cell(bool has_server) {
+  if (options_.containment != Containment::Supervised) return nullptr;
+  control_.brief().awaits_php = options_.preload_library.has_value();
+  return std::make_unique<Cell>(
+      Walls{control_.path(), needs_.layers, has_server, &control_.brief().awaits_php});
+}
+
+std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
+                                                      const support::ProcessLimits& limits) {
+  const auto found = std::ranges::find(servers_, command, &Server::command);
   if (found != servers_.end()) {
     servers_.splice(servers_.begin(), servers_, found);
   } else {
-    auto started = ForkServer::start(command, scratch_ / kProgramName, *options_.preload_library,
-                                     options_.start_up_patience);
-    if (!started) return std::nullopt;
+    auto started =
+        ForkServer::start(command, make_cell(/*has_server=*/true), options_.start_up_patience);
+    if (!started) {
+      control_.note_litter();
+      return std::nullopt;
+    }
     servers_.push_front({command, std::move(started)});
     if (servers_.size() > tuning::kMostServers) servers_.pop_back();
   }
-  std::optional<support::ProcessResult> result = servers_.front().process->run(request, limits);
-  has_forked_ |= result.has_value();
-  return result;
+  // It is put back only if it is fit for another run, so an exception leaves none in mid-run.
+  std::list<Server> busy;
+  busy.splice(busy.begin(), servers_, servers_.begin());
+  ForkServer& server = *busy.front().process;
+  Cell* cell = server.cell();
+  if (cell != nullptr) cell->begin_run();
+  Attempt attempt = {server.run(control_.brief(), limits)};
+  if (cell != nullptr) attempt.aftermath = cell->end_run();
+  if (attempt.aftermath.has_touched_files) control_.note_litter();
+  if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
+  has_forked_ = true;
+  if (server.is_ready() && !attempt.aftermath.refusal && !attempt.aftermath.has_started_processes)
+    servers_.splice(servers_.begin(), busy);
+  return attempt;
+}
+
+Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& subject,
+                                      const support::ProcessLimits& limits) {
+  control_.note_litter();
+  const std::unique_ptr<Cell> cell = make_cell(/*has_server=*/false);
+  if (!cell) return {support::run_process(command, limits)};
+  const bool puts_script = needs_.real_script && stands_in(subject);
+  command = cell->confine(std::move(command), enter_program(),
+                          puts_script ? subject.place->real_path() : "");
+  return {support::run_process(command, limits), cell->end_run()};
+}
+
+Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
+  Cell::Aftermath& aftermath = attempt.aftermath;
+  if (!aftermath.breakdown.empty()) return stopped("writes files", aftermath.breakdown);
+  if (aftermath.refusal)
+    return stopped(without_own_paths(aftermath.refusal->wish),
+                   aftermath.refusal->layer ? why_no_layers() : "");
+  if (!attempt.process)
+    return {.end = End::Unavailable, .message = "there is no fork server for this program"};
+
+  support::ProcessResult& process = *attempt.process;
+  process.output = without_own_paths(process.output);
+  process.errors = without_own_paths(process.errors);
+  Outcome outcome = outcome_of(std::move(process), limits);
+  if (options_.containment == Containment::Strict && outcome.signature == "SIGSYS")
+    return stopped("writes, connects or forks", why_no_cell());
+  read_last_words(outcome);
+  for (const auto& [path, file] : aftermath.written)
+    outcome.files[without_own_paths(path)] = {file.state, without_own_paths(file.contents)};
+  outcome.rewritten = std::move(aftermath.rewritten);
+  outcome.clock_readings = report().clock_readings;
+  outcome.random_draws = report().random_draws;
+  return outcome;
+}
+
+std::string Launcher::without_own_paths(std::string_view text) const {
+  if (!support::contains(text, own_folder().native())) return std::string(text);
+  return support::replace_all(
+      support::replace_all(text, (own_folder() / kProgramName).native(), kProgramName),
+      own_folder().native(), ".");
 }
 
 }  // namespace offtrace::harness::php

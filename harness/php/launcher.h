@@ -1,58 +1,80 @@
-// Starts one php binary on a script in a scratch folder, through a fork server where it can.
+// Runs one php binary on a subject: contained, and through a fork server where it can.
 #pragma once
 
 #include <filesystem>
 #include <list>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "harness/php/fork_server.h"
+#include "harness/php/invocation.h"
 #include "harness/target.h"
-#include "support/files.h"
 
 namespace offtrace::harness::php {
 
-struct LaunchOptions {
-  std::vector<std::string> command;  // any wrapper, then the binary
-  std::map<std::string, std::string> environment;
-  bool contained = true;
-  bool limit_address_space = false;  // sanitizers and valgrind reserve terabytes
-  std::optional<std::filesystem::path> preload_library;  // none: a process for each run
-  support::Seconds start_up_patience{10};
-};
-
 class Launcher {
  public:
-  explicit Launcher(LaunchOptions options) : options_(std::move(options)) {}
+  explicit Launcher(LaunchOptions options)
+      : options_(std::move(options)), control_(options_.containment) {}
 
   const LaunchOptions& options() const { return options_; }
-  // Runs the program under `php -n` with exactly these settings, and those of containment.
-  Outcome run(const Subject& subject, Ini ini, const RunOptions& options);
+  // Where a subject's other files go.
+  const std::filesystem::path& own_folder() const { return control_.own_folder(); }
+
+  // Runs the subject under `php -n` with these settings.
+  Outcome run(const Subject& subject, Ini ini, const RunOptions& options) {
+    return run(subject, std::move(ini), options, options_.pins);
+  }
+  Outcome run(const Subject& subject, Ini ini, const RunOptions& options, protocol::Pins pins);
   // The same in a child whose code is patched first, if there is a fork server. Notes in `patches`
   // which breakpoints were reached.
   Outcome run_patched(const Subject& subject, Ini ini, const RunOptions& options,
                       std::span<protocol::Patch> patches);
+
   bool has_forked() const { return has_forked_; }
+  // What the library said of the last run.
+  const protocol::Brief::Report& report() { return control_.brief().report; }
 
  private:
+  struct Launch {
+    const Subject& subject;
+    Ini ini;
+    const RunOptions& options;
+    protocol::Pins pins;
+    bool patched = false;
+  };
+  struct Attempt {
+    std::optional<support::ProcessResult> process;
+    Cell::Aftermath aftermath;
+  };
+  // What a program has turned out to need of its cell.
+  struct Needs {
+    std::string program;
+    Layers layers;
+    bool real_script = false;  // in a layer, where a stand-in does not do
+  };
   struct Server {
     support::Command command;
     std::unique_ptr<ForkServer> process;
   };
 
-  Outcome launch(const Subject& subject, Ini ini, const RunOptions& options, bool patched);
-  support::Command command_for(const Subject& subject, const Ini& ini,
-                               const std::filesystem::path& script) const;
-  std::optional<support::ProcessResult> run_forked(const support::Command& command,
-                                                   protocol::Request request,
-                                                   const support::ProcessLimits& limits);
+  Outcome launch(Launch launch);
+  Attempt attempt(const Launch& launch, const support::ProcessLimits& limits);
+  bool meet_needs(const Subject& subject, const Cell::Aftermath& aftermath);
+  bool need_real_script(const Subject& subject);
+  std::optional<Attempt> run_forked(const support::Command& command,
+                                    const support::ProcessLimits& limits);
+  Attempt run_fresh(support::Command command, const Subject& subject,
+                    const support::ProcessLimits& limits);
+  std::unique_ptr<Cell> make_cell(bool has_server);
+  Outcome read_outcome(Attempt attempt, const Limits& limits);
+  std::string without_own_paths(std::string_view text) const;
 
   LaunchOptions options_;
-  support::ScratchFolder scratch_;
+  ControlFolder control_;
+  Needs needs_;
   std::list<Server> servers_;  // the most recently used first
   bool has_forked_ = false;
 };

@@ -85,19 +85,12 @@ std::string without_trace_log(std::string_view errors) {
   for (std::size_t at = errors.find(kTraceLine); at != std::string_view::npos;
        at = errors.find(kTraceLine)) {
     rest += errors.substr(0, at);
-    errors.remove_prefix(
-        std::min(errors.size(), errors.find_first_not_of('\n', errors.find('\n', at))));
+    const std::string_view line = line_at(errors, at);
+    errors.remove_prefix(std::min(errors.size(), at + line.size() + 1));
+    // A blank line follows the end of each trace.
+    if (!support::contains(line, " start (") && errors.starts_with('\n')) errors.remove_prefix(1);
   }
   return rest.append(errors);
-}
-
-Diagnostic undefined_function_in(std::string_view output) {
-  constexpr std::string_view kStart = "Call to undefined function ";
-  const std::size_t at = output.find(kStart);
-  if (at == std::string_view::npos) return {};
-  const std::string_view line = line_at(output, at + kStart.size());
-  const std::string_view name = line.substr(0, line.find('('));
-  return {support::to_lower(name.substr(name.rfind('\\') + 1)), read_error_line(line).line};
 }
 
 }  // namespace offtrace::harness::php

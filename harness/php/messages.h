@@ -8,10 +8,10 @@
 
 namespace offtrace::harness::php {
 
-// Values of opcache.jit_debug. Every run logs which traces start and which are compiled.
-inline constexpr unsigned kLogCompiled = 0x1000 | 0x4000;
+// Values of opcache.jit_debug. A run logs which traces start, and which are compiled or aborted.
+inline constexpr unsigned kLogCompiled = 0x1000 | 0x4000 | 0x10000;
 // Feedback adds how they stop, each exit taken, and their bytecode with the observed types.
-inline constexpr unsigned kLogFeedback = kLogCompiled | 0x2000 | 0x8000 | 0x10000 | 0x40000;
+inline constexpr unsigned kLogFeedback = kLogCompiled | 0x2000 | 0x8000 | 0x40000;
 
 // Recognises a syntax error, and a program that PHP stopped at one of its own limits.
 void read_last_words(Outcome& outcome);
@@ -22,9 +22,5 @@ bool may_not_have_compiled(const Outcome& outcome);
 JitActivity read_trace_log(std::string_view errors);
 // Standard error without the lines that kLogCompiled adds.
 std::string without_trace_log(std::string_view errors);
-
-// The function that PHP's first "Call to undefined function" names, in lower case and without its
-// namespace, and the line of the call. The name is empty if there is none.
-Diagnostic undefined_function_in(std::string_view output);
 
 }  // namespace offtrace::harness::php

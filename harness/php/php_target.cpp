@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
 
+#include "engine/syntax/parser.h"
 #include "harness/php/build.h"
 #include "harness/php/code_map.h"
 #include "harness/php/experiments.h"
+#include "harness/php/extensions.h"
 #include "harness/php/messages.h"
 #include "harness/php/profile.h"
 #include "support/error.h"
@@ -38,7 +41,7 @@ constexpr std::string_view kReadinessCompanion =
 constexpr std::string_view kForkProbe = R"(<?php
 $last = new class { function __destruct() { echo "destructed\n"; } };
 for ($sum = $i = 0; $i < 500; $i++) $sum += $i < 300 ? $i : 2;
-echo $sum, $undefined, "\n";
+echo $sum, $undefined, $argv[0], "\n";
 exit(7);
 )";
 
@@ -49,22 +52,40 @@ struct Readiness {
   bool compiles_everything = false;
 };
 
-// Few commands need the map, and a target's clones share it.
-struct LazyCodeMap {
-  std::once_flag is_read;
+// What few commands need, and a target's clones share.
+struct Lazy {
+  std::once_flag has_map;
   std::optional<CodeMap> map;
+  std::once_flag has_extensions;
+  std::vector<std::string> usual_extensions;
 };
+
+bool only_declares(const syntax::Node& node) {
+  using enum syntax::Kind;
+  if (node.is(File) || node.is(Block) || node.is(Namespace))
+    return std::ranges::all_of(node.children, only_declares);
+  return node.is(None) || node.is(Function) || node.is(ClassLike) || node.is(Attributed) ||
+         node.is(Use) || node.is(Declare) || node.is(Shebang) || node.is(HaltCompiler);
+}
+
+// An empty file, or one with nothing but declarations, has no code to run.
+bool runs_code(const std::string& script) {
+  try {
+    return !only_declares(syntax::parse(script));
+  } catch (const syntax::SyntaxError&) {
+    return true;
+  }
+}
 
 class PhpTarget final : public Target, private Instrumentation {
  public:
-  PhpTarget(Build build, Profile profile,
-            std::shared_ptr<LazyCodeMap> code = std::make_shared<LazyCodeMap>())
-      : build_(std::move(build)), profile_(std::move(profile)), code_(std::move(code)) {}
+  PhpTarget(Build build, Profile profile, std::shared_ptr<Lazy> lazy = std::make_shared<Lazy>())
+      : build_(std::move(build)), profile_(std::move(profile)), lazy_(std::move(lazy)) {}
 
   const TargetProfile& profile() const override { return profile_; }
 
   std::unique_ptr<Target> clone() const override {
-    return std::make_unique<PhpTarget>(build_, profile_, code_);
+    return std::make_unique<PhpTarget>(build_, profile_, lazy_);
   }
 
   Outcome run(const Subject& subject, const Configuration& configuration,
@@ -78,44 +99,76 @@ class PhpTarget final : public Target, private Instrumentation {
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
       return {.end = End::Unavailable, .message = std::move(lack)};
     }
+    if (options.on_output) ini.merge(profile_.settings().diagnostics(subject));
     const bool user_wants_log = ini.contains("opcache.jit_debug");
-    if (configuration.mode == Mode::Tracing) {
+    if (configuration.mode == Mode::Tracing && options.counts_traces) {
       std::string& log = ini["opcache.jit_debug"];
       log = std::to_string(std::strtoul(log.c_str(), nullptr, 0) |
                            (options.feedback ? kLogFeedback : kLogCompiled));
     }
     Outcome outcome = launcher().run(subject, ini, options);
     outcome.jit = read_trace_log(outcome.errors);
-    if (options.feedback) outcome.trace_log = outcome.errors;
-    if (!user_wants_log) outcome.errors = without_trace_log(outcome.errors);
+    if (options.feedback && outcome.errors.find("---- TRACE ") != std::string::npos)
+      outcome.trace_log = outcome.errors;
+    if (!user_wants_log && options.counts_traces)
+      outcome.errors = without_trace_log(outcome.errors);
 
     // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
     // it fails or warns on any program at all.
     const bool warned_at_start_up = contains(outcome.output, " in Unknown on line 0\n");
     if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) return outcome;
-    const Readiness& readiness = readiness_of(configuration.mode, ini);
+    const Readiness& readiness = readiness_of(configuration.mode, for_probe(ini));
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
     // The function JIT keeps no log, but takes every script that PHP can compile.
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
-                       !may_not_have_compiled(outcome);
+                       !may_not_have_compiled(outcome) &&
+                       (!outcome.output.empty() || runs_code(subject.script));
     return outcome;
   }
 
   Instrumentation* instrumentation() override {
-    if (!build_.launch.preload_library) return nullptr;
-    std::call_once(code_->is_read, [this] {
+    if (!build_.launch.forks) return nullptr;
+    std::call_once(lazy_->has_map, [this] {
       try {
-        code_->map.emplace(info().path, build_.extension_file);
+        lazy_->map.emplace(info().path, build_.extension_file);
       } catch (const support::Error&) {
-        code_->map.reset();  // triage does without, as it does without a fork server
+        lazy_->map.reset();  // triage does without, as it does without a fork server
       }
     });
-    return code_->map ? this : nullptr;
+    return lazy_->map ? this : nullptr;
   }
 
-  std::optional<Doubt> doubt(const Subject& subject, const Outcome& reference, const Run* differing,
-                             const Limits& limits) override {
-    return find_doubt(launcher(), profile_.settings(), subject, reference, differing, limits);
+  std::optional<std::string> furnish(Subject& subject, std::span<const std::string> extensions,
+                                     const Limits& limits) override {
+    std::call_once(lazy_->has_extensions,
+                   [this] { lazy_->usual_extensions = usual_extensions(build_); });
+    Subject furnished = subject;
+    load_extensions(build_, lazy_->usual_extensions, furnished.ini);
+    // A program that does without them keeps a short command.
+    const bool needs_them =
+        furnished.ini != subject.ini && (subject.is_test || info().has_side_effects ||
+                                         !same_behaviour(run(subject, {}, {.limits = limits}),
+                                                         run(furnished, {}, {.limits = limits})));
+    if (needs_them) subject = std::move(furnished);
+    return load_extensions(build_, extensions, subject.ini);
+  }
+
+  std::vector<Variant> variants(const Subject& subject, const Outcome& reference,
+                                const Run& differing, const Limits& limits) override {
+    return run_variants(launcher(), build_, profile_.settings(), subject, reference, differing,
+                        limits);
+  }
+
+  // A pinned clock runs at another pace than the real one, which a program may take amiss.
+  std::optional<Doubt> doubt_agreement(const Subject& subject, const Outcome& reference,
+                                       const Limits& limits) override {
+    if (info().has_side_effects || reference.clock_readings <= build_.idle.clock_readings)
+      return std::nullopt;
+    const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
+                                        {.limits = limits}, {.seed = build_.launch.pins.seed});
+    if (real.end == reference.end && real.exit_code == reference.exit_code) return std::nullopt;
+    return Doubt{Reason::Nondeterministic,
+                 "the program ends otherwise with the real clock than with a pinned one"};
   }
 
   // Learns whether the JIT starts, and adopts a fork server if it does what a process does.
@@ -127,14 +180,14 @@ class PhpTarget final : public Target, private Instrumentation {
     if (fresh.end == End::Unavailable) about.jit_problem = fresh.message;
     if (wants_fork_server && about.jit_problem.empty()) {
       if (const std::string problem = try_fork_server(probe, tracing, fresh); !problem.empty()) {
-        build_.launch.preload_library.reset();
+        build_.launch.forks = false;
         launcher_.reset();
         readiness_.clear();
         about.notes.push_back(fmt::format(
             "each run of {} starts a new process, which is slower: {}", about.path, problem));
       }
     }
-    const bool forks = build_.launch.preload_library.has_value();
+    const bool forks = build_.launch.forks;
     about.facts.push_back({"fork_server", forks, "fork server",
                            forks ? "works" : "not used, so each run starts a process"});
   }
@@ -145,20 +198,20 @@ class PhpTarget final : public Target, private Instrumentation {
     return *launcher_;
   }
 
-  std::string code_id() const override { return code_->map->id(); }
+  std::string code_id() const override { return lazy_->map->id(); }
 
-  std::string describe(Edge edge) const override { return code_->map->describe(edge); }
+  std::string describe(Edge edge) const override { return lazy_->map->describe(edge); }
 
   Edges watch(const Subject& subject, const Configuration& configuration,
               const Limits& limits) override {
-    Patches patches = code_->map->breakpoints();
+    Patches patches = lazy_->map->breakpoints();
     run_patched(patches, subject, configuration, limits);
-    return code_->map->edges_between(patches);
+    return lazy_->map->edges_between(patches);
   }
 
   Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
                       const Configuration& configuration, const Limits& limits) override {
-    Patches patches = code_->map->blocking(blocked);
+    Patches patches = lazy_->map->blocking(blocked);
     return run_patched(patches, subject, configuration, limits);
   }
 
@@ -182,6 +235,17 @@ class PhpTarget final : public Target, private Instrumentation {
       return fmt::format("{} has opcache, but was built without a JIT", build_.info.name);
     }
     return {};
+  }
+
+  // The user's other settings may name files where their program lives, or change what is printed.
+  static Ini for_probe(Ini ini) {
+    std::erase_if(ini, [](const auto& entry) {
+      const std::string& name = entry.first;
+      return name.starts_with("opcache.preload") || name == "opcache.blacklist_filename" ||
+             name == "opcache.restrict_api" ||
+             (!name.starts_with("opcache.") && !name.ends_with("extension"));
+    });
+    return ini;
   }
 
   const Readiness& readiness_of(Mode mode, const Ini& ini) {
@@ -210,8 +274,10 @@ class PhpTarget final : public Target, private Instrumentation {
 
   std::string try_fork_server(const Subject& probe, const Configuration& tracing,
                               const Outcome& fresh) {
-    build_.launch.preload_library = find_preload_library();
-    if (!build_.launch.preload_library) return OFFTRACE_PRELOAD_LIBRARY " is not installed";
+    if (!find_preload_library()) return OFFTRACE_PRELOAD_LIBRARY " is not installed";
+    build_.launch.forks = build_.launch.preload_library.has_value();
+    // A thread-safe php opens a copy of the script's name.
+    build_.launch.renames = !info().build.starts_with("ZTS");
     launcher_.reset();
     // The second child must compile the same traces again, or it did not start with an empty JIT.
     for (int count = 0; count < 2; ++count) {
@@ -229,7 +295,7 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Build build_;
   Profile profile_;
-  std::shared_ptr<LazyCodeMap> code_;
+  std::shared_ptr<Lazy> lazy_;
   std::optional<Launcher> launcher_;
   std::map<Ini, Readiness> readiness_;
 };
@@ -248,7 +314,7 @@ std::unique_ptr<Target> open(const Options& options) {
       build.info.notes.push_back(fmt::format("{} has no setting {}", build.info.name, name));
     }
   }
-  auto target = std::make_unique<PhpTarget>(build, Profile(build, options.ini));
+  auto target = std::make_unique<PhpTarget>(build, Profile(build, build.users));
   // A wrapper must see every run. Without containment a program can leave processes behind, and
   // only the end of its own process group clears them away.
   target->check(options.fork_server && options.wrapper.empty() && options.contained);

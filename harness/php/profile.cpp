@@ -25,7 +25,7 @@ Profile::Profile(const Build& build, const Ini& users)
     : TargetProfile(build.info), settings_(users, build.extension), defaults_(build.defaults) {}
 
 std::vector<Configuration> Profile::matrix(const Subject& subject) const {
-  return settings_.matrix(subject);
+  return info.has_side_effects ? settings_.fewest(subject) : settings_.matrix(subject);
 }
 
 Ini Profile::common_ini(const Subject& subject) const {
@@ -37,7 +37,7 @@ std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint6
                                               std::uint64_t number) const {
   Configuration varied =
       settings_.vary(support::derive_seed(stream, number / tuning::kTrialsPerVariation));
-  std::vector<Configuration> usual = matrix(subject);
+  std::vector<Configuration> usual = settings_.usual(subject);
   // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
   std::erase_if(usual, [&](const Configuration& each) {
     return each.mode == Mode::Optimizer ||
@@ -58,11 +58,15 @@ std::vector<Configuration> Profile::probes(const Subject& subject,
 
 // Each build loads opcache in its own way.
 Configuration Profile::adopt(const Subject& subject, const Configuration& foreign) const {
-  Configuration own = first_in_mode(matrix(subject), foreign.mode).value();
+  Configuration own = first_in_mode(settings_.usual(subject), foreign.mode).value();
   for (const auto& [name, value] : foreign.ini) {
     if (name != "zend_extension") own.ini[name] = value;
   }
   return own;
+}
+
+std::optional<Configuration> Profile::as_written(const Subject& subject) const {
+  return settings_.as_written(subject);
 }
 
 // Some version or other needs each.
@@ -91,16 +95,20 @@ std::optional<std::string> Profile::plain_command(const Subject& subject,
                                                   const Configuration& configuration,
                                                   const std::string& file) const {
   std::vector<std::string> words;
-  for (const auto& [name, value] : info.environment) {
-    words.push_back(fmt::format("{}={}", name, value));
+  for (const Environment& variables : {info.environment, subject.environment}) {
+    for (const auto& [name, value] : variables) words.push_back(fmt::format("{}={}", name, value));
   }
   words.insert(words.end(), info.wrapper.begin(), info.wrapper.end());
   words.insert(words.end(), {info.path, "-n"});
   for (std::string& word : php_arguments(all_settings(subject, configuration))) {
     words.push_back(std::move(word));
   }
-  words.push_back(file);
-  return support::join_command(words);
+  words.push_back(file.starts_with('-') ? "./" + file : file);
+  words.insert(words.end(), subject.arguments.begin(), subject.arguments.end());
+  // A shell takes no quotes round the name of a variable.
+  if (!subject.environment.empty()) words.insert(words.begin(), "env");
+  return (subject.input.empty() ? "" : support::printf_command(subject.input) + " | ") +
+         support::join_command(words);
 }
 
 void Profile::write_test(const Subject& subject, const Configuration& configuration,

@@ -20,6 +20,7 @@ class Profile final : public TargetProfile {
   std::vector<Configuration> probes(const Subject& subject,
                                     const Configuration& failing) const override;
   Configuration adopt(const Subject& subject, const Configuration& foreign) const override;
+  std::optional<Configuration> as_written(const Subject& subject) const override;
   bool is_switch(std::string_view setting) const override;
   Configuration with_mode_by_name(Configuration configuration) const override;
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "harness/php/test_runner.h"
 #include "support/random.h"
 #include "support/text.h"
 
@@ -14,6 +15,22 @@ namespace {
 bool is_for_opcache(const std::string& name, const std::string& value) {
   return name.starts_with("opcache.") ||
          (name == "zend_extension" && support::contains(value, "opcache"));
+}
+
+bool is_diagnostic(const std::string& name) {
+  return name == "opcache.error_log" || name == "opcache.log_verbosity_level" ||
+         name == "opcache.jit_debug" || name == "opcache.opt_debug_level";
+}
+
+// A file cache would hand one program's bytecode to the next, which has the same path.
+bool is_file_cache(const std::string& name) {
+  return name.starts_with("opcache.file_cache");
+}
+
+bool is_on(const Ini& ini, const std::string& name) {
+  const auto found = ini.find(name);
+  const std::string value = found == ini.end() ? "" : support::to_lower(found->second);
+  return value == "1" || value == "on" || value == "true" || value == "yes";
 }
 
 // The JIT that a value of opcache.jit asks for. In the digits CRTO, the trigger T is 5 for tracing.
@@ -46,13 +63,62 @@ Ini thresholds_at(const std::string& count) {
 
 }  // namespace
 
-std::vector<Configuration> Settings::matrix(const Subject& subject) const {
-  std::vector<Configuration> matrix = {complete(Mode::Optimizer, {}, subject)};
-  for (const Ini& thresholds : {Ini(), thresholds_at("1"), thresholds_at("2")}) {
-    add_once(matrix, complete(Mode::Tracing, thresholds, subject));
+std::string jit_setting(const std::string& digits) {
+  // PHP would read a leading zero as part of a decimal number, but a reader might not.
+  return digits == "0001" ? digits : std::to_string(std::stoi(digits));
+}
+
+std::vector<Configuration> Settings::usual(const Subject& subject) const {
+  Ini eager = thresholds_at("1");
+  if (subject.is_test) eager.merge(runner_opcache_settings());
+  std::vector<Configuration> rows = {complete(Mode::Optimizer, {}, subject)};
+  for (const Ini& thresholds : {Ini(), eager, thresholds_at("2")}) {
+    add_once(rows, complete(Mode::Tracing, thresholds, subject));
   }
-  matrix.push_back(complete(Mode::Function, {}, subject));
-  return matrix;
+  rows.push_back(complete(Mode::Function, {}, subject));
+  return rows;
+}
+
+std::vector<Configuration> Settings::matrix(const Subject& subject) const {
+  std::vector<Configuration> rows = usual(subject);
+  const auto add = [&](Mode mode, Ini ini) {
+    add_once(rows, complete(mode, std::move(ini), subject));
+  };
+  add(Mode::Tracing, {{"opcache.jit_max_polymorphic_calls", "0"}});
+  add(Mode::Tracing, {{"opcache.jit", "1251"}});  // every instruction calls the VM's handler
+  add(Mode::Function,
+      {{"opcache.jit", "1235"}});  // enters a function in the middle, once it is hot
+  add(Mode::Function,
+      {{"opcache.jit", "1214"}});  // compiles each function alone, at its first call
+  return rows;
+}
+
+std::vector<Configuration> Settings::fewest(const Subject& subject) const {
+  std::vector<Configuration> rows = {complete(Mode::Tracing, {}, subject)};
+  add_once(rows, complete(Mode::Tracing, thresholds_at("1"), subject));
+  rows.push_back(complete(Mode::Function, {}, subject));
+  return rows;
+}
+
+std::optional<Configuration> Settings::as_written(const Subject& subject) const {
+  Ini ini = users_for(subject);
+  if (!is_on(ini, "opcache.enable_cli")) return std::nullopt;
+  std::erase_if(ini, [](const auto& entry) {
+    return !entry.first.starts_with("opcache.") || is_file_cache(entry.first);
+  });
+  ini.merge(thresholds_at("1"));
+  ini.merge(runner_opcache_settings());
+  ini.try_emplace("opcache.file_update_protection", "0");
+  if (!extension_.empty()) ini["zend_extension"] = extension_;
+  const std::optional<Mode> jit =
+      ini.contains("opcache.jit") ? jit_named_by(ini["opcache.jit"]) : std::nullopt;
+  return Configuration{jit.value_or(Mode::Optimizer), std::move(ini)};
+}
+
+Ini Settings::diagnostics(const Subject& subject) const {
+  Ini ini = users_for(subject);
+  std::erase_if(ini, [](const auto& entry) { return !is_diagnostic(entry.first); });
+  return ini;
 }
 
 Configuration Settings::vary(std::uint64_t seed) const {
@@ -62,8 +128,7 @@ Configuration Settings::vary(std::uint64_t seed) const {
   const std::string trigger = random.one_of({"5", "5", "5", "5", "5", "5", "0", "1", "3"});
   digits += trigger;
   digits += random.one_of({"4", "4", "4", "5", "5", "3", "2", "1"});  // level
-  // PHP would read a leading zero as part of a decimal number, but a reader might not.
-  Ini ini = {{"opcache.jit", std::to_string(std::stoi(digits))}};
+  Ini ini = {{"opcache.jit", jit_setting(digits)}};
   if (trigger == "5" || trigger == "3") {
     ini["opcache.jit_hot_loop"] = random.one_of({"1", "2", "3", "5", "8", "16", "61"});
     ini["opcache.jit_hot_func"] = random.one_of({"1", "2", "3", "8", "32", "127"});
@@ -81,6 +146,7 @@ Configuration Settings::vary(std::uint64_t seed) const {
 Ini Settings::common(const Subject& subject) const {
   Ini ini = users_for(subject);
   std::erase_if(ini, [](const auto& entry) { return is_for_opcache(entry.first, entry.second); });
+  if (subject.is_test) ini.merge(runner_settings());
   return ini;
 }
 
@@ -88,6 +154,18 @@ Ini Settings::for_run(const Subject& subject, const Configuration& configuration
   Ini ini = common(subject);
   if (configuration.mode == Mode::Interpreter) {
     ini["opcache.enable_cli"] = "0";
+    const Ini users = users_for(subject);
+    const bool preloads = users.contains("opcache.preload") && !users.at("opcache.preload").empty();
+    // A user's program may call opcache's functions, and only opcache can preload.
+    if (!extension_.empty() && (subject.place || preloads)) ini["zend_extension"] = extension_;
+    if (preloads) {
+      for (const auto& [name, value] : users) {
+        if (name.starts_with("opcache.preload")) ini[name] = value;
+      }
+      ini["opcache.enable_cli"] = "1";
+      ini["opcache.optimization_level"] = "0";
+      ini["opcache.jit"] = "disable";
+    }
     return ini;
   }
   for (const auto& [name, value] : configuration.ini) ini[name] = value;
@@ -95,8 +173,8 @@ Ini Settings::for_run(const Subject& subject, const Configuration& configuration
 }
 
 Ini Settings::users_for(const Subject& subject) const {
-  Ini ini = users_;
-  ini.insert(subject.ini.begin(), subject.ini.end());
+  Ini ini = subject.ini;
+  for (const auto& [name, value] : users_) add_setting(ini, name, value);
   return ini;
 }
 
@@ -109,8 +187,7 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   if (!extension_.empty()) ini["zend_extension"] = extension_;
 
   for (const auto& [name, value] : users_for(subject)) {
-    // A file cache would hand one program's bytecode to the next, which has the same path.
-    if (!name.starts_with("opcache.") || name.starts_with("opcache.file_cache")) continue;
+    if (!name.starts_with("opcache.") || is_file_cache(name) || is_diagnostic(name)) continue;
     if (mode == Mode::Optimizer && name.starts_with("opcache.jit")) continue;
     // The user's choice of one JIT leaves the other in the matrix.
     if (name == "opcache.jit" && jit_named_by(value).value_or(mode) != mode) continue;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,25 @@
 
 namespace offtrace::harness::php {
 
+// The value of opcache.jit for its four digits. "1" is not one of them: it means "on".
+std::string jit_setting(const std::string& digits);
+
 class Settings {
  public:
   // `extension` is the zend_extension that loads opcache, or empty.
   Settings(Ini users, std::string extension)
       : users_(std::move(users)), extension_(std::move(extension)) {}
 
+  // Each mode at its usual settings, which show most bugs.
+  std::vector<Configuration> usual(const Subject& subject) const;
+  // Those, and the rarer settings that some known bug needs.
+
   std::vector<Configuration> matrix(const Subject& subject) const;
+  // For runs with side effects: each JIT once, and the tracing one at its most eager too.
+  std::vector<Configuration> fewest(const Subject& subject) const;
+  std::optional<Configuration> as_written(const Subject& subject) const;
+  // Those of the user's that make opcache print or log its own work, which no comparison gets.
+  Ini diagnostics(const Subject& subject) const;
   Configuration vary(std::uint64_t seed) const;
   Ini common(const Subject& subject) const;
   // All that php is given for one run.

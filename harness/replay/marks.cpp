@@ -84,7 +84,6 @@ bool Marks::add_line(std::string_view line) {
 }
 
 void Marks::add_from(const Phpt& test) {
-  if (test.find("XFAIL") != nullptr) add_line("known-failure: php, built-in");
   if (const std::string* description = test.find("DESCRIPTION")) {
     for (const std::string_view line : support::split_lines(*description)) add_line(line);
   }

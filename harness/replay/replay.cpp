@@ -4,54 +4,61 @@
 
 #include <algorithm>
 
+#include "harness/admission.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
 namespace {
 
-// These give a program input, and ours get none.
-constexpr std::array<std::string_view, 11> kInputSections = {
-    "ARGS",     "ENV",       "STDIN", "CGI",    "GET",   "POST",
-    "POST_RAW", "GZIP_POST", "PUT",   "COOKIE", "PHPDBG"};
+// The runner reads standard error and the output as one, in the order in which they were written.
+std::string merged_output(const Subject& subject, const Run& run, Target& target,
+                          const Limits& limits) {
+  if (run.outcome.errors.empty() || !run.outcome.has_own_errors()) return run.outcome.output;
+  // Another run would have side effects. Most tests end with what they write there.
+  if (target.info().has_side_effects) return run.outcome.output + run.outcome.errors;
+  return target
+      .run(subject, run.configuration,
+           {.limits = limits, .counts_traces = false, .merges_errors = true})
+      .output;
+}
 
-// The test's own conditions, which it states for php-src's runner.
-std::optional<std::string> reason_to_skip(const CorpusEntry& entry, Target& target,
-                                          const Limits& limits) {
-  const Phpt& test = *entry.test;
-  for (const std::string_view section : kInputSections) {
-    if (test.find(section) != nullptr) return fmt::format("--{}-- is not supported", section);
-  }
-  const auto output_of = [&](const std::string& source) {
-    return target.run(entry.subject.with_script(source), {}, {.limits = limits}).output;
-  };
-  if (const std::string* extensions = test.find("EXTENSIONS")) {
-    for (const std::string_view line : support::split_lines(*extensions)) {
-      const std::string name = support::to_lower(support::trim(line));
-      if (name.empty() || name == "opcache") continue;
-      if (output_of(fmt::format("<?php echo extension_loaded('{}');", name)) == "1") continue;
-      return fmt::format("the extension {} is not loaded", name);
-    }
-  }
-  if (const std::string* condition = test.find("SKIPIF")) {
-    const std::string answer(support::trim(output_of(*condition)));
-    if (support::to_lower(answer).starts_with("skip")) return answer.substr(0, answer.find('\n'));
-  }
-  return std::nullopt;
+// A test of opcache itself expects what the interpreter alone does not print.
+bool passes_as_written(const Subject& subject, const Expectation& expectation, Target& target,
+                       const Limits& limits) {
+  const std::optional<Configuration> own = target.profile().as_written(subject);
+  if (!own) return false;
+  const Outcome outcome =
+      target.run(subject, *own, {.limits = limits, .counts_traces = false, .merges_errors = true});
+  return (outcome.end == End::Finished || outcome.has_told_why) &&
+         expectation.is_met_by(outcome.output);
 }
 
 // A pattern can allow for what varies from run to run, which the oracle cannot judge.
-bool varies_within_expectation(const Judgement& judgement, const Expectation& expectation) {
+template <typename PrintedBy>
+bool varies_within_expectation(const Judgement& judgement, const Expectation& expectation,
+                               PrintedBy printed_by) {
   return (judgement.reason == Reason::Nondeterministic ||
-          judgement.reason == Reason::InspectsEngine) &&
-         std::all_of(judgement.runs.begin(), judgement.runs.end(), [&](const Run& run) {
-           return run.outcome.end == End::Finished && expectation.is_met_by(run.outcome.output);
+          judgement.reason == Reason::InspectsEngine ||
+          judgement.reason == Reason::LimitExceeded) &&
+         std::ranges::all_of(judgement.runs, [&](const Run& run) {
+           return (run.outcome.end == End::Finished || run.outcome.has_told_why) &&
+                  expectation.is_met_by(printed_by(run));
          });
 }
 
 // As if the entry had no known failures.
-Replayed assess(const Judgement& judgement, const std::optional<Expectation>& expectation,
-                bool expectation_binds) {
+Replayed assess(const Subject& subject, const Judgement& judgement,
+                const std::optional<Expectation>& expectation, bool expectation_binds,
+                Target& target, const Limits& limits) {
+  const auto printed_by = [&](const Run& run) {
+    return merged_output(subject, run, target, limits);
+  };
   const Outcome& reference = judgement.reference();
+  const std::string printed = expectation ? printed_by(judgement.runs.front()) : "";
+  const bool as_expected = !expectation || expectation->is_met_by(printed);
+  if (!as_expected && !(judgement.diverges() && judgement.kind <= Kind::Check) &&
+      passes_as_written(subject, *expectation, target, limits))
+    return {Status::Passed, "it expects what opcache does, and passes with its own settings"};
   if (judgement.diverges()) {
     return {Status::Regressed,
             fmt::format("{} in {}: {}", name_of(judgement.kind),
@@ -60,20 +67,19 @@ Replayed assess(const Judgement& judgement, const std::optional<Expectation>& ex
   if (reference.end == End::Crashed || reference.end == End::CheckFailed) {
     return {Status::Regressed, "the interpreter fails: " + reference.message};
   }
-  const bool as_expected = !expectation || expectation->is_met_by(reference.output);
+
   if (reference.end == End::SyntaxError) {
     if (expectation && as_expected && !reference.output.empty()) return {};
     return {expectation_binds ? Status::Regressed : Status::Skipped, reference.message};
   }
   if (reference.end == End::Finished && !as_expected && expectation_binds) {
-    return {Status::Regressed,
-            "in the interpreter, " + expectation->describe_miss(reference.output)};
+    return {Status::Regressed, "in the interpreter, " + expectation->describe_miss(printed)};
   }
   if (judgement.verdict == Verdict::Agree) {
     return {Status::Passed,
             as_expected ? "" : "this version prints otherwise, but its modes agree"};
   }
-  if (expectation && varies_within_expectation(judgement, *expectation)) return {};
+  if (expectation && varies_within_expectation(judgement, *expectation, printed_by)) return {};
   return {Status::Inconclusive, fmt::format("{}: {}", name_of(judgement.reason), judgement.detail)};
 }
 
@@ -83,15 +89,30 @@ Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits) 
   if (entry.marks.skips(target.info())) {
     return {Status::Skipped, "it is marked so for this target"};
   }
-  std::optional<Expectation> expectation;
-  if (entry.test) {
-    if (auto reason = reason_to_skip(entry, target, limits)) return {Status::Skipped, *reason};
-    expectation.emplace(*entry.test);
+  const Admission admission = admit(entry.subject, entry.test, target, limits);
+  if (const std::optional<Doubt>& obstacle = admission.obstacle) {
+    if (obstacle->reason == Reason::Skipped) return {Status::Skipped, obstacle->detail};
+    return {Status::Inconclusive,
+            fmt::format("{}: {}", name_of(obstacle->reason), obstacle->detail)};
   }
-  Judgement judgement = Oracle(target, {.limits = limits, .exhaustive = true}).judge(entry.subject);
-  Replayed replayed = assess(judgement, expectation, entry.marks.expectation_binds(target.info()));
-  replayed.judgement = std::move(judgement);
-  if (entry.marks.known_to_fail(target.info())) {
+  const Subject& subject = admission.subject;
+  if (!subject.is_lone_script() && !target.info().has_whole_language)
+    return {Status::Skipped, fmt::format("--ARGS--, --ENV-- and --STDIN-- are not supported on {}",
+                                         target.info().name)};
+  std::optional<Expectation> expectation;
+  if (entry.test) expectation.emplace(*entry.test);
+
+  const auto try_once = [&] {
+    Judgement judgement = admission.judge(target, {.limits = limits, .exhaustive = true});
+    Replayed replayed = assess(subject, judgement, expectation,
+                               entry.marks.expectation_binds(target.info()), target, limits);
+    replayed.judgement = std::move(judgement);
+    return replayed;
+  };
+  Replayed replayed = try_once();
+  if (replayed.status == Status::Regressed && admission.is_flaky) replayed = try_once();
+  replayed.subject = subject;
+  if (admission.is_expected_to_fail || entry.marks.known_to_fail(target.info())) {
     if (replayed.status == Status::Regressed) replayed.status = Status::KnownFailure;
     if (replayed.status == Status::Passed) replayed.status = Status::NowFixed;
   }

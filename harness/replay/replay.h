@@ -40,6 +40,7 @@ struct Replayed {
   Status status = Status::Passed;
   std::string detail;   // one line that says why, or empty
   Judgement judgement;  // without runs if the program never started
+  Subject subject;      // as it was run
 };
 
 // An entry passes if its interpreted output is the expected one and every mode agrees with that.

@@ -1,4 +1,4 @@
-#include "harness/php/standalone/patches.h"
+// Applies and watches the patches of an experiment on php's compiler.
 
 #include <fcntl.h>
 #include <link.h>
@@ -12,7 +12,7 @@
 #include <cstring>
 #include <span>
 
-#include "harness/php/fork_protocol.h"
+#include "harness/php/standalone/library.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
@@ -84,7 +84,7 @@ bool apply_to(const Module& module) {
 }  // namespace
 
 bool apply_patches() {
-  const int file = open(kPatchFile, O_RDWR | O_CLOEXEC);
+  const int file = open(in_control_folder(kPatchFile).data(), O_RDWR | O_CLOEXEC);
   if (file < 0) return false;
   const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
   void* shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

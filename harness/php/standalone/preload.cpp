@@ -1,188 +1,162 @@
-// The fork server: a library that LD_PRELOAD puts into a stock php binary.
+// Starts a run: when php has started up and opens its script, the Brief takes effect.
 //
-// When php has started up and opens its script, the process turns into a server. It keeps one
-// child forked, which waits for a request and then returns from fopen() to run the script as it is
-// by then. The child reports its own exit, so the cost of tearing it down and forking the next
-// falls on another core if one is free.
-//
-// This file uses nothing of the C++ runtime, which php may not have or may have its own copy of.
-#include <dlfcn.h>
+// A reducer's candidate or a .phpt's program has to lie where the user's file does, and must not be
+// written there. So php is shown a stand-in whenever it asks for that path.
+#undef _FORTIFY_SOURCE  // which would define some of these functions inline
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/mman.h>
-#include <sys/time.h>
-#include <sys/wait.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdint>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <span>
 
-#include "harness/php/fork_protocol.h"
-#include "harness/php/standalone/patches.h"
-#include "harness/php/standalone/restraint.h"
+#include "harness/php/standalone/library.h"
 
+namespace offtrace::harness::php::protocol {
 namespace {
 
-using namespace offtrace::harness::php::protocol;
-
-// The status of a child that has sent its own ending. php never passes this one to _exit().
-constexpr int kAlreadyReported = 213;
-
-void send(int value) {
-  if (write(kChannel, &value, sizeof value) != sizeof value) _exit(1);
-}
-
-constexpr std::size_t kPage = 4096;
-
-// Puts a private copy in the place of a shared mapping. Little of it has been touched, and each
-// page that is left out makes every fork cheaper.
-bool make_private(char* start, std::size_t size, int protection) {
-  static constexpr std::array<char, kPage> kZeros{};
-  void* copy = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  auto* touched = static_cast<unsigned char*>(std::malloc(size / kPage));
-  const bool ready = copy != MAP_FAILED && touched != nullptr && mincore(start, size, touched) == 0;
-  if (ready) madvise(copy, size, MADV_NOHUGEPAGE);  // a child would copy a whole one at a time
-  for (std::size_t at = 0; ready && at < size; at += kPage) {
-    if ((touched[at / kPage] & 1) != 0 && std::memcmp(start + at, kZeros.data(), kPage) != 0) {
-      std::memcpy(static_cast<char*>(copy) + at, start + at, kPage);
-    }
-  }
-  std::free(touched);
-  return ready && mprotect(copy, size, protection) == 0 &&
-         mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED;
-}
-
-struct Mapping {
-  char* start;
-  char* end;
-  unsigned long file;  // its inode
-  int protection;
-  bool is_shared_memory;
-  bool is_library;
+// The functions below can be given nothing, so what they share is static.
+struct State {
+  PathText control;
+  PathText stand_in;
+  Brief* brief;
+  bool is_running;
 };
 
-// Returns how many there are, or 0 if they do not fit.
-std::size_t read_mappings(std::span<Mapping> mappings) {
-  std::FILE* maps = std::fopen("/proc/self/maps", "re");
-  if (maps == nullptr) return 0;
-  std::size_t count = 0;
-  std::array<char, 8192> line{};
-  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr;
-       ++count) {
-    Mapping& mapping = mappings[count];
-    std::array<char, 5> access{};
-    std::sscanf(line.data(), "%p-%p %4s %*s %*s %lu", reinterpret_cast<void**>(&mapping.start),
-                reinterpret_cast<void**>(&mapping.end), access.data(), &mapping.file);
-    mapping.protection = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
-                         (access[2] == 'x' ? PROT_EXEC : 0);
-    mapping.is_shared_memory =
-        access[3] == 's' && std::strstr(line.data(), " (deleted)") != nullptr;
-    mapping.is_library = access[3] == 'p' && std::strstr(line.data(), ".so") != nullptr;
-  }
-  std::fclose(maps);
-  return count < mappings.size() ? count : 0;
+State& state() {
+  static State only;
+  return only;
 }
 
-bool prepare_memory() {
-  static std::array<Mapping, 4096> mappings;
-  const std::size_t count = read_mappings(mappings);
-  for (std::size_t index = 0; index < count; ++index) {
-    const Mapping& mapping = mappings[index];
-    const std::size_t size = mapping.end - mapping.start;
-    // Opcache keeps scripts and traces in shared memory, where one child would find another's.
-    // Replacing mmap() would not do: php binds a shared opcache straight to the C library.
-    if (mapping.is_shared_memory && !make_private(mapping.start, size, mapping.protection)) {
-      return false;
+[[gnu::constructor]] void map_brief() {
+  // A wrapper gets this library too.
+  const char* control = std::getenv(kControlVariable);
+  if (control == nullptr || dlsym(RTLD_DEFAULT, "zend_execute") == nullptr) return;
+  std::snprintf(state().control.data(), state().control.size(), "%s", control);
+  state().stand_in = in_control_folder(kStandInFile);
+  const int file = open(in_control_folder(kBriefFile).data(), O_RDWR | O_CLOEXEC);
+  void* shared = mmap(nullptr, sizeof(Brief), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (shared == MAP_FAILED) _exit(1);
+  state().brief = static_cast<Brief*>(shared);
+  state().brief->awaits_php = false;
+}
+
+bool is(const char* path, const PathText& text) {
+  return path != nullptr && std::strcmp(path, text.data()) == 0;
+}
+
+bool restrain() {
+  static std::array<sock_filter, BPF_MAXINSNS> filter;
+  const int file = open(in_control_folder(kFilterFile).data(), O_RDONLY | O_CLOEXEC);
+  const ssize_t size = read(file, filter.data(), sizeof filter);
+  close(file);
+  const sock_fprog program = {static_cast<std::uint16_t>(size / sizeof filter[0]), filter.data()};
+  return size > 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+}
+
+void start_run(char* argument, Brief& brief) {
+  if (std::getenv(kServeVariable) != nullptr) serve(brief);
+  // php goes on to use this very string for __FILE__ and $argv[0]. offtrace has left room in it.
+  if (is(argument, brief.argument) && !is(argument, brief.name))
+    std::memcpy(argument, brief.name.data(), std::strlen(brief.name.data()) + 1);
+  for (const char* entry = brief.environment.data(); *entry != '\0';
+       entry += std::strlen(entry) + 1) {
+    if (std::strchr(entry, '=') == nullptr) {
+      unsetenv(entry);
+    } else {
+      putenv(strdup(entry));
     }
-    // A fork pays for each mapping, and each of some sixty libraries has five. Given a neighbour's
-    // protection, a read-only one merges with it.
-    if (mapping.is_library && mapping.protection == PROT_READ) {
-      const Mapping& next = mappings[index + 1];
-      const bool before_data = next.file == mapping.file && (next.protection & PROT_WRITE) != 0;
-      mprotect(mapping.start, size, PROT_READ | (before_data ? PROT_WRITE : PROT_EXEC));
-    }
   }
-  return count > 0;
+  if (brief.restrains && !restrain()) _exit(1);
+  brief.report.started = true;
+  brief.report.has_ubsan = dlsym(RTLD_DEFAULT, "__ubsan_handle_add_overflow") != nullptr;
+  state().is_running = true;
 }
 
-// Shutting the modules down takes longer than most programs, and comes after all that a program
-// can see: its destructors, its output and its exit status belong to the request's shutdown.
-void skip_module_shutdown() {
-#if defined(__x86_64__)
-  auto* entry = static_cast<unsigned char*>(dlsym(RTLD_DEFAULT, "php_module_shutdown"));
-  if (entry == nullptr) return;
-  unsigned char* page = entry - reinterpret_cast<std::uintptr_t>(entry) % kPage;
-  if (mprotect(page, kPage, PROT_READ | PROT_WRITE) != 0) return;
-  constexpr unsigned char kReturn = 0xC3;
-  *entry = kReturn;
-  mprotect(page, kPage, PROT_READ | PROT_EXEC);
-#endif
+const char* or_stand_in(const char* path) {
+  const Brief* brief = running_brief();
+  const bool is_script = brief != nullptr && (is(path, brief->path) || is(path, brief->name));
+  return is_script && brief->stands_in ? state().stand_in.data() : path;
 }
 
-// The handler registered last runs first, and this one spares the libraries their destructors.
-void report_and_exit(int status, void* /*argument*/) {
-  std::fflush(nullptr);
-  send(ending_from(W_EXITCODE(status & 0xFF, 0)));
-  _exit(kAlreadyReported);
-}
-
-void wait_for_request() {
-  Request request{};
-  if (read(kChannel, &request, sizeof request) != sizeof request) _exit(1);
-  send(getpid());
-  if (request.patched && !apply_patches()) _exit(1);
-  const itimerval timer = {
-      .it_value = {request.milliseconds / 1000, request.milliseconds % 1000 * 1000L}};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
-  // The JIT writes its log a few bytes at a time.
-  static std::array<char, 1 << 14> log_buffer;
-  std::setvbuf(stderr, log_buffer.data(), request.long_log ? _IOFBF : _IOLBF, log_buffer.size());
-}
-
-// Returns only in a child.
-void serve() {
-  if (!prepare_memory()) _exit(1);
-  skip_module_shutdown();
-  forbid_harmful_calls();
-  on_exit(report_and_exit, nullptr);
-  std::fflush(nullptr);
-  send(getpid());
-  for (pid_t child = fork(); child != 0; child = fork()) {
-    if (child < 0) _exit(1);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (status != W_EXITCODE(kAlreadyReported, 0)) send(ending_from(status));
-  }
-  wait_for_request();
-}
-
-std::FILE* open_after_forking(const char* real_name, const char* path, const char* mode) {
-  using Open = std::FILE* (*)(const char*, const char*);
-  const auto real_open = reinterpret_cast<Open>(dlsym(RTLD_NEXT, real_name));
-  const char* script = std::getenv(kScriptVariable);
-  if (script != nullptr && path != nullptr && std::strcmp(path, script) == 0) {
-    unsetenv(kScriptVariable);
-    serve();
-  }
-  return real_open(path, mode);
+const char* after_starting(const char* path) {
+  Brief* brief = state().brief;
+  // A thread-safe php opens the script by its absolute path.
+  if (brief != nullptr && !state().is_running &&
+      (is(path, brief->argument) || is(path, brief->path)))
+    start_run(const_cast<char*>(path), *brief);
+  return or_stand_in(path);
 }
 
 }  // namespace
+
+Brief* running_brief() {
+  return state().is_running ? state().brief : nullptr;
+}
+
+PathText in_control_folder(const char* name) {
+  PathText path{};
+  std::snprintf(path.data(), path.size(), "%.4000s/%s", state().control.data(), name);
+  return path;
+}
+
+}  // namespace offtrace::harness::php::protocol
+
+using offtrace::harness::php::protocol::after_starting;
+using offtrace::harness::php::protocol::or_stand_in;
 
 // The C library's headers give these parameters reserved names.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
 std::FILE* fopen(const char* path, const char* mode) {
-  return open_after_forking("fopen", path, mode);
+  return CALL_HIDDEN(fopen, after_starting(path), mode);
 }
 
-std::FILE* fopen64(const char* path, const char* mode) {
-  return open_after_forking("fopen64", path, mode);
+int open(const char* path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
+  const mode_t mode = creates ? va_arg(rest, mode_t) : 0;
+  va_end(rest);
+  return CALL_HIDDEN(open, or_stand_in(path), flags, mode);
+}
+
+int access(const char* path, int mode) noexcept {
+  return CALL_HIDDEN(access, or_stand_in(path), mode);
+}
+
+int stat(const char* path, struct stat* status) noexcept {
+  return fstatat(AT_FDCWD, or_stand_in(path), status, 0);
+}
+
+int lstat(const char* path, struct stat* status) noexcept {
+  return fstatat(AT_FDCWD, or_stand_in(path), status, AT_SYMLINK_NOFOLLOW);
+}
+
+// The same functions, by the names that other builds call them.
+[[gnu::alias("fopen")]] std::FILE* fopen64(const char* path, const char* mode);
+[[gnu::alias("open")]] int open64(const char* path, int flags, ...);
+
+int __open_2(const char* path, int flags) {
+  return open(path, flags);
+}
+
+int __xstat(int /*version*/, const char* path, struct stat* status) {
+  return stat(path, status);
+}
+
+int __lxstat(int /*version*/, const char* path, struct stat* status) {
+  return lstat(path, status);
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

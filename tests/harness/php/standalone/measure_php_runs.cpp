@@ -25,7 +25,8 @@ std::vector<Subject> read_programs(const fs::path& folder) {
   std::sort(paths.begin(), paths.end());
   std::vector<Subject> programs(paths.size());
   std::transform(paths.begin(), paths.end(), programs.begin(), [](const fs::path& path) {
-    return Subject{.script = support::read_file(path), .origin = path};
+    return Subject{.script = support::read_file(path),
+                   .place = Place{std::filesystem::current_path(), path, true}};
   });
   return programs;
 }
@@ -73,7 +74,8 @@ void compare(Target& target, const std::vector<Subject>& programs) {
     // A miscompile that prints an address is unlike itself in any two processes.
     const bool steady = are_alike(fresh[index], run(index, true));
     ++(steady ? unlike : unsteady);
-    if (steady) fmt::print(stderr, "unlike: {}\n", programs[index].origin.string());
+    if (steady)
+      fmt::print(stderr, "unlike: {}\n", programs[index].place.value_or(Place()).script.string());
   }
   fmt::print("forked_seconds {}\nfresh_seconds {}\nunlike {}\nunsteady {}\n", forked_time.count(),
              fresh_time.count(), unlike, unsteady);

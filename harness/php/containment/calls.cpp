@@ -1,0 +1,223 @@
+#include "harness/php/containment/calls.h"
+
+#include <fcntl.h>
+#include <seccomp.h>
+
+#include <cerrno>
+#include <map>
+#include <memory>
+#include <string_view>
+
+#include "harness/php/containment/entry_protocol.h"
+#include "support/descriptor.h"
+#include "support/error.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+using enum Effect;
+
+constexpr int kAbsent = FileArguments::kAbsent;
+constexpr FileArguments kPath = {kAbsent, 0, true};
+constexpr FileArguments kName = {kAbsent, 0};  // a symbolic link itself
+constexpr FileArguments kSecondName = {kAbsent, 1};
+constexpr FileArguments kPathAt = {0, 1, true};
+constexpr FileArguments kNameAt = {0, 1};
+constexpr FileArguments kSecondNameAt = {2, 3};
+constexpr FileArguments kDescriptor = {0, kAbsent, true};
+
+// A processor that lacks one of these has no number for it.
+constexpr auto kCalls = std::to_array<Call>({
+    {"open", Open, {kPath}, 1},
+    {"openat", Open, {kPathAt}, 2},
+    {"mkdir", Create, {kName}},
+    {"mkdirat", Create, {kNameAt}},
+    {"mknod", Create, {kName}},
+    {"mknodat", Create, {kNameAt}},
+    {"symlink", Create, {kSecondName}},
+    {"symlinkat", Create, {FileArguments{1, 2}}},
+    {"unlink", Remove, {kName}},
+    {"unlinkat", Remove, {kNameAt}},
+    {"rmdir", Remove, {kName}},
+    {"rename", Rename, {kName, kSecondName}},
+    {"renameat", Rename, {kNameAt, kSecondNameAt}},
+    {"renameat2", Rename, {kNameAt, kSecondNameAt}},
+    {"link", Link, {kName, kSecondName}},
+    {"linkat", Link, {kPathAt, kSecondNameAt}},
+    {"creat", Open, {kPath}, kAbsent},
+    {"truncate", Change, {kPath}},
+    {"chmod", Change, {kPath}},
+    {"fchmod", Change, {kDescriptor}},
+    {"fchmodat", Change, {kPathAt}},
+    {"chown", Change, {kPath}},
+    {"lchown", Change, {kName}},
+    {"fchown", Change, {kDescriptor}},
+    {"fchownat", Change, {kPathAt}},
+    {"utime", Change, {kPath}},
+    {"utimes", Change, {kPath}},
+    {"futimesat", Change, {kPathAt}},
+    {"utimensat", Change, {kPathAt}},
+    {"setxattr", Change, {kPath}},
+    {"lsetxattr", Change, {kName}},
+    {"fsetxattr", Change, {kDescriptor}},
+    {"removexattr", Change, {kPath}},
+    {"lremovexattr", Change, {kName}},
+    {"fremovexattr", Change, {kDescriptor}},
+
+    {"bind", Bind, {}, 1},
+    {"listen", Listen},
+    {"connect", Send, {}, 1},
+    {"sendto", Send, {}, 4},
+    {"sendmsg", SendMessage},
+
+    {"execve", Execute},
+    {"execveat", Execute},
+    {"kill", ReachProcess},
+    {"tkill", ReachProcess},
+    {"tgkill", ReachProcess},
+    {"rt_sigqueueinfo", ReachProcess},
+    {"rt_tgsigqueueinfo", ReachProcess},
+    {"pidfd_open", ReachProcess},
+    {"process_vm_writev", ReachProcess},
+    {"ptrace", Trace},
+    {"setsid", LeaveGroup},
+    {"setpgid", LeaveGroup},
+});
+
+constexpr auto kForbidden = std::to_array<const char*>({
+    // What other processes share
+    "sendmmsg",
+    "shmget",
+    "shmat",
+    "shmctl",
+    "semget",
+    "semop",
+    "semtimedop",
+    "semctl",
+    "msgget",
+    "msgsnd",
+    "msgrcv",
+    "msgctl",
+    "mq_open",
+    "mq_unlink",
+    "add_key",
+    "keyctl",
+    "pidfd_send_signal",
+    // What would mislead the supervisor about paths
+    "chroot",
+    "pivot_root",
+    "mount",
+    "umount2",
+    "move_mount",
+    "mount_setattr",
+    "fsopen",
+    "fspick",
+    "setns",
+    "unshare",
+    "open_by_handle_at",
+    // What root can do to the machine
+    "reboot",
+    "kexec_load",
+    "kexec_file_load",
+    "init_module",
+    "finit_module",
+    "delete_module",
+    "swapon",
+    "swapoff",
+    "settimeofday",
+    "clock_settime",
+    "clock_adjtime",
+    "adjtimex",
+    "sethostname",
+    "setdomainname",
+    "acct",
+    "quotactl",
+    "syslog",
+    "bpf",
+    "vhangup",
+});
+
+// These act on the caller when the given argument is 0, and otherwise on another process.
+constexpr std::array<std::pair<const char*, unsigned>, 6> kForbiddenOnOthers = {
+    {{"setpriority", 1},
+     {"prlimit64", 0},
+     {"sched_setaffinity", 0},
+     {"sched_setscheduler", 0},
+     {"sched_setparam", 0},
+     {"sched_setattr", 0}}};
+
+// The C library and PHP do without these on a kernel that lacks them. So they do without every call
+// that is newer than the table, from fchmodat2 on; new calls have one number on all processors.
+constexpr std::array<const char*, 2> kMissing = {"openat2", "io_uring_setup"};
+constexpr int kFirstUnknownCall = 452;
+constexpr int kUnknownCalls = 60;
+
+class Filter {
+ public:
+  void add(std::uint32_t action, int number, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+    if (number < 0) return;
+    errno = -seccomp_rule_add_array(context_.get(), action, number, conditions.size(),
+                                    conditions.begin());
+    if (errno != 0) support::throw_errno("cannot make a seccomp filter");
+  }
+
+  void add(std::uint32_t action, const char* name,
+           std::initializer_list<scmp_arg_cmp> conditions = {}) {
+    add(action, seccomp_syscall_resolve_name(name), conditions);
+  }
+
+  void write(const std::filesystem::path& path) {
+    seccomp_attr_set(context_.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2);
+    const support::Descriptor file(
+        open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (!file.is_open() || seccomp_export_bpf(context_.get(), file.number()) != 0)
+      support::throw_errno("cannot write " + path.string());
+  }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> context_{seccomp_init(SCMP_ACT_ALLOW), seccomp_release};
+};
+
+}  // namespace
+
+const Call* find_call(int number) {
+  static const std::map<int, const Call*> kByNumber = [] {
+    std::map<int, const Call*> calls;
+    for (const Call& call : kCalls) calls[seccomp_syscall_resolve_name(call.name)] = &call;
+    return calls;
+  }();
+  const auto found = kByNumber.find(number);
+  return found == kByNumber.end() ? nullptr : found->second;
+}
+
+void write_filter(const std::filesystem::path& file, bool has_supervisor) {
+  // The filter is only written here. Whoever loads it finds out what the kernel has.
+  [[maybe_unused]] static const int kHasNotifications = seccomp_api_set(5);
+  const std::uint32_t stop = has_supervisor ? SCMP_ACT_NOTIFY : SCMP_ACT_KILL_PROCESS;
+  Filter filter;
+  for (const Call& call : kCalls) {
+    const auto detail = static_cast<unsigned>(call.detail);
+    if (call.effect == Open && call.detail != kAbsent) {
+      for (const unsigned flag : {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC})
+        filter.add(stop, call.name, {{detail, SCMP_CMP_MASKED_EQ, flag, flag}});
+    } else if (call.effect == Send) {
+      filter.add(stop, call.name, {{detail, SCMP_CMP_NE, 0}});
+    } else if (call.effect == SendMessage) {
+      filter.add(stop, call.name, {{2, SCMP_CMP_NE, entry::kGreetingFlags}});
+    } else if (has_supervisor || call.name != std::string_view("tgkill")) {  // as abort() does
+      filter.add(stop, call.name);
+    }
+  }
+  for (const char* name : kForbidden) filter.add(stop, name);
+  for (const auto& [name, argument] : kForbiddenOnOthers)
+    filter.add(stop, name, {{argument, SCMP_CMP_NE, 0}});
+  if (!has_supervisor) {
+    for (const char* name : {"fork", "vfork", "clone", "clone3"}) filter.add(stop, name);
+  }
+  for (const char* name : kMissing) filter.add(SCMP_ACT_ERRNO(ENOSYS), name);
+  for (int number = kFirstUnknownCall; number < kFirstUnknownCall + kUnknownCalls; ++number)
+    filter.add(SCMP_ACT_ERRNO(ENOSYS), number);
+  filter.write(file);
+}
+
+}  // namespace offtrace::harness::php

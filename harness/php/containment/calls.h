@@ -1,0 +1,54 @@
+// The system calls by which a process can change anything outside itself, as one table.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+
+namespace offtrace::harness::php {
+
+enum class Effect : std::uint8_t {
+  // On the files that the call names
+  Open,
+  Create,
+  Remove,
+  Change,
+  Rename,
+  Link,
+  // On sockets
+  Bind,
+  Listen,
+  Send,         // to an address that an argument points at
+  SendMessage,  // to one in a message header
+  // On processes
+  Execute,
+  ReachProcess,  // the one whose id is the first argument
+  Trace,
+  LeaveGroup,
+  // Nothing can stand in for the rest.
+  Forbidden,
+};
+
+// How a call names a file: by the numbers of its arguments, or kAbsent.
+struct FileArguments {
+  static constexpr int kAbsent = -1;
+  int folder = kAbsent;  // a descriptor
+  int path = kAbsent;
+  bool follows_link = false;
+};
+
+struct Call {
+  const char* name;
+  Effect effect;
+  std::array<FileArguments, 2> files{};
+  int detail = 0;  // the argument with the flags of an Open, or the address of a Bind or a Send
+};
+
+// Null for a call that is not in the table.
+const Call* find_call(int number);
+
+// Writes a seccomp program that hands each of these calls to a supervisor, or else one that ends
+// the process at any of them and at a fork. Throws support::Error.
+void write_filter(const std::filesystem::path& file, bool has_supervisor);
+
+}  // namespace offtrace::harness::php

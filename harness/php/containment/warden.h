@@ -1,0 +1,75 @@
+// Decides each system call by which a process in a cell would change something.
+//
+// A call goes through if all that it changes is the cell's own. Any other ends the run: a program
+// never sees an error that plain php would not have given it, so it cannot hide one.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+
+#include "harness/php/containment/caller.h"
+#include "harness/php/containment/layers.h"
+
+namespace offtrace::harness::php {
+
+struct Refusal {
+  std::string wish;  // "writes /srv/ledger", to follow "the program"
+  // With a layer on this folder, the call would have gone through.
+  std::optional<std::filesystem::path> layer;
+};
+
+struct GoThrough {};
+// The call is not made, and returns what it would have: a value, or an errno negated.
+struct Answer {
+  std::int64_t result;
+};
+using Decision = std::variant<GoThrough, Answer, Refusal>;
+
+// What a cell is made of.
+struct Walls {
+  std::filesystem::path control;  // the control folder, which no layer covers
+  Layers layers;                  // with any, the cell also has a network of its own
+  bool has_server = false;        // its first process is a fork server, and not the program
+  // While this holds, the calls are those of the user's own wrapper, which may keep a log.
+  const std::atomic<bool>* awaits_php = nullptr;
+
+  // Whether the real folder is there for runs to write in.
+  bool is_free(const std::filesystem::path& folder) const;
+};
+
+class Warden {
+ public:
+  Warden(Walls walls, pid_t group, const View& view)
+      : walls_(std::move(walls)), group_(group), view_(view) {}
+
+  Decision decide(int number, const Caller& caller);
+
+  // Each path that a call was let change, with the number of times that it got new contents.
+  const std::map<std::filesystem::path, int>& touched() const { return touched_; }
+  bool has_started_processes() const { return has_started_processes_; }
+
+  // Forgets an earlier run.
+  void begin_run();
+
+ private:
+  Decision open_file(const Call& call, const Caller& caller);
+  Decision change(Effect effect, const std::filesystem::path& path);
+  Decision move(Effect effect, const std::filesystem::path& from, const std::filesystem::path& to);
+  Decision use_socket(Effect effect, const Caller& caller, const std::string& address);
+  Decision use_own_network(const std::string& wish) const;
+  Decision reach_process(pid_t process, const Caller& caller) const;
+
+  Walls walls_;
+  pid_t group_;
+  const View& view_;
+  std::map<std::filesystem::path, int> touched_;
+  std::set<std::string> abstract_sockets_;
+  bool has_seen_php_ = false;
+  bool has_started_processes_ = false;
+};
+
+}  // namespace offtrace::harness::php

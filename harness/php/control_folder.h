@@ -1,0 +1,45 @@
+// The scratch folder through which offtrace hands php one run after another. See fork_protocol.h.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "harness/php/containment/means.h"
+#include "harness/php/fork_protocol.h"
+#include "harness/subject.h"
+#include "support/files.h"
+
+namespace offtrace::harness::php {
+
+class ControlFolder {
+ public:
+  explicit ControlFolder(Containment containment);
+  ControlFolder(const ControlFolder&) = delete;
+  ControlFolder& operator=(const ControlFolder&) = delete;
+  ~ControlFolder();
+
+  const std::filesystem::path& path() const { return scratch_.path(); }
+  // Has a subject's files, and its script unless it has a place.
+  const std::filesystem::path& own_folder() const { return own_folder_; }
+  std::filesystem::path input_file() const { return scratch_ / "input"; }
+  std::filesystem::path put(const std::filesystem::path& name, std::string_view bytes) const {
+    return scratch_.put(name, bytes);
+  }
+
+  protocol::Brief& brief() { return *brief_; }
+
+  // Writes the subject's script, files and input, in the place of those of the last.
+  void lay_out(const Subject& subject);
+  // Says that a run may have left something in own_folder().
+  void note_litter() { has_litter_ = true; }
+
+ private:
+  support::ScratchFolder scratch_;
+  std::filesystem::path own_folder_ = scratch_ / protocol::kOwnFolder;
+  protocol::Brief* brief_;
+  std::optional<std::string> input_;
+  bool has_litter_ = false;
+};
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,121 @@
+#include "harness/php/fakes.h"
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+enum class Sort : std::uint8_t { Inspector, Timer, Comparer };
+
+struct Fake {
+  Sort sort;
+  std::string_view name;
+  std::string_view parameters;
+  std::string_view body;
+};
+
+constexpr std::string_view kHelpers = R"(
+function offtrace_called($name) {
+  static $said = [];
+  if (!isset($said[$name]) && is_resource(STDERR)) $said[$name] = fwrite(STDERR, "\0fake $name\0");
+}
+function offtrace_next() {
+  static $number = OFFTRACE_STEP == 0 ? 1 : 1 << 36;
+  return $number += OFFTRACE_STEP;
+}
+function offtrace_numbers($keys) {
+  foreach (explode(" ", $keys) as $key) $numbers[$key] = offtrace_next();
+  return $numbers;
+}
+function offtrace_id($object) {
+  static $ids = new WeakMap, $count = 0;
+  return $ids[$object] ??= (1 << 36) + ++$count * (OFFTRACE_STEP ?: 1);
+}
+function offtrace_order($left, $right) { return (abs(OFFTRACE_STEP) ?: 1) * ("x$left" <=> "x$right"); }
+)";
+
+using enum Sort;
+// Of several that a program calls, the first here is named.
+constexpr auto kFakes = std::to_array<Fake>({
+    {Inspector, "memory_get_usage", "$real_usage = false", "return offtrace_next();"},
+    {Inspector, "memory_get_peak_usage", "$real_usage = false", "return offtrace_next();"},
+    {Inspector, "gc_mem_caches", "", "return offtrace_next();"},
+    {Inspector, "gc_status", "",
+     "return offtrace_numbers('running protected full runs collected threshold buffer_size roots "
+     "application_time collector_time destructor_time free_time');"},
+    {Inspector, "debug_zval_dump", "...$values", R"(echo offtrace_next(), "\n";)"},
+    {Inspector, "phpinfo", "$flags = 0", R"(echo offtrace_next(), "\n"; return true;)"},
+    {Inspector, "opcache_get_status", "$include_scripts = true",
+     "return ['opcache_enabled' => true, 'scripts' => array_fill_keys(get_included_files(), []),"
+     "'memory_usage' => offtrace_numbers('used_memory free_memory wasted_memory'),"
+     "'opcache_statistics' => offtrace_numbers('num_cached_scripts hits misses'),"
+     "'jit' => ['enabled' => true, 'on' => OFFTRACE_STEP != 0] + "
+     "offtrace_numbers('kind opt_level opt_flags buffer_size buffer_free')];"},
+    {Inspector, "opcache_is_script_cached", "$filename", "return OFFTRACE_STEP != 0;"},
+    {Inspector, "opcache_compile_file", "$filename", "return OFFTRACE_STEP != 0;"},
+    {Inspector, "opcache_invalidate", "$filename, $force = false", "return OFFTRACE_STEP != 0;"},
+    {Inspector, "opcache_reset", "", "return OFFTRACE_STEP != 0;"},
+    // The optimizer may remove an object that is never used, and opcache opens a file only once.
+    {Inspector, "spl_object_id", "$object", "return offtrace_id($object);"},
+    {Inspector, "spl_object_hash", "$object",
+     "return sprintf('%016x%016x', offtrace_id($object), 0);"},
+    {Inspector, "get_resource_id", "$resource", "return (int) $resource + abs(OFFTRACE_STEP);"},
+    {Inspector, "getrusage", "$mode = 0",
+     "return offtrace_numbers('ru_utime.tv_sec ru_utime.tv_usec ru_stime.tv_sec ru_stime.tv_usec "
+     "ru_maxrss');"},
+    {Inspector, "posix_times", "", "return offtrace_numbers('ticks utime stime cutime cstime');"},
+    {Inspector, "sys_getloadavg", "", "return offtrace_numbers('0 1 2');"},
+    // "Did that take under 10 ms?" has a steady answer in each mode, so repeating cannot expose it.
+    {Timer, "time", "", "return offtrace_next();"},
+    {Timer, "microtime", "$as_float = false",
+     "return $as_float ? offtrace_next() + 0.5 : '0.5 ' . offtrace_next();"},
+    {Timer, "hrtime", "$as_number = false",
+     "return $as_number ? offtrace_next() * 100000 : [offtrace_next(), 0];"},
+    // These pass on memcmp's result, whose size may depend on where in memory the strings lie.
+    {Comparer, "strcmp", "$string1, $string2", "return offtrace_order($string1, $string2);"},
+    {Comparer, "strncmp", "$string1, $string2, $length",
+     "return offtrace_order(substr($string1, 0, $length), substr($string2, 0, $length));"},
+    {Comparer, "substr_compare",
+     "$haystack, $needle, $offset, $length = null, $case_insensitive = false",
+     "$parts = [substr($haystack, $offset, $length), substr($needle, 0, $length)];"
+     "return $case_insensitive ? strcasecmp(...$parts) : offtrace_order(...$parts);"},
+});
+
+Doubt doubt_about(const Fake& fake) {
+  if (fake.sort == Comparer)
+    return {
+        Reason::Nondeterministic,
+        fmt::format("the output depends on more than the sign of what {}() returns", fake.name)};
+  return {fake.sort == Timer ? Reason::Nondeterministic : Reason::InspectsEngine,
+          fmt::format("only what depends on {}() differs", fake.name)};
+}
+
+}  // namespace
+
+std::string fake_functions(Ini& ini, int step, bool with_timers) {
+  std::string& disabled = ini["disable_functions"];
+  std::erase(disabled, '"');
+  std::string file = fmt::format("<?php const OFFTRACE_STEP = {};{}", step, kHelpers);
+  for (const Fake& fake : kFakes) {
+    if (fake.sort == Timer && !with_timers) continue;
+    disabled.append(disabled.empty() ? "" : ",").append(fake.name);
+    file += fmt::format("function {}({}) {{ offtrace_called(__FUNCTION__); {} }}\n", fake.name,
+                        fake.parameters, fake.body);
+  }
+  return file;
+}
+
+std::optional<Doubt> take_fake_calls(Outcome& outcome) {
+  std::optional<Doubt> doubt;
+  for (const Fake& fake : kFakes) {
+    const std::string mark = fmt::format("{0}fake {1}{0}", '\0', fake.name);
+    if (!support::contains(outcome.errors, mark)) continue;
+    outcome.errors = support::replace_all(outcome.errors, mark, "");
+    if (!doubt) doubt = doubt_about(fake);
+  }
+  return doubt;
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,107 @@
+#include "harness/php/invocation.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <span>
+
+#include "harness/configuration.h"
+#include "harness/php/test_runner.h"
+#include "support/error.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+// Backstops for what memory_limit does not count, or a program that lifts it.
+constexpr std::uint64_t kAddressSpace = std::uint64_t{2} << 30;
+constexpr std::uint64_t kFileSize = 64U << 20;
+// In a server's command line, for the name of each script to come.
+constexpr std::size_t kRoomForName = 1024;
+
+void fill(std::span<char> field, std::string_view text) {
+  if (text.size() >= field.size())
+    throw support::Error(
+        fmt::format("the program's path or environment is longer than {} bytes", field.size()));
+  field[text.copy(field.data(), text.size())] = '\0';
+}
+
+void prepend(Environment& environment, const char* variable, const std::string& entry) {
+  const char* present =
+      environment.contains(variable) ? environment[variable].c_str() : std::getenv(variable);
+  environment[variable] =
+      present != nullptr && *present != '\0' ? fmt::format("{}:{}", entry, present) : entry;
+}
+
+void load_library(Environment& environment, const std::filesystem::path& library,
+                  const ControlFolder& control) {
+  // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
+  const bool has_space = library.native().find(' ') != std::string::npos;
+  if (has_space) prepend(environment, "LD_LIBRARY_PATH", library.parent_path());
+  prepend(environment, "LD_PRELOAD", has_space ? library.filename() : library);
+  environment[protocol::kControlVariable] = control.path();
+  environment["TMPDIR"] = control.path() / protocol::kToolFolder;
+}
+
+// The program is not to see the variables that only start php, nor to pass them on.
+std::string changes_for_program(const Environment& wanted, const Environment& started_with) {
+  std::string changes;
+  for (const char* name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW", "TMPDIR",
+                           protocol::kControlVariable, protocol::kServeVariable}) {
+    const auto given = started_with.find(name);
+    const char* value = given != started_with.end() ? given->second.c_str() : std::getenv(name);
+    changes.append(value != nullptr ? fmt::format("{}={}", name, value) : name).push_back('\0');
+  }
+  for (const auto& [name, value] : wanted)
+    changes.append(fmt::format("{}={}", name, value)).push_back('\0');
+  return changes;
+}
+
+}  // namespace
+
+support::Command invoke(const LaunchOptions& options, ControlFolder& control,
+                        const Subject& subject, const Ini& ini, bool for_server) {
+  const std::string path =
+      subject.place ? subject.place->real_path() : control.own_folder() / kProgramName;
+  std::string name = subject.place ? subject.place->script.native() : path;
+  if (name.starts_with('-')) name.insert(0, "./");
+  const std::string argument = for_server && options.renames && name.size() <= kRoomForName
+                                   ? std::string(kRoomForName, '/')
+                                   : name;
+
+  support::Command command{.arguments = options.command,
+                           .folder = subject.place ? subject.place->folder : control.own_folder(),
+                           .environment = subject.environment,
+                           .input = control.input_file()};
+  command.environment.insert(options.environment.begin(), options.environment.end());
+  if (options.containment != Containment::Off) {
+    command.max_address_space = options.limit_address_space ? kAddressSpace : 0;
+    command.max_file_size = kFileSize;
+  }
+  command.arguments.emplace_back("-n");
+  if (subject.requests > 1)
+    command.arguments.insert(command.arguments.end(),
+                             {"--repeat", std::to_string(subject.requests)});
+  for (std::string& word : php_arguments(ini)) command.arguments.push_back(std::move(word));
+  command.arguments.push_back(argument);
+  command.arguments.insert(command.arguments.end(), subject.arguments.begin(),
+                           subject.arguments.end());
+
+  // These differ from script to script, so a server is started without them.
+  Environment own =
+      subject.is_test ? runner_environment(subject, options.command.back(), ini) : Environment();
+  if (!subject.place && !subject.environment.contains("TMPDIR"))
+    own["TMPDIR"] = control.own_folder();
+  if (!options.preload_library) {
+    command.environment.merge(own);
+    return command;
+  }
+  protocol::Brief& brief = control.brief();
+  fill(brief.argument, argument);
+  fill(brief.name, name);
+  fill(brief.path, path);
+  fill(brief.environment, changes_for_program(own, command.environment));
+  load_library(command.environment, *options.preload_library, control);
+  return command;
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,33 @@
+// Turns a subject into php's command line, and into a Brief for the library inside php.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/php/control_folder.h"
+#include "harness/subject.h"
+#include "support/process.h"
+
+namespace offtrace::harness::php {
+
+struct LaunchOptions {
+  std::vector<std::string> command;  // any wrapper, then the binary
+  Environment environment;
+  Containment containment = Containment::Supervised;
+  bool limit_address_space = false;  // sanitizers and valgrind reserve terabytes
+  std::optional<std::filesystem::path> preload_library;  // none if php does not load it
+  bool forks = false;
+  // A server's child can take another script's name, so that one server does for them all.
+  bool renames = false;
+  protocol::Pins pins;
+  support::Seconds start_up_patience{10};
+};
+
+// Returns the command for a process or a server, and fills in the part of the Brief that says what
+// to run. Throws support::Error if that does not fit.
+support::Command invoke(const LaunchOptions& options, ControlFolder& control,
+                        const Subject& subject, const Ini& ini, bool for_server);
+
+}  // namespace offtrace::harness::php
