@@ -76,9 +76,13 @@ std::string summary_text(const fuzz::Status& status, const std::string& folder) 
   if (status.findings > status.new_findings)
     text += fmt::format(", {} from earlier runs", status.findings - status.new_findings);
   text += "\n";
-  if (status.waiting > 0) {
+  if (status.run.refuted > 0) {
+    text += fmt::format("The oracle refuted {}, now in {}/refuted\n",
+                        support::counted(status.run.refuted, "hit"), folder);
+  }
+  if (status.waiting > status.for_other_targets) {
     text += fmt::format("{} hits wait in {}/hits; a run that reduces goes on with them\n",
-                        status.waiting, folder);
+                        status.waiting - status.for_other_targets, folder);
   }
   return support::printable(text);
 }
@@ -88,6 +92,7 @@ triage::Json result_json(const fuzz::CampaignResult& result) {
   triage::Json json = {{"target", status.target}, {"seed", std::to_string(status.seed)}};
   json.update(fuzz::counts_json(status.run));
   json.update({{"waiting", status.waiting},
+               {"waiting_for_other_targets", status.for_other_targets},
                {"corpus", status.corpus},
                {"features", status.features},
                {"opcodes", status.opcodes},

@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/output_files.h"
 #include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/target_programs.h"
@@ -37,8 +38,10 @@ class GenCommand final : public Command {
       support::throw_if_interrupted();
       const std::string source = syntax::print(fuzz::generate(seed_ + made, profile).tree);
       if (out_) {
-        support::write_file(std::filesystem::path(*out_) / fmt::format("{}.php", seed_ + made),
-                            source);
+        const auto file = std::filesystem::path(*out_) / fmt::format("{}.php", seed_ + made);
+        check_replaceable(file, "the program of that seed",
+                          [&](std::string_view text) { return text == source; });
+        support::write_file(file, source);
       } else {
         print(source);
       }

@@ -16,6 +16,7 @@ namespace offtrace::cli {
 namespace {
 
 int run_command_line(int argc, char** argv) {
+  support::survive_file_size_limit();
   try {
     if (argc > 1 && argv[1] == kCompleteCommand) {
       for (const std::string& word : completions({argv + 2, argv + argc})) print(word + "\n");

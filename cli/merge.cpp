@@ -55,7 +55,7 @@ class MergeCommand final : public Command {
   int run() override {
     if (out_.empty()) throw support::Error("--out needs the name of a folder");
     const std::vector<std::filesystem::path> inputs(inputs_.begin(), inputs_.end());
-    const fuzz::MergeResult result = fuzz::merge_campaigns(inputs, out_);
+    const fuzz::MergeResult result = fuzz::merge_campaigns(inputs, out_, complain);
     json_ ? print_json(result_json(result)) : print(summary_text(result, out_));
     return kExitNothingFound;
   }

@@ -99,7 +99,7 @@ class ReduceCommand final : public Command {
 
   int run() override {
     input_ = read_input(file_);
-    const ReductionFiles files(input_, out_);
+    const ReductionFiles files(input_, out_, test_.value_or(""));
     refuse_past_limits(input_);
     try {
       return test_ ? reduce_by_script(files, *test_) : reduce_on_target(files);

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "cli/output_files.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -13,18 +14,60 @@ namespace offtrace::cli {
 
 namespace fs = std::filesystem;
 
-ReductionFiles::ReductionFiles(const Input& input, std::string out)
+namespace {
+
+bool is_source_of(const Input& input, const fs::path& file) {
+  std::error_code missing;
+  if (input.name != "-") return fs::equivalent(input.name, file, missing);
+  if (!fs::is_regular_file(file, missing)) return false;
+  // A pipe does not say where its text came from.
+  try {
+    const harness::Subject subject = read_input(file).subject;
+    return subject.script == input.subject.script && subject.ini == input.subject.ini;
+  } catch (const support::Error&) {
+    return false;
+  }
+}
+
+bool is_named_by(std::string_view command, const fs::path& file) {
+  std::vector<std::string> words;
+  try {
+    words = support::split_command(command);
+  } catch (const support::Error&) {
+    return false;  // the shell will say what is wrong with it
+  }
+  // A bare name is of a file in the command's own working folder, unless it comes first.
+  for (const std::string& word : words) {
+    std::error_code missing;
+    const bool is_path = &word == words.data() || support::contains(word, "/");
+    if (is_path && fs::equivalent(word, file, missing)) return true;
+  }
+  return false;
+}
+
+bool looks_like_program(std::string_view text) {
+  if (text.starts_with("#!")) text.remove_prefix(text.find('\n') + 1);
+  return support::to_lower(text.substr(0, 5)) == "<?php" || harness::Phpt::resembles(text);
+}
+
+}  // namespace
+
+ReductionFiles::ReductionFiles(const Input& input, std::string out, std::string_view test_command)
     : input_(input), out_(std::move(out)) {
   const std::string extension = support::to_lower(out_.extension().native());
   writes_test_ = extension == ".phpt" || (input.test && extension != ".php");
   std::error_code missing;
-  if (fs::equivalent(input.name, out_, missing)) {
+  if (out_ != "-" && is_source_of(input, out_)) {
     throw support::Error("--out " + out_.native() + " is the input, which reduce never changes");
   }
   if (out_ == "-" || !out_.has_filename() ||
       (fs::exists(out_, missing) && !fs::is_regular_file(out_, missing))) {
     throw support::Error("--out needs the name of a plain file, not '" + out_.native() + "'");
   }
+  if (is_named_by(test_command, out_))
+    throw support::Error("--out " + out_.native() + " is a part of --test");
+  if (extension != ".php" && extension != ".phpt")
+    check_replaceable(out_, "a PHP program", looks_like_program);
 }
 
 void ReductionFiles::save(const reducers::Reproducer& reproducer, harness::Target* target,
@@ -45,6 +88,7 @@ std::string ReductionFiles::save_other(const reducers::OtherBug& bug) const {
   for (int number = 1;; ++number) {
     const fs::path path = fs::path(out_).replace_extension(fmt::format(".other-{}.php", number));
     std::error_code missing;
+    if (fs::is_symlink(path, missing)) continue;
     if (fs::exists(path, missing) && support::read_file(path) != bug.subject.script) continue;
     if (!fs::exists(path, missing)) support::write_file(path, bug.subject.script);
     return path;

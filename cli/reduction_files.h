@@ -11,8 +11,9 @@ namespace offtrace::cli {
 
 class ReductionFiles {
  public:
-  // Throws support::Error if `out` is the input, or is not a place for a file.
-  ReductionFiles(const Input& input, std::string out);
+  // Throws support::Error if `out` is the input, is named by `test_command`, holds something other
+  // than a program, or is not a place for a file.
+  ReductionFiles(const Input& input, std::string out, std::string_view test_command);
 
   bool writes_test() const { return writes_test_; }
 

@@ -1,6 +1,7 @@
 // offtrace report: writes the findings of a campaign or a triage as one HTML page.
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/output_files.h"
 #include "fuzz/campaign/folder.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -26,12 +27,14 @@ class ReportCommand final : public Command {
     if (!fs::exists(folder / "stats.json") && !fs::is_directory(folder / "findings")) {
       throw support::Error(folder_ + " has no findings/; give the folder that --out named");
     }
-    std::vector<triage::StoredFinding> findings = triage::load_findings(folder);
+    const std::string out = out_.value_or(folder / "report.html");
+    if (out != "-") check_replaceable(out, "a report of offtrace's", triage::is_report_page);
+    const fuzz::CampaignFolder campaign(folder, complain);
+    std::vector<triage::StoredFinding> findings = triage::load_findings(folder, campaign.salvage());
     sort_most_unlike_first(findings);
-    const fuzz::Stats stats = fuzz::CampaignFolder(folder).load_stats();
+    const fuzz::Stats stats = campaign.load_stats();
     const std::string page = report_page(
         findings, {stats.target, stats.counts.programs, stats.counts.seconds, stats.history});
-    const std::string out = out_.value_or(folder / "report.html");
     if (out != "-") support::write_file(out, page);
     print(out == "-" ? page : support::printable(out) + "\n");
     return kExitNothingFound;

@@ -26,6 +26,7 @@
 namespace offtrace::cli {
 namespace {
 
+using Place = triage::HitStore::Place;
 using Targets = std::vector<std::unique_ptr<harness::Target>>;
 
 // A folder that cannot be listed is one unreadable input.
@@ -76,9 +77,9 @@ class TriageCommand final : public Command {
     result_.fates = list_fates(paths_);
     const Targets targets = target_.open_all();
     if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
-    const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_);
+    const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_, complain);
     triage::Triage triage(*targets.front(), options_for(targets));
-    const triage::Journal journal(out_, setup_of(targets));
+    const triage::Journal journal(out_, setup_of(targets), folder.salvage());
 
     std::vector<Targets> jobs(target_.jobs());
     for (Targets& clones : jobs) {
@@ -98,6 +99,7 @@ class TriageCommand final : public Command {
       throw;
     }
     publish(triage);
+    tell_of_waiting_hits();
     return result_.exit_status();
   }
 
@@ -117,71 +119,125 @@ class TriageCommand final : public Command {
 
   std::string setup_of(const Targets& targets) const {
     std::vector<std::string> words = targets.front()->info().arguments;
-    for (const auto& target : targets) words.push_back(target->info().name);
+    for (const auto& target : targets) {
+      const harness::TargetInfo& info = target->info();
+      words.insert(words.end(), {info.name, info.build_id, support::join_command(info.wrapper)});
+    }
     for (const auto& [name, value] : target_.ini())
       words.push_back(fmt::format("{}={}", name, value));
     return support::join_command(words);
   }
 
+  triage::HitStore hits() const { return triage::HitStore(out_); }
+
+  // An input on its way, and the file that keeps it once it has diverged.
+  struct Case {
+    harness::Subject subject;
+    std::optional<triage::StoredHit> waiting;  // if the input is one of this folder's own hits
+    std::filesystem::path kept;
+  };
+
+  Case open_case(const std::string& file, const Targets& targets) const {
+    Case opened = {read_input(file).subject};
+    if (!hits().holds(file)) return opened;
+    opened.waiting = triage::StoredHit::load(file);
+    opened.subject.script = opened.waiting->subject.script;
+    if (opened.waiting->can_be_confirmed_on(targets.front()->info())) opened.kept = file;
+    return opened;
+  }
+
   void settle(Fate& fate, const Targets& targets, triage::Triage& triage,
               const triage::Journal& journal) {
-    harness::Subject subject;
+    Case input;
     std::optional<triage::Ruling> ruling;
     std::optional<triage::Finding> finding;
     try {
-      subject = read_input(fate.file).subject;
-      ruling = journal.find(subject);
+      input = open_case(fate.file, targets);
+      ruling = journal.find(input.subject);
       if (ruling) ruling = triage.recall(*ruling);
-      if (!ruling) finding = examine(subject, fate, targets, triage);
+      if (!ruling) finding = examine(input, fate, targets, triage);
+    } catch (const support::WriteError&) {
+      throw;
     } catch (const support::Error& error) {
       fate = {fate.file, Fate::Status::Unreadable, error.what()};
     } catch (const syntax::LimitError& error) {
       fate = {fate.file, Fate::Status::Unreadable, error.what()};
     }
-    // A failure to write is no fault of this input, and ends the run.
-    if (finding) {
-      take_note(finding->bug.reduction);
-      ruling = triage.file(*finding);
-      journal.record(subject, fate.file, *ruling);
-    }
+    if (finding) ruling = triage.file(*finding);
     if (!ruling) return;
+    // The journal comes last, since it keeps the next run from coming this way again.
+    if (!input.kept.empty()) hits().settle(input.kept, Place::Reduced, ruling->name);
+    if (finding) {
+      journal.record(input.subject, fate.file, *ruling);
+      const std::lock_guard lock(mutex_);
+      result_.recognised_early += finding->bug.reduction.is_rough ? 1 : 0;
+    }
     fate.status = ruling->standing == triage::Ruling::Standing::Known ? Fate::Status::Known
                                                                       : Fate::Status::Finding;
     fate.detail = ruling->name;
   }
 
   // An input is examined on the first target on which it diverges.
-  std::optional<triage::Finding> examine(const harness::Subject& subject, Fate& fate,
-                                         const Targets& targets,
-                                         const triage::Triage& triage) const {
+  std::optional<triage::Finding> examine(Case& input, Fate& fate, const Targets& targets,
+                                         const triage::Triage& triage) {
+    const triage::Origin origin = input.waiting
+                                      ? input.waiting->origin
+                                      : triage::Origin{.source = "input", .name = fate.file};
     for (const auto& target : targets) {
-      const harness::Judgement judgement =
-          harness::Oracle(*target, {.limits = target_.limits(harness::kGenerousLimits)})
-              .judge(subject);
+      const harness::Judgement judgement = judge(input, origin, *target);
       if (!judgement.diverges()) {
         if (target == targets.front()) explain_no_divergence(judgement, fate);
         continue;
       }
-      triage::Finding finding = triage.examine(*target, subject, judgement);
-      finding.origin = {.source = "input", .name = fate.file};
+      triage::Finding finding =
+          triage.examine(*target, input.subject, judgement,
+                         [this](const reducers::OtherBug& other) { keep_other(other); });
+      finding.origin = origin;
       finding.seconds_before = stopwatch_.elapsed().count();
       return finding;
     }
     return std::nullopt;
   }
 
-  void take_note(const reducers::Reduction& reduction) {
+  // The input may be a pipe or a file that is about to go, so it is kept at its first divergence.
+  harness::Judgement judge(Case& input, const triage::Origin& origin,
+                           harness::Target& target) const {
+    harness::Oracle oracle(target, {.limits = target_.limits(harness::kGenerousLimits)});
+    harness::Judgement judgement =
+        oracle.glance(input.subject, target.profile().matrix(input.subject));
+    if (!judgement.diverges()) return judgement;
+    // One of the folder's own that another target found goes on waiting for that one.
+    const bool is_own = input.waiting && input.waiting->can_be_confirmed_on(target.info());
+    input.kept = is_own ? input.waiting->file
+                        : hits()
+                              .keep(target.profile(),
+                                    {input.subject, judgement.failing().configuration}, origin)
+                              .file;
+    judgement = oracle.confirm(input.subject, std::move(judgement));
+    if (!judgement.diverges() && (!is_own || input.waiting->can_be_refuted_on(target.info())))
+      hits().settle(input.kept, Place::Refuted, judgement.detail);
+    return judgement;
+  }
+
+  // Most of these are the same bug showing in another way, so they are kept but not triaged.
+  void keep_other(const reducers::OtherBug& other) {
+    const std::string path =
+        hits().folder(Place::Other) / fmt::format("{}-{:08x}.phpt", name_of(other.judgement.kind),
+                                                  support::stable_hash(other.subject.script) >> 32);
+    support::write_file(path, triage::as_phpt("Met while reducing another hit", other.subject,
+                                              other.judgement.failing().configuration.ini));
     const std::lock_guard lock(mutex_);
-    result_.recognised_early += reduction.is_rough ? 1 : 0;
-    // Most of these are the same bug showing in another way, so they are kept but not triaged.
-    for (const reducers::OtherBug& other : reduction.other_bugs) {
-      const std::string path =
-          fmt::format("{}/others/{}-{:08x}.phpt", out_, name_of(other.judgement.kind),
-                      support::stable_hash(other.subject.script) >> 32);
-      support::write_file(path, triage::as_phpt("Met while reducing another hit", other.subject,
-                                                other.judgement.failing().configuration.ini));
-      result_.other_bugs.push_back(support::valid_utf8(path));
+    result_.other_bugs.push_back(support::valid_utf8(path));
+  }
+
+  void tell_of_waiting_hits() const {
+    std::size_t waiting = 0;
+    for (const Place place : {Place::Waiting, Place::Spare}) {
+      for (const std::filesystem::path& file : hits().list(place)) waiting += hits().holds(file);
     }
+    if (waiting == 0) return;
+    complain(fmt::format("{} still waiting in {}; triage that folder on the target that found them",
+                         support::counted(waiting, "hit"), hits().folder(Place::Waiting).string()));
   }
 
   // On a terminal, one line that is rewritten. Elsewhere, a line now and then.

@@ -50,7 +50,8 @@ inline constexpr int kChanceOfDonor = 40;
 
 // Choosing the next hit to reduce
 
-// A common bug is hit far faster than hits can be reduced, so more than these would never be.
+// A common bug is hit far faster than hits can be reduced, so more than these are not worth
+// ranking. The rest wait on disk.
 inline constexpr std::size_t kMostWaitingHits = 200;
 // Reduction's share of the time: the most while it gives new findings, and the least while it gives
 // only repeats. The last reduction counts for this much in telling which it is.
@@ -88,7 +89,7 @@ inline constexpr int kRoundsOfBlame = 12;
 
 // Saving
 
-// Often enough for the eye. The totals are small, and the features and the backlog are not.
+// Often enough for the eye. The totals are small, and the features are not.
 inline constexpr Seconds kStatusInterval{0.25};
 inline constexpr int kStatusesPerSave = 8;
 inline constexpr int kStatusesPerFullSave = 120;

@@ -33,6 +33,7 @@ struct Fact {
 struct TargetInfo {
   std::string name;  // "the built-in engine" or "PHP 8.5.9"
   Family family;
+  std::string build_id;  // changes when the target is rebuilt, which its name need not
 
   // The language: 80509 for that of PHP 8.5.9, and whether it is all there or only the subset of
   // docs/language.md.

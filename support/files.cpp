@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestFile = std::size_t{256} << 20;
 constexpr std::string_view kScratchPrefix = "offtrace-scratch-";
+constexpr std::string_view kDraftPrefix = ".offtrace-";
 
 std::string read_to_end(int descriptor, const std::string& name) {
   std::string bytes;
@@ -37,9 +39,46 @@ std::string read_to_end(int descriptor, const std::string& name) {
   }
 }
 
-bool write_in_place(const fs::path& path, std::string_view bytes) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  return file.is_open() && file.write_all(bytes);
+[[noreturn]] void fail_to_write(const fs::path& path, int cause) {
+  throw WriteError(fmt::format("cannot write {}: {}{}", path.string(),
+                               std::generic_category().message(cause),
+                               cause == EFBIG ? " for the file-size limit (ulimit -f)" : ""));
+}
+
+void make_folders_for(const fs::path& path) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) fail_to_write(path, error.value());
+}
+
+// Unlike canonical(), this also follows a link to a file that is yet to be made.
+fs::path follow_links(const fs::path& path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  fs::path real = path;
+  for (int links = 0; links < kMostLinks; ++links) {
+    std::error_code no_link;
+    const fs::path next = fs::read_symlink(real, no_link);
+    if (no_link) return real;
+    real = real.parent_path() / next;
+  }
+  fail_to_write(path, ELOOP);
+}
+
+bool write_draft(const fs::path& draft, const fs::path& replaced, std::string_view bytes) {
+  struct stat old {};
+  const bool replaces = stat(replaced.c_str(), &old) == 0;
+  // A draft that a kill left, or a link of that name, is not written through.
+  unlink(draft.c_str());
+  const Descriptor file(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
+  if (!file.is_open() || !file.write_all(bytes)) return false;
+  if (!replaces) return true;
+  // Only root may give a file away. The rights of the old group must not pass to another.
+  const bool has_group = fchown(file.number(), old.st_uid, old.st_gid) == 0 ||
+                         fchown(file.number(), -1, old.st_gid) == 0;
+  // Some file systems have no modes, which is no reason to refuse them.
+  fchmod(file.number(), old.st_mode & (has_group ? ALLPERMS : S_IRWXU | S_IRWXO));
+  return true;
 }
 
 // A scratch folder is abandoned when nobody holds its lock. One that was made a moment ago may
@@ -75,17 +114,39 @@ void write_file(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;  // the write below reports the cause
   if (fs::is_other(path, ignored)) {
     // A rename would replace /dev/null or a pipe with a plain file.
-    if (!write_in_place(path, bytes)) throw_errno("cannot write " + path.string());
+    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device.is_open() || !device.write_all(bytes)) fail_to_write(path, errno);
     return;
   }
-  const fs::path real = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-  if (real.has_parent_path()) fs::create_directories(real.parent_path(), ignored);
-  const fs::path draft = real.parent_path() / fmt::format(".offtrace-{}.tmp", gettid());
-  if (write_in_place(draft, bytes) && rename(draft.c_str(), real.c_str()) == 0) return;
+  const fs::path real = follow_links(path);
+  make_folders_for(real);
+  const fs::path draft = real.parent_path() / fmt::format("{}{}.tmp", kDraftPrefix, gettid());
+  if (write_draft(draft, real, bytes) && rename(draft.c_str(), real.c_str()) == 0) return;
   const int cause = errno;
   unlink(draft.c_str());
-  errno = cause;
-  throw_errno("cannot write " + path.string());
+  fail_to_write(path, cause);
+}
+
+void move_file(const fs::path& from, const fs::path& to) {
+  make_folders_for(to);
+  if (rename(from.c_str(), to.c_str()) != 0) fail_to_write(to, errno);
+}
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == extension && entry.is_regular_file(ignored))
+      files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+void remove_drafts(const fs::path& folder) {
+  for (const fs::path& file : files_in(folder, ".tmp")) {
+    if (file.filename().native().starts_with(kDraftPrefix)) unlink(file.c_str());
+  }
 }
 
 ScratchFolder::ScratchFolder() {
@@ -109,11 +170,11 @@ ScratchFolder::~ScratchFolder() {
 
 fs::path ScratchFolder::put(const fs::path& name, std::string_view bytes) const {
   fs::path path = path_ / name;
-  if (name.has_parent_path()) fs::create_directories(path.parent_path());
+  if (name.has_parent_path()) make_folders_for(path);
   // Truncating to nothing first would make ext4 flush the file to disk when it is closed.
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
   if (!file.is_open() || !file.write_all(bytes) || ftruncate(file.number(), bytes.size()) != 0) {
-    throw_errno("cannot write " + path.string());
+    fail_to_write(path, errno);
   }
   return path;
 }

@@ -36,6 +36,13 @@ void catch_interrupts() {
   }
 }
 
+void survive_file_size_limit() {
+  // Children would inherit SIG_IGN, and so behave otherwise than they do without offtrace.
+  struct sigaction action {};
+  action.sa_handler = [](int) {};
+  sigaction(SIGXFSZ, &action, nullptr);
+}
+
 int interrupting_signal() {
   return caught_signal;
 }

@@ -17,6 +17,9 @@ class Interrupted : public std::exception {
 // A second Ctrl-C, more than a second later, ends the process at once.
 void catch_interrupts();
 
+// Makes a write past the file-size limit fail with an error, where it would end the process.
+void survive_file_size_limit();
+
 // The signal that was caught, or 0.
 int interrupting_signal();
 inline bool interrupted() {

@@ -6,6 +6,7 @@
 
 #include "reducers/reducer.h"
 #include "triage/diagnosis/diagnosis.h"
+#include "triage/diagnosis/exposure.h"
 
 namespace offtrace::triage {
 
@@ -13,6 +14,7 @@ namespace offtrace::triage {
 struct Bug {
   reducers::Reduction reduction;
   Diagnosis diagnosis;
+  Exposure exposure;
 
   harness::TargetInfo target;
   harness::Ini common_ini;

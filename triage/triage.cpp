@@ -17,7 +17,7 @@ using Lock = std::lock_guard<std::mutex>;
 
 Triage::Triage(harness::Target& target, TriageOptions options)
     : options_(std::move(options)),
-      store_(options_.folder),
+      store_(options_.folder, {options_.on_note, options_.folder}),
       causes_(target, options_.ordinary_program) {
   for (const std::filesystem::path& path : options_.known) {
     for (KnownBug& bug : load_known(path, target, options_.jobs, options_.on_note)) {
@@ -42,8 +42,23 @@ Triage::Triage(harness::Target& target, TriageOptions options)
                         finding.id, target.info().name));
       }
     }
+    if (!finding.is_exposure_judged) judge_exposure(target, index);
     causes_.add(finding.signature, finding.reproducer());
   }
+}
+
+// Only a target on which the finding goes wrong as it did can clear it.
+void Triage::judge_exposure(harness::Target& target, std::size_t index) {
+  const StoredFinding& finding = findings()[index];
+  if (!can_show_memory(finding.family, finding.symptom.kind)) return;
+  if (finding.exposure.shows_memory()) return store_.record_exposure(index, finding.exposure);
+  if (finding.target != target.info().name) return;
+  const auto [subject, stored] = finding.reproducer();
+  const harness::Configuration configuration = target.profile().adopt(subject, stored);
+  const harness::Judgement judgement =
+      harness::Oracle(target, {.limits = options_.limits}).glance(subject, {&configuration, 1});
+  if (judgement.diverges() && judgement.kind == finding.symptom.kind)
+    store_.record_exposure(index, find_exposure(target, subject, judgement, options_.limits));
 }
 
 bool Triage::is_plain_repeat(harness::Target& target, const reducers::Reproducer& rough,
@@ -66,24 +81,38 @@ bool Triage::is_plain_repeat(harness::Target& target, const reducers::Reproducer
 
 Finding Triage::examine(harness::Target& target, const harness::Subject& subject,
                         const harness::Judgement& divergence,
+                        const std::function<void(const reducers::OtherBug&)>& on_other_bug,
                         const std::function<void()>& on_progress,
                         const harness::Edges& mask) const {
   Finding finding = {.original = subject};
   Bug& bug = finding.bug;
+  // Reduction may leave a program that hides what the hit showed, and has the same cause.
+  bug.exposure = exposure_by_rerunning(target, subject, divergence, options_.limits);
+  std::size_t others = 0;
   bug.reduction =
       reducers::reduce(target, subject, divergence,
                        {.limits = options_.limits,
                         .time_limit = tuning::kLongestReduction,
                         .mask = mask,
                         .on_progress = [&](const reducers::Progress&) { on_progress(); },
+                        .on_other_bug =
+                            [&](const reducers::OtherBug& other) {
+                              ++others;
+                              on_other_bug(other);
+                            },
                         .is_far_enough =
                             [&](const reducers::Reproducer& rough) {
                               return is_plain_repeat(target, rough, finding);
                             }});
+  for (; others < bug.reduction.other_bugs.size(); ++others)
+    on_other_bug(bug.reduction.other_bugs[others]);
   if (bug.reduction.is_rough) return finding;
 
   const reducers::Reduction& reduction = bug.reduction;
   bug.note_target(target.profile());
+  if (!bug.exposure.shows_memory())
+    bug.exposure =
+        find_exposure(target, reduction.best.subject, reduction.judgement, options_.limits);
   bug.diagnosis =
       diagnose(target, reduction.best, reduction.judgement, Effort::Thorough, on_progress);
   // A sanitizer's frames leave no doubt, and give a signature with no traits.
@@ -112,6 +141,7 @@ Ruling Triage::file(const Finding& finding) {
   if (*cause < known_.size())
     return {Ruling::Standing::Known, known_[*cause].name, std::move(shared)};
   const std::size_t index = *cause - known_.size();
+  if (finding.bug.exposure.shows_memory()) store_.record_exposure(index, finding.bug.exposure);
   store_.count_repeat(index);
   // It may have gained cures or misses, which a later run would have to find again.
   if (const Signature now = causes_.signature(*cause);

@@ -42,11 +42,14 @@ class Triage {
 
   // The slow step, which any number of threads may take at once, each with its own target.
   // A plain repeat is left half reduced. `on_progress` may throw, to give the hit up.
+  // `on_other_bug` gets each program that goes wrong in another way, as soon as it is met.
   // For `mask`, see reducers::ReduceOptions.
   Finding examine(
       harness::Target& target, const harness::Subject& subject,
-      const harness::Judgement& divergence, const std::function<void()>& on_progress = [] {},
-      const harness::Edges& mask = {}) const;
+      const harness::Judgement& divergence,
+      const std::function<void(const reducers::OtherBug&)>& on_other_bug =
+          [](const reducers::OtherBug&) {},
+      const std::function<void()>& on_progress = [] {}, const harness::Edges& mask = {}) const;
 
   // The quick step: stores a new finding, or counts a hit of an earlier one.
   Ruling file(const Finding& finding);
@@ -59,6 +62,7 @@ class Triage {
   const std::vector<KnownBug>& known() const { return known_; }
 
  private:
+  void judge_exposure(harness::Target& target, std::size_t index);
   bool is_plain_repeat(harness::Target& target, const reducers::Reproducer& rough,
                        Finding& finding) const;
 

@@ -33,6 +33,20 @@ inline constexpr std::uint64_t kLeastVariantOutput = 64U << 10;
 // One blocked edge in fifty makes the compiler loop, so this floor decides what a search costs.
 inline constexpr Seconds kLeastTimeWithBlockedEdge{0.008};
 
+// Output that shows memory
+
+// With the run that confirmed it, this misses one leaked bit in 16, and a leaked byte next to
+// never.
+inline constexpr int kRerunsForExposure = 4;
+// A rerun that a busy machine cut short would count as another output.
+inline constexpr Seconds kPatienceForRerun{10};
+// Linux maps nothing below this, so a number so close to an innocent one is no address.
+inline constexpr long double kLargestPlainError = 65'536;
+// An address that is read as a float is below 1e-308. This leaves room for arithmetic on it.
+inline constexpr long double kSmallestPlainFloat = 1e-100L;
+// The six bytes of an address, in Base64.
+inline constexpr std::size_t kShortestEncodedAddress = 8;
+
 // Cures
 
 // Enough to tell a common edge from a rare one, in a few seconds.

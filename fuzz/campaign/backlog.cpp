@@ -34,15 +34,18 @@ double Backlog::promise(const Waiting& waiting) const {
          (waiting.hit.group.is_explained ? tuning::kChanceThoughExplained : 1);
 }
 
-void Backlog::add(Hit hit) {
+std::optional<Hit> Backlog::add(Hit hit) {
   has_urgent_ = has_urgent_ || is_urgent(hit.group);
   Blame& blame = blame_for(hit.group);
   blame.add_hit(hit.fingerprint);
   const double chance = blame.chance_of_new_bug(hit.fingerprint);
   waiting_.push_back({std::move(hit), chance});
-  if (waiting_.size() <= tuning::kMostWaitingHits) return;
-  waiting_.erase(std::ranges::min_element(waiting_, {},
-                                          [this](const Waiting& each) { return promise(each); }));
+  if (waiting_.size() <= tuning::kMostWaitingHits) return std::nullopt;
+  const auto worst =
+      std::ranges::min_element(waiting_, {}, [this](const Waiting& each) { return promise(each); });
+  Hit dropped = std::move(worst->hit);
+  waiting_.erase(worst);
+  return dropped;
 }
 
 std::optional<Hit> Backlog::take(support::Seconds worked) {
@@ -78,16 +81,6 @@ void Backlog::learn(const Group& group, const triage::Fingerprint& reduced) {
   blame.weigh(census_);
   for (Waiting& each : waiting_)
     each.chance_of_new_bug = blame_for(each.hit.group).chance_of_new_bug(each.hit.fingerprint);
-}
-
-std::vector<harness::Subject> Backlog::programs() const {
-  std::vector<harness::Subject> programs;
-  for (const Waiting& each : waiting_) {
-    harness::Ini ini = each.hit.configuration.ini;
-    ini.insert(each.hit.candidate.subject.ini.begin(), each.hit.candidate.subject.ini.end());
-    programs.emplace_back(each.hit.candidate.subject).ini = std::move(ini);
-  }
-  return programs;
 }
 
 }  // namespace offtrace::fuzz

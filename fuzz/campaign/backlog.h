@@ -5,6 +5,7 @@
 // within them to the hits that known bugs explain least.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -28,17 +29,25 @@ struct Group {
   }
 };
 
+// A hit's place in the HitStore.
+struct Filed {
+  std::filesystem::path file;
+  // Where it was found, if not on this build, which then cannot refute it.
+  std::optional<std::string> other_build;
+};
+
 struct Hit {
   Candidate candidate;
   harness::Configuration configuration;
   Group group;
   triage::Fingerprint fingerprint;
+  Filed filed;
 };
 
 class Backlog {
  public:
-  // When there are too many, drops the least promising.
-  void add(Hit hit);
+  // When there are too many, gives up the least promising.
+  std::optional<Hit> add(Hit hit);
 
   // The most promising hit, if its group is a new one or reduction is owed time.
   // `worked` is the time of all jobs so far.
@@ -58,7 +67,6 @@ class Backlog {
   // Whether some hit is of a group from which none has been reduced.
   bool has_urgent() const { return has_urgent_; }
   std::size_t size() const { return waiting_.size(); }
-  std::vector<harness::Subject> programs() const;
 
  private:
   struct Waiting {

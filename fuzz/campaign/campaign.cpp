@@ -1,6 +1,8 @@
 // Starts a campaign's jobs, and reports and saves while they work.
 #include "fuzz/campaign/campaign.h"
 
+#include <fmt/core.h>
+
 #include <condition_variable>
 
 #include "fuzz/campaign/job.h"
@@ -8,6 +10,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
+#include "support/text.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -35,7 +38,6 @@ class Watch {
     shared_.tally.lock()->save(status);
     if (!everything) return;
     shared_.guide.lock()->save();
-    shared_.schedule.lock()->save();
   }
 
  private:
@@ -67,7 +69,16 @@ CampaignResult run_campaign(harness::Target& target, const CampaignOptions& opti
     // What was found so far is the result.
   }
   watch.save(/*everything=*/true);
-  return {shared.status(), shared.triage.findings()};
+  const std::map<std::string, std::size_t> left_for = shared.schedule.lock()->left_for();
+  for (const auto& [other, hits] : left_for) {
+    options.on_note(fmt::format("this run cannot judge {} from {}; left in {}",
+                                support::counted(hits, "hit"), other,
+                                (options.folder / "hits").string()));
+  }
+  Status status = shared.status();
+  // Ctrl-C may have caught a hit on its way to the backlog.
+  status.waiting = shared.folder.hits().count_waiting();
+  return {std::move(status), shared.triage.findings()};
 }
 
 }  // namespace offtrace::fuzz

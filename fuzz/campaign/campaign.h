@@ -22,8 +22,9 @@ struct Status {
   Counts total;  // with the runs that it resumed
   std::size_t corpus = 0;
   std::size_t features = 0;
-  std::size_t opcodes = 0;  // of PHP's VM, in compiled traces
-  std::size_t waiting = 0;  // hits not yet reduced
+  std::size_t opcodes = 0;            // of PHP's VM, in compiled traces
+  std::size_t waiting = 0;            // hits not yet reduced
+  std::size_t for_other_targets = 0;  // of those, the ones that this run could not judge
   std::size_t reducing = 0;
   std::size_t findings = 0;
   std::size_t new_findings = 0;

@@ -5,15 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <sys/file.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <optional>
 
-#include "harness/phpt.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
-#include "triage/finding.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -22,34 +18,6 @@ namespace fs = std::filesystem;
 
 std::string file_name(const std::string& source, std::string_view extension) {
   return fmt::format("{:016x}{}", support::stable_hash(source), extension);
-}
-
-std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
-  std::vector<fs::path> files;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (entry.is_regular_file() && entry.path().extension() == extension)
-      files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-// Nothing, if a campaign has removed the file since it was listed.
-std::optional<std::string> read_if_there(const fs::path& file) {
-  try {
-    return support::read_file(file);
-  } catch (const support::Error&) {
-    if (fs::exists(file)) throw;
-    return std::nullopt;
-  }
-}
-
-// What support::write_file() was writing when a kill came.
-void remove_drafts(const fs::path& folder) {
-  for (const fs::path& file : files_in(folder, ".tmp")) {
-    if (file.filename().native().starts_with(".offtrace-")) fs::remove(file);
-  }
 }
 
 Counts read_counts(const triage::Json& json) {
@@ -70,7 +38,7 @@ triage::Json counts_json(const Counts& counts) {
   return json;
 }
 
-CampaignFolder CampaignFolder::hold(fs::path path) {
+CampaignFolder CampaignFolder::hold(const fs::path& path, const triage::Salvage::Note& note) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error)
@@ -83,19 +51,41 @@ CampaignFolder CampaignFolder::hold(fs::path path) {
     throw support::Error(
         fmt::format("another campaign is running in {}; give each its own --out", path.string()));
   }
-  CampaignFolder folder(std::move(path));
+  CampaignFolder folder(path, note);
   folder.lock_ = std::move(lock);
+  // In a folder that is no campaign yet, a file that does not read is someone else's.
+  const bool is_campaign = fs::is_directory(path / "findings") || fs::is_directory(path / "corpus");
+  for (const char* name : {"stats.json", "coverage.json"}) {
+    if (!is_campaign && fs::exists(path / name))
+      triage::read_stored(path / name, [](const triage::Json&) {});
+  }
+  folder.salvage_ = {note, path};
   // A folder of a newer format is refused before anything in it is touched.
   folder.load_stats();
-  for (const char* inner : {"", "corpus", "features", "hits"}) remove_drafts(folder.path_ / inner);
-  fs::create_directories(folder.path_ / "corpus");
+  std::vector<fs::path> inner = triage::HitStore::folders_in(path);
+  for (const char* name : {"corpus", "features", "findings", "inputs"})
+    inner.push_back(path / name);
+  for (const fs::path& each : inner) {
+    const auto check = [&] {
+      if (!fs::is_directory(each, error)) throw support::Error(each.string() + " is not a folder");
+    };
+    if (is_campaign) folder.salvage_.read(each, check);
+    support::remove_drafts(each);
+  }
+  support::remove_drafts(path);
+  fs::create_directories(path / "corpus");
   return folder;
 }
 
+void CampaignFolder::read_if_sound(const fs::path& file,
+                                   const std::function<void(triage::Json&)>& take) const {
+  salvage_.read(file, [&] { triage::read_stored(file, take); });
+}
+
 Stats CampaignFolder::load_stats() const {
-  Stats stats;
-  if (!fs::exists(path_ / "stats.json")) return stats;
-  triage::read_stored(path_ / "stats.json", [&](const triage::Json& json) {
+  Stats whole;
+  read_if_sound(path_ / "stats.json", [&](const triage::Json& json) {
+    Stats stats;
     stats.target = json.at("target").at("name");
     stats.family = triage::read_family(json.at("target"));
     stats.counts = read_counts(json);
@@ -110,8 +100,9 @@ Stats CampaignFolder::load_stats() const {
       stats.history.push_back({sample.at("seconds"), sample.at("programs"), sample.at("features"),
                                sample.at("findings")});
     }
+    whole = std::move(stats);
   });
-  return stats;
+  return whole;
 }
 
 void CampaignFolder::save(const Stats& stats) const {
@@ -137,8 +128,7 @@ void CampaignFolder::save(const Stats& stats) const {
 
 Coverage CampaignFolder::load_coverage() const {
   Coverage coverage;
-  if (!fs::exists(path_ / "coverage.json")) return coverage;
-  triage::read_stored(path_ / "coverage.json", [&](const triage::Json& json) {
+  read_if_sound(path_ / "coverage.json", [&](const triage::Json& json) {
     json.at("features").get_to(coverage.features);
     json.at("opcodes").get_to(coverage.opcodes);
   });
@@ -152,12 +142,15 @@ void CampaignFolder::save(const Coverage& coverage) const {
 
 std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
   std::vector<CorpusEntry> entries;
-  for (const fs::path& file : files_in(path_ / "corpus", ".php")) {
-    CorpusEntry entry = {support::read_file(file)};
-    const fs::path features = path_ / "features" / file_name(entry.source, ".json");
-    if (fs::exists(features))
-      triage::read_stored(
-          features, [&](const triage::Json& json) { json.at("features").get_to(entry.features); });
+  for (const fs::path& file : support::files_in(path_ / "corpus", ".php")) {
+    CorpusEntry entry;
+    const bool is_sound = salvage_.read(file, [&] {
+      entry.source = support::read_file(file);
+      if (entry.source.empty()) throw support::Error(file.string() + " is damaged: it is empty");
+    });
+    if (!is_sound) continue;
+    read_if_sound(path_ / "features" / file_name(entry.source, ".json"),
+                  [&](const triage::Json& json) { json.at("features").get_to(entry.features); });
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -173,30 +166,6 @@ void CampaignFolder::add_to_corpus(const CorpusEntry& entry) const {
 void CampaignFolder::remove_from_corpus(const CorpusEntry& entry) const {
   fs::remove(path_ / "corpus" / file_name(entry.source, ".php"));
   fs::remove(path_ / "features" / file_name(entry.source, ".json"));
-}
-
-std::vector<harness::Subject> CampaignFolder::load_hits() const {
-  std::vector<harness::Subject> hits;
-  for (const fs::path& file : files_in(path_ / "hits", ".phpt")) {
-    if (const auto text = read_if_there(file))
-      hits.push_back(harness::Phpt::parse(*text, file.string()).subject());
-  }
-  return hits;
-}
-
-void CampaignFolder::replace_hits(const std::vector<harness::Subject>& hits) const {
-  std::vector<fs::path> stale = files_in(path_ / "hits", ".phpt");
-  for (const harness::Subject& hit : hits) {
-    const fs::path file = path_ / "hits" / file_name(hit.script, ".phpt");
-    if (std::erase(stale, file) == 0)
-      support::write_file(file, triage::as_phpt("A hit that has not been reduced", hit, hit.ini));
-  }
-  for (const fs::path& file : stale) {
-    // A file that someone else put there is theirs.
-    const harness::Subject hit =
-        harness::Phpt::parse(support::read_file(file), file.string()).subject();
-    if (file.filename() == file_name(hit.script, ".phpt")) fs::remove(file);
-  }
 }
 
 }  // namespace offtrace::fuzz

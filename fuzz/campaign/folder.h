@@ -1,4 +1,5 @@
-// A campaign's folder, apart from its findings. Failures throw support::Error.
+// A campaign's folder, apart from its findings. What is damaged reads as if it were missing, and
+// other failures throw support::Error.
 #pragma once
 
 #include <filesystem>
@@ -7,8 +8,8 @@
 
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/stats.h"
-#include "harness/subject.h"
 #include "support/descriptor.h"
+#include "triage/store/hit_store.h"
 #include "triage/store/stored_json.h"
 
 namespace offtrace::fuzz {
@@ -23,11 +24,14 @@ struct CorpusEntry {
 class CampaignFolder {
  public:
   // For reading only, which is safe while a campaign runs there.
-  explicit CampaignFolder(std::filesystem::path path) : path_(std::move(path)) {}
+  CampaignFolder(std::filesystem::path path, triage::Salvage::Note note)
+      : path_(std::move(path)), salvage_(std::move(note)), hits_(path_) {}
   // Creates the folder if need be, and holds it against other campaigns.
-  static CampaignFolder hold(std::filesystem::path path);
+  static CampaignFolder hold(const std::filesystem::path& path, const triage::Salvage::Note& note);
 
   const std::filesystem::path& path() const { return path_; }
+  const triage::Salvage& salvage() const { return salvage_; }
+  const triage::HitStore& hits() const { return hits_; }
 
   // These two give an empty result for a new campaign.
   Stats load_stats() const;
@@ -40,12 +44,13 @@ class CampaignFolder {
   // Leaves alone a file that a user put there.
   void remove_from_corpus(const CorpusEntry& entry) const;
 
-  // Hits that no run has had time to reduce. Their settings are in Program::ini.
-  std::vector<harness::Subject> load_hits() const;
-  void replace_hits(const std::vector<harness::Subject>& hits) const;
-
  private:
+  void read_if_sound(const std::filesystem::path& file,
+                     const std::function<void(triage::Json&)>& take) const;
+
   std::filesystem::path path_;
+  triage::Salvage salvage_;
+  triage::HitStore hits_;
   support::Descriptor lock_;
 };
 

@@ -11,6 +11,7 @@ namespace {
 using harness::Configuration;
 using harness::Judgement;
 using triage::fingerprint_of;
+using Place = triage::HitStore::Place;
 
 // Thrown through the reducer.
 struct Abandoned {};
@@ -29,8 +30,7 @@ class Job {
       if (std::holds_alternative<NewProgram>(task)) {
         try_program();
       } else if (auto* earlier = std::get_if<EarlierHit>(&task)) {
-        look_again({.subject = std::move(earlier->subject), .origin = {"earlier run"}},
-                   std::nullopt);
+        take_up(earlier->file);
       } else {
         reduce(std::get<Hit>(task));
       }
@@ -39,6 +39,7 @@ class Job {
 
  private:
   support::Seconds now() const { return shared_.clock.elapsed(); }
+  const triage::HitStore& hits() const { return shared_.folder.hits(); }
   harness::Edges mask() const { return shared_.mask.lock()->edges(); }
   std::uint64_t count(std::uint64_t Counts::*counter) {
     return ++(shared_.tally.lock()->counts().*counter);
@@ -77,34 +78,88 @@ class Job {
         blocked, target_, {subject, divergence.failing().configuration}, divergence.reference());
   }
 
-  void take_hit(Candidate candidate, const Judgement& judgement) {
-    if (!is_explained(candidate.subject, judgement, mask()))
-      return look_again(std::move(candidate), judgement.failing().configuration);
-    count(&Counts::hits);
-    if (count(&Counts::explained) % tuning::kExplainedHitsPerSample == 0)
-      queue(std::move(candidate), judgement, /*is_explained=*/true);
+  // Puts a hit on disk. Returns nothing for one that waits there already.
+  std::optional<Filed> keep(const Candidate& candidate, const Judgement& divergence) {
+    triage::HitStore::Kept kept =
+        hits().keep(target_.profile(), {candidate.subject, divergence.failing().configuration},
+                    candidate.origin);
+    if (kept.was_waiting) return std::nullopt;
+    return Filed{std::move(kept.file)};
   }
 
-  // Finds the simplest configuration in which the program diverges, and queues it.
-  void look_again(Candidate candidate, const std::optional<Configuration>& suspect) {
-    std::vector<Configuration> configurations = target_.profile().matrix(candidate.subject);
+  void take_hit(Candidate candidate, const Judgement& judgement) {
+    const std::optional<Filed> filed = keep(candidate, judgement);
+    if (!filed) return;
+    if (is_explained(candidate.subject, judgement, mask())) {
+      count(&Counts::hits);
+      if (count(&Counts::explained) % tuning::kExplainedHitsPerSample != 0) return explain(*filed);
+      return queue(std::move(candidate), *filed, judgement, /*is_explained=*/true);
+    }
+    const Judgement again = look_again(candidate.subject, judgement.failing().configuration);
+    count(again.diverges() ? &Counts::hits : &Counts::refuted);
+    again.diverges() ? queue(std::move(candidate), *filed, again) : refute(*filed, again);
+  }
+
+  // Goes on with a hit of an earlier run.
+  void take_up(const std::filesystem::path& file) {
+    triage::StoredHit hit;
+    {
+      const std::lock_guard lock(shared_.announcing);
+      if (!shared_.folder.salvage().read(file, [&] { hit = triage::StoredHit::load(file); }))
+        return;
+    }
+    if (!hit.can_be_confirmed_on(target_.info()))
+      return shared_.schedule.lock()->leave_for(hit.found_on());
+    Filed filed = {file};
+    if (!hit.can_be_refuted_on(target_.info())) {
+      filed.other_build = hit.found_on();
+      if (hit.configuration)
+        hit.configuration = target_.profile().adopt(hit.subject, *hit.configuration);
+    }
+    const Judgement again = look_again(hit.subject, hit.configuration);
+    if (again.diverges()) return queue({std::move(hit.subject), hit.origin}, filed, again);
+    // This run's limits may be tighter than those that it was found with.
+    if (again.verdict == harness::Verdict::Inconclusive) filed.other_build = hit.found_on();
+    refute_counted(filed, again);
+  }
+
+  // Finds the simplest configuration in which the program diverges.
+  Judgement look_again(const harness::Subject& subject,
+                       const std::optional<Configuration>& suspect) {
+    std::vector<Configuration> configurations = target_.profile().matrix(subject);
     if (suspect) {
       const auto later_mode = std::ranges::find_if(
           configurations, [&](const Configuration& each) { return each.mode > suspect->mode; });
       configurations.insert(later_mode, *suspect);
     }
-    const Judgement judgement = oracle_.glance(candidate.subject, configurations);
-    if (suspect) count(judgement.diverges() ? &Counts::hits : &Counts::refuted);
-    if (judgement.diverges()) queue(std::move(candidate), judgement);
+    return oracle_.glance(subject, configurations);
   }
 
-  void queue(Candidate candidate, const Judgement& divergence, bool is_explained = false) {
+  void explain(const Filed& filed) {
+    hits().settle(filed.file, Place::Explained, "it is right with the cures of known causes");
+  }
+
+  void refute(const Filed& filed, const Judgement& judgement) {
+    hits().settle(filed.file, Place::Refuted,
+                  judgement.detail.empty() ? "it did not diverge again" : judgement.detail);
+  }
+
+  // For one that has been counted as a hit.
+  void refute_counted(const Filed& filed, const Judgement& judgement) {
+    if (filed.other_build) return shared_.schedule.lock()->leave_for(*filed.other_build);
+    refute(filed, judgement);
+    shared_.tally.lock()->refute_hit();
+  }
+
+  void queue(Candidate candidate, const Filed& filed, const Judgement& divergence,
+             bool is_explained = false) {
     Hit hit = {.configuration = divergence.failing().configuration,
                .group = {triage::Symptom::of(divergence),
                          is_explained ? 0 : probe(candidate.subject, divergence), is_explained},
-               .fingerprint = fingerprint_of(candidate.subject.script)};
+               .fingerprint = fingerprint_of(candidate.subject.script),
+               .filed = filed};
     hit.candidate = std::move(candidate);
-    shared_.schedule.lock()->backlog().add(std::move(hit));
+    shared_.schedule.lock()->queue(std::move(hit));
   }
 
   unsigned probe(const harness::Subject& subject, const Judgement& divergence) {
@@ -119,7 +174,7 @@ class Job {
   }
 
   void reduce(const Hit& hit) {
-    const auto put_back = [&] { shared_.schedule.lock()->backlog().add(hit); };
+    const auto put_back = [&] { shared_.schedule.lock()->queue(hit); };
     try {
       settle(hit);
     } catch (const Abandoned&) {
@@ -140,25 +195,29 @@ class Job {
     // The mask may have grown while the hit waited.
     const harness::Edges blocked = hit.group.is_explained ? harness::Edges() : mask();
     if (judgement.diverges() && is_explained(subject, judgement, blocked)) {
+      explain(hit.filed);
       count(&Counts::explained);
       return shared_.schedule.lock()->backlog().spend(hit.group, spent.elapsed());
     }
 
     judgement = oracle.confirm(subject, std::move(judgement));
     if (!judgement.diverges()) {
-      shared_.tally.lock()->refute_hit();
+      refute_counted(hit.filed, judgement);
       return shared_.schedule.lock()->backlog().settle(hit.group, false, spent.elapsed());
     }
 
     const auto give_up_if_asked = [this] {
       if (shared_.schedule.lock()->should_abandon(now())) throw Abandoned();
     };
-    triage::Finding finding =
-        shared_.triage.examine(target_, subject, judgement, give_up_if_asked, blocked);
-    for (reducers::OtherBug& other : finding.bug.reduction.other_bugs) {
+    const auto take_other = [this](const reducers::OtherBug& other) {
+      Candidate candidate = {.subject = other.subject, .origin = {"reducer"}};
+      const std::optional<Filed> filed = keep(candidate, other.judgement);
+      if (!filed) return;
       count(&Counts::hits);
-      queue({.subject = std::move(other.subject), .origin = {"reducer"}}, other.judgement);
-    }
+      queue(std::move(candidate), *filed, other.judgement);
+    };
+    triage::Finding finding =
+        shared_.triage.examine(target_, subject, judgement, take_other, give_up_if_asked, blocked);
     const bool was_new = file(hit, finding);
     const triage::Fingerprint reduced = fingerprint_of(finding.bug.reduction.best.subject.script);
     const auto schedule = shared_.schedule.lock();
@@ -178,6 +237,7 @@ class Job {
     finding.programs_before = total.programs;
     finding.seconds_before = total.seconds;
     const triage::Ruling ruling = shared_.triage.file(finding);
+    hits().settle(hit.filed.file, Place::Reduced, ruling.name);
     if (!hit.group.is_explained) shared_.mask.lock()->learn(ruling.shared_cures);
     count(&Counts::reduced);
     if (ruling.standing != Standing::New) {

@@ -22,14 +22,13 @@ struct Contents {
   Stats stats;
   Coverage coverage;
   std::vector<CorpusEntry> corpus;
-  std::vector<harness::Subject> hits;
   std::vector<triage::StoredFinding> findings;
 };
 
 Contents read_campaign(const CampaignFolder& folder) {
-  Contents contents = {folder.path(),          folder.load_stats(),
-                       folder.load_coverage(), folder.load_corpus(),
-                       folder.load_hits(),     triage::load_findings(folder.path())};
+  Contents contents = {folder.path(), folder.load_stats(), folder.load_coverage(),
+                       folder.load_corpus(),
+                       triage::load_findings(folder.path(), folder.salvage())};
   // A folder that triage made has only its findings to say what they were found on.
   if (contents.stats.target.empty() && !contents.findings.empty()) {
     contents.stats.target = contents.findings.front().target;
@@ -38,7 +37,8 @@ Contents read_campaign(const CampaignFolder& folder) {
   return contents;
 }
 
-std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::path& out) {
+std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::path& out,
+                                  const triage::Salvage::Note& note) {
   std::vector<Contents> all;
   std::set<fs::path> seen = {fs::weakly_canonical(out / "")};
   for (const fs::path& path : inputs) {
@@ -48,7 +48,7 @@ std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::pa
                            " is not a campaign: it has no stats.json and no findings/");
     }
     if (seen.insert(fs::weakly_canonical(path / "")).second)
-      all.push_back(read_campaign(CampaignFolder(path)));
+      all.push_back(read_campaign(CampaignFolder(path, note)));
   }
   return all;
 }
@@ -112,6 +112,7 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
       findings.push_back(copy_finding(*finding, joined.path));
       signatures.push_back(finding->signature);
     }
+    if (finding->exposure.shows_memory()) record_exposure(findings[index], finding->exposure);
     hits[index] += finding->hits;
   }
   for (const auto& [index, count] : hits) {
@@ -122,12 +123,11 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
   sort_most_unlike_first(findings);
 }
 
-template <typename Item>
-void append_unseen(std::vector<Item>& items, std::vector<Item> more, std::string Item::*text) {
+void join_corpus(std::vector<CorpusEntry>& corpus, std::vector<CorpusEntry> more) {
   std::set<std::string> seen;
-  for (const Item& item : items) seen.insert(item.*text);
-  for (Item& item : more) {
-    if (seen.insert(item.*text).second) items.push_back(std::move(item));
+  for (const CorpusEntry& entry : corpus) seen.insert(entry.source);
+  for (CorpusEntry& entry : more) {
+    if (seen.insert(entry.source).second) corpus.push_back(std::move(entry));
   }
 }
 
@@ -156,19 +156,24 @@ std::vector<CorpusEntry> prune(std::vector<CorpusEntry>& corpus) {
   return pruned;
 }
 
-MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out) {
+MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out,
+                            const triage::Salvage::Note& note) {
   // Everything is read and checked before anything is written.
-  std::vector<Contents> inputs = read_inputs(paths, out);
-  const CampaignFolder folder = CampaignFolder::hold(out);
+  std::vector<Contents> inputs = read_inputs(paths, out, note);
+  const CampaignFolder folder = CampaignFolder::hold(out, note);
   Contents joined = read_campaign(folder);
   for (Contents& input : inputs) {
     join_stats(joined, input);
     joined.coverage.features.merge(input.coverage.features);
     joined.coverage.opcodes.merge(input.coverage.opcodes);
-    append_unseen(joined.corpus, std::move(input.corpus), &CorpusEntry::source);
-    append_unseen(joined.hits, std::move(input.hits), &harness::Subject::script);
+    join_corpus(joined.corpus, std::move(input.corpus));
   }
 
+  for (Contents& input : inputs) {
+    folder.hits().take_from(triage::HitStore(input.path), triage::Salvage(note));
+    // A campaign that is running may have reduced one of those hits since its findings were read.
+    input.findings = triage::load_findings(input.path, triage::Salvage());
+  }
   join_findings(joined, inputs);
   const std::vector<CorpusEntry> pruned = prune(joined.corpus);
   for (const CorpusEntry& entry : joined.corpus) {
@@ -176,14 +181,17 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
     folder.add_to_corpus(entry);
   }
   for (const CorpusEntry& entry : pruned) folder.remove_from_corpus(entry);
-  folder.replace_hits(joined.hits);
   folder.save(joined.coverage);
   const Counts& counts = joined.stats.counts;
   const std::size_t features = joined.coverage.features.size();
   joined.stats.record({counts.seconds, counts.programs, features, joined.findings.size()});
   folder.save(joined.stats);
-  return {counts,        features,           joined.corpus.size(),
-          pruned.size(), joined.hits.size(), std::move(joined.findings)};
+  return {counts,
+          features,
+          joined.corpus.size(),
+          pruned.size(),
+          folder.hits().count_waiting(),
+          std::move(joined.findings)};
 }
 
 }  // namespace offtrace::fuzz

@@ -22,7 +22,7 @@ struct MergeResult {
 // Runs no program and changes no input. `out` may hold a campaign already, and merging the same
 // input again changes nothing. Throws support::Error.
 MergeResult merge_campaigns(std::span<const std::filesystem::path> paths,
-                            const std::filesystem::path& out);
+                            const std::filesystem::path& out, const triage::Salvage::Note& note);
 
 // Splits off and returns the entries that add no feature to the others.
 std::vector<CorpusEntry> prune(std::vector<CorpusEntry>& corpus);

@@ -1,11 +1,33 @@
 #include "fuzz/campaign/schedule.h"
 
+#include "fuzz/tuning.h"
 #include "support/interrupt.h"
 
 namespace offtrace::fuzz {
 
-Schedule::Schedule(const CampaignFolder& folder, const CampaignOptions& options)
-    : folder_(folder), options_(options), earlier_hits_(folder.load_hits()) {}
+namespace {
+
+EarlierHit take_last(std::vector<std::filesystem::path>& files) {
+  EarlierHit earlier = {std::move(files.back())};
+  files.pop_back();
+  return earlier;
+}
+
+}  // namespace
+
+Schedule::Schedule(const CampaignFolder& folder, const harness::TargetInfo& target,
+                   const CampaignOptions& options)
+    : folder_(folder),
+      options_(options),
+      earlier_spares_(folder.hits().list(triage::HitStore::Place::Spare)) {
+  // The spares may be many, so each is read only when its turn comes.
+  for (const std::filesystem::path& file : folder.hits().list(triage::HitStore::Place::Waiting)) {
+    folder.salvage().read(file, [&] {
+      const triage::StoredHit hit = triage::StoredHit::load(file);
+      hit.can_be_confirmed_on(target) ? earlier_hits_.push_back(file) : leave_for(hit.found_on());
+    });
+  }
+}
 
 Task Schedule::next_task(support::Seconds now) {
   if (stopped_ || has_enough_findings() || support::interrupted()) return NothingMore();
@@ -20,13 +42,22 @@ Task Schedule::next_task(support::Seconds now) {
     }
   }
   if (ending) return NothingMore();
-  if (!earlier_hits_.empty()) {
-    EarlierHit earlier = {std::move(earlier_hits_.back())};
-    earlier_hits_.pop_back();
-    return earlier;
+  if (!earlier_hits_.empty()) return take_last(earlier_hits_);
+  // They take turns with new programs, which a heap of spares for another build would hold up.
+  is_turn_of_spare_ = !is_turn_of_spare_;
+  if (is_turn_of_spare_ && options_.reduces && !earlier_spares_.empty() &&
+      backlog_.size() < tuning::kMostWaitingHits) {
+    return take_last(earlier_spares_);
   }
   ++programs_;
   return NewProgram();
+}
+
+void Schedule::queue(Hit hit) {
+  const std::optional<Hit> dropped = backlog_.add(std::move(hit));
+  if (!dropped) return;
+  folder_.hits().make_spare(dropped->filed.file);
+  ++new_spares_;
 }
 
 bool Schedule::should_abandon(support::Seconds now) const {
@@ -44,17 +75,13 @@ bool Schedule::has_enough_findings() const {
 }
 
 void Schedule::report(Status& status) const {
-  status.waiting = backlog_.size() + earlier_hits_.size();
+  for (const auto& [target, hits] : left_for_) status.for_other_targets += hits;
+  status.waiting = backlog_.size() + earlier_hits_.size() + earlier_spares_.size() + new_spares_ +
+                   status.for_other_targets;
   status.reducing = reducing_;
   status.findings = findings_;
   status.new_findings = new_findings_;
   status.last_finding = last_finding_;
-}
-
-void Schedule::save() const {
-  std::vector<harness::Subject> hits = backlog_.programs();
-  hits.insert(hits.end(), earlier_hits_.begin(), earlier_hits_.end());
-  folder_.replace_hits(hits);
 }
 
 }  // namespace offtrace::fuzz

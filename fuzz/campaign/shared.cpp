@@ -6,7 +6,7 @@ namespace offtrace::fuzz {
 
 Shared::Shared(harness::Target& target, const CampaignOptions& given)
     : options(given),
-      folder(CampaignFolder::hold(options.folder)),
+      folder(CampaignFolder::hold(options.folder, options.on_note)),
       tally(folder, target.info(), options),
       triage(target, {.folder = options.folder,
                       .known = options.known,
@@ -15,7 +15,7 @@ Shared::Shared(harness::Target& target, const CampaignOptions& given)
                       .jobs = options.jobs,
                       .on_note = options.on_note}),
       guide(folder, profile_for(target.info()), options),
-      schedule(folder, options) {
+      schedule(folder, target.info(), options) {
   const auto scheduled = schedule.lock();
   for (const triage::KnownBug& bug : triage.known()) scheduled->backlog().learn(bug.fingerprint);
   for (const triage::StoredFinding& finding : triage.findings()) {

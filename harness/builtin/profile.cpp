@@ -4,6 +4,7 @@
 
 #include "engine/jit/settings.h"
 #include "engine/runtime/faults.h"
+#include "support/build_id.h"
 
 namespace offtrace::harness::builtin {
 namespace {
@@ -22,6 +23,12 @@ std::vector<std::string> arguments_for(const Options& options) {
   return arguments;
 }
 
+const std::string& own_build_id() {
+  static const std::string id =
+      support::build_id_of(std::vector<std::filesystem::path>{"/proc/self/exe"});
+  return id;
+}
+
 }  // namespace
 
 bool is_engine_setting(std::string_view name) {
@@ -31,6 +38,7 @@ bool is_engine_setting(std::string_view name) {
 Profile::Profile(const Options& options)
     : TargetProfile({.name = "the built-in engine",
                      .family = Family::built_in(),
+                     .build_id = own_build_id(),
                      .version_id = 80500,
                      .has_cheap_runs = true,
                      .reports_features = true,

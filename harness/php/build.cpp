@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "harness/tuning.h"
+#include "support/build_id.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -20,6 +21,7 @@ using support::contains;
 constexpr std::string_view kQuestions = R"(<?php
 echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSION_ID, "\n";
 echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
+echo "binary=", PHP_BINARY, "\n";
 // A package manager that moves PHP may pad the path with zeros.
 echo "extensions=", strtok(ini_get("extension_dir"), "\0"), "\n";
 echo "built_in=", strtolower(implode(",", get_loaded_extensions())), "\n";
@@ -200,6 +202,9 @@ Build identify(const Options& options) {
   info.version_id = std::atoi(answers["version_id"].c_str());
 
   info.name = "PHP " + info.version;
+  // `binary` may be a script that starts the real one.
+  info.build_id =
+      support::build_id_of(std::vector<fs::path>{binary, answers["binary"], build.extension_file});
   info.build = fmt::format("{}, {}, {}, {}", answers["threads"], answers["debug"],
                            has_sanitizer          ? "sanitizer"
                            : build.idle.has_ubsan ? "UBSan alone"

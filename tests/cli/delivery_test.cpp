@@ -37,7 +37,8 @@ TEST(PublishedFindings, HoldNothingFromWhichACrashCouldBeMadeAgain) {
   folder.put("hunt/hits/waiting.phpt", "secret");
   for (const std::string kind : {"crash", "hang", "check", "output"}) {
     const std::string finding = "hunt/findings/" + kind + "-1/";
-    folder.put(finding + "finding.json", R"({"origin": "secret", "kind": ")" + kind + "\"}");
+    folder.put(finding + "finding.json",
+               R"({"origin": "secret", "memory": {"shown": false}, "kind": ")" + kind + "\"}");
     folder.put(finding + "original.php", "secret");
     for (const char* file : {"repro.php", "repro.phpt", "report.md"}) {
       folder.put(finding + file, kind == "output" ? "harmless" : "secret");
@@ -49,6 +50,26 @@ TEST(PublishedFindings, HoldNothingFromWhichACrashCouldBeMadeAgain) {
             "9 programs on PHP: 1 findings published, 3 crashes and hangs withheld\n");
   EXPECT_EQ(support::read_file(folder / "public/findings/output-1/repro.php"), "harmless");
   EXPECT_EQ(run_shell(folder, "grep -r secret public").exit_code, 1);
+}
+
+TEST(PublishedFindings, HoldNothingThatShowsMemoryOrHasNotBeenChecked) {
+  const support::ScratchFolder folder;
+  folder.put("hunt/stats.json", R"({"programs": 9, "target": {"name": "PHP"}})");
+  folder.put("hunt/findings/shown/finding.json",
+             R"({"kind": "output", "memory": {"shown": true}})");
+  folder.put("hunt/findings/old/finding.json", R"({"kind": "output", "target": {"is_php": true}})");
+  folder.put("hunt/findings/damaged/finding.json", "");
+  for (const std::string id : {"shown", "old", "damaged"}) {
+    for (const char* file : {"/repro.php", "/repro.phpt", "/report.md"})
+      folder.put("hunt/findings/" + id + file, "secret");
+  }
+  folder.put("public/findings/shown/repro.php", "secret, from before it was known to be");
+  const std::string publish = "'" OFFTRACE_SOURCE_DIR "/ci/publish-findings' hunt ";
+  EXPECT_THAT(run_shell(folder, publish + "public").output,
+              HasSubstr("1 withheld that may show memory, 2 withheld unchecked"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "public/findings"));
+  EXPECT_EQ(run_shell(folder, publish + "hunt/.").exit_code, 2);
+  EXPECT_EQ(support::read_file(folder / "hunt/findings/old/repro.php"), "secret");
 }
 
 }  // namespace

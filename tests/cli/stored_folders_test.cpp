@@ -74,6 +74,12 @@ TEST_P(StoredFolders, ACampaignReducesTheHitsThatWaited) {
   EXPECT_GE(result["reduced"], 1);
 }
 
+TEST_P(StoredFolders, AHarmlessFindingIsPublishedOnceItsCampaignHasBeenOpened) {
+  result_of("fuzz --runs 0 --out " + campaign() + on_target());
+  shell("'" OFFTRACE_SOURCE_DIR "/ci/publish-findings' " + campaign() + " public");
+  EXPECT_EQ(names_in("public/findings"), names_in(campaign() + "/findings"));
+}
+
 TEST_P(StoredFolders, ATriageGoesOnWithItsIds) {
   const Ids findings = names_in(triaged() + "/findings");
   const nlohmann::json result =

@@ -78,12 +78,49 @@ TEST_F(Survival, AFullDiskEndsTheRunAndCorruptsNothing) {
   ASSERT_EQ(announced.size(), 1U);
   for (const std::string kibibytes : {"0", "1"}) {
     const support::ProcessResult full =
-        shell(fmt::format("trap '' XFSZ; ulimit -f {}; \"$OFFTRACE\" {}", kibibytes, hunt));
+        shell(fmt::format("ulimit -f {}; \"$OFFTRACE\" {}", kibibytes, hunt));
     EXPECT_EQ(full.exit_code, 2);
-    EXPECT_THAT(full.errors, HasSubstr("cannot write c/"));
+    EXPECT_THAT(full.errors, testing::ContainsRegex("cannot write c/.*file-size limit"));
     expect_whole(*announced.begin());
     EXPECT_GE(resume("c"), 1U);
   }
+}
+
+TEST_F(Survival, AHitThatCannotBeWrittenIsHandedOver) {
+  const support::ProcessResult full =
+      shell("ulimit -f 1; TMPDIR=$PWD \"$OFFTRACE\" fuzz --jobs 1 --seed 1 --guided off --out c" +
+            every_fault());
+  EXPECT_EQ(full.exit_code, 2);
+  EXPECT_THAT(full.errors, testing::ContainsRegex("cannot write c/hits/.*--FILE--\n<\\?php"));
+}
+
+TEST_F(Survival, DamagedFilesAreSetAsideAndNamed) {
+  const std::string hunt = "fuzz --jobs 1 --seed 1 --out c" + every_fault();
+  const std::string id = result_of(hunt + " --stop-after 1")["findings"][0]["id"];
+  result_of(hunt + " --runs 100 --reduce off");
+  const auto first_in = [&](const std::string& folder) {
+    return folder + "/" +
+           fs::directory_iterator(folder_ / "c" / folder)->path().filename().string();
+  };
+  const std::vector<std::string> files = {first_in("features"), first_in("hits"), "stats.json",
+                                          "coverage.json", "corpus/empty.php"};
+  for (const std::string& file : files) folder_.put("c/" + file, "");
+  folder_.put("c/findings/" + id + "/finding.json", R"({"format": 1, "id")");
+
+  // Those who only read the folder leave it as it is.
+  for (const char* line : {"report c", "merge c --out joined", "fuzz --runs 0 --known c --out d"}) {
+    const support::ProcessResult read = offtrace(line);
+    EXPECT_EQ(read.exit_code, 0) << line;
+    EXPECT_THAT(read.errors, HasSubstr("it is left out")) << line;
+  }
+  const support::ProcessResult resumed = offtrace(hunt + " --runs 0 --reduce off");
+  EXPECT_EQ(resumed.exit_code, 0) << resumed.errors;
+  for (const std::string& file : files) {
+    EXPECT_THAT(resumed.errors, HasSubstr("set aside as c/damaged/" + file));
+    EXPECT_TRUE(fs::exists(folder_ / ("c/damaged/" + file + ".1"))) << file;
+  }
+  EXPECT_TRUE(fs::exists(folder_ / ("c/damaged/findings/" + id + ".1/original.php")));
+  EXPECT_THAT(offtrace(hunt + " --runs 0 --reduce off").errors, testing::Not(HasSubstr("damaged")));
 }
 
 TEST_F(Survival, AWorkerThatDiesByChanceIsReplacedAndIsNoFinding) {

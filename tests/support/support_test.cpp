@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "support/build_id.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -64,6 +65,30 @@ TEST(Files, WritingGoesThroughASymbolicLink) {
   fs::create_symlink(folder.put("real", "old"), folder / "link");
   write_file(folder / "link", "new");
   EXPECT_EQ(read_file(folder / "real"), "new");
+}
+
+TEST(Files, WritingKeepsTheModeAndMakesWhatALinkPointsTo) {
+  const ScratchFolder folder;
+  for (const auto mode : {fs::perms(0600), fs::perms(0775)}) {
+    fs::permissions(folder.put("file", "old"), mode);
+    write_file(folder / "file", "new");
+    EXPECT_EQ(fs::status(folder / "file").permissions(), mode);
+  }
+  fs::create_symlink("later", folder / "link");
+  write_file(folder / "link", "new");
+  EXPECT_EQ(read_file(folder / "later"), "new");
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_THROW(write_file(folder / "loop", ""), WriteError);
+}
+
+TEST(BuildId, FollowsTheContentsAndNotTheName) {
+  const ScratchFolder folder;
+  const auto id = [](const fs::path& file) { return build_id_of({&file, 1}); };
+  EXPECT_EQ(id(folder.put("a", "one")), id(folder.put("b", "one")));
+  EXPECT_NE(id(folder / "a"), id(folder.put("b", "two")));
+  fs::copy_file("/bin/sh", folder / "sh");
+  EXPECT_EQ(id("/bin/sh"), id(folder / "sh"));
+  EXPECT_NE(id("/bin/true"), id("/bin/false"));
 }
 
 TEST(Files, FailuresNameTheFileAndTheCause) {

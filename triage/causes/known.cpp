@@ -107,7 +107,8 @@ std::vector<KnownBug> load_known(const fs::path& path, harness::Target& target, 
 
   std::vector<KnownBug> known;
   for (const fs::path& folder : collected.findings) {
-    const StoredFinding finding = load_finding(folder);
+    StoredFinding finding;
+    if (!Salvage(note).read(folder, [&] { finding = load_finding(folder); })) continue;
     if (finding.family == target.info().family) {
       known.push_back(from_finding(finding, target));
     } else {

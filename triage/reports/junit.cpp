@@ -11,6 +11,8 @@
 namespace offtrace::triage::junit {
 namespace {
 
+constexpr std::string_view kOpening = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
+
 std::string escaped(std::string_view bytes) {
   // The last two are valid UTF-8, but no characters to XML.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kEscapes = {
@@ -60,9 +62,21 @@ std::string to_xml(const Suite& suite) {
 }  // namespace
 
 std::string to_xml(std::span<const Suite> suites) {
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
+  std::string xml(kOpening);
   for (const Suite& suite : suites) xml += to_xml(suite);
   return xml + "</testsuites>\n";
+}
+
+// Other tools open their reports alike, and differ in the attributes of a suite.
+bool is_own_report(std::string_view xml) {
+  if (!xml.starts_with(kOpening)) return false;
+  const auto attributes = [](std::string_view text) {
+    const std::vector<std::string_view> parts = support::split(text.substr(0, text.find('>')), '"');
+    std::string names;
+    for (std::size_t index = 0; index < parts.size(); index += 2) names += parts[index];
+    return names;
+  };
+  return attributes(xml.substr(kOpening.size())) == attributes(to_xml(Suite()));
 }
 
 }  // namespace offtrace::triage::junit

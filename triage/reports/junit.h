@@ -26,4 +26,7 @@ struct Suite {
 
 std::string to_xml(std::span<const Suite> suites);
 
+// Whether to_xml() wrote this, and not another tool.
+bool is_own_report(std::string_view xml);
+
 }  // namespace offtrace::triage::junit

@@ -37,12 +37,7 @@ std::string escaped(std::string_view bytes) {
 std::string warning_for(const Bug& bug) {
   const harness::Family& family = bug.target.family;
   if (!family.disclaimer.empty()) return fmt::format("\n> {}\n", family.disclaimer);
-  if (bug.reduction.judgement.kind != harness::Kind::Crash || !family.keeps_crashes_private())
-    return {};
-  return fmt::format(
-      "\n> A crash can be a security bug. Read PHP's security policy before you post this "
-      "anywhere: <{}>\n",
-      family.security_policy);
+  return security_warning(family, bug.reduction.judgement.kind, bug.exposure);
 }
 
 std::string description(const Bug& bug) {
@@ -150,6 +145,14 @@ std::vector<std::string> what_matters(const Bug& bug) {
     lines.push_back(results_line(first->topic, wrong, right));
   }
   return lines;
+}
+
+std::string security_warning(const harness::Family& family, harness::Kind kind,
+                             const Exposure& exposure) {
+  const std::string risk = security_risk(family, kind, exposure);
+  if (risk.empty()) return {};
+  return fmt::format("\n> {} Read PHP's security policy before you post this anywhere: <{}>\n",
+                     risk, family.security_policy);
 }
 
 std::string report_markdown(const Bug& bug) {

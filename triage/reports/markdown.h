@@ -15,6 +15,10 @@ std::string title_of(const Bug& bug);
 // One line of Markdown for each thing that was varied, with its results.
 std::vector<std::string> what_matters(const Bug& bug);
 
+// The paragraph that follows the title of a report that must not be posted, or nothing.
+std::string security_warning(const harness::Family& family, harness::Kind kind,
+                             const Exposure& exposure);
+
 // The text of report.md, laid out like php-src's bug form.
 std::string report_markdown(const Bug& bug);
 

@@ -55,11 +55,11 @@ std::string row(const StoredFinding& finding, std::size_t number) {
 }
 
 std::string caution(const StoredFinding& finding) {
-  if (!finding.family.keeps_crashes_private() || finding.symptom.kind != harness::Kind::Crash)
-    return {};
-  return fmt::format(R"(<p class="caution">A crash can be a security bug. Read
+  const std::string risk = security_risk(finding.family, finding.symptom.kind, finding.exposure);
+  if (risk.empty()) return {};
+  return fmt::format(R"(<p class="caution">{} Read
 <a href="{}">PHP's security policy</a> before you share this page.</p>)",
-                     finding.family.security_policy);
+                     text(risk), finding.family.security_policy);
 }
 
 std::string folded_list(std::string_view title, const std::string& items) {
@@ -144,6 +144,12 @@ std::string report_page(std::span<const StoredFinding> findings, const Hunt& hun
 {}</body></html>
 )",
                      kStyle, facts(findings, hunt), plots(findings, hunt), listing(findings));
+}
+
+bool is_report_page(std::string_view page) {
+  return page.starts_with("<!doctype html>") &&
+         support::contains(page.substr(0, page.find("<style>")),
+                           "<title>offtrace findings</title>");
 }
 
 }  // namespace offtrace::triage

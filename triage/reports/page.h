@@ -27,4 +27,7 @@ struct Hunt {
 
 std::string report_page(std::span<const StoredFinding> findings, const Hunt& hunt);
 
+// Whether report_page() wrote this.
+bool is_report_page(std::string_view page);
+
 }  // namespace offtrace::triage

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cstdlib>
 #include <ctime>
 
 #include "support/error.h"
@@ -102,6 +103,18 @@ void read_details(const Json& json, StoredFinding& finding) {
   finding.seconds_before = json.value(Json::json_pointer("/found/seconds"), 0.0);
 }
 
+// A finding that has no verdict can still be seen to show memory, but not to be free of it.
+void read_exposure(const Json& json, StoredFinding& finding) {
+  finding.is_exposure_judged = json.contains("memory");
+  if (finding.is_exposure_judged) {
+    finding.exposure = {json["memory"].at("reason")};
+  } else if (can_show_memory(finding.family, finding.symptom.kind)) {
+    finding.exposure =
+        exposure_in(text_at(json, "/actual/output") + "\n" + finding.actual_output,
+                    text_at(json, "/expected/output") + "\n" + finding.expected_output);
+  }
+}
+
 }  // namespace
 
 Json signature_json(const Signature& signature) {
@@ -118,6 +131,22 @@ Json signature_json(const Signature& signature) {
   return json;
 }
 
+Json exposure_json(const Exposure& exposure) {
+  return {{"shown", exposure.shows_memory()}, {"reason", exposure.reason}};
+}
+
+Json origin_json(const Origin& origin) {
+  // As text, because JavaScript and jq round large numbers.
+  return {{"source", origin.source},
+          {"seed", std::to_string(origin.seed)},
+          {"name", valid_utf8(origin.name)}};
+}
+
+Origin read_origin(const Json& json) {
+  const std::string seed = json.at("seed");
+  return {json.at("source"), std::strtoull(seed.c_str(), nullptr, 10), json.at("name")};
+}
+
 Json finding_json(const Finding& finding, const std::string& id) {
   const Bug& bug = finding.bug;
   const reducers::Reduction& reduction = bug.reduction;
@@ -128,6 +157,7 @@ Json finding_json(const Finding& finding, const std::string& id) {
   Json target_json = family_json(target.family);
   target_json.update({{"name", target.name},
                       {"version", target.version},
+                      {"build_id", target.build_id},
                       {"path", valid_utf8(target.path)},
                       {"arguments", target.arguments}});
   return {
@@ -136,6 +166,7 @@ Json finding_json(const Finding& finding, const std::string& id) {
       {"mode", name_of(symptom.mode)},
       {"crash_signature", valid_utf8(symptom.crash_signature)},
       {"signature", signature_json(bug.diagnosis.signature)},
+      {"memory", exposure_json(bug.exposure)},
       {"hits", 1},
       {"target", target_json},
       {"ini", reduction.best.configuration.ini},
@@ -145,11 +176,7 @@ Json finding_json(const Finding& finding, const std::string& id) {
       {"command", valid_utf8(bug.command)},
       {"expected", outcome_json(expected, actual)},
       {"actual", outcome_json(actual, expected)},
-      // As text, because JavaScript and jq round large numbers.
-      {"origin",
-       {{"source", finding.origin.source},
-        {"seed", std::to_string(finding.origin.seed)},
-        {"name", valid_utf8(finding.origin.name)}}},
+      {"origin", origin_json(finding.origin)},
       {"reduction",
        {{"tokens_before", reduction.tokens_before},
         {"tokens_after", reduction.tokens_after},
@@ -183,6 +210,7 @@ void read_finding_json(const Json& json, StoredFinding& finding) {
   finding.hits = json.value("hits", finding.hits);
   read_signature(json, finding);
   read_details(json, finding);
+  read_exposure(json, finding);
 }
 
 }  // namespace offtrace::triage

@@ -8,6 +8,9 @@ namespace offtrace::triage {
 
 Json finding_json(const Finding& finding, const std::string& id);
 Json signature_json(const Signature& signature);
+Json exposure_json(const Exposure& exposure);
+Json origin_json(const Origin& origin);
+Origin read_origin(const Json& json);
 
 // Throws support::Error, or the JSON library's errors.
 void read_finding_json(const Json& json, StoredFinding& finding);

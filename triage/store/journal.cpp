@@ -10,10 +10,12 @@ namespace offtrace::triage {
 
 std::optional<Ruling> Journal::find(const harness::Subject& subject) const {
   std::optional<Ruling> ruling;
-  if (!exists(entry_for(subject))) return ruling;
-  read_stored(entry_for(subject), [&](const Json& json) {
-    ruling = json.contains("known") ? Ruling{Ruling::Standing::Known, json.at("known")}
-                                    : Ruling{Ruling::Standing::Repeat, json.at("finding")};
+  const std::filesystem::path entry = entry_for(subject);
+  salvage_.read(entry, [&] {
+    read_stored(entry, [&](const Json& json) {
+      ruling = json.contains("known") ? Ruling{Ruling::Standing::Known, json.at("known")}
+                                      : Ruling{Ruling::Standing::Repeat, json.at("finding")};
+    });
   });
   return ruling;
 }

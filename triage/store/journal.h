@@ -13,11 +13,10 @@ namespace offtrace::triage {
 // not.
 class Journal {
  public:
-  // `setup` describes the target and its options: an entry made under others does not count.
-  Journal(const std::filesystem::path& campaign, std::string setup)
-      : folder_(campaign / "inputs"), setup_(std::move(setup)) {}
+  // `setup` describes the builds and their options: an entry made under others does not count.
+  Journal(const std::filesystem::path& campaign, std::string setup, Salvage salvage)
+      : folder_(campaign / "inputs"), setup_(std::move(setup)), salvage_(std::move(salvage)) {}
 
-  // Throws support::Error for a damaged entry.
   std::optional<Ruling> find(const harness::Subject& subject) const;
   void record(const harness::Subject& subject, const std::string& path, const Ruling& ruling) const;
 
@@ -26,6 +25,7 @@ class Journal {
 
   std::filesystem::path folder_;
   std::string setup_;
+  Salvage salvage_;
 };
 
 }  // namespace offtrace::triage

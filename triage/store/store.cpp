@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/text.h"
+#include "triage/reports/markdown.h"
 #include "triage/reports/regression_test.h"
 #include "triage/store/finding_json.h"
 
@@ -21,7 +22,8 @@ using support::valid_utf8;
 // php-src's runner takes repro.php for its own scratch file, and removes it when the test passes.
 void restore_repro(const StoredFinding& finding) {
   const fs::path test = finding.folder / "repro.phpt";
-  if (fs::exists(finding.repro()) || !fs::exists(test)) return;
+  const bool exists = fs::exists(finding.repro());
+  if ((exists && !fs::is_empty(finding.repro())) || (!exists && !fs::exists(test))) return;
   support::write_file(
       finding.repro(),
       harness::Phpt::parse(support::read_file(test), test.native()).subject().script);
@@ -41,11 +43,12 @@ StoredFinding load_finding(const fs::path& folder) {
   return finding;
 }
 
-std::vector<StoredFinding> load_findings(const fs::path& campaign) {
+std::vector<StoredFinding> load_findings(const fs::path& campaign, const Salvage& salvage) {
   std::vector<StoredFinding> findings;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(campaign / "findings", absent)) {
-    if (fs::exists(entry.path() / "finding.json")) findings.push_back(load_finding(entry.path()));
+    if (fs::exists(entry.path() / "finding.json", absent))
+      salvage.read(entry.path(), [&] { findings.push_back(load_finding(entry.path())); });
   }
   std::ranges::sort(findings, {}, &StoredFinding::id);
   return findings;
@@ -56,6 +59,24 @@ void update_finding(const fs::path& folder, const Json& fields) {
     json.update(fields);
     write_stored(folder / "finding.json", json);
   });
+}
+
+void record_exposure(StoredFinding& finding, const Exposure& exposure) {
+  if (finding.is_exposure_judged && (finding.exposure.shows_memory() || !exposure.shows_memory()))
+    return;
+  if (exposure.shows_memory()) finding.exposure = exposure;
+  finding.is_exposure_judged = true;
+  // The report comes first, so that a kill leaves the verdict to be reached again.
+  const fs::path report = finding.folder / "report.md";
+  if (finding.exposure.shows_memory() && fs::is_regular_file(report)) {
+    std::string text = support::read_file(report);
+    if (!support::contains(text, finding.family.security_policy)) {
+      text.insert(text.find('\n') + 1,
+                  security_warning(finding.family, finding.symptom.kind, finding.exposure));
+      support::write_file(report, text);
+    }
+  }
+  update_finding(finding.folder, {{"memory", exposure_json(finding.exposure)}});
 }
 
 void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
@@ -82,12 +103,13 @@ Json summary_json(const StoredFinding& finding) {
           {"target", finding.target},
           {"component", finding.component},
           {"signature", finding.signature.summary},
+          {"shows_memory", finding.exposure.shows_memory()},
           {"hits", finding.hits},
           {"new", finding.is_new}};
 }
 
-FindingStore::FindingStore(fs::path campaign)
-    : campaign_(std::move(campaign)), findings_(load_findings(campaign_)) {
+FindingStore::FindingStore(fs::path campaign, const Salvage& salvage)
+    : campaign_(std::move(campaign)), findings_(load_findings(campaign_, salvage)) {
   fs::create_directories(campaign_ / "findings");
 }
 
@@ -108,7 +130,7 @@ const StoredFinding& FindingStore::add(const Finding& finding) {
   support::write_file(draft / "original.php", finding.original.script);
   support::write_file(draft / "report.md", report_markdown(bug));
   write_stored(draft / "finding.json", finding_json(finding, folder.filename()));
-  fs::rename(draft, folder);
+  support::move_file(draft, folder);
 
   findings_.push_back(load_finding(folder));
   findings_.back().is_new = true;
@@ -117,6 +139,10 @@ const StoredFinding& FindingStore::add(const Finding& finding) {
 
 void FindingStore::count_repeat(std::size_t index) {
   update_finding(findings_[index].folder, {{"hits", ++findings_[index].hits}});
+}
+
+void FindingStore::record_exposure(std::size_t index, const Exposure& exposure) {
+  triage::record_exposure(findings_[index], exposure);
 }
 
 void FindingStore::replace_signature(std::size_t index, const Signature& signature) {

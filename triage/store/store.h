@@ -8,6 +8,7 @@
 
 #include "triage/causes/symptom.h"
 #include "triage/finding.h"
+#include "triage/store/salvage.h"
 #include "triage/store/stored_json.h"
 
 namespace offtrace::triage {
@@ -20,6 +21,8 @@ struct StoredFinding {
   Signature signature;
   int signature_version = 0;
   Fingerprint fingerprint;
+  Exposure exposure;
+  bool is_exposure_judged = false;  // the first release did not
 
   harness::Ini ini;
   harness::Ini common_ini;
@@ -48,10 +51,14 @@ struct StoredFinding {
 // Reads the finding in `folder`. Throws support::Error.
 StoredFinding load_finding(const std::filesystem::path& folder);
 // Those under findings/ in `campaign`, by id. Throws support::Error.
-std::vector<StoredFinding> load_findings(const std::filesystem::path& campaign);
+std::vector<StoredFinding> load_findings(const std::filesystem::path& campaign,
+                                         const Salvage& salvage);
 
 // Only these fields of its finding.json change, so what other versions wrote there stays.
 void update_finding(const std::filesystem::path& folder, const Json& fields);
+
+// Stores the verdict, and puts a warning in the report. Once shown, memory stays so.
+void record_exposure(StoredFinding& finding, const Exposure& exposure);
 
 // Puts first those that are the least like the others, which are the likeliest to be news.
 void sort_most_unlike_first(std::vector<StoredFinding>& findings);
@@ -62,7 +69,7 @@ Json summary_json(const StoredFinding& finding);
 class FindingStore {
  public:
   // Loads what the folder already holds. Throws support::Error.
-  explicit FindingStore(std::filesystem::path campaign);
+  FindingStore(std::filesystem::path campaign, const Salvage& salvage);
 
   // A finding keeps its index.
   const std::vector<StoredFinding>& all() const { return findings_; }
@@ -70,6 +77,7 @@ class FindingStore {
   // Gives the finding an id, which it keeps for good. Its folder appears whole or not at all.
   const StoredFinding& add(const Finding& finding);
   void count_repeat(std::size_t index);
+  void record_exposure(std::size_t index, const Exposure& exposure);
   void replace_signature(std::size_t index, const Signature& signature);
 
  private:

@@ -9,10 +9,19 @@
 namespace offtrace::triage {
 
 void read_stored(const std::filesystem::path& path, const std::function<void(Json&)>& take) {
+  // To open a pipe would block.
+  if (std::error_code missing; std::filesystem::is_other(path, missing))
+    throw support::Error(path.string() + " is not a plain file");
+  read_stored_text(support::read_file(path), path, take);
+}
+
+void read_stored_text(std::string_view text, const std::filesystem::path& path,
+                      const std::function<void(Json&)>& take) {
+  if (text.empty()) throw support::Error(path.string() + " is damaged: it is empty");
   try {
-    Json json = Json::parse(support::read_file(path));
+    Json json = Json::parse(text);
     if (const int format = json.at("format"); format > kFormat) {
-      throw support::Error(
+      throw NewerFormat(
           fmt::format("{} has format {}, and this offtrace reads formats up to {}; use a newer one",
                       path.string(), format, kFormat));
     }

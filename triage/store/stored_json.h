@@ -10,6 +10,7 @@
 #include <functional>
 
 #include "harness/family.h"
+#include "support/error.h"
 
 namespace offtrace::triage {
 
@@ -17,9 +18,19 @@ using Json = nlohmann::ordered_json;
 
 inline constexpr int kFormat = 1;
 
+// The file is sound, and a later offtrace wrote it.
+class NewerFormat : public support::Error {
+ public:
+  using support::Error::Error;
+};
+
 // Passes the file's contents to `take`. Throws support::Error, naming the file, if it is not JSON,
 // is of a newer format, or lacks what `take` needs.
 void read_stored(const std::filesystem::path& path, const std::function<void(Json&)>& take);
+
+// The same for JSON that is a part of the file at `path`.
+void read_stored_text(std::string_view text, const std::filesystem::path& path,
+                      const std::function<void(Json&)>& take);
 
 // Adds the format number, and replaces the file in one step.
 void write_stored(const std::filesystem::path& path, const Json& fields, int indent = 2);

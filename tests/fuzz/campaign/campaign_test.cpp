@@ -160,12 +160,11 @@ TEST_F(Campaign, SeedsBecomeHotPrograms) {
 TEST_F(Campaign, RefusesAFolderThatItCannotGoOnWith) {
   const auto resume = [&] { run(kNever, {.runs = 1}); };
   {
-    const CampaignFolder held = CampaignFolder::hold(scratch_ / "out");
+    const CampaignFolder held = CampaignFolder::hold(scratch_ / "out", [](const std::string&) {});
     EXPECT_THAT(resume, ThrowsMessage<support::Error>(HasSubstr("another campaign")));
   }
   for (const auto& [stats, complaint] : std::vector<std::pair<std::string, std::string>>{
            {R"({"format": 2})", "has format 2"},
-           {R"({"format": 1, "targ)", "stats.json is damaged"},
            {R"({"format": 1, "target": {"is_php": true, "name": "PHP 8.5.9"}})", "on PHP 8.5.9"}}) {
     scratch_.put("out/stats.json", stats);
     EXPECT_THAT(resume, ThrowsMessage<support::Error>(HasSubstr(complaint)));
@@ -201,10 +200,46 @@ TEST_F(Campaign, ReadsFormatOne) {
 }
 
 TEST_F(Campaign, HitsThatWereLeftOverAreReducedNextTime) {
-  CampaignFolder(scratch_ / "out").replace_hits({{"<?php echo 1, 'left over';\n"}});
+  scratch_.put("out/hits/0123456789abcdef.phpt",
+               "--TEST--\nx\n--FILE--\n<?php echo 1, 'left over';\n");
   const CampaignResult result = run("left over", {.seed = 1, .runs = 1});
   EXPECT_THAT(result.findings, SizeIs(1));
   EXPECT_TRUE(fs::is_empty(scratch_ / "out/hits"));
+}
+
+TEST_F(Campaign, EveryHitOfABurstIsOnDiskAndTheSparesAreTakenUpLater) {
+  const Status burst = run("<?php", {.seed = 1, .reduces = false, .runs = 230}).status;
+  const triage::HitStore hits(scratch_ / "out");
+  EXPECT_EQ(burst.run.hits, 230U);
+  EXPECT_EQ(burst.waiting, 230U);
+  EXPECT_THAT(hits.list(triage::HitStore::Place::Spare), SizeIs(30));
+
+  // They no longer diverge on the build that found them.
+  EXPECT_EQ(run(kNever, {.runs = 40}).status.waiting, 0U);
+  EXPECT_THAT(hits.list(triage::HitStore::Place::Refuted), SizeIs(230));
+}
+
+TEST_F(Campaign, OnlyItsOwnBuildRefutesAHitAndAnyBuildConfirmsIt) {
+  const std::size_t hits = run(kCommon, {.seed = 1, .reduces = false, .runs = 20}).status.waiting;
+  ASSERT_GT(hits, 0U);
+  std::string notes;
+  const auto on_rebuilt = [&](const std::string& trigger) {
+    StandIn rebuilt(trigger);
+    rebuilt.about.info.build_id = "another";
+    return run_campaign(rebuilt, {.folder = scratch_ / "out",
+                                  .runs = 1,
+                                  .on_note = [&](const std::string& note) { notes += note; }});
+  };
+  const Status fixed = on_rebuilt(kNever).status;
+  EXPECT_EQ(fixed.waiting, hits);
+  EXPECT_EQ(fixed.for_other_targets, hits);
+  EXPECT_THAT(notes, HasSubstr("cannot judge"));
+
+  const CampaignResult broken = on_rebuilt(kCommon);
+  ASSERT_THAT(broken.findings, testing::Not(testing::IsEmpty()));
+  const auto json =
+      nlohmann::json::parse(support::read_file(broken.findings[0].folder / "finding.json"));
+  EXPECT_NE(json["origin"]["seed"], "0");
 }
 
 Hit hit_of(const std::string& source, harness::Kind kind = harness::Kind::Output) {

@@ -1,0 +1,238 @@
+#include "triage/store/hit_store.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cstdlib>
+
+#include "harness/phpt.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+#include "triage/store/finding_json.h"
+
+namespace offtrace::triage {
+namespace {
+
+namespace fs = std::filesystem;
+using Place = HitStore::Place;
+
+constexpr std::array<std::string_view, 6> kPlaceFolders = {"hits",    "hits/spare", "others",
+                                                           "refuted", "explained",  "reduced"};
+// The section that holds one line of JSON, and that php-src's runner ignores.
+constexpr std::string_view kRecordSection = "DESCRIPTION";
+constexpr std::string_view kRecordStart = R"({"format":)";
+
+std::string hit_name(std::uint64_t hash) {
+  return fmt::format("{:016x}.phpt", hash);
+}
+
+bool has_hit_name(const fs::path& file) {
+  return file.filename() == hit_name(std::strtoull(file.stem().c_str(), nullptr, 16));
+}
+
+std::vector<std::string> options_of(const harness::TargetInfo& target) {
+  std::vector<std::string> options = target.arguments;
+  if (!target.wrapper.empty())
+    options.insert(options.end(), {"--wrapper", support::join_command(target.wrapper)});
+  return options;
+}
+
+// A test cannot hold a line that looks like one of its headings.
+bool fits_in_test(const std::string& script) {
+  try {
+    return harness::Phpt::parse(as_phpt("A hit", {script}, {}), "a hit")
+        .subject()
+        .script.starts_with(script);
+  } catch (const support::Error&) {
+    return false;
+  }
+}
+
+std::string hit_text(const harness::TargetProfile& target, const reducers::Reproducer& hit,
+                     const Origin& origin) {
+  const std::string& script = hit.subject.script;
+  harness::Ini common = target.common_ini(hit.subject);
+  common.insert(hit.subject.ini.begin(), hit.subject.ini.end());
+  Json record = {{"format", kFormat},
+                 {"origin", origin_json(origin)},
+                 {"target",
+                  {{"name", target.info.name},
+                   {"build_id", target.info.build_id},
+                   {"path", support::valid_utf8(target.info.path)},
+                   {"options", options_of(target.info)}}},
+                 {"mode", name_of(hit.configuration.mode)},
+                 {"ini", hit.configuration.ini},
+                 {"common_ini", common},
+                 {"bytes", script.size()}};
+  harness::Subject shown = hit.subject;
+  if (!fits_in_test(script)) {
+    shown.script = support::replace_all("\n" + script, "\n--", "\n --").substr(1);
+    record["script"] = std::vector<unsigned char>(script.begin(), script.end());
+  }
+  shown.ini = hit.configuration.ini;
+  shown.ini.insert(common.begin(), common.end());
+
+  harness::Phpt test =
+      harness::Phpt::parse(as_phpt("A hit that has not been reduced", shown, shown.ini), "a hit");
+  test.set(kRecordSection, record.dump(-1, ' ', false, Json::error_handler_t::replace));
+  return test.text();
+}
+
+void read_record(const Json& record, StoredHit& hit) {
+  const std::optional<harness::Mode> mode =
+      harness::find_mode(record.at("mode").get<std::string>());
+  const std::size_t bytes = record.at("bytes");
+  std::string& script = hit.subject.script;
+  if (record.contains("script")) {
+    const std::vector<unsigned char> exact = record["script"];
+    script.assign(exact.begin(), exact.end());
+  }
+  if (!mode || script.size() < bytes) throw support::Error(hit.file.string() + " is damaged");
+  // A section ends in a newline, which the program may not have had.
+  if (script.size() == bytes + 1 && script.ends_with('\n')) script.pop_back();
+  hit.subject.ini = record.at("common_ini");
+  hit.configuration = {*mode, record.at("ini")};
+  hit.origin = read_origin(record.at("origin"));
+  hit.target = record.at("target").at("name");
+  hit.build_id = record.at("target").at("build_id");
+  record.at("target").at("options").get_to(hit.options);
+}
+
+StoredHit parse_hit(std::string_view text, const fs::path& file) {
+  if (text.empty()) throw support::Error(file.string() + " is damaged: it is empty");
+  const harness::Phpt test = harness::Phpt::parse(text, file.string());
+  StoredHit hit = {.file = file, .subject = test.subject(), .origin = {"earlier run"}};
+  const std::string* record = test.find(kRecordSection);
+  if (record != nullptr && record->starts_with(kRecordStart))
+    read_stored_text(*record, file, [&](const Json& json) { read_record(json, hit); });
+  return hit;
+}
+
+// For a hit that its own disk has no room for. Returns the words for an error message.
+std::string rescue(const fs::path& name, const std::string& text) {
+  std::error_code ignored;
+  std::string folder = fs::temp_directory_path(ignored) / "offtrace-hit-XXXXXX";
+  if (mkdtemp(folder.data()) != nullptr) {
+    try {
+      support::write_file(folder / name, text);
+      return "that hit is saved as " + (folder / name).string();
+    } catch (const support::WriteError&) {
+      fs::remove(folder, ignored);
+    }
+  }
+  return "that hit could be saved nowhere, so here it is:\n" + text;
+}
+
+}  // namespace
+
+StoredHit StoredHit::load(const fs::path& file) {
+  return parse_hit(support::read_file(file), file);
+}
+
+bool StoredHit::can_be_confirmed_on(const harness::TargetInfo& here) const {
+  return !configuration || (target == here.name && options == options_of(here));
+}
+
+bool StoredHit::can_be_refuted_on(const harness::TargetInfo& here) const {
+  return configuration && can_be_confirmed_on(here) && build_id == here.build_id;
+}
+
+std::string StoredHit::found_on() const {
+  if (!configuration) return "a build that is not recorded";
+  return fmt::format("{}{}{}{}", target, options.empty() ? "" : " with ",
+                     support::join_command(options),
+                     build_id.empty() ? "" : " (build " + build_id + ")");
+}
+
+std::vector<fs::path> HitStore::folders_in(const fs::path& campaign) {
+  std::vector<fs::path> folders;
+  folders.reserve(kPlaceFolders.size());
+  for (const std::string_view name : kPlaceFolders) folders.push_back(campaign / name);
+  return folders;
+}
+
+fs::path HitStore::folder(Place place) const {
+  return campaign_ / kPlaceFolders[static_cast<std::size_t>(place)];
+}
+
+std::vector<fs::path> HitStore::list(Place place) const {
+  return support::files_in(folder(place), ".phpt");
+}
+
+std::size_t HitStore::count_waiting() const {
+  return list(Place::Waiting).size() + list(Place::Spare).size();
+}
+
+bool HitStore::holds(const fs::path& file) const {
+  std::error_code missing;
+  return has_hit_name(file) &&
+         (fs::equivalent(file, folder(Place::Waiting) / file.filename(), missing) ||
+          fs::equivalent(file, folder(Place::Spare) / file.filename(), missing));
+}
+
+HitStore::Kept HitStore::keep(const harness::TargetProfile& target, const reducers::Reproducer& hit,
+                              const Origin& origin) const {
+  const std::string setup =
+      target.info.name + target.info.build_id + support::join_command(options_of(target.info));
+  const std::string name = hit_name(hit.subject.hash(support::stable_hash(setup)));
+  for (const Place place : {Place::Waiting, Place::Spare}) {
+    if (fs::exists(folder(place) / name)) return {folder(place) / name, true};
+  }
+  const std::string text = hit_text(target, hit, origin);
+  try {
+    support::write_file(folder(Place::Waiting) / name, text);
+  } catch (const support::WriteError& error) {
+    throw support::WriteError(fmt::format("{}; {}", error.what(), rescue(name, text)));
+  }
+  return {folder(Place::Waiting) / name};
+}
+
+void HitStore::make_spare(const fs::path& file) const {
+  if (has_hit_name(file) && fs::exists(file))
+    support::move_file(file, folder(Place::Spare) / file.filename());
+}
+
+void HitStore::settle(const fs::path& file, Place fate, std::string_view detail) const {
+  std::string text;
+  // Two jobs may have had the same program, and the first has settled it.
+  const bool is_there = Salvage().read(file, [&] {
+    harness::Phpt test = harness::Phpt::parse(support::read_file(file), file.string());
+    test.set("TEST", fmt::format("A hit that was {}: {}", folder(fate).filename().string(),
+                                 support::replace_all(support::printable(detail), "\n", " ")));
+    text = test.text();
+  });
+  if (!is_there) return;
+  support::write_file(folder(fate) / file.filename(), text);
+  if (has_hit_name(file)) fs::remove(file);
+}
+
+std::optional<Place> HitStore::furthest_place(const fs::path& name) const {
+  for (std::size_t index = kPlaceFolders.size(); index-- > 0;) {
+    if (fs::exists(campaign_ / kPlaceFolders[index] / name)) return static_cast<Place>(index);
+  }
+  return std::nullopt;
+}
+
+void HitStore::take_from(const HitStore& other, const Salvage& salvage) const {
+  for (std::size_t index = 0; index < kPlaceFolders.size(); ++index) {
+    const auto place = static_cast<Place>(index);
+    for (const fs::path& file : other.list(place)) {
+      support::throw_if_interrupted();
+      std::string text;
+      if (!salvage.read(file, [&] { parse_hit(text = support::read_file(file), file); })) continue;
+      // Two users' tests may have one name.
+      const fs::path name = has_hit_name(file) || place == Place::Other
+                                ? file.filename()
+                                : fs::path(hit_name(support::stable_hash(text)));
+      const std::optional<Place> here = furthest_place(name);
+      if (here >= place) continue;
+      support::write_file(folder(place) / name, text);
+      if (here) fs::remove(folder(*here) / name);
+    }
+  }
+}
+
+}  // namespace offtrace::triage
