@@ -11,6 +11,7 @@
 #include "cli/reduction_files.h"
 #include "cli/target_flags.h"
 #include "engine/syntax/parser.h"
+#include "harness/admission.h"
 #include "reducers/script.h"
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -114,9 +115,12 @@ class ReduceCommand final : public Command {
   int reduce_on_target(const ReductionFiles& files) {
     const std::unique_ptr<harness::Target> target = target_.open_one();
     reducers::ReduceOptions options = options_for(files, target.get());
+    announce_side_effects(*target, "thousands of times if it diverges");
+    const harness::Admission admission =
+        admit(input_.subject, input_.test, *target, options.limits);
+    input_.subject = admission.subject;
     const harness::Judgement judgement =
-        harness::Oracle(*target, {.limits = options.limits, .exhaustive = true})
-            .judge(input_.subject);
+        admission.judge(*target, {.limits = options.limits, .exhaustive = true});
     if (!judgement.diverges()) return refuse(*target, judgement);
 
     ordered_json others = ordered_json::array();
@@ -129,9 +133,16 @@ class ReduceCommand final : public Command {
                         {"kind", name_of(bug.judgement.kind)},
                         {"ini", bug.judgement.failing().configuration.ini}});
     };
-    const Reduction reduction = reducers::reduce(*target, input_.subject, judgement, options);
+    Reduction reduction = reducers::reduce(*target, input_.subject, judgement, options);
 
-    Input result{.name = out_, .subject = reduction.best.subject};
+    const Input result = files.read_result(reduction.best, *target, options.limits);
+    const harness::Configuration& failing = reduction.best.configuration;
+    // Some bugs hang on the layout of the heap, and so on the length of the script's path.
+    if (!harness::Oracle(*target, {.limits = options.limits})
+             .glance(result.subject, {&failing, 1})
+             .diverges())
+      reduction.notes.push_back(
+          fmt::format("the result depends on where it lies, and goes right as {}", out_));
 
     ordered_json json = report_json(result, *target, reduction.judgement);
     for (const char* field : {"file", "verdict", "line"}) json.erase(field);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/output_files.h"
+#include "harness/admission.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -78,10 +79,28 @@ void ReductionFiles::save(const reducers::Reproducer& reproducer, harness::Targe
   if (target == nullptr) {
     test.set_subject(reproducer.subject);
   } else {
-    test.set_expected_output(target->run(reproducer.subject, {}, {.limits = limits}).output);
     target->profile().write_test(reproducer.subject, reproducer.configuration, test);
+    test.remove("SKIPIF");
+    // The runner has settings and a name of its own for the program.
+    const harness::Subject subject = admit(test.subject_at(out_), test, *target, limits).subject;
+    test.set_expected_output(
+        target->run(subject, {}, {.limits = limits, .merges_errors = true}).output,
+        subject.place.value().real_path().native());
   }
   support::write_file(out_, test.text());
+}
+
+Input ReductionFiles::read_result(const reducers::Reproducer& best, harness::Target& target,
+                                  const harness::Limits& limits) const {
+  Input result = read_input(out_);
+  if (writes_test_) {
+    result.subject = admit(result.subject, result.test, target, limits).subject;
+  } else {
+    const std::optional<harness::Place> place = result.subject.place;
+    result.subject = best.subject.detached();
+    result.subject.place = place;
+  }
+  return result;
 }
 
 std::string ReductionFiles::save_other(const reducers::OtherBug& bug) const {

@@ -20,6 +20,9 @@ class ReductionFiles {
   // With a target, a .phpt gets the settings that show the bug and the right output.
   void save(const reducers::Reproducer& reproducer, harness::Target* target,
             const harness::Limits& limits) const;
+  // What save() wrote last, as the user will run it.
+  Input read_result(const reducers::Reproducer& best, harness::Target& target,
+                    const harness::Limits& limits) const;
   // Returns where it went: a new file such as `small.other-1.php`.
   std::string save_other(const reducers::OtherBug& bug) const;
 

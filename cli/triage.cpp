@@ -15,6 +15,7 @@
 #include "engine/syntax/parser.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/target_programs.h"
+#include "harness/admission.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -77,6 +78,7 @@ class TriageCommand final : public Command {
     result_.fates = list_fates(paths_);
     const Targets targets = target_.open_all();
     if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
+    announce_side_effects(*targets.front(), "thousands of times if it diverges");
     const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_, complain);
     triage::Triage triage(*targets.front(), options_for(targets));
     const triage::Journal journal(out_, setup_of(targets), folder.salvage());
@@ -108,7 +110,7 @@ class TriageCommand final : public Command {
     triage::TriageOptions options = {
         .folder = out_,
         .known = {known_.begin(), known_.end()},
-        .limits = target_.limits(harness::kGenerousLimits),
+        .limits = limits(),
         .ordinary_program = fuzz::ordinary_programs_for(targets.front()->info()),
         .jobs = target_.jobs(),
         .on_note = [](const std::string& note) { complain(note); }};
@@ -128,20 +130,24 @@ class TriageCommand final : public Command {
     return support::join_command(words);
   }
 
+  harness::Limits limits() const { return target_.limits(harness::kGenerousLimits); }
   triage::HitStore hits() const { return triage::HitStore(out_); }
 
   // An input on its way, and the file that keeps it once it has diverged.
   struct Case {
     harness::Subject subject;
+    std::optional<harness::Phpt> test;
     std::optional<triage::StoredHit> waiting;  // if the input is one of this folder's own hits
     std::filesystem::path kept;
   };
 
   Case open_case(const std::string& file, const Targets& targets) const {
-    Case opened = {read_input(file).subject};
-    if (!hits().holds(file)) return opened;
-    opened.waiting = triage::StoredHit::load(file);
-    opened.subject.script = opened.waiting->subject.script;
+    Input input = read_input(file);
+    if (!hits().holds(file)) return {std::move(input.subject), std::move(input.test)};
+    Case opened = {.waiting = triage::StoredHit::load(file)};
+    opened.subject = opened.waiting->subject;
+    // Its own settings are tried as well as the usual ones.
+    opened.subject.ini = input.subject.ini;
     if (opened.waiting->can_be_confirmed_on(targets.front()->info())) opened.kept = file;
     return opened;
   }
@@ -184,13 +190,18 @@ class TriageCommand final : public Command {
                                       ? input.waiting->origin
                                       : triage::Origin{.source = "input", .name = fate.file};
     for (const auto& target : targets) {
-      const harness::Judgement judgement = judge(input, origin, *target);
+      const harness::Admission admission =
+          input.waiting ? harness::Admission{input.subject}
+                        : admit(input.subject, input.test, *target, limits());
+      const harness::Judgement judgement =
+          admission.obstacle ? harness::Judgement::inconclusive(*admission.obstacle)
+                             : judge(input, admission.subject, origin, *target);
       if (!judgement.diverges()) {
         if (target == targets.front()) explain_no_divergence(judgement, fate);
         continue;
       }
       triage::Finding finding =
-          triage.examine(*target, input.subject, judgement,
+          triage.examine(*target, admission.subject, judgement,
                          [this](const reducers::OtherBug& other) { keep_other(other); });
       finding.origin = origin;
       finding.seconds_before = stopwatch_.elapsed().count();
@@ -200,20 +211,19 @@ class TriageCommand final : public Command {
   }
 
   // The input may be a pipe or a file that is about to go, so it is kept at its first divergence.
-  harness::Judgement judge(Case& input, const triage::Origin& origin,
-                           harness::Target& target) const {
-    harness::Oracle oracle(target, {.limits = target_.limits(harness::kGenerousLimits)});
-    harness::Judgement judgement =
-        oracle.glance(input.subject, target.profile().matrix(input.subject));
-    if (!judgement.diverges()) return judgement;
+  harness::Judgement judge(Case& input, const harness::Subject& subject,
+                           const triage::Origin& origin, harness::Target& target) const {
+    harness::Oracle oracle(target, {.limits = limits()});
+    harness::Judgement judgement = oracle.glance(subject, target.profile().matrix(subject));
+    if (!judgement.diverges()) return oracle.confirm(subject, std::move(judgement));
     // One of the folder's own that another target found goes on waiting for that one.
     const bool is_own = input.waiting && input.waiting->can_be_confirmed_on(target.info());
-    input.kept = is_own ? input.waiting->file
-                        : hits()
-                              .keep(target.profile(),
-                                    {input.subject, judgement.failing().configuration}, origin)
-                              .file;
-    judgement = oracle.confirm(input.subject, std::move(judgement));
+    input.kept =
+        is_own ? input.waiting->file
+               : hits()
+                     .keep(target.profile(), {subject, judgement.failing().configuration}, origin)
+                     .file;
+    judgement = oracle.confirm(subject, std::move(judgement));
     if (!judgement.diverges() && (!is_own || input.waiting->can_be_refuted_on(target.info())))
       hits().settle(input.kept, Place::Refuted, judgement.detail);
     return judgement;

@@ -27,6 +27,22 @@ void add_setting(Ini& ini, std::string_view name, std::string_view value) {
   present = name == "extension" && !present.empty() ? fmt::format("{},{}", present, value) : value;
 }
 
+std::vector<std::string> extensions_in(const Ini& ini) {
+  std::vector<std::string> names;
+  if (const auto list = ini.find("extension"); list != ini.end()) {
+    for (const std::string_view name : support::split(list->second, ',')) names.emplace_back(name);
+  }
+  return names;
+}
+
+void remove_extension(Ini& ini, std::string_view name) {
+  const std::vector<std::string> names = extensions_in(ini);
+  ini.erase("extension");
+  for (const std::string& other : names) {
+    if (other != name) add_setting(ini, "extension", other);
+  }
+}
+
 std::vector<std::string> php_arguments(const Ini& ini) {
   std::vector<std::string> arguments;
   for (const auto& [name, value] : ini) {

@@ -24,6 +24,8 @@ struct Configuration {
 
 // A later value replaces an earlier one, except that those of `extension` add up, with commas.
 void add_setting(Ini& ini, std::string_view name, std::string_view value);
+std::vector<std::string> extensions_in(const Ini& ini);
+void remove_extension(Ini& ini, std::string_view name);
 // The arguments that give php these settings: "-d", "name=value", and so on.
 std::vector<std::string> php_arguments(const Ini& ini);
 

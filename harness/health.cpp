@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
+#include <set>
 
 #include "harness/oracle.h"
 
@@ -61,14 +61,17 @@ class Saboteur final : public Target {
   Sabotage sabotage_;
 };
 
-HealthCheck assess(const Run& run) {
+// A function JIT that waits for code to get hot does not say whether it has compiled any, so only
+// the first row of each mode has to.
+HealthCheck assess(const Run& run, bool is_first_of_mode) {
   const Outcome& outcome = run.outcome;
   HealthCheck check{describe(run.configuration)};
   if (outcome.end != End::Finished) {
     check.detail = outcome.message;
   } else if (run.difference) {
     check.detail = "gets a simple loop wrong";
-  } else if (run.configuration.mode < Mode::Tracing) {
+  } else if (run.configuration.mode < Mode::Tracing ||
+             (run.configuration.mode == Mode::Function && !is_first_of_mode && !outcome.jit.ran)) {
     check = {check.name, true, "runs"};
   } else if (!outcome.jit.ran) {
     check.detail = "compiles nothing of a hot loop";
@@ -88,8 +91,10 @@ std::vector<HealthCheck> check_modes(Target& target, const Limits& limits) {
   const Subject subject{std::string(kHotProgram)};
   const Judgement judgement = Oracle(target, {.limits = limits, .exhaustive = true})
                                   .glance(subject, target.profile().matrix(subject));
-  std::vector<HealthCheck> checks(judgement.runs.size());
-  std::transform(judgement.runs.begin(), judgement.runs.end(), checks.begin(), assess);
+  std::vector<HealthCheck> checks;
+  std::set<Mode> modes;
+  for (const Run& run : judgement.runs)
+    checks.push_back(assess(run, modes.insert(run.configuration.mode).second));
   return checks;
 }
 

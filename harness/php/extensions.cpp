@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/configuration.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -42,10 +43,9 @@ std::vector<std::string> usual_extensions(const Build& build) {
 std::optional<std::string> load_extensions(const Build& build, std::span<const std::string> names,
                                            Ini& ini) {
   const auto lists = [](const Ini& settings, const std::string& name) {
-    if (!settings.contains("extension")) return false;
-    return std::ranges::any_of(
-        support::split(settings.at("extension"), ','),
-        [&](std::string_view file) { return std::filesystem::path(file).stem() == name; });
+    return std::ranges::any_of(extensions_in(settings), [&](std::string_view file) {
+      return std::filesystem::path(file).stem() == name;
+    });
   };
   for (const std::string& name : names) {
     if (is_built_in(build, name) || lists(ini, name) || lists(build.users, name)) continue;

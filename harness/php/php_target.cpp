@@ -77,6 +77,16 @@ bool runs_code(const std::string& script) {
   }
 }
 
+// PHP says so, and goes on, when the JIT does not work with some other setting or extension.
+std::string_view jit_warning_at_start_up(std::string_view output) {
+  const std::size_t end = output.find(" in Unknown on line 0\n");
+  if (end == std::string_view::npos) return {};
+  const std::string_view warning = support::trim(output.substr(0, end));
+  return warning.starts_with("Warning: ") && !contains(warning, "\n") && contains(warning, "JIT")
+             ? warning
+             : "";
+}
+
 class PhpTarget final : public Target, private Instrumentation {
  public:
   PhpTarget(Build build, Profile profile, std::shared_ptr<Lazy> lazy = std::make_shared<Lazy>())
@@ -113,6 +123,8 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!user_wants_log && options.counts_traces)
       outcome.errors = without_trace_log(outcome.errors);
 
+    if (const std::string_view refusal = jit_warning_at_start_up(outcome.output); !refusal.empty())
+      return {.end = End::Unavailable, .message = std::string(refusal)};
     // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
     // it fails or warns on any program at all.
     const bool warned_at_start_up = contains(outcome.output, " in Unknown on line 0\n");

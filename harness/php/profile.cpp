@@ -1,6 +1,7 @@
 #include "harness/php/profile.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -119,8 +120,12 @@ void Profile::write_test(const Subject& subject, const Configuration& configurat
     if (configuration.mode != Mode::Optimizer && is_set_by_runner(name))
       for_runner.ini.try_emplace(name, value);
   }
-  if (test.find("EXTENSIONS") == nullptr) test.set("EXTENSIONS", "opcache");
-  TargetProfile::write_test(subject, for_runner, test);
+  std::vector<std::string> extensions = extensions_in(subject.ini);
+  extensions.insert(extensions.begin(), "opcache");
+  test.set("EXTENSIONS", fmt::format("{}", fmt::join(extensions, "\n")));
+  Subject for_test = subject;
+  for_test.ini.erase("extension");
+  TargetProfile::write_test(for_test, for_runner, test);
 }
 
 }  // namespace offtrace::harness::php

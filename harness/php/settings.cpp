@@ -33,6 +33,10 @@ bool is_on(const Ini& ini, const std::string& name) {
   return value == "1" || value == "on" || value == "true" || value == "yes";
 }
 
+bool preloads(const Ini& ini) {
+  return ini.contains("opcache.preload") && !ini.at("opcache.preload").empty();
+}
+
 // The JIT that a value of opcache.jit asks for. In the digits CRTO, the trigger T is 5 for tracing.
 std::optional<Mode> jit_named_by(std::string value) {
   std::erase(value, '"');
@@ -85,11 +89,12 @@ std::vector<Configuration> Settings::matrix(const Subject& subject) const {
     add_once(rows, complete(mode, std::move(ini), subject));
   };
   add(Mode::Tracing, {{"opcache.jit_max_polymorphic_calls", "0"}});
-  add(Mode::Tracing, {{"opcache.jit", "1251"}});  // every instruction calls the VM's handler
-  add(Mode::Function,
-      {{"opcache.jit", "1235"}});  // enters a function in the middle, once it is hot
-  add(Mode::Function,
-      {{"opcache.jit", "1214"}});  // compiles each function alone, at its first call
+  // Every instruction calls the VM's handler.
+  add(Mode::Tracing, {{"opcache.jit", "1251"}});
+  // It enters a function in the middle, once that is hot.
+  add(Mode::Function, {{"opcache.jit", "1235"}});
+  // It compiles each function alone, at its first call, which PHP refuses to do with preloading.
+  if (!preloads(users_for(subject))) add(Mode::Function, {{"opcache.jit", "1214"}});
   return rows;
 }
 
@@ -155,10 +160,11 @@ Ini Settings::for_run(const Subject& subject, const Configuration& configuration
   if (configuration.mode == Mode::Interpreter) {
     ini["opcache.enable_cli"] = "0";
     const Ini users = users_for(subject);
-    const bool preloads = users.contains("opcache.preload") && !users.at("opcache.preload").empty();
+
     // A user's program may call opcache's functions, and only opcache can preload.
-    if (!extension_.empty() && (subject.place || preloads)) ini["zend_extension"] = extension_;
-    if (preloads) {
+    if (!extension_.empty() && (subject.place || preloads(users)))
+      ini["zend_extension"] = extension_;
+    if (preloads(users)) {
       for (const auto& [name, value] : users) {
         if (name.starts_with("opcache.preload")) ini[name] = value;
       }

@@ -23,14 +23,29 @@ bool drop_from_comment(Search& search) {
   return improved;
 }
 
+// What the program is given, in every mode.
+bool drop_from_subject(Search& search) {
+  const harness::Subject before = search.best().subject;
+  bool improved = false;
+  const auto drop = [&](const std::function<void(harness::Subject&)>& change) {
+    improved |= attempt(search, [&](Reproducer& next) { change(next.subject); });
+  };
+  for (const auto& setting : before.ini)
+    drop([&](harness::Subject& next) { next.ini.erase(setting.first); });
+  for (const std::string& name : harness::extensions_in(search.best().subject.ini))
+    drop([&](harness::Subject& next) { harness::remove_extension(next.ini, name); });
+  for (const auto& variable : before.environment)
+    drop([&](harness::Subject& next) { next.environment.erase(variable.first); });
+  if (!before.arguments.empty()) drop([](harness::Subject& next) { next.arguments.clear(); });
+  if (!before.input.empty()) drop([](harness::Subject& next) { next.input.clear(); });
+  return improved;
+}
+
 }  // namespace
 
 bool drop_settings(Search& search) {
   const Reproducer before = search.best();
-  bool improved = false;
-  for (const auto& setting : before.subject.ini) {
-    improved |= attempt(search, [&](Reproducer& next) { next.subject.ini.erase(setting.first); });
-  }
+  bool improved = drop_from_subject(search);
   if (search.parses()) {
     if (search.choose(at_defaults(search.profile(), search.best()))) return true;
     improved |= drop_from_comment(search);

@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "triage/reports/markdown.h"
+#include "triage/store/subject_json.h"
 
 namespace offtrace::triage {
 namespace {
@@ -171,6 +172,7 @@ Json finding_json(const Finding& finding, const std::string& id) {
       {"target", target_json},
       {"ini", reduction.best.configuration.ini},
       {"common_ini", bug.common_ini},
+      {"given", surroundings_json(reduction.best.subject)},
       {"env", target.environment},
       {"wrapper", target.wrapper},
       {"command", valid_utf8(bug.command)},
@@ -203,6 +205,7 @@ void read_finding_json(const Json& json, StoredFinding& finding) {
   finding.symptom = {*kind, *mode, json.value("crash_signature", "")};
   finding.ini = json.value("ini", harness::Ini());
   finding.common_ini = json.value("common_ini", harness::Ini());
+  read_surroundings(json.value("given", Json::object()), finding.given);
   finding.environment = json.value("env", harness::Ini());
   finding.wrapper = json.value("wrapper", finding.wrapper);
   finding.target = json.at("target").at("name");

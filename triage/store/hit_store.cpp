@@ -12,6 +12,7 @@
 #include "support/interrupt.h"
 #include "support/text.h"
 #include "triage/store/finding_json.h"
+#include "triage/store/subject_json.h"
 
 namespace offtrace::triage {
 namespace {
@@ -66,11 +67,12 @@ std::string hit_text(const harness::TargetProfile& target, const reducers::Repro
                  {"mode", name_of(hit.configuration.mode)},
                  {"ini", hit.configuration.ini},
                  {"common_ini", common},
-                 {"bytes", script.size()}};
+                 {"bytes", script.size()},
+                 {"given", surroundings_json(hit.subject)}};
   harness::Subject shown = hit.subject;
   if (!fits_in_test(script)) {
     shown.script = support::replace_all("\n" + script, "\n--", "\n --").substr(1);
-    record["script"] = std::vector<unsigned char>(script.begin(), script.end());
+    record["script"] = bytes_json(script);
   }
   shown.ini = hit.configuration.ini;
   shown.ini.insert(common.begin(), common.end());
@@ -86,14 +88,12 @@ void read_record(const Json& record, StoredHit& hit) {
       harness::find_mode(record.at("mode").get<std::string>());
   const std::size_t bytes = record.at("bytes");
   std::string& script = hit.subject.script;
-  if (record.contains("script")) {
-    const std::vector<unsigned char> exact = record["script"];
-    script.assign(exact.begin(), exact.end());
-  }
+  if (record.contains("script")) script = read_bytes(record["script"]);
   if (!mode || script.size() < bytes) throw support::Error(hit.file.string() + " is damaged");
   // A section ends in a newline, which the program may not have had.
   if (script.size() == bytes + 1 && script.ends_with('\n')) script.pop_back();
   hit.subject.ini = record.at("common_ini");
+  read_surroundings(record.at("given"), hit.subject);
   hit.configuration = {*mode, record.at("ini")};
   hit.origin = read_origin(record.at("origin"));
   hit.target = record.at("target").at("name");

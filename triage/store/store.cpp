@@ -32,7 +32,9 @@ void restore_repro(const StoredFinding& finding) {
 }  // namespace
 
 reducers::Reproducer StoredFinding::reproducer() const {
-  return {{support::read_file(repro()), common_ini}, {symptom.mode, ini}};
+  harness::Subject subject = given.with_script(support::read_file(repro()));
+  subject.ini = common_ini;
+  return {std::move(subject), {symptom.mode, ini}};
 }
 
 StoredFinding load_finding(const fs::path& folder) {
@@ -92,13 +94,15 @@ void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
 }
 
 Json summary_json(const StoredFinding& finding) {
+  harness::Environment environment = finding.given.environment;
+  environment.insert(finding.environment.begin(), finding.environment.end());
   return {{"id", finding.id},
           {"kind", name_of(finding.symptom.kind)},
           {"mode", name_of(finding.symptom.mode)},
           {"repro", valid_utf8(finding.repro().string())},
           {"ini", finding.ini},
           {"common_ini", finding.common_ini},
-          {"env", finding.environment},
+          {"env", environment},
           {"wrapper", finding.wrapper},
           {"target", finding.target},
           {"component", finding.component},

@@ -26,6 +26,7 @@ struct StoredFinding {
 
   harness::Ini ini;
   harness::Ini common_ini;
+  harness::Subject given;  // all but the script and the settings
   harness::Ini environment;
   std::vector<std::string> wrapper;
   std::string target;  // as TargetInfo names it
