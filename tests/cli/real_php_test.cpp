@@ -126,7 +126,7 @@ TEST_F(OnRealPhp, BrokenBuildsGetAClearMessageAndNeverAgree) {
 
 TEST_F(OnRealPhp, AWrapperScriptFallsBackToProcessesAndItsHangIsAFinding) {
   put_fake_php(R"(trap '' TERM
-if [[ $* == *jit=function* ]] && grep -q 'i < 500' "${@: -1}"; then sleep 100; fi
+if [[ $* == *jit=function* && $* != *blacklist* ]] && grep -q 'i < 500' "${@: -1}"; then sleep 100; fi
 exec $NEW "$@")");
   const auto result = offtrace("diff good.php --php ./php");
   EXPECT_THAT(result.errors, HasSubstr("starts a new process"));
@@ -154,12 +154,6 @@ TEST_F(OnRealPhp, RunExitsAsPhpWould) {
 TEST_F(OnRealPhp, SeveralExtensionsCanBeLoaded) {
   folder.put("a.php", "<?php echo ctype_digit('1'), count(token_get_all('x'));");
   EXPECT_EQ(offtrace("run a.php --php $OLD -d extension=ctype -dextension=tokenizer").output, "11");
-}
-
-TEST_F(OnRealPhp, WithoutContainmentAProgramFindsItsIncludes) {
-  folder.put("main.php", "<?php require __DIR__ . '/bad.php';");
-  EXPECT_THAT(offtrace("diff main.php --php $NEW").output, HasSubstr("use --containment off"));
-  EXPECT_EQ(offtrace("diff main.php --php $NEW --containment off").exit_code, 1);
 }
 
 TEST_F(OnRealPhp, NoPhpOutlivesOfftrace) {

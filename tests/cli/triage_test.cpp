@@ -49,7 +49,7 @@ TEST_F(Triage, GivesOneFindingForEachCauseAndAccountsForEveryInput) {
   folder_.put("hits/crash-0a1b2c", kStaleFlags);
   folder_.put("hits/fine.php", "<?php echo 1;");
   folder_.put("hits/broken.php", "<?php echo (;");
-  folder_.put("hits/random.php", "<?php echo random_int(0, PHP_INT_MAX);");
+  folder_.put("hits/random.php", "<?php echo getmypid();");
   const auto result = offtrace("triage hits missing.php --out out --json" + on_php());
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   const json report = json::parse(result.output);

@@ -58,8 +58,15 @@ bool is_out_of_place(long double number, const std::set<long double>& usual) {
 // Such as hexadecimal, a hash or Base64.
 bool is_encoded(const std::string& word) {
   const auto is_hexadecimal = [](unsigned char letter) { return std::isxdigit(letter) != 0; };
+  const auto are_capitals = [](unsigned char one, unsigned char next) {
+    return std::isupper(one) != 0 && std::isupper(next) != 0;
+  };
+  const bool is_jumbled =
+      std::ranges::adjacent_find(word, are_capitals) != word.end() &&
+      std::ranges::any_of(word, [](unsigned char letter) { return std::islower(letter) != 0; });
   return word.size() >= tuning::kShortestEncodedAddress &&
-         (std::ranges::any_of(word, is_decimal_digit) || std::ranges::all_of(word, is_hexadecimal));
+         (is_jumbled || std::ranges::any_of(word, is_decimal_digit) ||
+          std::ranges::all_of(word, is_hexadecimal));
 }
 
 // Stored outputs have some bytes spelled out as \xNN already, so all are compared in that form.

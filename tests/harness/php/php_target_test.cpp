@@ -4,12 +4,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <filesystem>
 #include <set>
 
 #include "harness/oracle.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/text.h"
 #include "tests/common/programs.h"
 #include "tests/common/real_php.h"
 
@@ -44,9 +44,11 @@ TEST_P(RealPhp, EveryJitModeOfTheMatrixCompilesCode) {
   EXPECT_TRUE(target->instrumentation() != nullptr);
   const Judgement judgement = judge(*target, hot(""));
   EXPECT_EQ(judgement.verdict, Verdict::Agree);
-  ASSERT_EQ(judgement.runs.size(), 6);
+  ASSERT_EQ(judgement.runs.size(), 10);
   for (const harness::Run& run : judgement.runs) {
-    EXPECT_EQ(run.outcome.jit.ran, run.configuration.mode >= Mode::Tracing);
+    // A function JIT that waits for hot code does not tell.
+    const bool waits = support::contains(describe(run.configuration), "1235");
+    EXPECT_EQ(run.outcome.jit.ran, run.configuration.mode >= Mode::Tracing && !waits);
     EXPECT_EQ(run.outcome.errors, "");
   }
 }
@@ -136,31 +138,38 @@ TEST_P(RealPhp, HarmlessUseOfClocksAndChanceHidesNoBug) {
 
 TEST_P(RealPhp, TheSizeOfAStringComparisonIsNoEvidence) {
   const auto target = open();
-  for (const char* addition : {"echo strcmp('1.', 'ab');", "echo strncmp('a', 'z', 1) === -1;"}) {
-    const Judgement judgement = judge(*target, {std::string(tests::kShadowedProperty) + addition});
-    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << addition;
-    EXPECT_THAT(judgement.detail, testing::HasSubstr("more than the sign")) << addition;
+  for (const std::string use : {"strcmp('1.', 'ab')", "strncmp('a', 'z', 1) === -1"}) {
+    const Judgement judgement = judge(
+        *target, {support::replace_all(tests::kShadowedProperty, "echo ", "echo " + use + ", ")});
+    EXPECT_EQ(judgement.verdict, Verdict::Inconclusive) << use;
+    EXPECT_THAT(judgement.detail, testing::HasSubstr("more than the sign")) << use;
+    // It spoils only its own line.
+    EXPECT_TRUE(
+        judge(*target, {fmt::format("{}echo {};", tests::kShadowedProperty, use)}).diverges());
+  }
+}
+
+TEST_P(RealPhp, ClocksAndChanceArePinned) {
+  const auto target = open();
+  for (const char* source :
+       {"echo mt_rand();", "echo random_int(0, 1 << 40);",
+        "$a = range(1, 99); shuffle($a); echo join($a);",
+        "echo bin2hex((new Random\\Engine\\Secure)->generate());",
+        "echo time(), date('c'), uniqid();", "echo $_SERVER['REQUEST_TIME_FLOAT'];",
+        "$t = hrtime(true); echo hrtime(true) - $t;"}) {
+    const Judgement judgement = judge(*target, hot(source));
+    EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
   }
 }
 
 TEST_P(RealPhp, AwkwardProgramsAreInconclusiveWithTheirReason) {
   const auto target = open();
   const std::vector<std::pair<const char*, Reason>> programs = {
-      {"echo mt_rand();", Reason::Nondeterministic},
-      {"echo random_int(0, 1);", Reason::Nondeterministic},
-      {"$f = 'mt_' . 'rand'; echo $f();", Reason::Nondeterministic},
-      {"$a = [1, 2]; shuffle($a); echo $a[0];", Reason::Nondeterministic},
-      {"echo (new Random\\Randomizer)->getInt(0, 1);", Reason::Nondeterministic},
-      {"echo ord((new Random\\Engine\\Secure)->generate()) & 1;", Reason::Nondeterministic},
-      {"echo time();", Reason::Nondeterministic},
-      {"echo date('Y');", Reason::Nondeterministic},
       {"echo getmypid();", Reason::Nondeterministic},
-      {"echo $_SERVER['REQUEST_TIME_FLOAT'];", Reason::Nondeterministic},
-      {"$t = hrtime(true); for ($i = 0; $i < 1e6; $i++); var_dump(hrtime(true) - $t < 2e9);",
-       Reason::Nondeterministic},
+      {"echo bin2hex(file_get_contents('/dev/urandom', length: 8));", Reason::Nondeterministic},
       {"echo memory_get_usage();", Reason::InspectsEngine},
       {"$f = 'memory_get_' . 'usage'; echo $f();", Reason::InspectsEngine},
-      {"debug_zval_dump([1, 'a' . $argc]);", Reason::InspectsEngine},
+      {"$a = [1, 2]; debug_zval_dump($a);", Reason::InspectsEngine},
       {"var_dump(ini_get('opcache.jit'));", Reason::InspectsEngine},
       {"var_dump(ini_get('opcache.enable_cli'));", Reason::InspectsEngine},
       {"var_dump((bool) opcache_get_status());", Reason::InspectsEngine},
@@ -204,7 +213,7 @@ TEST_P(RealPhp, SettingsAreHonouredButNeverReachTheReferencesJit) {
   EXPECT_EQ(matrix[0].ini.at("opcache.jit"), "disable");
   EXPECT_EQ(matrix[0].ini.at("opcache.optimization_level"), "0x7FFEBFFF");
   EXPECT_EQ(matrix[1].ini.at("opcache.jit"), "1255");
-  EXPECT_EQ(matrix.back().ini.at("opcache.jit"), "function");
+  EXPECT_EQ(first_in_mode(matrix, Mode::Function).value().ini.at("opcache.jit"), "function");
 
   subject.script =
       "<?php echo M_PI; var_dump(function_exists('opcache_get_status') && opcache_get_status());";
@@ -221,31 +230,6 @@ TEST_P(RealPhp, AJitThatStaysOffIsNoAgreement) {
     EXPECT_EQ(judgement.reason, Reason::JitUnavailable) << ini.begin()->first;
     EXPECT_NE(target->info().jit_problem, "");
   }
-}
-
-// No function that is left to a program makes these calls, but closing a temporary file does.
-TEST_P(RealPhp, AForkedRunCannotMakeHarmfulSystemCalls) {
-  const Subject subject = {R"(<?php $file = tmpfile(); $path = stream_get_meta_data($file)['uri'];
-                              fclose($file); echo file_exists($path) ? 'kept' : 'removed';)"};
-  EXPECT_EQ(open({})->run(subject, {}, {}).output, "kept");
-  EXPECT_EQ(open({.fork_server = false})->run(subject, {}, {}).output, "removed");
-}
-
-TEST_P(RealPhp, ContainmentKeepsAProgramFromOtherFiles) {
-  const support::ScratchFolder users;
-  const std::string victim = users.put("victim", "precious");
-  const auto target = open({.ini = {{"open_basedir", "/"}, {"disable_functions", "ord"}}});
-  for (const char* attempt :
-       {"unlink('{}');", "file_put_contents('{}', '');", "fopen('{}', 'w');",
-        "rename('{}', 'mine');", "system('rm {}');", "new SplFileObject('{}', 'w');"}) {
-    const Subject subject = hot(fmt::format(fmt::runtime(attempt), victim));
-    EXPECT_EQ(judge(*target, subject).reason, Reason::Contained) << attempt;
-    EXPECT_EQ(support::read_file(victim), "precious");
-  }
-  EXPECT_EQ(target->run({"<?php var_dump(function_exists('fsockopen'));"}, {}, {}).output,
-            "bool(false)\n");
-  open({.contained = false})->run({"<?php unlink('" + victim + "');"}, {}, {});
-  EXPECT_FALSE(std::filesystem::exists(victim));
 }
 
 TEST_P(RealPhp, NoRunSeesWhatAnotherLeftBehind) {

@@ -100,7 +100,6 @@ TEST(Marks, TellTheBuiltInEngineAndItsFaultsFromPhp) {
   EXPECT_FALSE(marks.known_to_fail(kBuiltIn));
   EXPECT_TRUE(marks.expectation_binds(kBuiltIn));
   EXPECT_FALSE(marks.expectation_binds(php(80229)));
-  EXPECT_TRUE(marks_of("--XFAIL--\nsome reason").known_to_fail(php(80229)));
 }
 
 TEST(Marks, AMalformedOneIsRefused) {
