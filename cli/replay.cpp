@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/judgement_report.h"
+#include "cli/output_files.h"
 #include "cli/target_flags.h"
 #include "support/files.h"
 #include "support/in_order.h"
@@ -169,6 +170,7 @@ class ReplayCommand final : public Command {
                            junit_file_);
     }
     if (std::error_code ignored; std::filesystem::is_other(junit_file_, ignored)) return;
+    check_junit_file(junit_file_);
     const junit::Suite unfinished{"offtrace", {{"replay", junit::Result::Error, "did not finish"}}};
     support::write_file(junit_file_, junit::to_xml({&unfinished, 1}));
   }

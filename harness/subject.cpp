@@ -16,8 +16,8 @@ std::filesystem::path Place::real_path() const {
 }
 
 Subject Subject::with_script(std::string text) const {
-  Subject edited = {std::move(text), ini,      files, arguments, input,
-                    environment,     requests, place, is_test,   cleanup};
+  Subject edited = {std::move(text), ini,   files,   arguments, input,         environment,
+                    requests,        place, is_test, cleanup,   has_real_clock};
   if (edited.place) edited.place->holds_script = false;
   return edited;
 }

@@ -40,6 +40,8 @@ struct Subject {
   bool is_test = false;  // it gets the settings and variables of php-src's run-tests.php
   std::string cleanup;   // a script that undoes what it wrote, for runs that are not contained
 
+  bool has_real_clock = false;  // and not one that is pinned
+
   // The way to edit a subject, since it keeps all the rest.
   Subject with_script(std::string text) const;
 

@@ -44,8 +44,8 @@ inline constexpr Seconds kPatienceForRerun{10};
 inline constexpr long double kLargestPlainError = 65'536;
 // An address that is read as a float is below 1e-308. This leaves room for arithmetic on it.
 inline constexpr long double kSmallestPlainFloat = 1e-100L;
-// The six bytes of an address, in Base64.
-inline constexpr std::size_t kShortestEncodedAddress = 8;
+// The six bytes of an address in Base64, if the last is a sign and not a letter.
+inline constexpr std::size_t kShortestEncodedAddress = 7;
 
 // Cures
 

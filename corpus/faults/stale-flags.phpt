@@ -1,7 +1,7 @@
 --TEST--
 The same bit tested twice, with other comparisons in between
 --DESCRIPTION--
-known-failure: fault stale-flags
+known-failure: fault stale-flags, php 8.2
 --FILE--
 <?php
 function tally(int $rounds) {

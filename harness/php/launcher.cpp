@@ -108,6 +108,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     protocol::Brief& brief = control_.brief();
     brief.stands_in = stands_in(subject) && !needs_.real_script;
     brief.pins = launch.options.on_output ? protocol::Pins() : launch.pins;
+    if (subject.has_real_clock) brief.pins.epoch = 0;
     // What an uncontained run stores is real, so its time has to be too.
     if (options_.containment == Containment::Off && brief.pins.epoch != 0)
       brief.pins.epoch =

@@ -128,13 +128,16 @@ class PhpTarget final : public Target, private Instrumentation {
     // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
     // it fails or warns on any program at all.
     const bool warned_at_start_up = contains(outcome.output, " in Unknown on line 0\n");
-    if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) return outcome;
+    const auto did_work = [&] { return !outcome.output.empty() || runs_code(subject.script); };
+    if (outcome.jit.ran && outcome.end == End::Finished && !warned_at_start_up) {
+      outcome.jit.ran = did_work();  // the return from an empty file makes a trace too
+      return outcome;
+    }
     const Readiness& readiness = readiness_of(configuration.mode, for_probe(ini));
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
     // The function JIT keeps no log, but takes every script that PHP can compile.
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
-                       !may_not_have_compiled(outcome) &&
-                       (!outcome.output.empty() || runs_code(subject.script));
+                       !may_not_have_compiled(outcome) && did_work();
     return outcome;
   }
 

@@ -79,6 +79,9 @@ Replayed assess(const Subject& subject, const Judgement& judgement,
     return {Status::Passed,
             as_expected ? "" : "this version prints otherwise, but its modes agree"};
   }
+  if (judgement.reason == Reason::JitUnavailable && reference.end == End::Finished && expectation &&
+      target.info().jit_problem.empty())
+    return {Status::Passed, "its own settings keep the JIT off"};
   if (expectation && varies_within_expectation(judgement, *expectation, printed_by)) return {};
   return {Status::Inconclusive, fmt::format("{}: {}", name_of(judgement.reason), judgement.detail)};
 }
@@ -102,18 +105,28 @@ Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits) 
   std::optional<Expectation> expectation;
   if (entry.test) expectation.emplace(*entry.test);
 
-  const auto try_once = [&] {
-    Judgement judgement = admission.judge(target, {.limits = limits, .exhaustive = true});
-    Replayed replayed = assess(subject, judgement, expectation,
+  const auto try_once = [&](const Admission& admitted) {
+    Judgement judgement = admitted.judge(target, {.limits = limits, .exhaustive = true});
+    Replayed replayed = assess(admitted.subject, judgement, expectation,
                                entry.marks.expectation_binds(target.info()), target, limits);
     replayed.judgement = std::move(judgement);
     return replayed;
   };
-  Replayed replayed = try_once();
-  if (replayed.status == Status::Regressed && admission.is_flaky) replayed = try_once();
+  Replayed replayed = try_once(admission);
+  if (replayed.status == Status::Regressed && admission.is_flaky) replayed = try_once(admission);
+  // A test may wait for a timer, which a pinned clock outruns.
+  if (replayed.status == Status::Regressed && !replayed.judgement.diverges() &&
+      !target.info().has_side_effects) {
+    Admission unpinned = admission;
+    unpinned.subject.has_real_clock = true;
+    replayed = try_once(unpinned);
+  }
   replayed.subject = subject;
   if (admission.is_expected_to_fail || entry.marks.known_to_fail(target.info())) {
-    if (replayed.status == Status::Regressed) replayed.status = Status::KnownFailure;
+    const bool sees_the_engine = replayed.status == Status::Inconclusive &&
+                                 replayed.judgement.reason == Reason::InspectsEngine;
+    if (replayed.status == Status::Regressed || sees_the_engine)
+      replayed.status = Status::KnownFailure;
     if (replayed.status == Status::Passed) replayed.status = Status::NowFixed;
   }
   return replayed;

@@ -155,6 +155,9 @@ TEST_F(Tests, AreReadAsPhpsRunnerReadsThem) {
            "--FILE--\n<?php echo (int) ini_get('docref_ext') + ini_get('ignore_repeated_errors') + "
            "(ini_get('docref_ext') === '.html');" +
                expects_one,
+           "--INI--\nopcache.enable=0\n--FILE--\n1" + expects_one,
+           std::string("--FILE--\n<?php set_time_limit(1); for ($t = time(); time() < $t + "
+                       "9;);\n--EXPECTF--\nFatal error: Maximum execution time%s"),
            "--SKIPIF--\n<?php echo 'info fine';\n--FILE--\n1" + expects_one,
            "--FILE--\n<?php touch('made'); echo 1;\n--CLEAN--\n<?php unlink('made');" + expects_one,
            std::string("--FILE--\n1\n--EXPECT_EXTERNAL--\none.txt"),

@@ -2,6 +2,14 @@
 `$i | ($i | 8)` keeps its value when it is folded
 --DESCRIPTION--
 known-failure: php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
 --FILE--
 <?php
 function mix() {

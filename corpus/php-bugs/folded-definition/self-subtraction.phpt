@@ -2,6 +2,14 @@
 A variable that is overwritten with a value that folds to zero
 --DESCRIPTION--
 known-failure: php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=function
+opcache.jit_buffer_size=64M
 --FILE--
 <?php
 function f($a) {

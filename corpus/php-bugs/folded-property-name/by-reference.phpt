@@ -2,6 +2,12 @@
 A reference to a property whose name folds to a constant
 --DESCRIPTION--
 known-failure: php 8.2, php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
 --FILE--
 <?php
 class A {

@@ -2,6 +2,12 @@
 A loop counter that starts as an int and steps by a float, around a call
 --DESCRIPTION--
 known-failure: php 8.2
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
 --FILE--
 <?php
 function f(int $a, $b, $c) {

@@ -2,6 +2,18 @@
 A match whose default arm gives a float
 --DESCRIPTION--
 known-failure: php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
 --FILE--
 <?php
 function f() {

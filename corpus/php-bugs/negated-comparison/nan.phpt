@@ -2,6 +2,12 @@
 The negation of a comparison with NAN
 --DESCRIPTION--
 known-failure: php 8.2, php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
 --FILE--
 <?php
 const X = NAN;

@@ -2,6 +2,12 @@
 A constant array that is spread after an unknown key
 --DESCRIPTION--
 known-failure: php 8.2, php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable=1
+opcache.enable_cli=1
+opcache.file_update_protection=0
 --FILE--
 <?php
 function f($a) {
