@@ -32,7 +32,7 @@ class KeptHits : public CampaignTest {
 
   // Returns the hits that the folder has held at any time.
   Names kill_at_random(const std::string& line, const std::string& out) {
-    constexpr int kKills = 12;
+    constexpr int kKills = 50;
     support::Random random(1);
     Names seen;
     for (int kill = 0; kill < kKills; ++kill) {

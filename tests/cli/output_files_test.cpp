@@ -25,7 +25,8 @@ TEST_F(OutputFiles, NeverReplaceWhatTheyShouldNot) {
         "ln -s mine.php link.php; o reduce mine.php --out link.php --test true",
         "o reduce mine.php --out test.php --test \"true $PWD/test.php\"",
         "o reduce mine.php --out notes.txt --test true", "o report c -o mine.php", "o report c",
-        "o report c -o c/stats.json", "o gen --out .", "o fuzz --runs 1 --out other"}) {
+        "o report c -o c/stats.json", "o replay mine.php --junit notes.txt", "o gen --out .",
+        "o fuzz --runs 1 --out other"}) {
     EXPECT_EQ(shell(std::string(R"(o() { "$OFFTRACE" "$@"; }; )") + line).exit_code, 2) << line;
     for (const auto& [name, text] : files)
       EXPECT_EQ(support::read_file(folder_ / name), text) << line;
