@@ -82,7 +82,9 @@ std::string divergence_text(const Input& input, const harness::Target& target,
                           parting->channel != harness::kStatusChannel;
   std::string text = lines_part ? where_runs_part(*parting, failing.configuration.mode, coloured)
                                 : fmt::format("  {}\n", printable(judgement.detail));
-  if (judgement.kind == harness::Kind::Crash) text += start_of_report(failing.outcome.errors);
+  if (judgement.kind == harness::Kind::Crash)
+    text +=
+        start_of_report(failing.outcome.errors + support::join(failing.outcome.backtrace, "\n"));
   for (const harness::Run& run : judgement.runs) {
     if (&run == &failing || !run.difference) continue;
     text += fmt::format("  also differs in {}\n", printable(describe(run.configuration)));
@@ -117,6 +119,7 @@ ordered_json run_json(const harness::Run& run) {
   if (run.difference) json["difference"] = name_of(*run.difference);
   if (outcome.end != harness::End::Finished) json["message"] = valid_utf8(outcome.message);
   if (outcome.end == harness::End::Crashed) {
+    json["backtrace"] = outcome.backtrace;
     json["report"] = valid_utf8(std::string_view(outcome.errors).substr(0, kOutputInJson));
   }
   return json;

@@ -67,6 +67,7 @@ struct Outcome {
   bool has_told_why = false;  // the output says what `message` does
   // Of a crash or a failed check: what stays the same while the program shrinks.
   std::string signature;
+  std::vector<std::string> backtrace;  // of a crash of real PHP, innermost first
   // Built-in engine, with checkers or `lockstep=1`: "trace 1, exit 8, line 9: $x is 0, the
   // interpreter has 1", and what stays of that while the program shrinks.
   std::string first_wrong_exit;

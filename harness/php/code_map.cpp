@@ -92,11 +92,8 @@ std::string CodeMap::describe(Edge edge) const {
   const Module& module = (branch_of(edge) & kInExtension) != 0 ? modules_.back() : modules_.front();
   const Address address = branch_of(edge) & ~kInExtension;
   std::string place = fmt::format("{}+{:#x}", module.name, address);
-  const ElfFile::Function* function = module.symbols.function_at(address);
-  if (function == nullptr) return place;
-  // GCC's copies of a function are named like "name.isra.0".
-  const std::string& name = function->name;
-  return fmt::format("{} ({})", name.substr(0, name.find('.')), place);
+  const std::string name = module.symbols.name_at(address);
+  return name.empty() ? place : fmt::format("{} ({})", name, place);
 }
 
 }  // namespace offtrace::harness::php

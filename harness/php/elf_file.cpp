@@ -47,7 +47,7 @@ class Reader {
   std::uint64_t size_ = 0;
 };
 
-std::string name_at(const std::string& names, std::size_t offset) {
+std::string text_at(const std::string& names, std::size_t offset) {
   return offset < names.size() ? names.c_str() + offset : "";
 }
 
@@ -58,6 +58,12 @@ const ElfFile::Function* ElfFile::function_at(std::uint64_t address) const {
   if (after == functions.begin()) return nullptr;
   const auto& [start, function] = *std::prev(after);
   return address - start < function.size ? &function : nullptr;
+}
+
+std::string ElfFile::name_at(std::uint64_t address) const {
+  const Function* function = function_at(address);
+  // GCC's copies of a function are named like "name.isra.0".
+  return function == nullptr ? "" : function->name.substr(0, function->name.find('.'));
 }
 
 ElfFile ElfFile::read(const std::filesystem::path& path) {
@@ -74,7 +80,7 @@ ElfFile ElfFile::read(const std::filesystem::path& path) {
   ElfFile elf;
   const std::string section_names = contents(header.e_shstrndx);
   for (const Elf64_Shdr& section : sections) {
-    if (name_at(section_names, section.sh_name) == ".text") {
+    if (text_at(section_names, section.sh_name) == ".text") {
       elf.text_address = section.sh_addr;
       elf.text = reader.bytes(section.sh_offset, section.sh_size);
     } else if (section.sh_type == SHT_SYMTAB || section.sh_type == SHT_DYNSYM) {
@@ -82,7 +88,7 @@ ElfFile ElfFile::read(const std::filesystem::path& path) {
       for (const Elf64_Sym& symbol :
            reader.table<Elf64_Sym>(section.sh_offset, section.sh_size / sizeof(Elf64_Sym))) {
         if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0)
-          elf.functions[symbol.st_value] = {name_at(names, symbol.st_name), symbol.st_size};
+          elf.functions[symbol.st_value] = {text_at(names, symbol.st_name), symbol.st_size};
       }
     }
   }

@@ -21,6 +21,9 @@ struct ElfFile {
 
   const Function* function_at(std::uint64_t address) const;  // or null
 
+  // As the source has it, or empty.
+  std::string name_at(std::uint64_t address) const;
+
   // Throws support::Error.
   static ElfFile read(const std::filesystem::path& path);
 };

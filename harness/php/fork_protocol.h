@@ -32,6 +32,24 @@ struct Pins {
   std::uint64_t seed = 0;  // 0 for real chance
 };
 
+// An array of Patch in order of address, in the control folder. There are too many for a Brief.
+inline constexpr const char* kBreakpointFile = "breakpoints";
+
+// An address in php's code, as its ELF file has it. This bit says that the file is opcache.so.
+using Address = std::uint32_t;
+inline constexpr Address kInExtension = 1U << 30;
+
+// One byte of php's code to replace, in the child alone. A breakpoint is taken out again when it
+// is first reached, and the child notes that in the file.
+struct Patch {
+  Address address;
+  std::uint8_t byte;
+  std::uint8_t replaced = 0;
+  bool reached = false;
+  std::uint8_t padding = 0;
+};
+inline constexpr std::uint8_t kBreakpoint = 0xCC;
+
 using PathText = std::array<char, 4096>;
 
 // One run. It takes effect when php opens its script, which is after start-up.
@@ -52,7 +70,12 @@ struct Brief {
   // For a server's child.
   std::uint16_t milliseconds;  // unless 0, it ends by SIGVTALRM after this much processor time
   bool long_log;               // buffer standard error, and so lose its end if the run is killed
-  bool patched;                // apply kPatchFile first
+  bool rewinds;                // then serve the next run too, if it can
+  bool has_breakpoints;        // in kBreakpointFile
+  std::uint16_t patch_count;
+  std::array<Patch, 4096> patches;  // in order of address
+
+  bool is_patched() const { return has_breakpoints || patch_count > 0; }
 
   // So far only the user's wrapper has run. The library clears this as php is loaded.
   std::atomic<bool> awaits_php;
@@ -63,26 +86,13 @@ struct Brief {
     bool has_ubsan;
     std::uint64_t clock_readings;
     std::uint64_t random_draws;
+    // Of a crash. Each line has an address, its file and the symbol there, between tabs,
+    // or else says why it is in no file.
+    PathText backtrace;
+    std::array<char, 256> crashed_in;  // the function of the program
+    std::uint32_t crashed_at_line;
   } report;
 };
-
-// An array of Patch in order of address, in the control folder.
-inline constexpr const char* kPatchFile = "patches";
-
-// An address in php's code, as its ELF file has it. This bit says that the file is opcache.so.
-using Address = std::uint32_t;
-inline constexpr Address kInExtension = 1U << 30;
-
-// One byte of php's code to replace, in the child alone. A breakpoint is taken out again when it
-// is first reached, and the child notes that in the file.
-struct Patch {
-  Address address;
-  std::uint8_t byte;
-  std::uint8_t replaced = 0;
-  bool reached = false;
-  std::uint8_t padding = 0;
-};
-inline constexpr std::uint8_t kBreakpoint = 0xCC;
 
 // A wait status travels inverted, and so negative, which tells it from a process id.
 constexpr int ending_from(int wait_status) {

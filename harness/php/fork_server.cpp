@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "harness/php/containment/means.h"
+#include "harness/tuning.h"
 
 namespace offtrace::harness::php {
 namespace {
@@ -47,6 +48,7 @@ std::optional<support::ProcessResult> ForkServer::run(protocol::Brief& brief,
     brief.milliseconds = static_cast<std::uint16_t>(1 + 1000 * limits.timeout.count());
     limits.timeout = 3 * limits.timeout + kShortLimit / 4;
   }
+  if (++runs_ < tuning::kRunsBeforeRewinding) brief.rewinds = false;
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
   if (!channel.write_all("!")) return std::nullopt;

@@ -31,6 +31,7 @@ class ForkServer {
   std::unique_ptr<Cell> cell_;
   support::Child process_;
   support::ProcessResult start_up_;  // what php printed before the fork belongs to every run
+  std::uint64_t runs_ = 0;
   bool ready_ = true;
 };
 

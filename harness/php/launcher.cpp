@@ -46,13 +46,19 @@ Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options
 }
 
 Outcome Launcher::run_patched(const Subject& subject, Ini ini, const RunOptions& options,
-                              std::span<protocol::Patch> patches) {
-  const std::span bytes(reinterpret_cast<char*>(patches.data()), patches.size_bytes());
+                              std::span<const protocol::Patch> patches) {
+  if (patches.size() > control_.brief().patches.size())
+    return {.end = End::Unavailable, .message = "there are too many patches"};
+  return launch({subject, std::move(ini), options, options_.pins, patches});
+}
+
+void Launcher::watch(const Subject& subject, Ini ini, const RunOptions& options,
+                     std::span<protocol::Patch> breakpoints) {
+  const std::span bytes(reinterpret_cast<char*>(breakpoints.data()), breakpoints.size_bytes());
   const std::filesystem::path file =
-      control_.put(protocol::kPatchFile, {bytes.data(), bytes.size()});
-  Outcome outcome = launch({subject, std::move(ini), options, options_.pins, /*patched=*/true});
+      control_.put(protocol::kBreakpointFile, {bytes.data(), bytes.size()});
+  launch({subject, std::move(ini), options, options_.pins, {}, /*has_breakpoints=*/true});
   std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-  return outcome;
 }
 
 Outcome Launcher::launch(Launch launch) {
@@ -89,7 +95,7 @@ Outcome Launcher::launch(Launch launch) {
     };
   }
   Attempt last = attempt(launch, limits);
-  while (!launch.patched && meet_needs(subject, last.aftermath)) {
+  while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
     made = 0;
     last = attempt(launch, limits);
   }
@@ -116,7 +122,11 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.restrains = options_.containment == Containment::Strict;
     brief.milliseconds = 0;
     brief.long_log = launch.options.feedback;
-    brief.patched = launch.patched;
+    brief.has_breakpoints = launch.has_breakpoints;
+    brief.patch_count =
+        std::ranges::copy(launch.patches, brief.patches.begin()).out - brief.patches.begin();
+    // A user's program may change more of its process than rewinding puts back.
+    brief.rewinds = !subject.place && !launch.has_breakpoints;
     brief.awaits_php = false;
     brief.report = {};
     return command;
@@ -127,7 +137,8 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
       return std::move(*forked);
   }
-  return launch.patched ? Attempt() : run_fresh(prepare(/*for_server=*/false), subject, limits);
+  return launch.is_patched() ? Attempt()
+                             : run_fresh(prepare(/*for_server=*/false), subject, limits);
 }
 
 // Returns whether the run is to be made again, in a cell that has more.

@@ -28,10 +28,12 @@ class Launcher {
     return run(subject, std::move(ini), options, options_.pins);
   }
   Outcome run(const Subject& subject, Ini ini, const RunOptions& options, protocol::Pins pins);
-  // The same in a child whose code is patched first, if there is a fork server. Notes in `patches`
-  // which breakpoints were reached.
+  // The same in a child whose code is patched first, if there is a fork server.
   Outcome run_patched(const Subject& subject, Ini ini, const RunOptions& options,
-                      std::span<protocol::Patch> patches);
+                      std::span<const protocol::Patch> patches);
+  // Notes in `breakpoints` which of them such a run reaches.
+  void watch(const Subject& subject, Ini ini, const RunOptions& options,
+             std::span<protocol::Patch> breakpoints);
 
   bool has_forked() const { return has_forked_; }
   // What the library said of the last run.
@@ -43,7 +45,10 @@ class Launcher {
     Ini ini;
     const RunOptions& options;
     protocol::Pins pins;
-    bool patched = false;
+    std::span<const protocol::Patch> patches;
+    bool has_breakpoints = false;
+
+    bool is_patched() const { return has_breakpoints || !patches.empty(); }
   };
   struct Attempt {
     std::optional<support::ProcessResult> process;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "engine/syntax/parser.h"
+#include "harness/php/backtrace.h"
 #include "harness/php/build.h"
 #include "harness/php/code_map.h"
 #include "harness/php/experiments.h"
@@ -56,6 +57,7 @@ struct Readiness {
 struct Lazy {
   std::once_flag has_map;
   std::optional<CodeMap> map;
+  Backtraces backtraces;
   std::once_flag has_extensions;
   std::vector<std::string> usual_extensions;
 };
@@ -105,7 +107,7 @@ class PhpTarget final : public Target, private Instrumentation {
     }
     Ini ini = profile_.settings().for_run(subject, configuration);
 
-    if (configuration.mode == Mode::Interpreter) return launcher().run(subject, ini, options);
+    if (configuration.mode == Mode::Interpreter) return launch(subject, ini, options);
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
       return {.end = End::Unavailable, .message = std::move(lack)};
     }
@@ -116,7 +118,7 @@ class PhpTarget final : public Target, private Instrumentation {
       log = std::to_string(std::strtoul(log.c_str(), nullptr, 0) |
                            (options.feedback ? kLogFeedback : kLogCompiled));
     }
-    Outcome outcome = launcher().run(subject, ini, options);
+    Outcome outcome = launch(subject, ini, options);
     outcome.jit = read_trace_log(outcome.errors);
     if (options.feedback && outcome.errors.find("---- TRACE ") != std::string::npos)
       outcome.trace_log = outcome.errors;
@@ -213,6 +215,13 @@ class PhpTarget final : public Target, private Instrumentation {
     return *launcher_;
   }
 
+  Outcome launch(const Subject& subject, const Ini& ini, const RunOptions& options) {
+    Outcome outcome = launcher().run(subject, ini, options);
+    if (outcome.end == End::Crashed)
+      outcome.backtrace = lazy_->backtraces.read(launcher().report(), info().path);
+    return outcome;
+  }
+
   std::string code_id() const override { return lazy_->map->id(); }
 
   std::string describe(Edge edge) const override { return lazy_->map->describe(edge); }
@@ -220,18 +229,14 @@ class PhpTarget final : public Target, private Instrumentation {
   Edges watch(const Subject& subject, const Configuration& configuration,
               const Limits& limits) override {
     Patches patches = lazy_->map->breakpoints();
-    run_patched(patches, subject, configuration, limits);
+    launcher().watch(subject, profile_.settings().for_run(subject, configuration),
+                     {.limits = limits}, patches);
     return lazy_->map->edges_between(patches);
   }
 
   Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
                       const Configuration& configuration, const Limits& limits) override {
-    Patches patches = lazy_->map->blocking(blocked);
-    return run_patched(patches, subject, configuration, limits);
-  }
-
-  Outcome run_patched(Patches& patches, const Subject& subject, const Configuration& configuration,
-                      const Limits& limits) {
+    const Patches patches = lazy_->map->blocking(blocked);
     if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
     return launcher().run_patched(subject, profile_.settings().for_run(subject, configuration),
                                   {.limits = limits}, patches);

@@ -50,7 +50,7 @@ Marks::Condition Marks::Condition::parse(std::string_view text) {
         "expected php, php VERSION, php FIRST..LAST, fault NAME or built-in, not '{}'", text));
   }
   const std::size_t dots = rest.find("..");
-  const Condition range{
+  Condition range{
       .first_version = version_id_of(rest.substr(0, dots), 0),
       .last_version = version_id_of(dots == std::string::npos ? rest : rest.substr(dots + 2), 99)};
   if (range.first_version > range.last_version) {

@@ -56,13 +56,13 @@ TEST_F(Verdicts, AWrongValueCountsWhereverItGoes) {
 }
 
 TEST_F(Verdicts, OurOwnSettingsRaiseNoAlarm) {
-  for (const char* code :
-       {"echo opcache_get_status() ? 'on' : 'off';", "echo ini_get('opcache.jit');",
-        "function f() { $unused = new stdClass; return spl_object_id(new stdClass); } echo f();",
-        "function f() { $unused = new stdClass; var_dump(new stdClass); } f();",
-        "fwrite(STDERR, getmypid());", "file_put_contents('used', memory_get_peak_usage());",
-        "file_put_contents('a.php', '<?php echo 1;'); require './a.php';"
-        "file_put_contents('a.php', '<?php echo 2;'); require './a.php';"}) {
+  for (
+      const char* code :
+      {"echo opcache_get_status() ? 'on' : 'off';", "echo ini_get('opcache.jit');",
+       "function f() { $unused = new stdClass; return spl_object_id(new stdClass); } echo f();",
+       "function f() { $unused = new stdClass; var_dump(new stdClass); } f();",
+       "fwrite(STDERR, getmypid());", "file_put_contents('used', memory_get_peak_usage());",
+       R"(foreach ([1, 2] as $n) { file_put_contents('a.php', "<?php echo $n;"); require 'a.php'; })"}) {
     EXPECT_NE(diff(code)["verdict"], "diverge") << code;
   }
 }

@@ -1,9 +1,10 @@
 # The library is loaded into php, so it takes no sanitizer and no C++ runtime with it.
 set(CMAKE_CXX_FLAGS "")
-add_library(offtrace_preload MODULE patches.cpp pins.cpp preload.cpp server.cpp)
+add_library(offtrace_preload MODULE
+  crashes.cpp mappings.cpp patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp)
 target_include_directories(offtrace_preload PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(offtrace_preload PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
-target_link_options(offtrace_preload PRIVATE LINKER:--as-needed LINKER:-z,now)
+target_link_options(offtrace_preload PRIVATE -static-libgcc LINKER:--as-needed LINKER:-z,now)
 target_link_libraries(offtrace_preload PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(offtrace_preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -15,11 +15,26 @@ Brief* running_brief();
 PathText in_control_folder(const char* name);
 
 // Turns this process into a fork server. Returns only in a child, which has been given a run.
-void serve(const Brief& brief);
+void serve(Brief& brief);
+// In such a child, reports this wait status and does not return. Elsewhere it does nothing.
+void end_served_run(int status);
+// The status of a child that has sent its own ending. php never passes this one to _exit().
+inline constexpr int kAlreadyReported = 213;
 
-// Changes this process's own copy of php's code, as kPatchFile says. Returns false if the file
-// cannot be read, or the code cannot be written.
-bool apply_patches();
+// In the server: keeps a copy of its memory, which later children can go back to.
+void take_image();
+// In a child. Returns false at first, and true each time that try_to_rewind() comes back here.
+bool set_checkpoint();
+// Returns only if it cannot.
+void try_to_rewind();
+
+// Changes this process's own copy of php's code, as the brief says. Returns false if it cannot.
+bool apply_patches(Brief& brief);
+void undo_patches();
+
+void catch_crashes();
+// Ends the run as this signal would.
+void die_of(int signal);
 
 }  // namespace offtrace::harness::php::protocol
 

@@ -13,11 +13,10 @@
 #include <span>
 
 #include "harness/php/standalone/library.h"
+#include "harness/php/standalone/mappings.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
-
-constexpr std::uintptr_t kPageSize = 4096;
 
 struct Module {
   std::uintptr_t base = 0;
@@ -64,14 +63,13 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
     return;
   }
   // Miscompiled code has run into a breakpoint of the JIT's own.
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  die_of(signal);
 }
 
 bool apply_to(const Module& module) {
   if (module.patches.empty()) return true;
   std::uint8_t* first = module.code_at(module.patches.front());
-  first -= reinterpret_cast<std::uintptr_t>(first) % kPageSize;
+  first -= reinterpret_cast<std::uintptr_t>(first) % kPage;
   const std::size_t size = module.code_at(module.patches.back()) + 1 - first;
   if (mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return false;
   for (Patch& each : module.patches) {
@@ -81,17 +79,29 @@ bool apply_to(const Module& module) {
   return true;
 }
 
-}  // namespace
-
-bool apply_patches() {
-  const int file = open(in_control_folder(kPatchFile).data(), O_RDWR | O_CLOEXEC);
-  if (file < 0) return false;
+std::span<Patch> map_breakpoints() {
+  const int file = open(in_control_folder(kBreakpointFile).data(), O_RDWR | O_CLOEXEC);
   const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
   void* shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
-  if (shared == MAP_FAILED) return false;
+  struct sigaction action = {};
+  action.sa_sigaction = on_breakpoint;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
+  if (shared == MAP_FAILED || sigaction(SIGTRAP, &action, nullptr) != 0) return {};
+  return {static_cast<Patch*>(shared), size / sizeof(Patch)};
+}
 
-  const std::span patches(static_cast<Patch*>(shared), size / sizeof(Patch));
+}  // namespace
+
+void undo_patches() {
+  for (const Module& module : modules()) {
+    for (const Patch& each : module.patches) *module.code_at(each) = each.replaced;
+  }
+}
+
+bool apply_patches(Brief& brief) {
+  const std::span<Patch> patches =
+      brief.has_breakpoints ? map_breakpoints() : std::span(brief.patches).first(brief.patch_count);
   const auto split = std::ranges::lower_bound(patches, kInExtension, {}, &Patch::address);
   modules()[0].patches = {patches.begin(), split};
   modules()[1].patches = {split, patches.end()};
@@ -99,11 +109,7 @@ bool apply_patches() {
   dl_iterate_phdr(note_base, &seen);
   // Without a base, the extension's patches could land in a program that is loaded low.
   if (modules()[1].base == 0 && !modules()[1].patches.empty()) return false;
-
-  struct sigaction action = {};
-  action.sa_sigaction = on_breakpoint;
-  action.sa_flags = SA_SIGINFO;
-  return sigaction(SIGTRAP, &action, nullptr) == 0 && std::ranges::all_of(modules(), apply_to);
+  return !patches.empty() && std::ranges::all_of(modules(), apply_to);
 }
 
 }  // namespace offtrace::harness::php::protocol

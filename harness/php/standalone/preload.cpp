@@ -64,6 +64,8 @@ bool restrain() {
 }
 
 void start_run(char* argument, Brief& brief) {
+  catch_crashes();
+  const bool has_ubsan = dlsym(RTLD_DEFAULT, "__ubsan_handle_add_overflow") != nullptr;
   if (std::getenv(kServeVariable) != nullptr) serve(brief);
   // php goes on to use this very string for __FILE__ and $argv[0]. offtrace has left room in it.
   if (is(argument, brief.argument) && !is(argument, brief.name))
@@ -78,7 +80,7 @@ void start_run(char* argument, Brief& brief) {
   }
   if (brief.restrains && !restrain()) _exit(1);
   brief.report.started = true;
-  brief.report.has_ubsan = dlsym(RTLD_DEFAULT, "__ubsan_handle_add_overflow") != nullptr;
+  brief.report.has_ubsan = has_ubsan;
   state().is_running = true;
 }
 

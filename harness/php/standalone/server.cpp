@@ -2,7 +2,7 @@
 //
 // It keeps one child forked, which waits for a request and then returns to run the script. The
 // child reports its own exit, so the cost of tearing it down and forking the next falls on another
-// core if one is free.
+// core if one is free. A child that can rewind waits for the next request instead.
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -11,80 +11,52 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "harness/php/standalone/library.h"
+#include "harness/php/standalone/mappings.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
 
-// The status of a child that has sent its own ending. php never passes this one to _exit().
-constexpr int kAlreadyReported = 213;
+// Null but in a child that has been given a run.
+const Brief*& served_brief() {
+  static const Brief* brief = nullptr;
+  return brief;
+}
+
+void set_timer(unsigned milliseconds) {
+  const itimerval timer = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000L}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
 
 void send(int value) {
   if (write(kChannel, &value, sizeof value) != sizeof value) _exit(1);
 }
 
-constexpr std::size_t kPage = 4096;
-
-// Puts a private copy in the place of a shared mapping. Little of it has been touched, and each
-// page that is left out makes every fork cheaper.
+// Puts a private copy in the place of a shared mapping, little of which has been touched.
 bool make_private(char* start, std::size_t size, int protection) {
-  static constexpr std::array<char, kPage> kZeros{};
-  void* copy = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char* copy = allocate_pages(size);
   auto* touched = static_cast<unsigned char*>(std::malloc(size / kPage));
-  const bool ready = copy != MAP_FAILED && touched != nullptr && mincore(start, size, touched) == 0;
-  if (ready) madvise(copy, size, MADV_NOHUGEPAGE);  // a child would copy a whole one at a time
+  const bool ready = copy != nullptr && touched != nullptr && mincore(start, size, touched) == 0;
   for (std::size_t at = 0; ready && at < size; at += kPage) {
-    if ((touched[at / kPage] & 1) != 0 && std::memcmp(start + at, kZeros.data(), kPage) != 0) {
-      std::memcpy(static_cast<char*>(copy) + at, start + at, kPage);
-    }
+    if ((touched[at / kPage] & 1) != 0) copy_unless_zeros(copy + at, start + at);
   }
   std::free(touched);
   return ready && mprotect(copy, size, protection) == 0 &&
          mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED;
 }
 
-struct Mapping {
-  char* start;
-  char* end;
-  unsigned long file;  // its inode
-  int protection;
-  bool is_shared_memory;
-  bool is_library;
-};
-
-// Returns how many there are, or 0 if they do not fit.
-std::size_t read_mappings(std::span<Mapping> mappings) {
-  std::FILE* maps = std::fopen("/proc/self/maps", "re");
-  if (maps == nullptr) return 0;
-  std::size_t count = 0;
-  std::array<char, 8192> line{};
-  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr;
-       ++count) {
-    Mapping& mapping = mappings[count];
-    std::array<char, 5> access{};
-    std::sscanf(line.data(), "%p-%p %4s %*s %*s %lu", reinterpret_cast<void**>(&mapping.start),
-                reinterpret_cast<void**>(&mapping.end), access.data(), &mapping.file);
-    mapping.protection = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
-                         (access[2] == 'x' ? PROT_EXEC : 0);
-    mapping.is_shared_memory =
-        access[3] == 's' && std::strstr(line.data(), " (deleted)") != nullptr;
-    mapping.is_library = access[3] == 'p' && std::strstr(line.data(), ".so") != nullptr;
-  }
-  std::fclose(maps);
-  return count < mappings.size() ? count : 0;
-}
-
 bool prepare_memory() {
-  static std::array<Mapping, 4096> mappings;
-  const std::size_t count = read_mappings(mappings);
-  for (std::size_t index = 0; index < count; ++index) {
+  const std::span<const Mapping> mappings = read_mappings();
+  for (std::size_t index = 0; index + 1 < mappings.size(); ++index) {
     const Mapping& mapping = mappings[index];
-    const std::size_t size = mapping.end - mapping.start;
+    const std::size_t size = mapping.size();
     // Opcache keeps scripts and traces in shared memory, where one child would find another's.
     // Replacing mmap() would not do: php binds a shared opcache straight to the C library.
     if (mapping.is_shared_memory && !make_private(mapping.start, size, mapping.protection)) {
@@ -98,7 +70,7 @@ bool prepare_memory() {
       mprotect(mapping.start, size, PROT_READ | (before_data ? PROT_WRITE : PROT_EXEC));
     }
   }
-  return count > 0;
+  return !mappings.empty();
 }
 
 // Shutting the modules down takes longer than most programs, and comes after all that a program
@@ -118,31 +90,35 @@ void skip_module_shutdown() {
 // The handler registered last runs first, and this one spares the libraries their destructors.
 void report_and_exit(int status, void* /*argument*/) {
   std::fflush(nullptr);
-  if (fcntl(kChannel, F_GETFD) < 0) _exit(status);  // see disown_channel()
-  send(ending_from(W_EXITCODE(status & 0xFF, 0)));
-  _exit(kAlreadyReported);
+  end_served_run(W_EXITCODE(status & 0xFF, 0));
+  _exit(status);
 }
 
 // The program's own children must not speak for it. The call, which fails, tells offtrace's
 // supervisor that there are processes to clear away.
 void disown_channel() {
+  served_brief() = nullptr;
   close(kChannel);
   std::array<char*, 2> nothing = {const_cast<char*>("")};
   execv(nothing[0], nothing.data());
 }
 
-void wait_for_request(const Brief& brief) {
+void wait_for_request() {
   char request = 0;
   if (read(kChannel, &request, 1) != 1) _exit(1);
+}
+
+void take_run(Brief& brief) {
+  wait_for_request();
+  if (brief.rewinds && set_checkpoint()) wait_for_request();
   send(getpid());
-  if (brief.patched && !apply_patches()) _exit(1);
+  served_brief() = &brief;
+  if (brief.is_patched() && !apply_patches(brief)) _exit(1);
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
   pthread_atfork(nullptr, nullptr, disown_channel);
   lseek(STDIN_FILENO, 0, SEEK_SET);
 
-  const itimerval timer = {
-      .it_value = {brief.milliseconds / 1000, brief.milliseconds % 1000 * 1000L}};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+  set_timer(brief.milliseconds);
   // The JIT writes its log a few bytes at a time.
   static std::array<char, 1 << 14> log_buffer;
   std::setvbuf(stderr, log_buffer.data(), brief.long_log ? _IOFBF : _IOLBF, log_buffer.size());
@@ -150,13 +126,26 @@ void wait_for_request(const Brief& brief) {
 
 }  // namespace
 
-void serve(const Brief& brief) {
+void end_served_run(int status) {
+  if (served_brief() == nullptr) return;
+  set_timer(0);
+  // The brief is offtrace's again as soon as the ending is sent.
+  const bool rewinds = std::exchange(served_brief(), nullptr)->rewinds;
+  if (rewinds) undo_patches();
+  send(ending_from(status));
+  if (rewinds) try_to_rewind();
+  _exit(kAlreadyReported);
+}
+
+void serve(Brief& brief) {
   if (!prepare_memory()) _exit(1);
   // LeakSanitizer looks for leaks when all else has been shut down.
-  if (dlsym(RTLD_DEFAULT, "__lsan_do_leak_check") == nullptr) {
+  bool wants_image = dlsym(RTLD_DEFAULT, "__lsan_do_leak_check") == nullptr;
+  if (wants_image) {
     skip_module_shutdown();
     on_exit(report_and_exit, nullptr);
   }
+  std::signal(SIGVTALRM, die_of);
   std::fflush(nullptr);
   send(getpid());
 
@@ -166,8 +155,9 @@ void serve(const Brief& brief) {
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     if (status != W_EXITCODE(kAlreadyReported, 0)) send(ending_from(status));
+    if (brief.rewinds && std::exchange(wants_image, false)) take_image();
   }
-  wait_for_request(brief);
+  take_run(brief);
 }
 
 }  // namespace offtrace::harness::php::protocol

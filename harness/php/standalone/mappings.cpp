@@ -1,0 +1,48 @@
+#include "harness/php/standalone/mappings.h"
+
+#include <sys/mman.h>
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+namespace offtrace::harness::php::protocol {
+
+std::span<const Mapping> read_mappings() {
+  static std::array<Mapping, 2048> mappings;
+  std::FILE* maps = std::fopen("/proc/self/maps", "re");
+  if (maps == nullptr) return {};
+  std::size_t count = 0;
+  std::array<char, 8192> line{};
+  for (; count < mappings.size() && std::fgets(line.data(), line.size(), maps) != nullptr;
+       ++count) {
+    Mapping& mapping = mappings[count];
+    std::array<char, 5> access{};
+    std::sscanf(line.data(), "%p-%p %4s %*s %*s %lu", reinterpret_cast<void**>(&mapping.start),
+                reinterpret_cast<void**>(&mapping.end), access.data(), &mapping.file);
+    const auto says = [&](const char* text) { return std::strstr(line.data(), text) != nullptr; };
+    mapping.protection = (access[0] == 'r' ? PROT_READ : 0) | (access[1] == 'w' ? PROT_WRITE : 0) |
+                         (access[2] == 'x' ? PROT_EXEC : 0);
+    mapping.is_private = access[3] == 'p';
+    mapping.is_shared_memory = !mapping.is_private && says(" (deleted)");
+    mapping.is_library = mapping.is_private && says(".so");
+    mapping.is_kernels = says(" [v");
+  }
+  std::fclose(maps);
+  return {mappings.data(), count < mappings.size() ? count : 0};
+}
+
+char* allocate_pages(std::size_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) return nullptr;
+  madvise(pages, size, MADV_NOHUGEPAGE);  // a child would copy a whole one at a time
+  return static_cast<char*>(pages);
+}
+
+void copy_unless_zeros(char* to, const char* page) {
+  static constexpr std::array<char, kPage> kZeros{};
+  if (std::memcmp(page, kZeros.data(), kPage) != 0) std::memcpy(to, page, kPage);
+}
+
+}  // namespace offtrace::harness::php::protocol

@@ -1,0 +1,32 @@
+// This process's memory, as the kernel lists it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace offtrace::harness::php::protocol {
+
+inline constexpr std::size_t kPage = 4096;
+
+struct Mapping {
+  char* start;
+  char* end;
+  unsigned long file;  // its inode, or 0
+  int protection;
+  bool is_private;
+  bool is_shared_memory;
+  bool is_library;
+  bool is_kernels;  // such as [vdso]
+
+  std::size_t size() const { return end - start; }
+};
+
+// Empty if there are too many. The next call overwrites them.
+std::span<const Mapping> read_mappings();
+
+// Fresh private memory, or null.
+char* allocate_pages(std::size_t size);
+// Leaves a page of zeros untouched in the copy, since each that is there makes every fork dearer.
+void copy_unless_zeros(char* to, const char* page);
+
+}  // namespace offtrace::harness::php::protocol
