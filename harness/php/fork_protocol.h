@@ -12,6 +12,9 @@
 namespace offtrace::harness::php::protocol {
 
 inline constexpr int kChannel = 3;
+inline constexpr char kRun = '!';
+inline constexpr char kRetire =
+    '.';  // the child that waits ends, with no answer, and another comes
 
 // Environment variables: the path of the control folder, and whether php is to become a server.
 inline constexpr const char* kControlVariable = "OFFTRACE_CONTROL";
@@ -48,6 +51,7 @@ struct Patch {
   bool reached = false;
   std::uint8_t padding = 0;
 };
+inline constexpr std::size_t kMostPatches = 4096;  // in a Brief
 inline constexpr std::uint8_t kBreakpoint = 0xCC;
 
 using PathText = std::array<char, 4096>;
@@ -73,7 +77,7 @@ struct Brief {
   bool rewinds;                // then serve the next run too, if it can
   bool has_breakpoints;        // in kBreakpointFile
   std::uint16_t patch_count;
-  std::array<Patch, 4096> patches;  // in order of address
+  std::array<Patch, kMostPatches> patches;  // in order of address
 
   bool is_patched() const { return has_breakpoints || patch_count > 0; }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <utility>
 
 #include "harness/php/containment/means.h"
 #include "harness/tuning.h"
@@ -51,7 +52,12 @@ std::optional<support::ProcessResult> ForkServer::run(protocol::Brief& brief,
   if (++runs_ < tuning::kRunsBeforeRewinding) brief.rewinds = false;
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
-  if (!channel.write_all("!")) return std::nullopt;
+  // Patched code can do anything to its process, so only another experiment may come after it
+  // there.
+  std::string request(1, protocol::kRun);
+  if (std::exchange(was_patched_, brief.is_patched()) && !was_patched_)
+    request.insert(0, 1, protocol::kRetire);
+  if (!channel.write_all(request)) return std::nullopt;
   pid_t child = 0;
   // An ending here is that of a child which somebody killed while it waited.
   if (!channel.read_exactly(&child, sizeof child) || protocol::is_ending(child))

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 
 #include "harness/php/fork_protocol.h"
+#include "harness/php/standalone/mappings.h"
 
 namespace offtrace::harness::php::protocol {
 
@@ -25,12 +26,13 @@ inline constexpr int kAlreadyReported = 213;
 void take_image();
 // In a child. Returns false at first, and true each time that try_to_rewind() comes back here.
 bool set_checkpoint();
+// Changes php's code until then.
+bool edit_code(std::span<Edit> edits);
 // Returns only if it cannot.
 void try_to_rewind();
 
 // Changes this process's own copy of php's code, as the brief says. Returns false if it cannot.
 bool apply_patches(Brief& brief);
-void undo_patches();
 
 void catch_crashes();
 // Ends the run as this signal would.

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 namespace offtrace::harness::php::protocol {
 
@@ -33,11 +34,26 @@ std::span<const Mapping> read_mappings() {
 }
 
 char* allocate_pages(std::size_t size) {
-  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) return nullptr;
+  void* guarded = mmap(nullptr, size + 2 * kPage, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  char* pages = static_cast<char*>(guarded) + kPage;
+  if (guarded == MAP_FAILED || mprotect(pages, size, PROT_READ | PROT_WRITE) != 0) return nullptr;
   madvise(pages, size, MADV_NOHUGEPAGE);  // a child would copy a whole one at a time
-  return static_cast<char*>(pages);
+  return pages;
+}
+
+bool swap_into_code(std::span<Edit> edits) {
+  const auto page_of = [](const Edit& edit) {
+    return edit.code - reinterpret_cast<std::uintptr_t>(edit.code) % kPage;
+  };
+  for (std::size_t next = 0; next < edits.size();) {
+    std::uint8_t* page = page_of(edits[next]);
+    if (mprotect(page, kPage, PROT_READ | PROT_WRITE) != 0) return false;
+    for (; next < edits.size() && page_of(edits[next]) == page; ++next)
+      std::swap(*edits[next].code, edits[next].byte);
+    mprotect(page, kPage, PROT_READ | PROT_EXEC);
+  }
+  return true;
 }
 
 void copy_unless_zeros(char* to, const char* page) {

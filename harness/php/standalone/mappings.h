@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace offtrace::harness::php::protocol {
@@ -24,8 +25,15 @@ struct Mapping {
 // Empty if there are too many. The next call overwrites them.
 std::span<const Mapping> read_mappings();
 
-// Fresh private memory, or null.
+// Fresh private memory, or null. A loop that runs off the end of a neighbour cannot get into it.
 char* allocate_pages(std::size_t size);
+struct Edit {
+  std::uint8_t* code;
+  std::uint8_t byte;
+};
+// Exchanges each byte with the one in the code, so a second call undoes the first.
+bool swap_into_code(std::span<Edit> edits);
+
 // Leaves a page of zeros untouched in the copy, since each that is there makes every fork dearer.
 void copy_unless_zeros(char* to, const char* page);
 

@@ -66,7 +66,8 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
   die_of(signal);
 }
 
-bool apply_to(const Module& module) {
+// The handler takes them out again, so the code stays writable.
+bool set_breakpoints(const Module& module) {
   if (module.patches.empty()) return true;
   std::uint8_t* first = module.code_at(module.patches.front());
   first -= reinterpret_cast<std::uintptr_t>(first) % kPage;
@@ -93,12 +94,6 @@ std::span<Patch> map_breakpoints() {
 
 }  // namespace
 
-void undo_patches() {
-  for (const Module& module : modules()) {
-    for (const Patch& each : module.patches) *module.code_at(each) = each.replaced;
-  }
-}
-
 bool apply_patches(Brief& brief) {
   const std::span<Patch> patches =
       brief.has_breakpoints ? map_breakpoints() : std::span(brief.patches).first(brief.patch_count);
@@ -109,7 +104,14 @@ bool apply_patches(Brief& brief) {
   dl_iterate_phdr(note_base, &seen);
   // Without a base, the extension's patches could land in a program that is loaded low.
   if (modules()[1].base == 0 && !modules()[1].patches.empty()) return false;
-  return !patches.empty() && std::ranges::all_of(modules(), apply_to);
+  if (brief.has_breakpoints)
+    return !patches.empty() && std::ranges::all_of(modules(), set_breakpoints);
+  static std::array<Edit, kMostPatches> edits;
+  std::size_t count = 0;
+  for (const Module& module : modules()) {
+    for (const Patch& each : module.patches) edits[count++] = {module.code_at(each), each.byte};
+  }
+  return edit_code({edits.data(), count});
 }
 
 }  // namespace offtrace::harness::php::protocol

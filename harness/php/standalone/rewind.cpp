@@ -16,6 +16,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "harness/php/standalone/library.h"
 #include "harness/php/standalone/mappings.h"
@@ -52,6 +53,9 @@ struct Rewinder {
   std::span<Region> regions;
   std::array<Page, kMostPages> all_pages;
   std::size_t page_count;
+  std::span<char> image;  // of all the regions
+  std::array<Edit, kMostPatches> all_edits;
+  std::span<Edit> edits;
 
   bool has_checkpoint;
   bool has_gone_back;
@@ -144,12 +148,14 @@ void save_pages() {
   state.has_checkpoint = find_written_pages(state);
   for (std::size_t index = 0; state.has_checkpoint && index < state.page_count; ++index)
     std::memcpy(state.all_pages[index].image, state.all_pages[index].place, kPage);
+  mprotect(state.image.data(), state.image.size(), PROT_READ);
 }
 
 void restore_pages() {
   Rewinder& state = *rewinder();
   // Without a fault, no more pages can have been written.
   if (count_faults() != state.faults && !find_written_pages(state)) _exit(kAlreadyReported);
+  swap_into_code(std::exchange(state.edits, {}));
   open_guarded_regions(state, true);
   for (const Page& page : std::span(state.all_pages).first(state.page_count))
     std::memcpy(page.place, page.image, kPage);
@@ -176,9 +182,16 @@ void run_aside(Rewinder& state, void (*function)()) {
   depth[0] = 0;
 }
 
+bool can_change(const Mapping& mapping) {
+  return mapping.is_private &&
+         ((mapping.protection & PROT_WRITE) != 0 ||
+          (mapping.file == 0 && mapping.protection != 0 && !mapping.is_kernels));
+}
+
 bool add_region(Rewinder& state, const Mapping& mapping) {
-  const Region region = {mapping, allocate_pages(mapping.size())};
-  if (region.image == nullptr || state.regions.size() == state.all_regions.size()) return false;
+  const Region region = {mapping, state.image.data() + state.image.size()};
+  if (state.regions.size() == state.all_regions.size()) return false;
+  state.image = {state.image.data(), state.image.size() + mapping.size()};
   state.regions = {state.all_regions.data(), state.regions.size() + 1};
   state.regions.back() = region;
   if (mapping.file == 0) {
@@ -200,12 +213,14 @@ void take_image() {
   // The image has to have the pointer too.
   rewinder() = state;
   if (state == nullptr) return;
+  std::size_t size = 0;
+  for (const Mapping& mapping : mappings) size += can_change(mapping) ? mapping.size() : 0;
+  state->image = {allocate_pages(size), 0};
   state->page_map = hold("/proc/self/pagemap");
-  const bool is_whole = std::ranges::all_of(mappings, [&](const Mapping& mapping) {
-    const bool can_change = (mapping.protection & PROT_WRITE) != 0 ||
-                            (mapping.file == 0 && mapping.protection != 0 && !mapping.is_kernels);
-    return !mapping.is_private || !can_change || add_region(*state, mapping);
-  });
+  const bool is_whole =
+      state->image.data() != nullptr && std::ranges::all_of(mappings, [&](const Mapping& mapping) {
+        return !can_change(mapping) || add_region(*state, mapping);
+      });
   close(state->page_map);
   if (!is_whole || mappings.empty()) rewinder() = nullptr;
 }
@@ -228,6 +243,13 @@ bool set_checkpoint() {
     run_aside(state, save_pages);
   }
   return state.has_gone_back;
+}
+
+bool edit_code(std::span<Edit> edits) {
+  Rewinder* state = rewinder();
+  if (state == nullptr) return swap_into_code(edits);
+  state->edits = {state->all_edits.begin(), std::ranges::copy(edits, state->all_edits.begin()).out};
+  return swap_into_code(state->edits);
 }
 
 void try_to_rewind() {

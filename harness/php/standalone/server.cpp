@@ -78,12 +78,9 @@ bool prepare_memory() {
 void skip_module_shutdown() {
 #if defined(__x86_64__)
   auto* entry = static_cast<unsigned char*>(dlsym(RTLD_DEFAULT, "php_module_shutdown"));
-  if (entry == nullptr) return;
-  unsigned char* page = entry - reinterpret_cast<std::uintptr_t>(entry) % kPage;
-  if (mprotect(page, kPage, PROT_READ | PROT_WRITE) != 0) return;
   constexpr unsigned char kReturn = 0xC3;
-  *entry = kReturn;
-  mprotect(page, kPage, PROT_READ | PROT_EXEC);
+  Edit edit = {entry, kReturn};
+  if (entry != nullptr) swap_into_code({&edit, 1});
 #endif
 }
 
@@ -106,6 +103,7 @@ void disown_channel() {
 void wait_for_request() {
   char request = 0;
   if (read(kChannel, &request, 1) != 1) _exit(1);
+  if (request == kRetire) _exit(kAlreadyReported);
 }
 
 void take_run(Brief& brief) {
@@ -131,7 +129,7 @@ void end_served_run(int status) {
   set_timer(0);
   // The brief is offtrace's again as soon as the ending is sent.
   const bool rewinds = std::exchange(served_brief(), nullptr)->rewinds;
-  if (rewinds) undo_patches();
+
   send(ending_from(status));
   if (rewinds) try_to_rewind();
   _exit(kAlreadyReported);
