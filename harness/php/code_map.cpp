@@ -62,17 +62,23 @@ void CodeMap::add_module(const std::filesystem::path& path, Address base) {
 }
 
 Edges CodeMap::edges_between(const Patches& reached) const {
-  std::vector<Address> places;
+  std::map<Address, int> times;
   for (const Patch& patch : reached) {
-    if (patch.reached) places.push_back(patch.address);
+    if (patch.reached != 0) times.emplace_hint(times.end(), patch.address, patch.reached);
   }
-  Edges edges;
-  for (const Address place : places) {
+  std::vector<std::pair<int, Edge>> timed;
+  for (const auto& [place, time] : times) {
     const Branch* branch = branch_at(place);
-    if (branch == nullptr) continue;
-    if (std::ranges::binary_search(places, branch->next)) edges.push_back(edge_at(place, false));
-    if (std::ranges::binary_search(places, branch->target)) edges.push_back(edge_at(place, true));
+    for (const bool jumps : {false, true}) {
+      const auto end =
+          branch != nullptr ? times.find(jumps ? branch->target : branch->next) : times.end();
+      if (end != times.end())
+        timed.emplace_back(std::max(time, end->second), edge_at(place, jumps));
+    }
   }
+  std::ranges::sort(timed);
+  Edges edges;
+  for (const auto& [time, edge] : timed) edges.push_back(edge);
   return edges;
 }
 

@@ -48,8 +48,7 @@ struct Patch {
   Address address;
   std::uint8_t byte;
   std::uint8_t replaced = 0;
-  bool reached = false;
-  std::uint8_t padding = 0;
+  std::uint16_t reached = 0;  // 1 for the first breakpoint that was, and so on
 };
 inline constexpr std::size_t kMostPatches = 4096;  // in a Brief
 inline constexpr std::uint8_t kBreakpoint = 0xCC;

@@ -56,9 +56,12 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
       return reinterpret_cast<greg_t>(module.code_at(patch));
     };
     const auto found = std::ranges::lower_bound(module.patches, next - 1, {}, position);
-    if (found == module.patches.end() || position(*found) != next - 1 || found->reached) continue;
+    if (found == module.patches.end() || position(*found) != next - 1 || found->reached != 0)
+      continue;
     *module.code_at(*found) = found->replaced;
-    found->reached = true;
+    static std::uint16_t count = 0;
+    count += count < UINT16_MAX ? 1 : 0;
+    found->reached = count;
     --next;
     return;
   }
