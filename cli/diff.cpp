@@ -10,6 +10,7 @@
 #include "cli/judgement_report.h"
 #include "cli/target_flags.h"
 #include "harness/admission.h"
+#include "harness/baseline.h"
 #include "support/error.h"
 #include "support/in_order.h"
 #include "support/text.h"
@@ -20,12 +21,19 @@ namespace {
 using Targets = std::vector<std::unique_ptr<harness::Target>>;
 
 // From the least to the most pressing. The most pressing decides the exit status.
-enum Standing : std::uint8_t { kAgrees, kInconclusive, kDoesNotParse, kUnreadable, kDiverges };
-constexpr std::array kExitStatus = {kExitNothingFound, kExitInconclusive, kExitBadUsage,
-                                    kExitBadUsage, kExitFound};
+enum Standing : std::uint8_t {
+  kAgrees,
+  kInherited,
+  kInconclusive,
+  kDoesNotParse,
+  kUnreadable,
+  kDiverges
+};
+constexpr std::array kExitStatus = {kExitNothingFound, kExitNothingFound, kExitInconclusive,
+                                    kExitBadUsage,     kExitBadUsage,     kExitFound};
 // A build that cannot parse the program is one to skip.
 constexpr int kBisectSkip = 125;
-constexpr std::array kBisectStatus = {0, kBisectSkip, kBisectSkip, kExitAbortBisect, 1};
+constexpr std::array kBisectStatus = {0, 0, kBisectSkip, kBisectSkip, kExitAbortBisect, 1};
 
 Standing standing_of(const harness::Judgement& judgement) {
   if (judgement.verdict == harness::Verdict::Agree) return kAgrees;
@@ -76,6 +84,7 @@ class DiffCommand final : public Command {
     usage.flag("--json", json_, "Print one line of JSON for each file");
     usage.flag(kGitBisectFlag, git_bisect_,
                "Exit as `git bisect run` expects: 125 if the build cannot be judged");
+    target_.describe_baseline(usage);
     target_.describe(usage);
     usage.examples = {
         "offtrace diff bug.php --php sapi/cli/php",
@@ -99,10 +108,16 @@ class DiffCommand final : public Command {
       for (const auto& target : jobs.front()) jobs[job].push_back(target->clone());
     }
     table_ = {table_heading(jobs.front())};
+    Targets baselines(jobs.size());
+    if (const std::unique_ptr<harness::Target> baseline = target_.open_baseline()) {
+      for (auto& clone : baselines) clone = baseline->clone();
+    }
 
     support::publish_in_order(
         files.size(), jobs.size(),
-        [&](std::size_t index, unsigned job) { return examine(files[index], jobs[job]); },
+        [&](std::size_t index, unsigned job) {
+          return examine(files[index], jobs[job], baselines[job].get());
+        },
         [&](Report report) { publish(std::move(report)); });
     if (!json_ && jobs.front().size() > 1) print("\n" + table_of(table_));
     if (!json_ && files.size() > 1) print_summary(files.size());
@@ -110,9 +125,9 @@ class DiffCommand final : public Command {
   }
 
  private:
-  Report examine(const std::string& file, const Targets& targets) const {
+  Report examine(const std::string& file, const Targets& targets, harness::Target* baseline) const {
     try {
-      return judge(read_input(file), targets);
+      return judge(read_input(file), targets, baseline);
     } catch (const support::Error& error) {
       Report report{.standing = kUnreadable, .complaint = naming(file, error.what())};
       if (!json_) return report;
@@ -125,7 +140,7 @@ class DiffCommand final : public Command {
     }
   }
 
-  Report judge(const Input& given, const Targets& targets) const {
+  Report judge(const Input& given, const Targets& targets, harness::Target* baseline) const {
     Report report{.row = {support::printable(given.name)}};
     nlohmann::ordered_json all;
     std::size_t deciding = 0;
@@ -136,13 +151,23 @@ class DiffCommand final : public Command {
           admission.judge(*target, {.limits = limits, .exhaustive = true});
       Input input = given;
       input.subject = admission.subject;
-      if (standing_of(judgement) > report.standing) {
-        report.standing = standing_of(judgement);
+      const bool is_inherited =
+          baseline != nullptr && judgement.diverges() &&
+          !is_right_on(*baseline, admit(given.subject, given.test, *baseline, limits).subject,
+                       judgement.failing().configuration, limits);
+      if (const Standing standing = is_inherited ? kInherited : standing_of(judgement);
+          standing > report.standing) {
+        report.standing = standing;
         deciding = all.size();
       }
       report.row.push_back(short_verdict(judgement));
       if (json_) {
         all.push_back(report_json(input, *target, judgement));
+        if (baseline != nullptr && judgement.diverges()) all.back()["inherited"] = is_inherited;
+      } else if (is_inherited) {
+        report.text += support::printable(
+            fmt::format("{}: no failure: {} on {}, but the baseline does not get it right either\n",
+                        given.name, short_verdict(judgement), target->info().name));
       } else if (targets.size() == 1 || judgement.verdict != harness::Verdict::Agree) {
         report.text += report_text(input, *target, judgement);
       }
@@ -165,8 +190,9 @@ class DiffCommand final : public Command {
 
   void print_summary(std::size_t files) const {
     print(fmt::format(
-        "\n{} files: {} agree, {} diverge, {} inconclusive{}\n", files, counts_[kAgrees],
+        "\n{} files: {} agree, {} diverge, {} inconclusive{}{}\n", files, counts_[kAgrees],
         counts_[kDiverges], counts_[kInconclusive] + counts_[kDoesNotParse],
+        counts_[kInherited] == 0 ? "" : fmt::format(", {} as on the baseline", counts_[kInherited]),
         counts_[kUnreadable] == 0 ? "" : fmt::format(", {} unreadable", counts_[kUnreadable])));
   }
 

@@ -13,6 +13,7 @@
 #include "fuzz/mutators/mutator.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "triage/store/build_cache.h"
 
 namespace offtrace::cli {
 namespace {
@@ -73,6 +74,8 @@ std::string summary_text(const fuzz::Status& status, const std::string& folder) 
       fmt::format("{} programs on {} in {:.1f} s: {} hits, {} new findings", status.run.programs,
                   status.target, status.run.seconds, status.run.hits, status.new_findings);
   if (status.run.known > 0) text += fmt::format(", {} matches of known bugs", status.run.known);
+  if (status.run.inherited > 0)
+    text += fmt::format(", {} that the baseline has too", status.run.inherited);
   if (status.findings > status.new_findings)
     text += fmt::format(", {} from earlier runs", status.findings - status.new_findings);
   text += "\n";
@@ -99,6 +102,9 @@ triage::Json result_json(const fuzz::CampaignResult& result) {
                {"findings", triage::Json::array()}});
   for (const triage::StoredFinding& finding : result.findings)
     json["findings"].push_back(summary_json(finding));
+  json["regressed"] = triage::Json::array();
+  for (const triage::StoredFinding& finding : result.regressions)
+    json["regressed"].push_back(finding.id);
   return json;
 }
 
@@ -115,6 +121,8 @@ class FuzzCommand final : public Command {
     usage.custom("--shard", "I/N", "Take the Ith of N parts of the seed's programs",
                  [this](const std::string& text) { options_.shard = parse_shard(text); });
     usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
+    describe_lessons(usage, lessons_);
+    target_.describe_baseline(usage);
     usage.option("--seeds", "DIR", seeds_, "Programs or .phpt tests to make hot and mutate");
     usage.option("--guided", "on|off", options_.guided,
                  "Keep a corpus and steer by feedback (default: on)");
@@ -136,6 +144,13 @@ class FuzzCommand final : public Command {
     options_.limits = target_.limits(kCampaignLimits);
     options_.seeds = read_seeds(seeds_);
     options_.known.assign(known_.begin(), known_.end());
+    options_.lessons.assign(lessons_.begin(), lessons_.end());
+    options_.cache = triage::usual_cache_folder();
+    const std::unique_ptr<harness::Target> baseline = target_.open_baseline();
+    options_.baseline = baseline.get();
+    if (baseline && !options_.reduces)
+      throw support::Error("--baseline judges hits as they are reduced, so it needs --reduce on");
+    announce_side_effects(*target, "with all that the generator or a seed makes it do");
 
     StatusScreen screen;
     options_.on_status = [&](const fuzz::Status& status) { screen.update(status); };
@@ -150,9 +165,13 @@ class FuzzCommand final : public Command {
     };
     const fuzz::CampaignResult result = run_campaign(*target, options_);
     screen.finish(result.status);
+    for (const triage::StoredFinding& finding : result.regressions) {
+      if (!json_) print(regression_line(finding, stdout));
+    }
     json_ ? print_json(result_json(result)) : print(summary_text(result.status, out_));
 
     const fuzz::Counts& run = result.status.run;
+    if (!result.regressions.empty()) return kExitFound;
     if (options_.reduces ? result.status.new_findings > 0 : run.hits > 0) return kExitFound;
     if (run.programs == 0 || run.inconclusive < run.programs) return kExitNothingFound;
     complain("no program could be judged; `offtrace doctor` with the same options may say why");
@@ -162,6 +181,7 @@ class FuzzCommand final : public Command {
  private:
   std::string out_;
   std::vector<std::string> known_;
+  std::vector<std::string> lessons_;
   std::vector<std::string> seeds_;
   bool json_ = false;
   fuzz::CampaignOptions options_;

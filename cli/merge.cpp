@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/findings.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -30,8 +31,8 @@ std::string summary_text(const fuzz::MergeResult& result, const std::string& out
   std::string text;
   for (const triage::StoredFinding& finding : result.findings) {
     if (finding.is_new)
-      text += fmt::format("{}  {}\n  {}\n", finding.id, finding.signature.summary,
-                          finding.repro().string());
+      text +=
+          fmt::format("{}  {}\n  {}\n", finding.id, title_line(finding), finding.repro().string());
   }
   text += fmt::format(
       "{}: {} findings ({} new) from {} programs, {} waiting hits, and a corpus of {} ({} "

@@ -48,6 +48,7 @@ class ReplayCommand final : public Command {
     usage.flag("--strict", strict_,
                "Fail if a known failure passes, so that its mark gets removed");
     usage.flag("--json", json_, "Print one line of JSON for each entry and target");
+    target_.describe_baseline(usage);
     target_.describe(usage);
     usage.examples = {"offtrace replay corpus/",
                       "offtrace replay corpus/ --php sapi/cli/php --junit replay.xml",
@@ -58,6 +59,7 @@ class ReplayCommand final : public Command {
     if (!junit_file_.empty()) reserve_junit_file();
     const std::vector<std::string> files = list_inputs(paths_);
     if (std::count(files.begin(), files.end(), "-") != 0) standard_input_ = read_input("-");
+    baseline_ = target_.open_baseline();
     for (const auto& target : target_.open_all()) replay_on(*target, files);
     if (!junit_file_.empty()) support::write_file(junit_file_, junit::to_xml(suites_));
     if (failed_) return kExitFound;
@@ -75,11 +77,15 @@ class ReplayCommand final : public Command {
     std::vector<std::unique_ptr<harness::Target>> jobs(
         std::min<std::size_t>(target_.jobs(), files.size()));
     for (auto& job : jobs) job = target.clone();
+    std::vector<std::unique_ptr<harness::Target>> baselines(jobs.size());
+    for (auto& job : baselines) job = baseline_ ? baseline_->clone() : nullptr;
     std::array<std::size_t, harness::kStatusNames.size()> counts{};
     bool jit_ran = false;
     support::publish_in_order(
         files.size(), jobs.size(),
-        [&](std::size_t index, unsigned job) { return examine(files[index], *jobs[job]); },
+        [&](std::size_t index, unsigned job) {
+          return examine(files[index], *jobs[job], baselines[job].get());
+        },
         [&](const EntryReport& report) {
           ++counts[static_cast<std::size_t>(report.status)];
           jit_ran |= report.jit_ran;
@@ -96,12 +102,15 @@ class ReplayCommand final : public Command {
     if (!jit_ran) refuse_to_pass(fmt::format("no entry ran JIT code on {}", info.name));
   }
 
-  EntryReport examine(const std::string& file, harness::Target& target) const {
+  EntryReport examine(const std::string& file, harness::Target& target,
+                      harness::Target* baseline) const {
     const support::Stopwatch stopwatch;
     try {
       Input input = file == "-" ? standard_input_ : read_input(file);
+      const harness::Limits limits = target_.limits(harness::kGenerousLimits);
       const auto [status, detail, judgement, subject] =
-          harness::replay(entry_of(input), target, target_.limits(harness::kGenerousLimits));
+          baseline != nullptr ? harness::replay(entry_of(input), target, *baseline, limits)
+                              : harness::replay(entry_of(input), target, limits);
       input.subject = subject;
       return {.file = file,
               .status = status,
@@ -182,6 +191,7 @@ class ReplayCommand final : public Command {
   TargetFlags target_;
 
   Input standard_input_;
+  std::unique_ptr<harness::Target> baseline_;
   std::vector<junit::Suite> suites_;
   bool failed_ = false;
   bool unreadable_ = false;

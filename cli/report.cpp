@@ -1,9 +1,9 @@
 // offtrace report: writes the findings of a campaign or a triage as one HTML page.
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/findings.h"
 #include "cli/output_files.h"
 #include "fuzz/campaign/folder.h"
-#include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "triage/reports/page.h"
@@ -18,19 +18,18 @@ class ReportCommand final : public Command {
   void describe(Usage& usage) override {
     usage.option("DIR", "", folder_, "A folder that fuzz, triage or merge wrote").required = true;
     usage.option("-o,--out", "FILE", out_, "Where to write the page (default: DIR/report.html)");
+    describe_lessons(usage, lessons_);
     usage.examples = {"offtrace report hunt", "offtrace report hunt --out findings.html"};
   }
 
   int run() override {
     const fs::path folder = folder_;
-    if (!fs::is_directory(folder)) throw support::Error("there is no folder " + folder_);
-    if (!fs::exists(folder / "stats.json") && !fs::is_directory(folder / "findings")) {
-      throw support::Error(folder_ + " has no findings/; give the folder that --out named");
-    }
+    require_findings_in(folder_);
     const std::string out = out_.value_or(folder / "report.html");
     if (out != "-") check_replaceable(out, "a report of offtrace's", triage::is_report_page);
     const fuzz::CampaignFolder campaign(folder, complain);
-    std::vector<triage::StoredFinding> findings = triage::load_findings(folder, campaign.salvage());
+    std::vector<triage::StoredFinding> findings =
+        read_catalogue(folder_, campaign.salvage(), lessons_).findings();
     sort_most_unlike_first(findings);
     const fuzz::Stats stats = campaign.load_stats();
     const std::string page = report_page(
@@ -42,6 +41,7 @@ class ReportCommand final : public Command {
 
  private:
   std::string folder_;
+  std::vector<std::string> lessons_;
   std::optional<std::string> out_;
 };
 

@@ -46,8 +46,7 @@ std::string row(std::string_view label, const std::string& value, std::string_vi
 std::vector<std::string> panel(const fuzz::Status& status) {
   const fuzz::Counts& run = status.run;
   const std::string findings = fmt::format("{} ({} new)", status.findings, status.new_findings);
-  const std::string explained =
-      run.explained == 0 ? "" : fmt::format(", {} explained", run.explained);
+
   const std::string opcodes =
       status.opcodes == 0 ? "" : fmt::format(" ({} opcodes)", status.opcodes);
   return {
@@ -63,7 +62,7 @@ std::vector<std::string> panel(const fuzz::Status& status) {
       row("compiled", share(run.compiled, run.traced), "reduced",
           fmt::format("{} ({} under way)", run.reduced, status.reducing)),
       row("side exits", share(run.side_traced, run.traced), "repeats",
-          fmt::format("{} (and {} known{})", run.repeats, run.known, explained)),
+          fmt::format("{} (and {} known)", run.repeats, run.known)),
       row("mutants", share(run.mutants, run.programs), "features",
           fmt::format("{}{}", status.features, opcodes)),
       row("corpus", std::to_string(status.corpus), "last feature",

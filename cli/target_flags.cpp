@@ -34,16 +34,19 @@ void add_fault(runtime::FaultSet& faults, const std::string& name) {
 }  // namespace
 
 void TargetFlags::describe(Usage& usage) {
-  usage.option("--php", "PATH", php_, "A php binary to test, instead of the built-in engine");
+  usage
+      .custom("--php", "PATH", "A php binary to test, instead of the built-in engine",
+              [this](const std::string& path) { last_binary_ = php_.emplace_back(path); })
+      .repeatable = true;
   usage
       .custom("-d", "KEY=VALUE",
               "A setting, as in php. A zend_extension is for the --php before it",
               [this](const std::string& text) {
                 harness::Ini one;
                 parse_setting(one, text);
-                if (php_.empty() || !one.contains("zend_extension"))
+                if (!last_binary_ || !one.contains("zend_extension"))
                   return parse_setting(ini_, text);
-                zend_extensions_[php_.back()] = one.begin()->second;
+                zend_extensions_[*last_binary_] = one.begin()->second;
               })
       .repeatable = true;
   Option& fault =
@@ -83,15 +86,35 @@ std::vector<std::unique_ptr<harness::Target>> TargetFlags::open_all() const {
     throw support::Error("--max-steps is for the built-in engine; with --php, use --timeout");
   if (!engine_.faults.empty())
     throw support::Error("--fault is for the built-in engine, and cannot be used with --php");
-  harness::php::Options options = real_;
-  for (const std::string& php : php_) {
-    options.path = php;
-    options.ini = ini_;
-    if (zend_extensions_.contains(php)) options.ini["zend_extension"] = zend_extensions_.at(php);
-    targets.push_back(harness::php::open(options));
-    for (const std::string& note : targets.back()->info().notes) complain("note: " + note);
-  }
+  targets.reserve(php_.size());
+  for (const std::string& php : php_) targets.push_back(open_php(php));
   return targets;
+}
+
+std::unique_ptr<harness::Target> TargetFlags::open_php(const std::string& path) const {
+  harness::php::Options options = real_;
+  options.path = path;
+  options.ini = ini_;
+  if (zend_extensions_.contains(path)) options.ini["zend_extension"] = zend_extensions_.at(path);
+  std::unique_ptr<harness::Target> target = harness::php::open(options);
+  for (const std::string& note : target->info().notes) complain("note: " + note);
+  return target;
+}
+
+void TargetFlags::describe_baseline(Usage& usage) {
+  usage.custom("--baseline", "PHP", "Count as a failure only what this other php gets right",
+               [this](const std::string& path) { last_binary_ = baseline_ = path; });
+}
+
+std::unique_ptr<harness::Target> TargetFlags::open_baseline() const {
+  if (!baseline_) return nullptr;
+  if (php_.empty()) throw support::Error("--baseline needs --php, the build to compare with it");
+  std::unique_ptr<harness::Target> baseline = open_php(*baseline_);
+  // It would get nothing right, and so let everything pass.
+  if (!baseline->info().jit_problem.empty())
+    throw support::Error("the baseline is of no use: " + baseline->info().jit_problem);
+  announce_side_effects(*baseline, "as often again if it fails");
+  return baseline;
 }
 
 std::unique_ptr<harness::Target> TargetFlags::open_one() const {

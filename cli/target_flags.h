@@ -27,14 +27,21 @@ class TargetFlags {
   // For a command that takes only one: refuses a second --php.
   std::unique_ptr<harness::Target> open_one() const;
 
+  // --baseline, for the commands that take it. Null without one.
+  void describe_baseline(Usage& usage);
+  std::unique_ptr<harness::Target> open_baseline() const;
+
   unsigned jobs() const;
   // `defaults`, as --timeout and --max-steps change them.
   harness::Limits limits(harness::Limits defaults) const;
-  const harness::Ini& ini() const { return ini_; }
 
  private:
+  std::unique_ptr<harness::Target> open_php(const std::string& path) const;
+
   std::vector<std::string> php_;
-  std::map<std::string, std::string> zend_extensions_;  // by the --php that each follows
+  std::optional<std::string> baseline_;
+  std::optional<std::string> last_binary_;              // of the options so far
+  std::map<std::string, std::string> zend_extensions_;  // by the binary that each follows
   harness::Ini ini_;
   harness::builtin::Options engine_;
   harness::php::Options real_;  // for each of php_

@@ -19,9 +19,11 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
+#include "support/in_order.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "triage/store/build_cache.h"
 #include "triage/store/journal.h"
 
 namespace offtrace::cli {
@@ -65,6 +67,7 @@ class TriageCommand final : public Command {
     usage.option("--out", "DIR", out_, "Where the findings go; it is resumed if it exists")
         .required = true;
     usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
+    describe_lessons(usage, lessons_);
     usage.flag("--json", json_, "Print the result as JSON");
     target_.describe(usage);
     usage.examples = {
@@ -80,7 +83,9 @@ class TriageCommand final : public Command {
     if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
     announce_side_effects(*targets.front(), "thousands of times if it diverges");
     const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_, complain);
-    triage::Triage triage(*targets.front(), options_for(targets));
+    std::vector<harness::Target*> versions;
+    for (const auto& target : targets) versions.push_back(target.get());
+    triage::Triage triage(versions, options_for(targets));
     const triage::Journal journal(out_, setup_of(targets), folder.salvage());
 
     std::vector<Targets> jobs(target_.jobs());
@@ -88,13 +93,14 @@ class TriageCommand final : public Command {
       for (const auto& target : targets) clones.push_back(target->clone());
     }
     try {
-      support::for_each_index(result_.fates.size(), jobs.size(),
-                              [&](std::size_t index, unsigned job) {
-                                Fate& fate = result_.fates[index];
-                                if (fate.status == Fate::Status::Waiting)
-                                  settle(fate, jobs[job], triage, journal);
-                                show_progress();
-                              });
+      result_.regressions = triage.find_regressions();
+      std::vector<Case> cases = open_cases(targets);
+      support::Turns turns;
+      support::for_each_index(cases.size(), jobs.size(), [&](std::size_t index, unsigned job) {
+        support::Turns::Turn turn(turns, index);
+        settle(cases[index], jobs[job], triage, journal, turn);
+        show_progress();
+      });
     } catch (const support::Interrupted&) {
       publish(triage);
       complain("interrupted; the same command goes on from here");
@@ -107,27 +113,19 @@ class TriageCommand final : public Command {
 
  private:
   triage::TriageOptions options_for(const Targets& targets) const {
-    triage::TriageOptions options = {
-        .folder = out_,
-        .known = {known_.begin(), known_.end()},
-        .limits = limits(),
-        .ordinary_program = fuzz::ordinary_programs_for(targets.front()->info()),
-        .jobs = target_.jobs(),
-        .on_note = [](const std::string& note) { complain(note); }};
-
-    for (const auto& target : targets) options.versions.push_back(target.get());
-    return options;
+    return {.folder = out_,
+            .known = {known_.begin(), known_.end()},
+            .lessons = {lessons_.begin(), lessons_.end()},
+            .cache = triage::usual_cache_folder(),
+            .ordinary_program = fuzz::ordinary_programs_for(targets.front()->info()),
+            .jobs = target_.jobs(),
+            .on_note = complain};
   }
 
-  std::string setup_of(const Targets& targets) const {
-    std::vector<std::string> words = targets.front()->info().arguments;
-    for (const auto& target : targets) {
-      const harness::TargetInfo& info = target->info();
-      words.insert(words.end(), {info.name, info.build_id, support::join_command(info.wrapper)});
-    }
-    for (const auto& [name, value] : target_.ini())
-      words.push_back(fmt::format("{}={}", name, value));
-    return support::join_command(words);
+  static std::string setup_of(const Targets& targets) {
+    std::string setups;
+    for (const auto& target : targets) setups += triage::setup_id(target->profile());
+    return setups;
   }
 
   harness::Limits limits() const { return target_.limits(harness::kGenerousLimits); }
@@ -135,33 +133,43 @@ class TriageCommand final : public Command {
 
   // An input on its way, and the file that keeps it once it has diverged.
   struct Case {
+    Fate* fate;
     harness::Subject subject;
     std::optional<harness::Phpt> test;
     std::optional<triage::StoredHit> waiting;  // if the input is one of this folder's own hits
     std::filesystem::path kept;
   };
 
-  Case open_case(const std::string& file, const Targets& targets) const {
-    Input input = read_input(file);
-    if (!hits().holds(file)) return {std::move(input.subject), std::move(input.test)};
-    Case opened = {.waiting = triage::StoredHit::load(file)};
-    opened.subject = opened.waiting->subject;
+  Case open_case(Fate& fate, const Targets& targets) const {
+    Input input = read_input(fate.file);
+    if (!hits().holds(fate.file)) return {&fate, std::move(input.subject), std::move(input.test)};
+    const triage::StoredHit hit = triage::StoredHit::load(fate.file);
+    Case opened = {.fate = &fate, .subject = hit.subject, .waiting = hit};
     // Its own settings are tried as well as the usual ones.
     opened.subject.ini = input.subject.ini;
-    if (opened.waiting->can_be_confirmed_on(targets.front()->info())) opened.kept = file;
+    if (hit.can_be_confirmed_on(targets.front()->info())) opened.kept = fate.file;
     return opened;
   }
 
-  void settle(Fate& fate, const Targets& targets, triage::Triage& triage,
-              const triage::Journal& journal) {
-    Case input;
-    std::optional<triage::Ruling> ruling;
-    std::optional<triage::Finding> finding;
+  // They are filed in an order of their own, so that neither their names nor --jobs change the
+  // result. The shortest come first, since they make the best witnesses.
+  std::vector<Case> open_cases(const Targets& targets) {
+    std::vector<Case> cases;
+    for (Fate& fate : result_.fates) {
+      if (fate.status == Fate::Status::Waiting)
+        unless_unreadable(fate, [&] { cases.push_back(open_case(fate, targets)); });
+    }
+    done_ = result_.fates.size() - cases.size();
+    std::ranges::stable_sort(cases, {}, [](const Case& each) {
+      return std::tuple(each.subject.script.size(), std::string_view(each.subject.script),
+                        each.subject.ini);
+    });
+    return cases;
+  }
+
+  static void unless_unreadable(Fate& fate, const std::function<void()>& work) {
     try {
-      input = open_case(fate.file, targets);
-      ruling = journal.find(input.subject);
-      if (ruling) ruling = triage.recall(*ruling);
-      if (!ruling) finding = examine(input, fate, targets, triage);
+      work();
     } catch (const support::WriteError&) {
       throw;
     } catch (const support::Error& error) {
@@ -169,64 +177,69 @@ class TriageCommand final : public Command {
     } catch (const syntax::LimitError& error) {
       fate = {fate.file, Fate::Status::Unreadable, error.what()};
     }
-    if (finding) ruling = triage.file(*finding);
+  }
+
+  void settle(Case& input, const Targets& targets, triage::Triage& triage,
+              const triage::Journal& journal, support::Turns::Turn& turn) {
+    Fate& fate = *input.fate;
+    std::optional<triage::Ruling> ruling = journal.find(input.subject);
+    if (ruling) ruling = triage.recall(*ruling);
+    const bool is_news = !ruling;
+    unless_unreadable(fate, [&] {
+      // An input is examined on the first target on which it diverges.
+      for (auto target = targets.begin(); !ruling && target != targets.end(); ++target)
+        ruling = examine(input, **target, triage, turn, target == targets.begin());
+    });
     if (!ruling) return;
     // The journal comes last, since it keeps the next run from coming this way again.
     if (!input.kept.empty()) hits().settle(input.kept, Place::Reduced, ruling->name);
-    if (finding) {
-      journal.record(input.subject, fate.file, *ruling);
-      const std::lock_guard lock(mutex_);
-      result_.recognised_early += finding->bug.reduction.is_rough ? 1 : 0;
-    }
-    fate.status = ruling->standing == triage::Ruling::Standing::Known ? Fate::Status::Known
-                                                                      : Fate::Status::Finding;
-    fate.detail = ruling->name;
+    if (is_news) journal.record(input.subject, fate.file, *ruling);
+    fate = {fate.file, Fate::Status::Finding, ruling->name};
+    const std::lock_guard lock(mutex_);
+    result_.recognised_early += ruling->was_recognised ? 1 : 0;
   }
 
-  // An input is examined on the first target on which it diverges.
-  std::optional<triage::Finding> examine(Case& input, Fate& fate, const Targets& targets,
-                                         const triage::Triage& triage) {
-    const triage::Origin origin = input.waiting
-                                      ? input.waiting->origin
-                                      : triage::Origin{.source = "input", .name = fate.file};
-    for (const auto& target : targets) {
-      const harness::Admission admission =
-          input.waiting ? harness::Admission{input.subject}
-                        : admit(input.subject, input.test, *target, limits());
-      const harness::Judgement judgement =
-          admission.obstacle ? harness::Judgement::inconclusive(*admission.obstacle)
-                             : judge(input, admission.subject, origin, *target);
-      if (!judgement.diverges()) {
-        if (target == targets.front()) explain_no_divergence(judgement, fate);
-        continue;
-      }
-      triage::Finding finding =
-          triage.examine(*target, admission.subject, judgement,
-                         [this](const reducers::OtherBug& other) { keep_other(other); });
-      finding.origin = origin;
-      finding.seconds_before = stopwatch_.elapsed().count();
-      return finding;
-    }
-    return std::nullopt;
-  }
-
-  // The input may be a pipe or a file that is about to go, so it is kept at its first divergence.
-  harness::Judgement judge(Case& input, const harness::Subject& subject,
-                           const triage::Origin& origin, harness::Target& target) const {
+  std::optional<triage::Ruling> examine(Case& input, harness::Target& target,
+                                        triage::Triage& triage, support::Turns::Turn& turn,
+                                        bool is_first_target) {
+    const auto give_up = [&](const harness::Judgement& judgement) {
+      if (is_first_target) explain_no_divergence(judgement, *input.fate);
+      return std::nullopt;
+    };
+    const harness::Admission admission = input.waiting
+                                             ? harness::Admission{input.subject}
+                                             : admit(input.subject, input.test, target, limits());
+    if (admission.obstacle) return give_up(harness::Judgement::inconclusive(*admission.obstacle));
+    const harness::Subject& subject = admission.subject;
     harness::Oracle oracle(target, {.limits = limits()});
     harness::Judgement judgement = oracle.glance(subject, target.profile().matrix(subject));
-    if (!judgement.diverges()) return oracle.confirm(subject, std::move(judgement));
+    if (!judgement.diverges()) return give_up(oracle.confirm(subject, std::move(judgement)));
+
+    // The input may be a pipe or a file that is about to go, so it is kept at its first divergence.
     // One of the folder's own that another target found goes on waiting for that one.
+    const triage::Origin origin = input.waiting
+                                      ? input.waiting->origin
+                                      : triage::Origin{.source = "input", .name = input.fate->file};
     const bool is_own = input.waiting && input.waiting->can_be_confirmed_on(target.info());
     input.kept =
         is_own ? input.waiting->file
                : hits()
                      .keep(target.profile(), {subject, judgement.failing().configuration}, origin)
                      .file;
-    judgement = oracle.confirm(subject, std::move(judgement));
-    if (!judgement.diverges() && (!is_own || input.waiting->can_be_refuted_on(target.info())))
-      hits().settle(input.kept, Place::Refuted, judgement.detail);
-    return judgement;
+
+    triage.prepare([] {});
+    triage::Examination hit(
+        target, subject, std::move(judgement),
+        {.origin = origin,
+         .limits = limits(),
+         .on_other_bug = [this](const reducers::OtherBug& other) { keep_other(other); },
+         .seconds_before = stopwatch_.elapsed().count()});
+    triage.examine(hit);
+    turn.wait();
+    if (std::optional<triage::Ruling> ruling = triage.file(hit)) return ruling;
+    if (!is_own || input.waiting->can_be_refuted_on(target.info()))
+      hits().settle(input.kept, Place::Refuted, hit.judgement().detail);
+    return give_up(hit.judgement());
   }
 
   // Most of these are the same bug showing in another way, so they are kept but not triaged.
@@ -242,9 +255,8 @@ class TriageCommand final : public Command {
 
   void tell_of_waiting_hits() const {
     std::size_t waiting = 0;
-    for (const Place place : {Place::Waiting, Place::Spare}) {
-      for (const std::filesystem::path& file : hits().list(place)) waiting += hits().holds(file);
-    }
+    for (const std::filesystem::path& file : hits().list(Place::Waiting))
+      waiting += hits().holds(file);
     if (waiting == 0) return;
     complain(fmt::format("{} still waiting in {}; triage that folder on the target that found them",
                          support::counted(waiting, "hit"), hits().folder(Place::Waiting).string()));
@@ -262,10 +274,19 @@ class TriageCommand final : public Command {
                result_.fates.size(), now.count(), is_live ? "" : "\n");
   }
 
-  void publish(const triage::Triage& triage) {
+  void publish(triage::Triage& triage) {
     if (is_terminal(stderr)) std::fputs("\r\x1b[K", stderr);
+    // A later input may have shown that two causes are one.
+    for (Fate& fate : result_.fates) {
+      const std::optional<triage::Ruling> ruling = fate.status == Fate::Status::Finding
+                                                       ? triage.recall({.name = fate.detail})
+                                                       : std::nullopt;
+      if (!ruling) continue;
+      fate.detail = ruling->name;
+      if (ruling->standing == triage::Ruling::Standing::Known) fate.status = Fate::Status::Known;
+    }
     for (const triage::StoredFinding& finding : triage.findings()) {
-      if (std::ranges::count(result_.fates, finding.id, &Fate::detail) > 0)
+      if (!finding.is_ignored && std::ranges::count(result_.fates, finding.id, &Fate::detail) > 0)
         result_.findings.push_back(finding);
     }
     sort_most_unlike_first(result_.findings);
@@ -276,6 +297,7 @@ class TriageCommand final : public Command {
   std::vector<std::string> paths_;
   std::string out_;
   std::vector<std::string> known_;
+  std::vector<std::string> lessons_;
   bool json_ = false;
   TargetFlags target_;
 

@@ -69,6 +69,7 @@ std::string TriageResult::text() const {
   for (const triage::StoredFinding& finding : findings) {
     text += finding_line(finding, stdout) + some_of(inputs[finding.id]);
   }
+  for (const triage::StoredFinding& finding : regressions) text += regression_line(finding, stdout);
   for (const auto& [name, paths] : grouped(fates, Known)) {
     text += fmt::format("known: {}\n{}", printable(name), some_of(paths));
   }
@@ -100,12 +101,14 @@ std::string TriageResult::json() const {
                {"known", count(fates, Known)},
                {"recognised_early", recognised_early},
                {"findings", Json::array()},
+               {"regressed", Json::array()},
                {"inputs", Json::array()},
                {"other_bugs", other_bugs}};
   std::map<std::string, Paths> inputs = grouped(fates, Finding);
   for (const triage::StoredFinding& finding : findings) {
     json["findings"].emplace_back(summary_json(finding))["inputs"] = inputs[finding.id];
   }
+  for (const triage::StoredFinding& finding : regressions) json["regressed"].push_back(finding.id);
   for (const Fate& fate : fates) {
     const StatusInfo& status = info_of(fate.status);
     json["inputs"].push_back({{"file", valid_utf8(fate.file)},
@@ -116,6 +119,7 @@ std::string TriageResult::json() const {
 }
 
 int TriageResult::exit_status() const {
+  if (!regressions.empty()) return kExitFound;
   return info_of(std::ranges::max(fates, {}, &Fate::status).status).exit_status;
 }
 

@@ -21,9 +21,10 @@ struct Fate {
 
 struct TriageResult {
   std::vector<Fate> fates;
-  std::vector<triage::StoredFinding> findings;  // those that an input led to
-  std::vector<std::string> other_bugs;          // paths
-  std::size_t recognised_early = 0;             // repeats that were not reduced in full
+  std::vector<triage::StoredFinding> findings;     // those that an input led to
+  std::vector<triage::StoredFinding> regressions;  // they were fixed, and are back
+  std::vector<std::string> other_bugs;             // paths
+  std::size_t recognised_early = 0;                // repeats that were not reduced in full
   support::Seconds elapsed{};
 
   std::string text() const;

@@ -3,7 +3,7 @@
 
 #include "fuzz/generator/profile.h"
 #include "harness/profile.h"
-#include "triage/causes/causes.h"
+#include "triage/study.h"
 
 namespace offtrace::fuzz {
 

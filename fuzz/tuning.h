@@ -48,44 +48,10 @@ inline constexpr int kChanceToMutateSeed = 30;
 // Parsing a donor takes as long as all the rest of a mutation.
 inline constexpr int kChanceOfDonor = 40;
 
-// Choosing the next hit to reduce
+// Ending
 
-// A common bug is hit far faster than hits can be reduced, so more than these are not worth
-// ranking. The rest wait on disk.
-inline constexpr std::size_t kMostWaitingHits = 200;
-// Reduction's share of the time: the most while it gives new findings, and the least while it gives
-// only repeats. The last reduction counts for this much in telling which it is.
-inline constexpr double kMostShareForReducing = 0.7;
-inline constexpr double kLeastShareForReducing = 0.15;
-inline constexpr double kWeightOfLastReduction = 0.15;
-// What a group's first reduction is expected to take. Each test of a hang waits for a time-out.
-inline constexpr Seconds kGuessForReduction{1};
-inline constexpr Seconds kGuessForHang{30};
-
-// The mask
-
-// It also cures some unknown bugs by chance, so one in this many of the hits that it explains is
-// kept, with this chance of being new.
-inline constexpr std::uint64_t kExplainedHitsPerSample = 20;
-inline constexpr double kChanceThoughExplained = 0.01;
-// An edge that no surveyed program takes can get into it although right programs need it, so one
-// right program in this many is run under it. A prime, so that the matrix's rows take turns.
-inline constexpr std::uint64_t kTrialsPerMaskTest = 17;
-
-// Blame
-
-// One program in this many has its patterns counted. That costs little beside a run of a process,
-// and more beside a cheap one.
-inline constexpr std::uint64_t kTrialsPerSample = 3;
-inline constexpr std::uint64_t kCheapTrialsPerSample = 24;
-// The counts are halved at this many, as the generator is steered elsewhere.
-inline constexpr std::uint32_t kProgramsInCensus = 4000;
-// A pattern that more programs have would explain any hit.
-inline constexpr double kCommonestSuspect = 0.6;
-// Added to a pattern's share of the programs, so that a rare one is not convicted on one hit.
-inline constexpr double kBenefitOfDoubt = 0.02;
-// Bounds the work after each reduction.
-inline constexpr int kRoundsOfBlame = 12;
+// Past --time, hits that are under way get this long. The rest wait for the next run.
+inline constexpr Seconds kTimeToFinishHits{2};
 
 // Saving
 

@@ -138,6 +138,17 @@ Judgement Oracle::glance(const Subject& subject, std::span<const Configuration> 
   return compare(subject, run_reference(subject), configurations);
 }
 
+bool Oracle::is_right_afresh(const Subject& subject, const Outcome& reference,
+                             const Configuration& configuration, int processes) {
+  for (int count = 0; count < processes && !has_side_effects(); ++count) {
+    if (run_against(subject, reference, configuration,
+                    {.fresh_process = true, .counts_traces = false})
+            .difference)
+      return false;
+  }
+  return true;
+}
+
 Outcome Oracle::run_reference(const Subject& subject) {
   return target_.run(subject, {}, {.limits = options_.limits});
 }

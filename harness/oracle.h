@@ -55,6 +55,11 @@ class Oracle {
   // may spend it only on what it is going to keep.
   Judgement confirm(const Subject& subject, Judgement suspicion);
 
+  // Whether each of this many new processes does what the reference did. A bug that reads stray
+  // memory shows only in some.
+  bool is_right_afresh(const Subject& subject, const Outcome& reference,
+                       const Configuration& configuration, int processes);
+
   // glance() in two steps, for a reducer that can reject most candidates by the reference alone.
   Outcome run_reference(const Subject& subject);
   Judgement compare(const Subject& subject, Outcome reference,

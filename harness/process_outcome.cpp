@@ -51,8 +51,10 @@ std::string top_frames(Lines lines) {
     const std::optional<std::string_view> name = function_in_frame(line);
     if ((in_stack && !name) || names.size() == 3) break;
     in_stack = name.has_value();
-    // Generated code has no symbols.
-    if (name && !name->empty() && name != "???") names.emplace_back(*name);
+    // Generated code has no symbols, and what called it says nothing.
+    const bool is_named = name && !name->empty() && name != "???";
+    if (name && !is_named && names.empty()) return "generated code";
+    if (is_named) names.emplace_back(*name);
   }
   return support::join(names, "--");
 }

@@ -21,9 +21,8 @@ std::vector<Configuration> TargetProfile::for_trial(const Subject& subject,
   return matrix(subject);
 }
 
-std::vector<Configuration> TargetProfile::probes(const Subject& /*subject*/,
-                                                 const Configuration& /*failing*/) const {
-  return {};
+std::string TargetProfile::version_text() const {
+  return info.name + (info.build.empty() ? "" : " (" + info.build + ")");
 }
 
 Configuration TargetProfile::adopt(const Subject& /*subject*/, const Configuration& foreign) const {

@@ -89,9 +89,7 @@ class TargetProfile {
   // What a campaign compares for the `number`th program of a stream of them.
   virtual std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t stream,
                                                std::uint64_t number) const;
-  // A few more, whose results set apart the commonest causes of a hit in `failing`.
-  virtual std::vector<Configuration> probes(const Subject& subject,
-                                            const Configuration& failing) const;
+
   // The nearest to a configuration of another build of this family.
   virtual Configuration adopt(const Subject& subject, const Configuration& foreign) const;
 
@@ -117,6 +115,8 @@ class TargetProfile {
 
   // Repeating a run
 
+  // What a bug report has to say of the build.
+  virtual std::string version_text() const;
   // A line for a shell that needs no offtrace, if there can be one. `file` holds the script.
   virtual std::optional<std::string> plain_command(const Subject& subject,
                                                    const Configuration& configuration,

@@ -19,6 +19,8 @@ inline constexpr int kMostTurns = 8;
 inline constexpr Seconds kTimeForTurns{1};
 // A bug that depends on addresses may not show in every process.
 inline constexpr int kFreshAttempts = 3;
+// Such a bug must not pass for one that a baseline lacks.
+inline constexpr int kProcessesOfBaseline = 8;
 // For a program with chance that cannot be pinned: a fair coin then passes for a constant about
 // once in a billion programs.
 inline constexpr int kRunsForChance = 30;

@@ -150,6 +150,7 @@ Reduction reduce(harness::Target& target, const harness::Subject& subject,
                  const harness::Judgement& divergence, const ReduceOptions& options) {
   SameBug same_bug(target, subject, divergence, options.limits, options.jobs);
   same_bug.set_mask(options.mask);
+  if (options.baseline != nullptr) same_bug.set_baseline(*options.baseline);
   ReduceOptions watchful = options;
   std::size_t announced = 0;
   watchful.on_progress = [&](const Progress& progress) {

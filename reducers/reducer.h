@@ -31,10 +31,13 @@ struct ReduceOptions {
   harness::Limits limits;
   // When the time is up, the best so far is tidied and returned.
   std::optional<support::Seconds> time_limit;
+  std::optional<std::uint64_t> most_tests;  // the same, and does not depend on the machine
   bool reduce_settings = true;
   // Cures of known bugs. A candidate has to be wrong with these edges blocked as well, so that the
   // reduction cannot slip into one of those bugs.
   harness::Edges mask;
+  // A build on which a candidate has to be right, for the same reason.
+  const harness::Target* baseline = nullptr;
   // Called on the calling thread after every test.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const OtherBug&)> on_other_bug;

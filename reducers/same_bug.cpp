@@ -81,6 +81,10 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
   }
 }
 
+void SameBug::set_baseline(const harness::Target& baseline) {
+  for (Job& job : jobs_) job.baseline = baseline.clone();
+}
+
 bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   harness::Limits limits = limits_;
   limits.timeout += tuning::kTimePerByte * candidate.subject.script.size();
@@ -98,7 +102,15 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
     if (is_noisy_) last = oracle.confirm(candidate.subject, std::move(last));
     if (!last.diverges()) return false;
   }
-  if (is_right_without(mask_, *jobs_[job].target, candidate, last.reference())) {
+  const auto is_wrong_on = [&](harness::Target& other) {
+    const harness::Configuration same =
+        other.profile().adopt(candidate.subject, candidate.configuration);
+    return harness::Oracle(other, {.limits = limits})
+        .glance(candidate.subject, {&same, 1})
+        .diverges();
+  };
+  if (is_right_without(mask_, *jobs_[job].target, candidate, last.reference()) ||
+      (jobs_[job].baseline && is_wrong_on(*jobs_[job].baseline))) {
     last = {};
     return false;
   }

@@ -26,7 +26,8 @@ class SameBug : public Predicate {
   SameBug(harness::Target& target, const harness::Subject& subject,
           const harness::Judgement& divergence, const harness::Limits& limits, unsigned jobs);
 
-  // See ReduceOptions::mask.
+  // See ReduceOptions.
+  void set_baseline(const harness::Target& baseline);
   void set_mask(harness::Edges mask) { mask_ = std::move(mask); }
 
   bool holds(const Reproducer& candidate, unsigned job) override;
@@ -53,6 +54,7 @@ class SameBug : public Predicate {
   struct Job {
     harness::Target* target;
     harness::Judgement last;
+    std::shared_ptr<harness::Target> baseline;
   };
 
   static Symptom symptom_of(const harness::Judgement& divergence);

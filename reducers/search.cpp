@@ -106,7 +106,10 @@ struct Search::Candidate {
 };
 
 Search::Search(Predicate& predicate, const Reproducer& start, const ReduceOptions& options)
-    : predicate_(predicate), options_(options), time_limit_(options.time_limit) {
+    : predicate_(predicate),
+      options_(options),
+      time_limit_(options.time_limit),
+      most_tests_(options.most_tests) {
   adopt(examine(start));
 }
 
@@ -168,7 +171,8 @@ std::optional<std::string> Search::reference_output(const Edit& edit) {
 }
 
 bool Search::out_of_time() const {
-  return time_limit_ && stopwatch_.elapsed() > *time_limit_;
+  return (time_limit_ && stopwatch_.elapsed() > *time_limit_) ||
+         (most_tests_ && tests() >= *most_tests_);
 }
 
 void Search::resume_carefully(std::size_t position) {

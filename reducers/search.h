@@ -52,7 +52,10 @@ class Search {
 
   void begin_pass(std::string_view name) { pass_ = name; }
   bool out_of_time() const;
-  void lift_time_limit() { time_limit_.reset(); }
+  void lift_time_limit() {
+    time_limit_.reset();
+    most_tests_.reset();
+  }
 
   // While hasty, shrink() skips the edits that failed before on a program that has changed since.
   // Few of them succeed later, so a thorough round is worth its cost only at the end.
@@ -75,6 +78,7 @@ class Search {
   Predicate& predicate_;
   const ReduceOptions& options_;
   std::optional<support::Seconds> time_limit_;
+  std::optional<std::uint64_t> most_tests_;
   support::Stopwatch stopwatch_;
 
   std::unique_ptr<Candidate> best_;

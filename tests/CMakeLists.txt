@@ -16,7 +16,8 @@ function(offtrace_tests name folder)
   # Test code spends its time in the layers, and compiles much faster unoptimized.
   target_compile_options(${name}_tests PRIVATE -O0)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 600)
+                       PROPERTIES TIMEOUT 600
+                       ENVIRONMENT OFFTRACE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 
 offtrace_tests(support support offtrace_support GTest::gmock_main)
@@ -41,7 +42,7 @@ add_test(NAME Layers.ADependencyThatPointsUpFailsToLink
   COMMAND ${CMAKE_CXX_COMPILER} -o /dev/null $<TARGET_OBJECTS:upward>
           $<TARGET_FILE:offtrace_harness> $<TARGET_FILE:offtrace_support>)
 set_tests_properties(Layers.ADependencyThatPointsUpFailsToLink PROPERTIES
-  PASS_REGULAR_EXPRESSION "undefined reference to .offtrace::triage::fingerprint_of")
+  PASS_REGULAR_EXPRESSION "undefined reference to .offtrace::triage::id_of_program")
 
 offtrace_tests(cli cli offtrace_support nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(cli_tests PRIVATE OFFTRACE_BINARY="$<TARGET_FILE:offtrace>")

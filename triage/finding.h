@@ -17,17 +17,20 @@ struct Bug {
   Exposure exposure;
 
   harness::TargetInfo target;
+  std::string version_text;
+  std::string setup;  // see setup_id()
   harness::Ini common_ini;
   std::string command;  // for a shell: runs repro.php in the failing configuration
   harness::Phpt test;   // does the same, and as yet expects nothing
 
-  // Fills in those four, once the reduction is done.
+  // Fills in all that the profile knows of those, once the reduction is done.
   void note_target(const harness::TargetProfile& profile);
 };
 
 // Where a program came from.
 struct Origin {
-  std::string source;  // "generator", "mutator", "seed", "reducer", "earlier run" or "input"
+  std::string
+      source;  // "generator", "mutator", "seed", "reducer", "earlier run", "witness" or "input"
   std::uint64_t seed = 0;
   std::string name;  // of the user's file, for a seed or an input
 };
@@ -36,11 +39,13 @@ struct Finding {
   Bug bug;
   harness::Subject original;
   Origin origin;
-  Cures tried_cures;  // of a plain repeat: those of its cause's cures that worked
 
   std::uint64_t programs_before = 0;  // how far the campaign had come
   double seconds_before = 0;
 };
+
+// Such as "output-1a2b3c4d". A later attempt gives another.
+std::string id_for(const reducers::Reduction& reduction, std::uint64_t attempt = 0);
 
 // A test of the program with these settings, and as yet no expectation.
 std::string as_phpt(const std::string& title, harness::Subject subject, const harness::Ini& ini);

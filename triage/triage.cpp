@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "support/error.h"
+#include "support/parallel.h"
+#include "triage/recheck.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
@@ -13,151 +16,213 @@ namespace {
 
 using Lock = std::lock_guard<std::mutex>;
 
-}  // namespace
+// Only a target on which the finding goes wrong as it did can clear it.
+void judge_exposure(harness::Target& target, StoredFinding& finding) {
+  if (finding.is_exposure_judged || !can_show_memory(finding.family, finding.symptom.kind)) return;
+  if (finding.exposure.shows_memory()) return record_exposure(finding, finding.exposure);
+  if (finding.target != target.info().name) return;
+  const reducers::Reproducer& reproducer = finding.witnesses.front().reproducer;
+  const harness::Judgement judgement = try_again(target, reproducer);
+  if (judgement.diverges() && judgement.kind == finding.symptom.kind)
+    record_exposure(finding,
+                    find_exposure(target, reproducer.subject, judgement, harness::kGenerousLimits));
+}
 
-Triage::Triage(harness::Target& target, TriageOptions options)
-    : options_(std::move(options)),
-      store_(options_.folder, {options_.on_note, options_.folder}),
-      causes_(target, options_.ordinary_program) {
-  for (const std::filesystem::path& path : options_.known) {
-    for (KnownBug& bug : load_known(path, target, options_.jobs, options_.on_note)) {
-      causes_.add(bug.signature, bug.reproducer);
-      known_.push_back(std::move(bug));
-    }
-  }
-  for (std::size_t index = 0; index < findings().size(); ++index) {
-    const StoredFinding& finding = findings()[index];
+Catalogue load_catalogue(harness::Target& target, const TriageOptions& options) {
+  Lessons lessons;
+  lessons.add_from_folder(options.folder);
+  for (const std::filesystem::path& file : options.lessons) lessons.add_from(file);
+  KnownBugs known;
+  for (const std::filesystem::path& path : options.known)
+    known.add_from(path, target.info().family, lessons, options.on_note);
+
+  std::vector<StoredFinding> findings =
+      load_findings(options.folder, {options.on_note, options.folder});
+  for (StoredFinding& finding : findings) {
     if (finding.family != target.info().family) {
       throw support::Error(
           fmt::format("{} holds findings on {}, which do not go with {}; give another --out",
-                      options_.folder.string(), finding.target, target.info().name));
+                      options.folder.string(), finding.target, target.info().name));
     }
-    if (finding.signature_version != kSignatureVersion) {
-      if (const std::optional<Signature> signature = diagnose_again(finding, target)) {
-        store_.replace_signature(index, *signature);
-      } else {
-        options_.on_note(
-            fmt::format("{} has a signature of another version and does not go wrong on {}, so no "
-                        "hit will match it",
-                        finding.id, target.info().name));
-      }
+    judge_exposure(target, finding);
+  }
+  std::filesystem::create_directories(options.folder / "findings");
+  Catalogue catalogue(std::move(findings), std::move(known), std::move(lessons));
+  catalogue.save_joins();
+  for (const std::string& id : catalogue.causes().lessons().ids()) {
+    if (!catalogue.cause_named(id))
+      options.on_note(fmt::format("a lesson names {}, which is no finding or known bug here", id));
+  }
+  return catalogue;
+}
+
+Ruling ruling_for(const Listing& listing) {
+  return {listing.is_known ? Ruling::Standing::Known : Ruling::Standing::Repeat, listing.name};
+}
+
+}  // namespace
+
+Triage::Triage(std::vector<harness::Target*> targets, TriageOptions options)
+    : targets_(std::move(targets)),
+      options_(std::move(options)),
+      catalogue_(load_catalogue(*targets_.front(), options_)) {
+  for (const harness::Target* target : targets_)
+    studies_.emplace_back(target->profile(), options_.ordinary_program, options_.cache,
+                          options_.jobs);
+  if (!catalogue_.lock()->strays().empty()) prepare([] {});
+}
+
+Study& Triage::study_of(const harness::Target& target) {
+  return *std::ranges::find(studies_, setup_id(target.profile()), &Study::setup);
+}
+
+std::vector<StoredFinding> Triage::find_regressions() {
+  std::vector<StoredFinding> findings = catalogue_.lock()->fixed_findings();
+  std::erase_if(findings, [&](StoredFinding& finding) {
+    const Check& last = finding.checks.back();
+    const harness::TargetInfo& here = targets_.front()->info();
+    return last.is_of_same_build(Check::on(here)) ||
+           recheck(finding, *targets_.front()).status != Check::Status::Regressed;
+  });
+  for (const StoredFinding& finding : findings) catalogue_.lock()->update(finding);
+  return findings;
+}
+
+std::vector<Witness> Triage::take_witnesses_again(const Progress& on_progress) {
+  std::vector<Witness> witnesses = catalogue_.lock()->causes().witnesses();
+  std::vector<std::vector<std::unique_ptr<harness::Target>>> clones(options_.jobs);
+  for (auto& own : clones) {
+    for (const harness::Target* target : targets_) own.push_back(target->clone());
+  }
+  std::mutex telling;
+  std::size_t done = 0;
+  support::Stopwatch since_told;
+  support::for_each_index(witnesses.size(), options_.jobs, [&](std::size_t index, unsigned job) {
+    Witness& witness = witnesses[index];
+    for (const auto& target : clones[job]) {
+      witness = study_of(*target).take_again(*target, std::move(witness), on_progress);
+      if (!witness.is_absent) break;
     }
-    if (!finding.is_exposure_judged) judge_exposure(target, index);
-    causes_.add(finding.signature, finding.reproducer());
-  }
+    const Lock lock(telling);
+    ++done;
+    if (since_told.elapsed() < tuning::kTimeBetweenNotes) return;
+    since_told = {};
+    options_.on_note(fmt::format("learning how the known bugs show on {}, once: {} of {}",
+                                 targets_.front()->info().name, done, witnesses.size()));
+  });
+  return witnesses;
 }
 
-// Only a target on which the finding goes wrong as it did can clear it.
-void Triage::judge_exposure(harness::Target& target, std::size_t index) {
-  const StoredFinding& finding = findings()[index];
-  if (!can_show_memory(finding.family, finding.symptom.kind)) return;
-  if (finding.exposure.shows_memory()) return store_.record_exposure(index, finding.exposure);
-  if (finding.target != target.info().name) return;
-  const auto [subject, stored] = finding.reproducer();
-  const harness::Configuration configuration = target.profile().adopt(subject, stored);
-  const harness::Judgement judgement =
-      harness::Oracle(target, {.limits = options_.limits}).glance(subject, {&configuration, 1});
-  if (judgement.diverges() && judgement.kind == finding.symptom.kind)
-    store_.record_exposure(index, find_exposure(target, subject, judgement, options_.limits));
+void Triage::prepare(const Progress& on_progress) {
+  const Lock lock(preparing_);
+  if (is_prepared_) return;
+  std::vector<Witness> witnesses = take_witnesses_again(on_progress);
+  catalogue_.lock()->replace_witnesses(std::move(witnesses));
+  const std::vector<Witness> strays = catalogue_.lock()->strays();
+  for (const Witness& stray : strays) give_finding_to(stray, on_progress);
+  is_prepared_ = true;
 }
 
-bool Triage::is_plain_repeat(harness::Target& target, const reducers::Reproducer& rough,
-                             Finding& finding) const {
-  if (target.info().has_cheap_runs || causes_.empty()) return false;
-  Diagnosis& diagnosis = finding.bug.diagnosis;
-  if (causes_.can_cure_on(target)) {
-    std::optional<Causes::Recognition> recognition = causes_.recognise(target, rough);
-    if (!recognition) return false;
-    diagnosis.signature = std::move(recognition->signature);
-    finding.tried_cures = std::move(recognition->cures);
-    return true;
+void Triage::give_finding_to(const Witness& stray, const Progress& on_progress) {
+  const std::unique_ptr<harness::Target> target = targets_.front()->clone();
+  Examination hit(
+      *target, stray.reproducer.subject, try_again(*target, stray.reproducer),
+      {.origin = {"witness"}, .limits = harness::kGenerousLimits, .on_progress = on_progress});
+  if (!hit.confirm()) {
+    return options_.on_note(
+        fmt::format("{} gets a finding of its own on a build that gets it wrong", stray.id));
   }
-  const harness::Judgement judgement = harness::Oracle(target, {.limits = options_.limits})
-                                           .glance(rough.subject, {&rough.configuration, 1});
-  if (!judgement.diverges()) return false;
-  diagnosis = diagnose(target, rough, judgement, Effort::Quick);
-  return causes_.match(diagnosis.signature, 0, SIZE_MAX, tuning::kPlainRepeat).has_value();
+  hit.reduce([](Specimen&) { return false; });
+  const Finding& finding = hit.finish(study_of(*target), {targets_.begin(), targets_.end()});
+  catalogue_.lock()->add_finding(store_finding(options_.folder, finding, stray.id));
 }
 
-Finding Triage::examine(harness::Target& target, const harness::Subject& subject,
-                        const harness::Judgement& divergence,
-                        const std::function<void(const reducers::OtherBug&)>& on_other_bug,
-                        const std::function<void()>& on_progress,
-                        const harness::Edges& mask) const {
-  Finding finding = {.original = subject};
-  Bug& bug = finding.bug;
-  // Reduction may leave a program that hides what the hit showed, and has the same cause.
-  bug.exposure = exposure_by_rerunning(target, subject, divergence, options_.limits);
-  std::size_t others = 0;
-  bug.reduction =
-      reducers::reduce(target, subject, divergence,
-                       {.limits = options_.limits,
-                        .time_limit = tuning::kLongestReduction,
-                        .mask = mask,
-                        .on_progress = [&](const reducers::Progress&) { on_progress(); },
-                        .on_other_bug =
-                            [&](const reducers::OtherBug& other) {
-                              ++others;
-                              on_other_bug(other);
-                            },
-                        .is_far_enough =
-                            [&](const reducers::Reproducer& rough) {
-                              return is_plain_repeat(target, rough, finding);
-                            }});
-  for (; others < bug.reduction.other_bugs.size(); ++others)
-    on_other_bug(bug.reduction.other_bugs[others]);
-  if (bug.reduction.is_rough) return finding;
-
-  const reducers::Reduction& reduction = bug.reduction;
-  bug.note_target(target.profile());
-  if (!bug.exposure.shows_memory())
-    bug.exposure =
-        find_exposure(target, reduction.best.subject, reduction.judgement, options_.limits);
-  bug.diagnosis =
-      diagnose(target, reduction.best, reduction.judgement, Effort::Thorough, on_progress);
-  // A sanitizer's frames leave no doubt, and give a signature with no traits.
-  if (causes_.can_cure_on(target) && !bug.diagnosis.signature.traits.empty())
-    bug.diagnosis.signature.cures = causes_.find_cures(target, reduction.best, on_progress);
-  if (!causes_.match(bug.diagnosis.signature)) {
-    add_details(target, reduction.best, reduction.judgement, options_.versions, bug.diagnosis,
-                on_progress);
+// The causes that are hit most come first. A fix says nothing until the matcher has put a second
+// program with its first, since it cannot tell what is incidental to one.
+std::vector<Triage::Fix> Triage::fixes(harness::Target& target, std::uint64_t least_sightings) {
+  const auto catalogue = catalogue_.lock();
+  const Causes& causes = catalogue->causes();
+  std::multimap<std::uint64_t, Fix, std::greater<>> ranked;
+  for (std::size_t cause = 0; cause < causes.witnesses().size(); ++cause) {
+    if (causes.cause_of(cause) != cause) continue;
+    const std::uint64_t sightings = catalogue->sightings_of(cause);
+    if (sightings < least_sightings) continue;
+    ranked.insert({sightings,
+                   {cause, causes.witnesses()[cause].signature.of_crash,
+                    causes.fix_of(cause, target.instrumentation()->code_id())}});
   }
-  return finding;
+  std::vector<Fix> all;
+  for (auto& [sightings, fix] : ranked) {
+    if (!fix.edges.empty()) all.push_back(std::move(fix));
+  }
+  return all;
 }
 
-Ruling Triage::file(const Finding& finding) {
-  const Lock lock(mutex_);
-  const Signature& signature = finding.bug.diagnosis.signature;
-  // What the user knows wins over a finding that was stored before they said so.
-  std::optional<std::size_t> cause = causes_.match(signature, 0, known_.size());
-  if (!cause) cause = causes_.match(signature, known_.size());
-  if (!cause) {
-    const StoredFinding& stored = store_.add(finding);
-    causes_.add(signature);
-    return {Ruling::Standing::New, stored.id};
-  }
-  harness::Edges shared = causes_.learn_from_repeat(
-      *cause, finding.bug.reduction.is_rough ? finding.tried_cures : signature.cures);
-  if (*cause < known_.size())
-    return {Ruling::Standing::Known, known_[*cause].name, std::move(shared)};
-  const std::size_t index = *cause - known_.size();
-  if (finding.bug.exposure.shows_memory()) store_.record_exposure(index, finding.bug.exposure);
-  store_.count_repeat(index);
-  // It may have gained cures or misses, which a later run would have to find again.
-  if (const Signature now = causes_.signature(*cause);
-      now.cures != findings()[index].signature.cures) {
-    store_.replace_signature(index, now);
-  }
-  return {Ruling::Standing::Repeat, findings()[index].id, std::move(shared)};
+harness::Edges Triage::common_fixes(harness::Target& target) {
+  harness::Edges edges;
+  if (target.instrumentation() == nullptr) return edges;
+  for (const Fix& fix : fixes(target, tuning::kSightingsToBeCommon))
+    edges.push_back(fix.edges.front());
+  return edges;
 }
 
-std::optional<Ruling> Triage::recall(const Ruling& earlier) const {
-  const Lock lock(mutex_);
-  if (std::ranges::find(known_, earlier.name, &KnownBug::name) != known_.end()) return earlier;
-  const auto finding = std::ranges::find(findings(), earlier.name, &StoredFinding::id);
-  if (finding == findings().end()) return std::nullopt;
-  const std::optional<std::size_t> known = causes_.match(finding->signature, 0, known_.size());
-  return known ? Ruling{Ruling::Standing::Known, known_[*known].name} : earlier;
+std::optional<std::size_t> Triage::recognise(harness::Target& target, Specimen* specimen,
+                                             bool crashes) {
+  if (specimen == nullptr) return std::nullopt;
+  for (const Fix& fix : fixes(target, tuning::kSightingsToTrustAFix)) {
+    if (fix.of_crash == crashes && specimen->is_cured_by_each(fix.edges)) return fix.cause;
+  }
+  return std::nullopt;
+}
+
+// Each step is dearer than the last, and the hit remembers those that it has been through.
+std::optional<Triage::Match> Triage::match(Examination& hit) {
+  const auto by_fix = [&](Specimen* specimen) {
+    return recognise(hit.target(), specimen, hit.crashes());
+  };
+  if (const auto cause = by_fix(hit.as_found())) return Match{cause, true};
+  if (!hit.confirm()) return std::nullopt;
+  std::optional<std::size_t> cause;
+  hit.reduce([&](Specimen& rough) { return (cause = by_fix(&rough)).has_value(); });
+  if (cause || (cause = by_fix(hit.as_reduced()))) return Match{cause, true};
+  const Signature& signature = hit.diagnose(study_of(hit.target())).signature;
+  return Match{catalogue_.lock()->causes().match(signature)};
+}
+
+bool Triage::examine(Examination& hit) {
+  const std::optional<Match> found = match(hit);
+  if (found && !found->cause)
+    hit.finish(study_of(hit.target()), {targets_.begin(), targets_.end()});
+  return found.has_value();
+}
+
+std::optional<Ruling> Triage::file(Examination& hit) {
+  const Lock lock(filing_);
+  const std::optional<Match> found = match(hit);
+  if (!found) return std::nullopt;
+  Study& study = study_of(hit.target());
+  if (!found->cause) {
+    StoredFinding stored =
+        store_finding(options_.folder, hit.finish(study, {targets_.begin(), targets_.end()}));
+    const std::string id = stored.id;
+    const auto catalogue = catalogue_.lock();
+    // A lesson may have named it before it was found here.
+    const Listing listing = catalogue->listing_of(catalogue->add_finding(std::move(stored)));
+    return listing.is_known || listing.name != id ? ruling_for(listing) : Ruling{.name = id};
+  }
+  const Exposure exposure = found->was_recognised ? Exposure() : hit.exposure();
+  const auto catalogue = catalogue_.lock();
+  catalogue->count_repeat(*found->cause, exposure);
+  if (!found->was_recognised) catalogue->add_witness(*found->cause, hit.witness(study));
+  Ruling ruling = ruling_for(catalogue->listing_of(catalogue->causes().cause_of(*found->cause)));
+  ruling.was_recognised = found->was_recognised;
+  return ruling;
+}
+
+std::optional<Ruling> Triage::recall(const Ruling& earlier) {
+  const auto catalogue = catalogue_.lock();
+  const std::optional<std::size_t> cause = catalogue->cause_named(earlier.name);
+  return cause ? std::optional(ruling_for(catalogue->listing_of(*cause))) : std::nullopt;
 }
 
 }  // namespace offtrace::triage

@@ -1,28 +1,29 @@
-// The way from a confirmed hit to a finding: reduce, diagnose, match and store. Both `triage` and
-// `fuzz` take it.
+// The way from a hit to its cause: recognise it, or else reduce, diagnose, match and store it. Both
+// `triage` and `fuzz` take it.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "triage/causes/causes.h"
-#include "triage/causes/known.h"
-#include "triage/store/store.h"
+#include "support/guarded.h"
+#include "triage/causes/catalogue.h"
+#include "triage/examination.h"
 
 namespace offtrace::triage {
 
 struct TriageOptions {
   std::filesystem::path folder;
   std::vector<std::filesystem::path> known;
-  harness::Limits limits;
-  OrdinaryProgram ordinary_program;              // for a target with instrumentation
-  std::vector<const harness::Target*> versions;  // on which to try each new finding
-  unsigned jobs = 1;                             // for reducing known reproducers
+  std::vector<std::filesystem::path> lessons;  // besides those in the folders
+  std::filesystem::path cache;                 // empty for none
+  OrdinaryProgram ordinary_program;            // for a target with instrumentation
+  unsigned jobs = 1;                           // for what is done once
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
 
@@ -31,48 +32,62 @@ struct Ruling {
 
   Standing standing = Standing::New;
   std::string name;             // a finding's id, or a known bug's path
-  harness::Edges shared_cures;  // of a hit and the bug that it repeats, the most telling first
+  bool was_recognised = false;  // by its cause's fix, and so not reduced in full
 };
 
+// Any number of threads may use it, each with its own clone of a target.
 class Triage {
  public:
-  // Loads the folder's findings and the known bugs, and brings old signatures up to date.
-  // Throws support::Error.
-  Triage(harness::Target& target, TriageOptions options);
+  // Loads the folder's findings, the known bugs and the lessons. `targets` must outlive it; a
+  // witness is taken on the first that gets it wrong. Throws support::Error.
+  Triage(std::vector<harness::Target*> targets, TriageOptions options);
 
-  // The slow step, which any number of threads may take at once, each with its own target.
-  // A plain repeat is left half reduced. `on_progress` may throw, to give the hit up.
-  // `on_other_bug` gets each program that goes wrong in another way, as soon as it is met.
-  // For `mask`, see reducers::ReduceOptions.
-  Finding examine(
-      harness::Target& target, const harness::Subject& subject,
-      const harness::Judgement& divergence,
-      const std::function<void(const reducers::OtherBug&)>& on_other_bug =
-          [](const reducers::OtherBug&) {},
-      const std::function<void()>& on_progress = [] {}, const harness::Edges& mask = {}) const;
+  // The findings, of the folder and known ones, that were fixed and are back on the first target.
+  std::vector<StoredFinding> find_regressions();
 
-  // The quick step: stores a new finding, or counts a hit of an earlier one.
-  Ruling file(const Finding& finding);
+  // Takes every witness's signature on these targets. It has to come before the next three.
+  // Returns at once after the first time that it has got through.
+  void prepare(const Progress& on_progress);
 
+  // Does all the slow work that filing the hit would take now. Returns false if the oracle refutes
+  // it. Hits can be examined in any order: only that of file() decides the result.
+  bool examine(Examination& hit);
+  // Stores a new finding, or counts a hit of an earlier one. Returns nothing if it is refuted.
+  std::optional<Ruling> file(Examination& hit);
   // What an earlier run's ruling comes to now, unless its finding or known bug has gone.
-  std::optional<Ruling> recall(const Ruling& earlier) const;
+  std::optional<Ruling> recall(const Ruling& earlier);
 
-  // Not to be read while file() runs. A new finding is the last.
-  const std::vector<StoredFinding>& findings() const { return store_.all(); }
-  const std::vector<KnownBug>& known() const { return known_; }
+  // Edges that switch off the bugs which are hit most, for ExaminationOptions::mask.
+  harness::Edges common_fixes(harness::Target& target);
+
+  std::vector<StoredFinding> findings() { return catalogue_.lock()->findings(); }
 
  private:
-  void judge_exposure(harness::Target& target, std::size_t index);
-  bool is_plain_repeat(harness::Target& target, const reducers::Reproducer& rough,
-                       Finding& finding) const;
+  struct Fix {
+    std::size_t cause = 0;
+    bool of_crash = false;
+    harness::Edges edges;
+  };
+  struct Match {
+    std::optional<std::size_t> cause;
+    bool was_recognised = false;
+  };
 
+  Study& study_of(const harness::Target& target);
+  std::vector<Fix> fixes(harness::Target& target, std::uint64_t least_sightings);
+  std::optional<std::size_t> recognise(harness::Target& target, Specimen* specimen, bool crashes);
+  std::optional<Match> match(Examination& hit);
+  std::vector<Witness> take_witnesses_again(const Progress& on_progress);
+  void give_finding_to(const Witness& stray, const Progress& on_progress);
+
+  std::vector<harness::Target*> targets_;
   TriageOptions options_;
-  FindingStore store_;
-  std::vector<KnownBug> known_;
+  std::list<Study> studies_;  // one for each target
+  support::Guarded<Catalogue> catalogue_;
 
-  // Those of the known bugs, and then of the findings. examine() fills in cures as it needs them.
-  mutable Causes causes_;
-  mutable std::mutex mutex_;
+  std::mutex preparing_;
+  bool is_prepared_ = false;
+  std::mutex filing_;
 };
 
 }  // namespace offtrace::triage

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "harness/verdict.h"
 #include "support/clock.h"
 
 namespace offtrace::triage::tuning {
@@ -15,13 +16,22 @@ using support::Seconds;
 
 // Budgets
 
-// Nearly every hit is reduced in a tenth of this, and one that is not would hold up a job.
-inline constexpr Seconds kLongestReduction{60};
-// For a program that would not shrink, or that hangs. A count keeps the result repeatable.
+// They count runs and not seconds, so that a busy machine comes to the same result.
+
+// Nearly every hit is reduced in a fifth of these. Each test of a hang waits for a time-out.
+constexpr std::uint64_t most_tests_to_reduce(harness::Kind kind) {
+  return kind == harness::Kind::Hang ? 300 : 4000;
+}
+// For a program that would not shrink.
 inline constexpr std::size_t kMostVariations = 150;
-inline constexpr Seconds kTimeForVariations{20};
-// For a slow build. The rarest edges come first, and they tell the most.
-inline constexpr Seconds kLongestSearchForCures{30};
+inline constexpr std::size_t kMostVariationsOfHang = 15;
+inline constexpr std::size_t kMostSuspects = 3000;
+// A bug that shows in one process in two passes for fixed once in 16 checks of one witness.
+inline constexpr int kProcessesToTrustAFix = 3;
+
+// A nightly job meets one new build a night, and a bisection a dozen.
+inline constexpr std::size_t kBuildsCached = 30;
+inline constexpr Seconds kTimeBetweenNotes{5};
 
 // A variant is a small change, so one that takes this many times as long will never end. The
 // floors keep the noise of a short run from deciding that.
@@ -31,7 +41,11 @@ inline constexpr Seconds kLeastVariantTime{0.02};
 inline constexpr std::uint64_t kLeastVariantSteps = 20'000;
 inline constexpr std::uint64_t kLeastVariantOutput = 64U << 10;
 // One blocked edge in fifty makes the compiler loop, so this floor decides what a search costs.
-inline constexpr Seconds kLeastTimeWithBlockedEdge{0.008};
+inline constexpr Seconds kLeastTimeWithBlockedEdge{0.012};
+inline constexpr int kSlackWithBlockedEdge = 2;
+// These take a few milliseconds, and a run with breakpoints some thirty times as long.
+inline constexpr Seconds kTimeForOrdinaryProgram{0.03};
+inline constexpr Seconds kTimeToWatch{0.9};
 
 // Output that shows memory
 
@@ -50,36 +64,45 @@ inline constexpr std::size_t kShortestEncodedAddress = 7;
 // Cures
 
 // Enough to tell a common edge from a rare one, in a few seconds.
-inline constexpr std::uint64_t kProgramsSurveyed = 40;
-// The interpreter and the function JIT have less code than the tracing JIT to get through, so they
-// are shown only one program in this many.
-inline constexpr std::size_t kSurveyStride = 2;
-// An edge that more programs take would cure bugs of every sort.
-inline constexpr double kCommonestCure = 0.8;
+inline constexpr std::uint64_t kProgramsSurveyed = 72;
+// The interpreter has little code to get through, so it is shown one program in this many.
+inline constexpr std::size_t kSurveyStride = 6;
+// The edges that more programs take mostly switch a whole stage off, and so cure bugs of every
+// sort.
+inline constexpr double kCommonestCure = 0.4;
 // If this many right programs can do without an edge, it is taken that all can.
-inline constexpr int kWitnesses = 5;
+inline constexpr std::size_t kProgramsAsked = 6;
 // A program that is wrong only now and then would seem cured by any edge.
 inline constexpr int kRunsToTrust = 4;
-// What is left of a cure's weight after each repeat that it leaves wrong, which shows it to belong
-// to the first program and not to the cause.
-inline constexpr double kLeftByAMiss = 0.1;
+
+// A cure weighs as much as it is surprising that a program takes it, and this bounds that.
+inline constexpr double kShareOfUnseenEdge = 0.025;
+// Its weight falls by e for this much surprise in the cures that come after it, which is that of
+// three to six. Without the fall, programs that share only a construct come out alike.
+inline constexpr double kReachOfMistake = 12;
+inline constexpr std::size_t kMostCuresWeighed = 24;
+// A cure that the other program never takes may be a twin of its own, as `&` is of `|`. So it
+// counts against them only this much, beside one that it takes and is not cured by.
+inline constexpr double kMissByAnotherWay = 0.35;
 
 // Matching
 
-// The likeness above which two signatures have one cause. A second finding for one cause costs a
-// reader minutes, and two causes in one finding hide a bug, so it errs on the high side.
-inline constexpr double kSameCause = 0.6;
-// A half-reduced program says less about its cause, so it has to be a closer match.
-inline constexpr double kPlainRepeat = 0.8;
-// If this much of the weight of a bug's cures works on another program, it has the same cause.
-inline constexpr double kWeightToRecognise = 0.7;
-// If this much does, it may have, and is worth a search for its own cures.
-inline constexpr double kWeightToSuspect = 0.1;
-// Shared cures can reach kSameCause alone. Traits cannot, and only settle a close call.
-inline constexpr double kWorthOfCures = 1.1;
-inline constexpr double kWorthOfTraits = 0.44;
-// So few cures may all be missed by chance, and then the traits decide.
-inline constexpr std::size_t kFewCures = 4;
+// On the corpus, programs of one cause come to 0.75 or more, and those of two to 0.62 at most.
+inline constexpr double kSameCures = 0.68;
+// The cosine of the traits. A second finding for one cause costs a reader minutes, and two causes
+// in one finding hide a bug, so both err on the high side.
+inline constexpr double kSameTraits = 0.6;
+inline constexpr double kSameTraitsForWantOfCures = 0.9;
+// Two groups join only if their witnesses come to this share of those bars on average.
+inline constexpr double kLeastKinship = 0.72;
+// More add little to what a cause's fix is known to be, and each is run again on every new build.
+inline constexpr std::ptrdiff_t kMostWitnesses = 12;
+
+// Each edge of a fix costs a repeat one run, and makes a chance match less likely.
+inline constexpr std::size_t kLargestFix = 8;
+inline constexpr std::uint64_t kSightingsToTrustAFix = 2;
+// A reduction is kept from slipping into a bug that has been hit this often.
+inline constexpr std::uint64_t kSightingsToBeCommon = 8;
 
 // Traits. Each counts for as much as it is rare among unrelated bugs.
 

@@ -51,6 +51,7 @@ class Watch {
 CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options) {
   if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
   Shared shared(target, options);
+  std::vector<triage::StoredFinding> regressions = shared.triage.find_regressions();
   Watch watch(shared);
   watch.save(/*everything=*/false);
   try {
@@ -76,9 +77,9 @@ CampaignResult run_campaign(harness::Target& target, const CampaignOptions& opti
                                 (options.folder / "hits").string()));
   }
   Status status = shared.status();
-  // Ctrl-C may have caught a hit on its way to the backlog.
+  // Ctrl-C may have caught a hit on its way to the schedule.
   status.waiting = shared.folder.hits().count_waiting();
-  return {std::move(status), shared.triage.findings()};
+  return {std::move(status), shared.triage.findings(), std::move(regressions)};
 }
 
 }  // namespace offtrace::fuzz

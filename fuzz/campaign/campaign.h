@@ -43,6 +43,9 @@ struct CampaignOptions {
   harness::Limits limits;
   std::vector<NamedProgram> seeds;
   std::vector<std::filesystem::path> known;
+  std::vector<std::filesystem::path> lessons;
+  std::filesystem::path cache;
+  const harness::Target* baseline = nullptr;  // only what it gets right is a hit
 
   // The first of these to be reached ends the run. They count from its start.
   std::optional<support::Seconds> time;
@@ -58,7 +61,8 @@ struct CampaignOptions {
 
 struct CampaignResult {
   Status status;
-  std::vector<triage::StoredFinding> findings;  // all that the folder holds
+  std::vector<triage::StoredFinding> findings;     // all that the folder holds
+  std::vector<triage::StoredFinding> regressions;  // they were fixed, and are back
 };
 
 // Ctrl-C ends it in good order, with a result. Throws support::Error.

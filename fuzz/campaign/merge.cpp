@@ -11,6 +11,7 @@
 
 #include "support/error.h"
 #include "support/interrupt.h"
+#include "triage/causes/catalogue.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -91,36 +92,60 @@ triage::StoredFinding copy_finding(const triage::StoredFinding& finding, const f
   return copied;
 }
 
-// A finding that is there already stays. Of new ones with one cause, the shortest is taken.
+// What the same finding has gained in another folder.
+void take_news(triage::StoredFinding& ours, const triage::StoredFinding& theirs) {
+  if (theirs.exposure.shows_memory()) record_exposure(ours, theirs.exposure);
+  for (const triage::Witness& witness : theirs.witnesses) {
+    if (std::ranges::count(ours.witnesses, witness.id, &triage::Witness::id) == 0 &&
+        witness.id != theirs.id)
+      ours.save_witness(witness);
+  }
+  std::vector<triage::Check> checks = ours.checks;
+  for (const triage::Check& check : theirs.checks) {
+    const auto is_same = [&](const triage::Check& each) { return each.is_of_same_build(check); };
+    if (std::ranges::none_of(checks, is_same)) checks.push_back(check);
+  }
+  if (checks.size() > ours.checks.size()) ours.save_checks(std::move(checks));
+}
+
+// Every finding keeps its folder and its id. Of those with one cause, one that is there already
+// stands for the rest, or else the shortest.
 void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
   std::vector<const triage::StoredFinding*> incoming;
   for (const Contents& input : inputs) {
     for (const triage::StoredFinding& finding : input.findings) incoming.push_back(&finding);
   }
-  std::ranges::stable_sort(
-      incoming, {}, [](const triage::StoredFinding* each) { return fs::file_size(each->repro()); });
+  std::ranges::stable_sort(incoming, {}, [](const triage::StoredFinding* each) {
+    return std::pair(!each->joined_to.empty(), fs::file_size(each->repro()));
+  });
 
   fs::create_directories(joined.path / "findings");
   std::vector<triage::StoredFinding>& findings = joined.findings;
-  std::vector<triage::Signature> signatures;
-  signatures.reserve(findings.size());
-  for (const triage::StoredFinding& finding : findings) signatures.push_back(finding.signature);
   std::map<std::size_t, std::uint64_t> hits;
+  const auto script_of = [](const triage::StoredFinding& finding) {
+    return std::pair(finding.symptom.kind,
+                     std::string_view(finding.witnesses.front().reproducer.subject.script));
+  };
   for (const triage::StoredFinding* finding : incoming) {
-    const std::size_t index = find_cause(signatures, finding->signature).value_or(findings.size());
-    if (index == findings.size()) {
-      findings.push_back(copy_finding(*finding, joined.path));
-      signatures.push_back(finding->signature);
-    }
-    if (finding->exposure.shows_memory()) record_exposure(findings[index], finding->exposure);
+    const auto copy = std::ranges::find_if(findings, [&](const triage::StoredFinding& each) {
+      return each.id.starts_with(finding->id) && script_of(each) == script_of(*finding);
+    });
+    const std::size_t index = copy - findings.begin();
+    index == findings.size() ? findings.push_back(copy_finding(*finding, joined.path))
+                             : take_news(*copy, *finding);
     hits[index] += finding->hits;
   }
   for (const auto& [index, count] : hits) {
-    if (count <= findings[index].hits) continue;
-    findings[index].hits = count;
-    triage::update_finding(findings[index].folder, {{"hits", count}});
+    if (count > findings[index].hits) findings[index].save_hits(count);
   }
-  sort_most_unlike_first(findings);
+
+  triage::Lessons lessons;
+  for (const Contents& input : inputs) triage::copy_lessons(input.path, joined.path);
+  lessons.add_from_folder(joined.path);
+  triage::Catalogue catalogue(std::move(findings), {}, std::move(lessons));
+  catalogue.save_joins();
+  joined.findings = catalogue.findings();
+  sort_most_unlike_first(joined.findings);
 }
 
 void join_corpus(std::vector<CorpusEntry>& corpus, std::vector<CorpusEntry> more) {
@@ -162,6 +187,9 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
   std::vector<Contents> inputs = read_inputs(paths, out, note);
   const CampaignFolder folder = CampaignFolder::hold(out, note);
   Contents joined = read_campaign(folder);
+  triage::Lessons checked;
+  checked.add_from_folder(out);
+  for (const Contents& input : inputs) checked.add_from_folder(input.path);
   for (Contents& input : inputs) {
     join_stats(joined, input);
     joined.coverage.features.merge(input.coverage.features);

@@ -1,10 +1,12 @@
 // Decides what a campaign's jobs do next, and when the run is over.
+//
+// A hit is taken before any new program, since a repeat costs little more than a program does.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <variant>
 
-#include "fuzz/campaign/backlog.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder.h"
 
@@ -12,12 +14,11 @@ namespace offtrace::fuzz {
 
 struct NothingMore {};
 struct NewProgram {};
-struct EarlierHit {
+struct WaitingHit {
   std::filesystem::path file;
 };
 
-// A Hit is one to reduce.
-using Task = std::variant<NothingMore, NewProgram, EarlierHit, Hit>;
+using Task = std::variant<NothingMore, NewProgram, WaitingHit>;
 
 class Schedule {
  public:
@@ -26,19 +27,17 @@ class Schedule {
 
   // Each `now` is the time since this run started.
   Task next_task(support::Seconds now);
-  // To be called once for each Hit that next_task() gave.
+  // To be called once for each WaitingHit that next_task() gave.
   void end_reduction() { --reducing_; }
   // Whether a reduction that is under way should be given up.
   bool should_abandon(support::Seconds now) const;
 
-  void count_earlier_finding() { ++findings_; }
+  void set_findings(std::size_t count) { findings_ = count; }
   void count_new_finding(support::Seconds now);
   bool has_enough_findings() const;
   void stop() { stopped_ = true; }
 
-  // Adds a hit to the backlog. If that is full, the least promising becomes a spare.
-  void queue(Hit hit);
-  Backlog& backlog() { return backlog_; }
+  void queue(std::filesystem::path hit) { waiting_.push_back(std::move(hit)); }
   // Tells of a hit that this run cannot judge, and that stays where it is.
   void leave_for(const std::string& target) { ++left_for_[target]; }
   const std::map<std::string, std::size_t>& left_for() const { return left_for_; }
@@ -46,16 +45,9 @@ class Schedule {
   void report(Status& status) const;
 
  private:
-  bool is_out_of_time(support::Seconds now) const { return options_.time && now >= *options_.time; }
-
-  const CampaignFolder& folder_;
   const CampaignOptions& options_;
-  Backlog backlog_;
-  std::vector<std::filesystem::path> earlier_hits_;
-  std::vector<std::filesystem::path> earlier_spares_;
-  std::size_t new_spares_ = 0;
+  std::deque<std::filesystem::path> waiting_;
   std::map<std::string, std::size_t> left_for_;
-  bool is_turn_of_spare_ = true;
   std::uint64_t programs_ = 0;
   std::size_t reducing_ = 0;
   std::size_t findings_ = 0;

@@ -4,24 +4,31 @@
 
 namespace offtrace::fuzz {
 
+namespace {
+
+std::set<std::filesystem::path> waiting_in(const CampaignFolder& folder) {
+  const std::vector<std::filesystem::path> files =
+      folder.hits().list(triage::HitStore::Place::Waiting);
+  return {files.begin(), files.end()};
+}
+
+}  // namespace
+
 Shared::Shared(harness::Target& target, const CampaignOptions& given)
     : options(given),
       folder(CampaignFolder::hold(options.folder, options.on_note)),
       tally(folder, target.info(), options),
-      triage(target, {.folder = options.folder,
-                      .known = options.known,
-                      .limits = options.limits,
-                      .ordinary_program = ordinary_programs_for(target.info()),
-                      .jobs = options.jobs,
-                      .on_note = options.on_note}),
+      triage({&target}, {.folder = options.folder,
+                         .known = options.known,
+                         .lessons = options.lessons,
+                         .cache = options.cache,
+                         .ordinary_program = ordinary_programs_for(target.info()),
+                         .jobs = options.jobs,
+                         .on_note = options.on_note}),
       guide(folder, profile_for(target.info()), options),
-      schedule(folder, target.info(), options) {
-  const auto scheduled = schedule.lock();
-  for (const triage::KnownBug& bug : triage.known()) scheduled->backlog().learn(bug.fingerprint);
-  for (const triage::StoredFinding& finding : triage.findings()) {
-    scheduled->backlog().learn(finding.fingerprint);
-    scheduled->count_earlier_finding();
-  }
+      schedule(folder, target.info(), options),
+      earlier_hits(waiting_in(folder)) {
+  schedule.lock()->set_findings(triage.findings().size());
 }
 
 Status Shared::status() {

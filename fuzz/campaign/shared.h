@@ -3,9 +3,9 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "fuzz/campaign/guide.h"
-#include "fuzz/campaign/mask.h"
 #include "fuzz/campaign/schedule.h"
 #include "fuzz/campaign/tally.h"
 #include "support/guarded.h"
@@ -19,16 +19,17 @@ struct Shared {
 
   Status status();
 
+  support::Stopwatch clock;
   const CampaignOptions& options;
   const CampaignFolder folder;
   support::Guarded<Tally> tally;
   triage::Triage triage;
   support::Guarded<Guide> guide;
   support::Guarded<Schedule> schedule;
-  support::Guarded<Mask> mask;
-  support::Stopwatch clock;
+  const std::set<std::filesystem::path> earlier_hits;
 
-  // Held, before any of the others, to file a finding or to tell the user something.
+  // Held, in this order and before any of the others, to file a hit and to tell the user something.
+  std::mutex filing;
   std::mutex announcing;
 };
 

@@ -61,9 +61,9 @@ void Tally::count_trial(const Candidate& candidate, const harness::Judgement& ju
       any_traced([](const harness::JitActivity& jit) { return jit.side_traces > 0; });
 }
 
-void Tally::refute_hit() {
+void Tally::refute_hit(bool is_from_this_run) {
   ++stats_.counts.refuted;
-  stats_.counts.hits -= std::min<std::uint64_t>(stats_.counts.hits, 1);
+  stats_.counts.hits -= is_from_this_run ? 1 : 0;
 }
 
 void Tally::report(Status& status, support::Seconds elapsed) const {

@@ -23,7 +23,8 @@ class Tally {
 
   Counts& counts() { return stats_.counts; }
   void count_trial(const Candidate& candidate, const harness::Judgement& judgement);
-  void refute_hit();
+  // The hits of an earlier run stay counted there.
+  void refute_hit(bool is_from_this_run);
 
   // Fills in its part, for a run that has lasted this long.
   void report(Status& status, support::Seconds elapsed) const;

@@ -29,8 +29,8 @@ Profile Profile::for_php(int version) {
 Profile Profile::for_survey(int version) {
   return {.php_version = version,
           .chances = chances_for(version),
-          .work = 20'000,
-          .statements = 12,
+          .work = 1'500,
+          .statements = 4,
           .hot_functions = 1};
 }
 

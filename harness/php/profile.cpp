@@ -47,22 +47,26 @@ std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint6
   return {usual[number % usual.size()], std::move(varied)};
 }
 
-// Most hits in the tracing JIT come from a few bugs that need its register allocator, or that the
-// function JIT shares.
-std::vector<Configuration> Profile::probes(const Subject& subject,
-                                           const Configuration& failing) const {
-  if (failing.mode != Mode::Tracing) return {};
-  Configuration without_registers = failing;
-  without_registers.ini["opcache.jit"] = "1054";
-  return {without_registers, first_in_mode(matrix(subject), Mode::Function).value()};
+// php-src's form asks for all of `php -v`, which names opcache once that is loaded.
+std::string Profile::version_text() const {
+  support::Command command = {.arguments = {info.path, "-n", "-v"},
+                              .environment = info.environment};
+  const Ini ini = settings_.usual({}).front().ini;
+  if (ini.contains("zend_extension"))
+    command.arguments.insert(command.arguments.begin() + 2,
+                             "-dzend_extension=" + ini.at("zend_extension"));
+  const support::ProcessResult result =
+      support::run_process(command, {.timeout = kGenerousLimits.timeout});
+  return result.succeeded() ? result.output : TargetProfile::version_text();
 }
 
 // Each build loads opcache in its own way.
 Configuration Profile::adopt(const Subject& subject, const Configuration& foreign) const {
-  Configuration own = first_in_mode(settings_.usual(subject), foreign.mode).value();
-  for (const auto& [name, value] : foreign.ini) {
-    if (name != "zend_extension") own.ini[name] = value;
-  }
+  Configuration own = foreign;
+  own.ini.erase("zend_extension");
+  const Configuration usual = settings_.usual(subject).front();
+  if (usual.ini.contains("zend_extension"))
+    own.ini["zend_extension"] = usual.ini.at("zend_extension");
   return own;
 }
 

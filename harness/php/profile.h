@@ -17,8 +17,7 @@ class Profile final : public TargetProfile {
   Ini common_ini(const Subject& subject) const override;
   std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t stream,
                                        std::uint64_t number) const override;
-  std::vector<Configuration> probes(const Subject& subject,
-                                    const Configuration& failing) const override;
+  std::string version_text() const override;
   Configuration adopt(const Subject& subject, const Configuration& foreign) const override;
   std::optional<Configuration> as_written(const Subject& subject) const override;
   bool is_switch(std::string_view setting) const override;

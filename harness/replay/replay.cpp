@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/admission.h"
+#include "harness/baseline.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
@@ -128,6 +129,28 @@ Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits) 
     if (replayed.status == Status::Regressed || sees_the_engine)
       replayed.status = Status::KnownFailure;
     if (replayed.status == Status::Passed) replayed.status = Status::NowFixed;
+  }
+  return replayed;
+}
+
+Replayed replay(const CorpusEntry& entry, Target& target, Target& baseline, const Limits& limits) {
+  const auto passes = [](Status status) {
+    return status == Status::Passed || status == Status::NowFixed;
+  };
+  Replayed replayed = replay(entry, target, limits);
+  if (passes(replayed.status) || replayed.status == Status::Skipped) return replayed;
+  const Replayed before = replay(entry, baseline, limits);
+  const Judgement& judgement = replayed.judgement;
+  // What did not repeat is left to the oracle, and cannot be held against a change.
+  const bool is_unsteady =
+      replayed.status == Status::Inconclusive && judgement.reason == Reason::NotRepeated;
+  if (passes(before.status) && !is_unsteady &&
+      (!judgement.diverges() ||
+       is_right_on(baseline, before.subject, judgement.failing().configuration, limits))) {
+    if (replayed.status == Status::KnownFailure) replayed.status = Status::Regressed;
+  } else {
+    replayed.status = Status::KnownFailure;
+    replayed.detail += is_unsteady ? "" : "; the baseline does not pass it either";
   }
   return replayed;
 }

@@ -47,4 +47,7 @@ struct Replayed {
 //  Throws support::Error for a malformed entry.
 Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits);
 
+// The baseline takes the place of the marks: a failure is a known one unless that build passes.
+Replayed replay(const CorpusEntry& entry, Target& target, Target& baseline, const Limits& limits);
+
 }  // namespace offtrace::harness

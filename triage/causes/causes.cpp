@@ -1,140 +1,130 @@
 #include "triage/causes/causes.h"
 
 #include <algorithm>
-#include <utility>
+#include <map>
+#include <tuple>
 
-#include "triage/cures/search.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
-namespace {
 
-using Guard = std::lock_guard<std::mutex>;
-
-std::string code_id_of(harness::Target& target) {
-  const harness::Instrumentation* instrumentation = target.instrumentation();
-  return instrumentation != nullptr ? instrumentation->code_id() : "";
+std::size_t Causes::add(Witness witness, std::optional<std::size_t> filed_with) {
+  if (filed_with) filed_.emplace_back(*filed_with, witnesses_.size());
+  witnesses_.push_back(std::move(witness));
+  return witnesses_.size() - 1;
 }
 
-}  // namespace
-
-Causes::Causes(harness::Target& target, OrdinaryProgram ordinary_program)
-    : code_id_(code_id_of(target)), ordinary_program_(std::move(ordinary_program)) {}
-
-std::size_t Causes::add(Signature signature, std::optional<reducers::Reproducer> reproducer) {
-  const Guard lock(mutex_);
-  if (reproducer && !code_id_.empty() && signature.cures.code_id != code_id_)
-    uncured_[signatures_.size()] = {std::move(*reproducer)};
-  signatures_.push_back(std::move(signature));
-  return signatures_.size() - 1;
-}
-
-Signature Causes::signature(std::size_t cause) const {
-  const Guard lock(mutex_);
-  return signatures_[cause];
-}
-
-bool Causes::empty() const {
-  const Guard lock(mutex_);
-  return signatures_.empty();
-}
-
-std::vector<Signature> Causes::signatures() const {
-  const Guard lock(mutex_);
-  return signatures_;
-}
-
-std::optional<std::size_t> Causes::match(const Signature& signature, std::size_t first,
-                                         std::size_t end, double least) const {
-  const Guard lock(mutex_);
-  std::vector<double> alike = likenesses(signatures_, signature);
-  // One that these cures were tried on in vain is another cause, whatever its traits.
-  for (const auto& [cause, uncured] : uncured_) {
-    if (!signature.cures.shares.empty() && uncured.specimen && uncured.specimen->is_wrong())
-      alike[cause] = 0;
+// The user's word comes first, then what is on file, and then the closest likenesses.
+void Causes::regroup() {
+  causes_.clear();
+  members_.clear();
+  for (std::size_t index = 0; index < witnesses_.size(); ++index) {
+    causes_.push_back(index);
+    members_.push_back({index});
   }
-  alike.resize(std::min(end, alike.size()));
-  const auto best = std::max_element(alike.begin() + std::ptrdiff_t(first), alike.end());
-  if (best == alike.end() || *best <= least) return std::nullopt;
-  return best - alike.begin();
-}
-
-harness::Edges Causes::learn_from_repeat(std::size_t cause, const Cures& cures) {
-  const Guard lock(mutex_);
-  Cures& own = signatures_[cause].cures;
-  if (!own.can_compare_with(cures)) return {};
-  own.learn_from(cures);
-  harness::Edges shared;
-  for (const auto& [edge, weight] : scale_for(signatures_, code_id_).weigh(own)) {
-    if (cures.shares.contains(edge)) shared.push_back(edge);
-  }
-  return shared;
-}
-
-bool Causes::can_cure_on(harness::Target& target) const {
-  return !code_id_.empty() && code_id_of(target) == code_id_;
-}
-
-const Survey& Causes::survey(harness::Target& target) {
-  const Guard lock(survey_mutex_);
-  if (survey_) return *survey_;
-  std::vector<harness::Subject> programs;
-  for (std::uint64_t seed = 0; seed < tuning::kProgramsSurveyed; ++seed)
-    programs.push_back(ordinary_program_(seed));
-  survey_.emplace(target, programs);
-  return *survey_;
-}
-
-Cures Causes::find_cures(harness::Target& target, const reducers::Reproducer& reproducer,
-                         const std::function<void()>& on_progress) {
-  Cures cures =
-      triage::find_cures(target, Specimen(target, reproducer), survey(target), on_progress);
-  if (cures.shares.empty()) return cures;
-  for (std::size_t cause = 0, count = signatures().size(); cause < count; ++cause)
-    seek_cures_like(cures, cause, target, on_progress);
-  return cures;
-}
-
-// Searching for every known bug's cures at the start would take minutes.
-void Causes::seek_cures_like(const Cures& cures, std::size_t cause, harness::Target& target,
-                             const std::function<void()>& on_progress) {
-  std::unique_lock lock(mutex_);
-  if (!uncured_.contains(cause)) return;
-  Uncured uncured = uncured_[cause];
-  const std::vector<WeighedCure> weighed = scale_for(signatures_, code_id_).weigh(cures);
-  lock.unlock();
-
-  on_progress();
-  if (!uncured.specimen) uncured.specimen = std::make_shared<Specimen>(target, uncured.reproducer);
-  std::optional<Cures> found;
-  if (!cures_among(weighed, tuning::kWeightToSuspect, target, *uncured.specimen).empty())
-    found = triage::find_cures(target, *uncured.specimen, survey(target), on_progress);
-
-  lock.lock();
-  if (found) {
-    signatures_[cause].cures = std::move(*found);
-    uncured_.erase(cause);
-  } else if (uncured_.contains(cause)) {
-    uncured_[cause] = std::move(uncured);
+  const std::vector<Pair> apart = pairs_named(lessons_.different);
+  const auto join = [&](const Pair& pair) {
+    const auto causes_of = [&](const Pair& each) {
+      return std::minmax({causes_[each.first], causes_[each.second]});
+    };
+    const auto [kept, gone] = causes_of(pair);
+    if (kept == gone || std::ranges::count(apart, causes_of(pair), causes_of) > 0) return;
+    for (const std::size_t member : std::exchange(members_[gone], {})) {
+      causes_[member] = kept;
+      members_[kept].push_back(member);
+    }
+    std::ranges::sort(members_[kept]);
+  };
+  std::ranges::for_each(pairs_named(lessons_.same), join);
+  std::ranges::for_each(filed_, join);
+  for (const Pair& pair : pairs_alike()) {
+    const auto [one, other] = std::pair(causes_[pair.first], causes_[pair.second]);
+    if (one != other && are_kin(one, other)) join(pair);
   }
 }
 
-std::optional<Causes::Recognition> Causes::recognise(harness::Target& target,
-                                                     const reducers::Reproducer& reproducer) const {
-  const std::vector<Signature> known = signatures();
-  const CureScale scale = scale_for(known, code_id_);
-  const Specimen specimen(target, reproducer);
-  for (const Signature& signature : known) {
-    const Cures& cures = signature.cures;
-    if (cures.code_id != code_id_ || (specimen.crashes() && !cures.of_crash)) continue;
-    const harness::Edges working =
-        cures_among(scale.weigh(cures), tuning::kWeightToRecognise, target, specimen);
-    if (working.empty()) continue;
-    Recognition recognition = {signature, {.code_id = code_id_}};
-    for (const harness::Edge edge : working) recognition.cures.shares[edge] = cures.shares.at(edge);
-    return recognition;
+std::vector<Causes::Pair> Causes::pairs_named(const Lessons::Pairs& ids) const {
+  std::map<std::string_view, std::vector<std::size_t>> named;
+  for (std::size_t index = 0; index < witnesses_.size(); ++index)
+    named[witnesses_[index].id].push_back(index);
+  std::vector<Pair> pairs;
+  for (const auto& [one, other] : ids) {
+    for (const std::size_t first : named[one]) {
+      for (const std::size_t second : named[other]) pairs.emplace_back(first, second);
+    }
   }
-  return std::nullopt;
+  return pairs;
+}
+
+// The closest first. Ids settle a tie, so the order in which witnesses came does not.
+std::vector<Causes::Pair> Causes::pairs_alike() const {
+  using Ids = std::pair<std::string_view, std::string_view>;
+  std::vector<std::tuple<double, Ids, Pair>> ranked;
+  for (std::size_t second = 0; second < witnesses_.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      const Witness& one = witnesses_[first];
+      const Witness& other = witnesses_[second];
+      if (one.is_absent || other.is_absent || causes_[first] == causes_[second]) continue;
+      const double alike = likeness(one.signature, other.signature);
+      if (alike >= 1)
+        ranked.emplace_back(-alike, std::minmax(one.id, other.id), Pair(first, second));
+    }
+  }
+  std::ranges::sort(ranked);
+  std::vector<Pair> pairs;
+  pairs.reserve(ranked.size());
+  for (const auto& each : ranked) pairs.push_back(std::get<Pair>(each));
+  return pairs;
+}
+
+double Causes::kinship(const Signature& signature, std::size_t cause) const {
+  double sum = 0;
+  int count = 0;
+  for (const std::size_t member : members_[cause]) {
+    const Witness& witness = witnesses_[member];
+    if (witness.is_absent || witness.signature.of_crash != signature.of_crash) continue;
+    sum += likeness(signature, witness.signature);
+    ++count;
+  }
+  return count == 0 ? 0 : sum / count;
+}
+
+// One close pair is not enough, or a program with two bugs would join their causes.
+bool Causes::are_kin(std::size_t one, std::size_t other) const {
+  double sum = 0;
+  int count = 0;
+  for (const std::size_t member : members_[one]) {
+    if (witnesses_[member].is_absent) continue;
+    sum += kinship(witnesses_[member].signature, other);
+    ++count;
+  }
+  return sum >= tuning::kLeastKinship * count;
+}
+
+std::optional<std::size_t> Causes::match(const Signature& signature) const {
+  std::optional<std::size_t> best;
+  double closest = 0;
+  for (std::size_t index = 0; index < witnesses_.size(); ++index) {
+    if (witnesses_[index].is_absent) continue;
+    const double alike = likeness(signature, witnesses_[index].signature);
+    if (alike < 1 || alike <= closest || kinship(signature, causes_[index]) < tuning::kLeastKinship)
+      continue;
+    best = causes_[index];
+    closest = alike;
+  }
+  return best;
+}
+
+harness::Edges Causes::fix_of(std::size_t cause, const std::string& code_id) const {
+  std::vector<const Cures*> own;
+  std::vector<const Cures*> others;
+  const bool of_crash = witnesses_[cause].signature.of_crash;
+  for (std::size_t index = 0; index < witnesses_.size(); ++index) {
+    const Signature& signature = witnesses_[index].signature;
+    if (signature.cures.code_id == code_id && signature.of_crash == of_crash)
+      (causes_[index] == cause ? own : others).push_back(&signature.cures);
+  }
+  return find_fix(own, others);
 }
 
 }  // namespace offtrace::triage

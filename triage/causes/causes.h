@@ -1,75 +1,53 @@
-// The causes that are known so far, and which of them a hit has.
+// The one matcher: sorts witnesses into causes, by their signatures and the user's lessons.
+//
+// It runs no program, so `merge` and `report` get the same answers from it as a campaign does.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <mutex>
+#include <cstddef>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "triage/causes/signature.h"
-#include "triage/cures/survey.h"
-#include "triage/tuning.h"
+#include "triage/causes/lessons.h"
+#include "triage/causes/witness.h"
 
 namespace offtrace::triage {
 
-// Makes a short, hot program for a Survey, and another for each seed.
-using OrdinaryProgram = std::function<harness::Subject(std::uint64_t seed)>;
-
-// Any number of threads may use it at once, each with its own target.
+// A witness goes by its index, and a cause by that of its first witness.
 class Causes {
  public:
-  // Cures are sought on targets that have the same code as this one.
-  Causes(harness::Target& target, OrdinaryProgram ordinary_program);
+  explicit Causes(Lessons lessons) : lessons_(std::move(lessons)) {}
 
-  // Returns the cause's index. If it has no cures for this code, they are found from `reproducer`
-  // when a hit comes that may share them.
-  std::size_t add(Signature signature, std::optional<reducers::Reproducer> reproducer = {});
-  bool empty() const;
-  Signature signature(std::size_t cause) const;
+  const Lessons& lessons() const { return lessons_; }
+  const std::vector<Witness>& witnesses() const { return witnesses_; }
 
-  // The closest of the causes from `first` up to `end`, if any is close enough.
-  std::optional<std::size_t> match(const Signature& signature, std::size_t first = 0,
-                                   std::size_t end = SIZE_MAX,
-                                   double least = tuning::kSameCause) const;
-  // Takes in the cures of a hit that has this cause. Returns those that they share, the most
-  // telling first.
-  harness::Edges learn_from_repeat(std::size_t cause, const Cures& cures);
+  // `filed_with` is an earlier witness that it is known to belong with. Only a lesson parts them.
+  std::size_t add(Witness witness, std::optional<std::size_t> filed_with = std::nullopt);
+  void replace(std::size_t index, Witness witness) { witnesses_[index] = std::move(witness); }
+  // Has to follow either of those two.
+  void regroup();
 
-  bool can_cure_on(harness::Target& target) const;
-  // The slow way to a program's cause, which also readies the causes that it may match.
-  Cures find_cures(harness::Target& target, const reducers::Reproducer& reproducer,
-                   const std::function<void()>& on_progress);
+  std::size_t cause_of(std::size_t witness) const { return causes_[witness]; }
+  const std::vector<std::size_t>& members(std::size_t cause) const { return members_[cause]; }
 
-  // The quick way: a cause whose cures, or most of their weight, work on the program too.
-  struct Recognition {
-    Signature signature;
-    Cures cures;  // those that worked
-  };
-  std::optional<Recognition> recognise(harness::Target& target,
-                                       const reducers::Reproducer& reproducer) const;
+  // The cause that a witness with this signature would join.
+  std::optional<std::size_t> match(const Signature& signature) const;
+  // See find_fix().
+  harness::Edges fix_of(std::size_t cause, const std::string& code_id) const;
 
  private:
-  // A cause whose cures have not been sought.
-  struct Uncured {
-    reducers::Reproducer reproducer;
-    std::shared_ptr<const Specimen> specimen;
-  };
+  using Pair = std::pair<std::size_t, std::size_t>;
 
-  const Survey& survey(harness::Target& target);
-  void seek_cures_like(const Cures& cures, std::size_t cause, harness::Target& target,
-                       const std::function<void()>& on_progress);
-  std::vector<Signature> signatures() const;
+  std::vector<Pair> pairs_named(const Lessons::Pairs& ids) const;
+  std::vector<Pair> pairs_alike() const;
+  // The mean over those of its witnesses that are there to compare.
+  double kinship(const Signature& signature, std::size_t cause) const;
+  bool are_kin(std::size_t one, std::size_t other) const;
 
-  const std::string code_id_;
-  OrdinaryProgram ordinary_program_;
-  std::mutex survey_mutex_;
-  std::optional<Survey> survey_;
-
-  mutable std::mutex mutex_;
-  std::vector<Signature> signatures_;
-  std::map<std::size_t, Uncured> uncured_;
+  Lessons lessons_;
+  std::vector<Witness> witnesses_;
+  std::vector<Pair> filed_;
+  std::vector<std::size_t> causes_;
+  std::vector<std::vector<std::size_t>> members_;
 };
 
 }  // namespace offtrace::triage

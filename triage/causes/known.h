@@ -2,30 +2,26 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "triage/store/store.h"
 
 namespace offtrace::triage {
 
-struct KnownBug {
-  std::string name;  // the path of its finding or reproducer
-  Signature signature;
-  Fingerprint fingerprint;
-  reducers::Reproducer reproducer;
+struct KnownBugs {
+  struct Program {
+    std::filesystem::path file;
+    harness::Subject subject;
+  };
+
+  std::vector<StoredFinding> findings;
+  std::vector<Program> programs;
+
+  // `path` is a campaign, a finding, a .php or .phpt reproducer, or a folder with any of these
+  // under it. Their lessons are added to `lessons`, and `note` hears of what is of no use. Runs
+  // nothing. Throws support::Error.
+  void add_from(const std::filesystem::path& path, const harness::Family& family, Lessons& lessons,
+                const Salvage::Note& note);
 };
-
-// `path` is a campaign, a finding, a .php or .phpt reproducer, or a folder with any of these under
-// it. A plain reproducer is reduced and diagnosed on `target`, as a hit would be. `note` hears of
-// those that are of no use. Throws support::Error.
-std::vector<KnownBug> load_known(const std::filesystem::path& path, harness::Target& target,
-                                 unsigned jobs,
-                                 const std::function<void(const std::string&)>& note);
-
-// What `target` makes of the finding's reproducer today, if it still goes wrong.
-std::optional<Signature> diagnose_again(const StoredFinding& finding, harness::Target& target);
 
 }  // namespace offtrace::triage

@@ -24,47 +24,18 @@ double likeness_of_traits(const Signature& left, const Signature& right) {
   return product(left, right) / std::sqrt(product(left, left) * product(right, right));
 }
 
-// On the scale of kSameCause.
-double likeness_with_cures(const Signature& left, const Signature& right, const CureScale& scale) {
-  const Cures& earlier = left.cures;
-  const Cures& cures = right.cures;
-  // A crash has to be reported in private, so it must not be filed under a wrong result.
-  if (cures.of_crash && !earlier.of_crash) return 0;
-  const double by_cures = scale.likeness(earlier, cures);
-  const double by_traits = likeness_of_traits(left, right);
-  const double alike =
-      std::min(tuning::kWorthOfCures * by_cures + tuning::kWorthOfTraits * by_traits, 1.0);
-  const bool are_few = std::max(earlier.shares.size(), cures.shares.size()) <= tuning::kFewCures;
-  return are_few ? std::max(alike, by_traits) : alike;
-}
-
 }  // namespace
 
-CureScale scale_for(std::span<const Signature> signatures, const std::string& code_id) {
-  CureScale scale;
-  for (const Signature& each : signatures) {
-    if (each.cures.code_id == code_id) scale.add(each.cures);
-  }
-  return scale;
-}
-
-std::vector<double> likenesses(std::span<const Signature> earlier, const Signature& signature) {
-  const CureScale scale = scale_for(earlier, signature.cures.code_id);
-  std::vector<double> alike;
-  for (const Signature& each : earlier) {
-    alike.push_back(each.cures.can_compare_with(signature.cures)
-                        ? likeness_with_cures(each, signature, scale)
-                        : likeness_of_traits(each, signature));
-  }
-  return alike;
-}
-
-std::optional<std::size_t> find_cause(std::span<const Signature> earlier,
-                                      const Signature& signature) {
-  const std::vector<double> alike = likenesses(earlier, signature);
-  const auto best = std::ranges::max_element(alike);
-  if (best == alike.end() || *best <= tuning::kSameCause) return std::nullopt;
-  return best - alike.begin();
+double likeness(const Signature& one, const Signature& other) {
+  // A crash has to be reported in private, and must not hide a wrong result.
+  if (one.of_crash != other.of_crash || one.assertion != other.assertion) return 0;
+  if (one.cures.can_compare_with(other.cures))
+    return likeness(one.cures, other.cures) / tuning::kSameCures;
+  if (one.cures.code_id != other.cures.code_id)
+    return one.key == other.key && one.traits == other.traits && one.summary == other.summary ? 1
+                                                                                              : 0;
+  return likeness_of_traits(one, other) /
+         (one.cures.code_id.empty() ? tuning::kSameTraits : tuning::kSameTraitsForWantOfCures);
 }
 
 std::vector<std::size_t> most_unlike_first(std::span<const Signature> signatures) {
@@ -72,7 +43,9 @@ std::vector<std::size_t> most_unlike_first(std::span<const Signature> signatures
   std::vector<std::pair<double, double>> closeness(signatures.size());
   std::vector<std::vector<double>> alike;
   for (std::size_t index = 0; index < signatures.size(); ++index) {
-    alike.push_back(likenesses(signatures, signatures[index]));
+    alike.emplace_back();
+    for (const Signature& other : signatures)
+      alike.back().push_back(likeness(signatures[index], other));
     for (const double each : alike.back()) closeness[index].second += each;
   }
   std::vector<std::size_t> order;

@@ -1,10 +1,9 @@
-// What can be told of a hit at a glance, before any time is spent on it.
+// How a program goes wrong, as one can tell at a glance.
 #pragma once
 
 #include <string>
 
 #include "harness/oracle.h"
-#include "triage/causes/fingerprint.h"
 
 namespace offtrace::triage {
 
@@ -13,8 +12,10 @@ struct Symptom {
   harness::Mode mode = harness::Mode::Tracing;
   std::string crash_signature;
 
-  static Symptom of(const harness::Judgement& divergence);
-  friend bool operator<(const Symptom& left, const Symptom& right);
+  static Symptom of(const harness::Judgement& divergence) {
+    const harness::Run& failing = divergence.failing();
+    return {divergence.kind, failing.configuration.mode, failing.outcome.signature};
+  }
 };
 
 }  // namespace offtrace::triage

@@ -1,67 +1,77 @@
 #include "triage/cures/cures.h"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 #include <functional>
+#include <map>
 
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
 namespace {
 
-int misses_of(const Cures& cures, harness::Edge edge) {
-  const auto found = cures.misses.find(edge);
-  return found == cures.misses.end() ? 0 : found->second;
+// Of the weight of `cures`, the part that cures the other program.
+double part_that_cures(const Cures& cures, const Cures& other) {
+  double cured = 0;
+  double missed = 0;
+  for (const WeighedCure& cure : weigh(cures)) {
+    if (other.has(cure.edge)) {
+      cured += cure.weight;
+    } else {
+      const bool was_tried = std::ranges::binary_search(other.in_vain, cure.edge);
+      missed += cure.weight * (was_tried ? 1 : tuning::kMissByAnotherWay);
+    }
+  }
+  return cured / (cured + missed);
 }
 
 }  // namespace
 
-void Cures::learn_from(const Cures& repeat) {
-  if (!can_compare_with(repeat)) return;
-  for (const auto& cure : shares) {
-    if (!repeat.shares.contains(cure.first)) ++misses[cure.first];
-  }
+bool Cures::has(harness::Edge edge) const {
+  return std::ranges::find(found, edge, &Cure::edge) != found.end();
 }
 
-void CureScale::add(const Cures& bug) {
-  for (const auto& cure : bug.shares) ++bugs_cured_[cure.first];
-}
-
-// The branch that makes a mistake is often a common one, so its share counts for little.
-double CureScale::weight(harness::Edge edge, double share, int own) const {
-  const auto found = bugs_cured_.find(edge);
-  const int others = found == bugs_cured_.end() ? 0 : std::max(found->second - own, 0);
-  return std::pow((3 - std::log(0.9 * share + 0.1)) / (1 + others), 2);
-}
-
-std::vector<WeighedCure> CureScale::weigh(const Cures& cures) const {
-  int fewest = INT_MAX;
-  for (const auto& cure : cures.shares) fewest = std::min(fewest, misses_of(cures, cure.first));
+std::vector<WeighedCure> weigh(const Cures& cures) {
   std::vector<WeighedCure> weighed;
+  double later = 0;
   double total = 0;
-  for (const auto& [edge, share] : cures.shares) {
-    const double trust = std::pow(tuning::kLeftByAMiss, misses_of(cures, edge) - fewest);
-    weighed.push_back({edge, trust * weight(edge, share, 1)});
+  for (const Cure& cure : cures.found) {
+    if (weighed.size() == tuning::kMostCuresWeighed) break;
+    const double surprise = -std::log(cure.share + tuning::kShareOfUnseenEdge);
+    weighed.push_back({cure, surprise * std::exp(-later / tuning::kReachOfMistake)});
     total += weighed.back().weight;
+    later += surprise;
   }
   for (WeighedCure& cure : weighed) cure.weight /= total;
   std::ranges::stable_sort(weighed, std::greater(), &WeighedCure::weight);
   return weighed;
 }
 
-// The geometric mean of the parts of their weights that the two share.
-double CureScale::likeness(const Cures& known, const Cures& other) const {
-  double part_of_known = 0;
-  for (const WeighedCure& cure : weigh(known))
-    part_of_known += other.shares.contains(cure.edge) ? cure.weight : 0;
-  double shared = 0;
-  double unshared = 0;
-  for (const auto& [edge, share] : other.shares) {
-    const bool is_shared = known.shares.contains(edge);
-    (is_shared ? shared : unshared) += weight(edge, share, is_shared ? 1 : 0);
+double likeness(const Cures& one, const Cures& other) {
+  return std::sqrt(part_that_cures(one, other) * part_that_cures(other, one));
+}
+
+harness::Edges find_fix(std::span<const Cures* const> own, std::span<const Cures* const> others) {
+  std::map<harness::Edge, double> weights;
+  for (const Cures* cures : own) {
+    for (const WeighedCure& cure : weigh(*cures)) weights[cure.edge] += cure.weight;
   }
-  return std::sqrt(part_of_known * shared / (shared + unshared));
+  std::vector<std::tuple<std::ptrdiff_t, double, harness::Edge>> ranked;
+  for (const auto& weighed : weights) {
+    const auto cures = [&](const Cures* each) { return each->has(weighed.first); };
+    ranked.emplace_back(std::ranges::count_if(own, cures), weighed.second, weighed.first);
+  }
+  std::ranges::sort(ranked, std::greater());
+
+  harness::Edges fix;
+  for (const auto& [cured, weight, edge] : ranked) {
+    if (cured < std::get<0>(ranked.front()) || fix.size() == tuning::kLargestFix) break;
+    fix.push_back(edge);
+  }
+  const auto is_fixed = [&](const Cures* cures) {
+    return std::ranges::all_of(fix, [&](harness::Edge edge) { return cures->has(edge); });
+  };
+  return std::ranges::any_of(others, is_fixed) ? harness::Edges() : fix;
 }
 
 }  // namespace offtrace::triage

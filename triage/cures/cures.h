@@ -1,11 +1,12 @@
-// The cures of a bug, and how far two bugs have the same ones.
+// The cures of a program, and what they say of its cause.
 //
 // A cure is an edge in the compiler's machine code such that, while it is blocked, the wrong
-// program is right and ordinary programs stay so. It switches off one of the steps that lead to the
-// mistake. Programs with one cause share those steps, however unlike they look.
+// program is right and ordinary programs stay so. Any step on the way to the mistake can be one,
+// but once the mistake is made, next to nothing unmakes it. So the last cures that the compiler
+// takes are the mistake itself, and programs with one cause share those, however unlike they look.
 #pragma once
 
-#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,45 +14,38 @@
 
 namespace offtrace::triage {
 
-struct Cures {
-  std::string code_id;  // see harness::Instrumentation
-  bool of_crash = false;
-  // With each, the share of ordinary programs that take it.
-  std::map<harness::Edge, double> shares;
-  // Many belong to the program and not to the cause: they switch off a closure or a `foreach` that
-  // it happens to use. This counts, for each, the other programs of the cause that it left wrong.
-  std::map<harness::Edge, int> misses;
+struct Cure {
+  harness::Edge edge = 0;
+  double share = 0;  // of ordinary programs that take it
 
+  friend bool operator==(const Cure&, const Cure&) = default;
+};
+
+struct Cures {
+  std::string code_id;      // see harness::Instrumentation; empty if they were never sought
+  std::vector<Cure> found;  // the last to be taken first
+  harness::Edges in_vain;   // the other rare edges that the program takes, sorted
+
+  bool has(harness::Edge edge) const;
   bool can_compare_with(const Cures& other) const {
-    return code_id == other.code_id && !shares.empty() && !other.shares.empty();
+    return code_id == other.code_id && !found.empty() && !other.found.empty();
   }
-  void learn_from(const Cures& repeat);
 
   friend bool operator==(const Cures&, const Cures&) = default;
 };
 
-struct WeighedCure {
-  harness::Edge edge;
-  double weight;
+struct WeighedCure : Cure {
+  double weight = 0;
 };
 
-// Says how much a cure tells of a cause: more if it cures few other bugs, if few programs take it,
-// and if it has worked on the cause's repeats.
-class CureScale {
- public:
-  // Each bug that is known, once.
-  void add(const Cures& bug);
+// The late and rare ones, the heaviest first. The weights add up to 1.
+std::vector<WeighedCure> weigh(const Cures& cures);
 
-  // The heaviest first. The weights add up to 1.
-  std::vector<WeighedCure> weigh(const Cures& cures) const;
-  // From 0 to 1. `known` is one of the bugs that were added.
-  double likeness(const Cures& known, const Cures& other) const;
+// From 0 to 1: how much of each one's weight cures the other.
+double likeness(const Cures& one, const Cures& other);
 
- private:
-  // `own` is how many of the known bugs that have the cure not to hold against it.
-  double weight(harness::Edge edge, double share, int own) const;
-
-  std::map<harness::Edge, int> bugs_cured_;
-};
+// A few edges that stand for a cause's fix: each cures as many of its programs as any edge does,
+// and no program of another cause is cured by them all. Empty if there are no such edges.
+harness::Edges find_fix(std::span<const Cures* const> own, std::span<const Cures* const> others);
 
 }  // namespace offtrace::triage

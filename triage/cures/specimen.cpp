@@ -1,52 +1,46 @@
 #include "triage/cures/specimen.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
-namespace {
 
-using support::Seconds;
+Specimen::Specimen(harness::Target& target, const harness::Subject& subject,
+                   const harness::Judgement& divergence)
+    : target_(target),
+      reproducer_{subject, divergence.failing().configuration},
+      reference_(divergence.reference()),
+      usual_end_(divergence.failing().outcome.end),
+      limits_(reducers::limits_for_experiment(reference_)) {
+  // A cured run does no more than compile the program and interpret it.
+  const support::Seconds usual =
+      is_limit(usual_end_) ? reference_.elapsed : divergence.failing().outcome.elapsed;
+  limits_.timeout = tuning::kLeastTimeWithBlockedEdge +
+                    tuning::kSlackWithBlockedEdge * (usual + reference_.elapsed);
+}
 
-}  // namespace
-
-Specimen::Specimen(harness::Target& target, reducers::Reproducer reproducer)
-    : reproducer_(std::move(reproducer)),
-      reference_(target.run(reproducer_.subject, {}, {.limits = harness::kGenerousLimits})) {
-  if (reference_.end != harness::End::Finished) return;
-  int right = 0;
-  Seconds least = reducers::limits_for_experiment(reference_).timeout;
-  for (int run = 0; run < tuning::kRunsToTrust; ++run) {
-    usual_ = target.run(reproducer_.subject, reproducer_.configuration,
-                        {.limits = reducers::limits_for_experiment(reference_)});
-    if (usual_.end == harness::End::Unavailable) return;
-    right += same_behaviour(reference_, usual_) ? 1 : 0;
-    least = std::min(least, is_limit(usual_.end) ? 2 * reference_.elapsed : usual_.elapsed);
+bool Specimen::is_always_wrong() {
+  for (int run = 0; !is_always_wrong_ && run < tuning::kRunsToTrust; ++run) {
+    const harness::Outcome outcome =
+        target_.run(reproducer_.subject, reproducer_.configuration, {.limits = limits_});
+    if (!harness::difference(reference_, outcome)) is_always_wrong_ = false;
   }
-  is_wrong_ = right == 0;
-  is_right_ = right == tuning::kRunsToTrust;
-  limits_ = reducers::limits_for_experiment(reference_);
-  limits_.timeout = tuning::kLeastTimeWithBlockedEdge + 2 * least + reference_.elapsed;
-  edges_ = edges_of(target, reproducer_);
+  return is_always_wrong_.emplace(is_always_wrong_.value_or(true));
 }
 
-bool Specimen::takes(harness::Edge edge) const {
-  return std::ranges::binary_search(edges_, edge);
-}
-
-Specimen::Effect Specimen::block(harness::Target& target, harness::Edge edge) const {
-  const harness::Outcome outcome = target.instrumentation()->run_without(
+Specimen::Effect Specimen::block(harness::Edge edge) {
+  if (const auto known = effects_.find(edge); known != effects_.end()) return known->second;
+  const harness::Outcome outcome = target_.instrumentation()->run_without(
       {&edge, 1}, reproducer_.subject, reproducer_.configuration, limits_);
-  if (same_behaviour(reference_, outcome)) return Effect::Right;
-  return same_behaviour(usual_, outcome) ? Effect::Unchanged : Effect::Changed;
+  return effects_[edge] = same_behaviour(reference_, outcome) ? Effect::Right
+                          : outcome.end == usual_end_         ? Effect::StillWrong
+                                                              : Effect::EndsOtherwise;
 }
 
-harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& reproducer) {
-  harness::Limits limits = harness::kGenerousLimits;
-  limits.timeout = harness::Limits().timeout;
-  return target.instrumentation()->watch(reproducer.subject, reproducer.configuration, limits);
+bool Specimen::is_cured_by_each(const harness::Edges& edges) {
+  const auto cures = [this](harness::Edge edge) { return block(edge) == Effect::Right; };
+  return !edges.empty() && std::ranges::all_of(edges, cures) && is_always_wrong();
 }
 
 }  // namespace offtrace::triage

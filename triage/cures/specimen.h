@@ -1,42 +1,39 @@
 // One program with its right answer, to be run with edges of the compiler's code blocked.
 #pragma once
 
-#include <span>
+#include <map>
+#include <optional>
 
-#include "harness/target.h"
+#include "harness/oracle.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::triage {
 
-// Does not change once it is made, so threads may share it, each with its own target.
+// Remembers each answer, so it serves one thread.
 class Specimen {
  public:
   // `target` must have instrumentation.
-  Specimen(harness::Target& target, reducers::Reproducer reproducer);
+  Specimen(harness::Target& target, const harness::Subject& subject,
+           const harness::Judgement& divergence);
 
   const reducers::Reproducer& reproducer() const { return reproducer_; }
-  // In every one of a few runs. Of a program that is neither, a run with a patch says nothing.
-  bool is_wrong() const { return is_wrong_; }
-  bool is_right() const { return is_right_; }
-  bool crashes() const { return usual_.end == harness::End::Crashed; }
 
-  const harness::Edges& edges() const { return edges_; }
-  bool takes(harness::Edge edge) const;
+  // In every one of a few runs. A program that is wrong now and then seems cured by any edge.
+  bool is_always_wrong();
 
-  enum class Effect : std::uint8_t { Right, Unchanged, Changed };
-  Effect block(harness::Target& target, harness::Edge edge) const;
+  enum class Effect : std::uint8_t { Right, StillWrong, EndsOtherwise };
+  Effect block(harness::Edge edge);
+  // Whether each of these cures it alone.
+  bool is_cured_by_each(const harness::Edges& edges);
 
  private:
+  harness::Target& target_;
   reducers::Reproducer reproducer_;
   harness::Outcome reference_;
-  harness::Outcome usual_;
+  harness::End usual_end_;
   harness::Limits limits_;
-  harness::Edges edges_;
-  bool is_wrong_ = false;
-  bool is_right_ = false;
+  std::optional<bool> is_always_wrong_;
+  std::map<harness::Edge, Effect> effects_;
 };
-
-// The edges that a run takes, in order.
-harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& reproducer);
 
 }  // namespace offtrace::triage

@@ -1,11 +1,19 @@
 #include "triage/cures/survey.h"
 
-#include <algorithm>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <numeric>
+
+#include "support/parallel.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
 namespace {
+
+using harness::Mode;
+using Lock = std::lock_guard<std::mutex>;
 
 // Ordinary programs say little. Without this, to silence a wrong warning would pass for a cure.
 constexpr std::string_view kNoisyProgram = R"(<?php
@@ -14,59 +22,122 @@ complain();
 set_error_handler(fn () => throw new Exception());
 try { complain(); } catch (Exception) { echo new stdClass(); })";
 
+// The tracing JIT at its first and third thresholds, and the function JIT.
+std::vector<harness::Configuration> configurations_to_survey(const harness::TargetProfile& target) {
+  std::vector<harness::Configuration> rows = target.matrix({});
+  const std::optional<harness::Configuration> function = first_in_mode(rows, Mode::Function);
+  std::erase_if(rows, [](const harness::Configuration& row) { return row.mode != Mode::Tracing; });
+  rows = {rows.at(0), rows.at(std::min<std::size_t>(2, rows.size() - 1))};
+  if (function) rows.push_back(*function);
+  return rows;
+}
+
 }  // namespace
 
-Survey::Survey(harness::Target& target, std::span<const harness::Subject> programs) {
-  for (const harness::Mode mode : {harness::Mode::Tracing, harness::Mode::Function}) {
-    const std::size_t step = mode == harness::Mode::Tracing ? 1 : tuning::kSurveyStride;
-    std::unordered_map<harness::Edge, int> counts;
-    double total = 0;
-    for (std::size_t index = 0; index < programs.size(); index += step) {
-      const harness::Subject& subject = programs[index];
-      const auto configuration = first_in_mode(target.profile().matrix(subject), mode);
-      if (!configuration) continue;
-      Specimen specimen(target, {subject, *configuration});
-      if (!specimen.is_right()) continue;
-      for (const harness::Edge edge : specimen.edges()) ++counts[edge];
-      ++total;
-      specimens_.push_back(std::move(specimen));
-    }
-    for (const auto& [edge, count] : counts) shares_[edge] = std::max(shares_[edge], count / total);
+harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& reproducer) {
+  harness::Limits limits = harness::kGenerousLimits;
+  limits.timeout = tuning::kTimeToWatch;
+  return target.instrumentation()->watch(reproducer.subject, reproducer.configuration, limits);
+}
+
+Survey::Survey(const harness::Target& target, std::span<const harness::Subject> programs,
+               BuildCache cache, unsigned jobs, const std::function<void()>& on_progress)
+    : cache_(std::move(cache)) {
+  const std::vector<harness::Configuration> rows = configurations_to_survey(target.profile());
+  std::uint64_t hash = 0;
+  for (const harness::Subject& subject : programs) {
+    programs_.push_back({subject, rows[programs_.size() % rows.size()]});
+    hash = subject.hash(hash);
   }
-  const auto interpret = [&](const harness::Subject& subject) {
-    for (const harness::Edge edge : edges_of(target, {subject, {}}))
-      interpreters_.insert({edge, harness::opposite_of(edge)});
+  name_ = fmt::format("{:016x}", hash);
+  const auto load = [&](const Json& json) {
+    for (const Json& use : json.at("uses")) uses_[use.at(0)] = {use.at(1), use.at(2)};
   };
-  interpret({std::string(kNoisyProgram)});
-  for (std::size_t index = 0; index < programs.size(); index += tuning::kSurveyStride)
-    interpret(programs[index]);
+  if (cache_.read("survey-" + name_, load)) return;
+  uses_.clear();
+  take(target, jobs, on_progress);
+  Json uses = Json::array();
+  for (const auto& [edge, use] : uses_) uses.push_back({edge, use.share, use.programs});
+  cache_.write("survey-" + name_, {{"uses", std::move(uses)}});
+}
+
+void Survey::take(const harness::Target& target, unsigned jobs,
+                  const std::function<void()>& on_progress) {
+  std::vector<harness::Edges> compiled(programs_.size());
+  std::vector<harness::Edges> interpreted(programs_.size());
+  std::vector<std::unique_ptr<harness::Target>> clones(jobs);
+  for (auto& clone : clones) clone = target.clone();
+  support::for_each_index(programs_.size(), jobs, [&](std::size_t index, unsigned job) {
+    on_progress();
+    const auto& [subject, configuration] = programs_[index];
+    harness::Target& own = *clones[job];
+    if (index % tuning::kSurveyStride == 0) interpreted[index] = edges_of(own, {subject, {}});
+    const harness::Outcome reference = reference_of(own, index);
+    if (reference.end == harness::End::Finished &&
+        same_behaviour(reference, own.run(subject, configuration, {})))
+      compiled[index] = edges_of(own, programs_[index]);
+  });
+  interpreted.push_back(edges_of(*clones.front(), {{std::string(kNoisyProgram)}, {}}));
+
+  std::vector<std::size_t> order(programs_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return compiled[index].size(); });
+  std::map<Mode, double> totals;
+  std::map<std::pair<harness::Edge, Mode>, double> counts;
+  for (const std::size_t index : order) {
+    const Mode mode = programs_[index].configuration.mode;
+    totals[mode] += compiled[index].empty() ? 0 : 1;
+    for (const harness::Edge edge : compiled[index]) {
+      ++counts[{edge, mode}];
+      if (uses_[edge].programs.size() < tuning::kProgramsAsked)
+        uses_[edge].programs.push_back(index);
+    }
+  }
+  for (const auto& [use, count] : counts)
+    uses_[use.first].share = std::max(uses_[use.first].share, count / totals[use.second]);
+  for (const harness::Edges& edges : interpreted) {
+    for (const harness::Edge edge : edges) uses_[edge] = uses_[harness::opposite_of(edge)] = {1};
+  }
+}
+
+harness::Outcome Survey::reference_of(harness::Target& target, std::size_t program) const {
+  if (const Lock lock(mutex_); references_.contains(program)) return references_.at(program);
+  harness::Outcome reference = target.run(programs_.at(program).subject, {}, {});
+  const Lock lock(mutex_);
+  return references_[program] = std::move(reference);
 }
 
 double Survey::share_taking(harness::Edge edge) const {
-  const auto found = shares_.find(edge);
-  return found == shares_.end() ? 0 : found->second;
+  const auto found = uses_.find(edge);
+  return found == uses_.end() ? 0 : found->second.share;
 }
 
 bool Survey::is_needed(harness::Target& target, harness::Edge edge) const {
-  {
-    const std::lock_guard lock(mutex_);
-    if (const auto known = needed_.find(edge); known != needed_.end()) return known->second;
-  }
-  bool needed = false;
-  int asked = 0;
-  for (const Specimen& specimen : specimens_) {
-    if (!specimen.takes(edge)) continue;
-    needed = specimen.block(target, edge) != Specimen::Effect::Right;
-    if (needed || ++asked == tuning::kWitnesses) break;
-  }
-  const std::lock_guard lock(mutex_);
+  if (!uses_.contains(edge)) return false;
+  if (const Lock lock(mutex_); needed_.contains(edge)) return needed_.at(edge);
+  const bool needed = std::ranges::any_of(uses_.at(edge).programs, [&](std::size_t program) {
+    const auto& [subject, configuration] = programs_.at(program);
+    return !same_behaviour(
+        reference_of(target, program),
+        target.instrumentation()->run_without({&edge, 1}, subject, configuration,
+                                              {.timeout = tuning::kTimeForOrdinaryProgram}));
+  });
+  const Lock lock(mutex_);
   return needed_[edge] = needed;
 }
 
 bool Survey::is_known_to_be_needed(harness::Edge edge) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto known = needed_.find(edge);
   return known != needed_.end() && known->second;
+}
+
+void Survey::share_answers() const {
+  const Lock lock(mutex_);
+  decltype(needed_) stored;
+  cache_.read("needed-" + name_, [&](const Json& json) { json.at("edges").get_to(stored); });
+  needed_.insert(stored.begin(), stored.end());
+  if (needed_.size() > stored.size()) cache_.write("needed-" + name_, {{"edges", needed_}});
 }
 
 }  // namespace offtrace::triage

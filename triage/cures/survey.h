@@ -1,38 +1,55 @@
-// What the compiler does for ordinary programs, against which a bug's edges stand out.
+// What one build's compiler does for ordinary programs, against which a bug's edges stand out.
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
-#include "triage/cures/specimen.h"
+#include "harness/target.h"
+#include "reducers/reproducer.h"
+#include "triage/store/build_cache.h"
 
 namespace offtrace::triage {
 
 // Threads may share it, each with its own target.
 class Survey {
  public:
-  // The programs should be short, hot and unlike each other.
-  Survey(harness::Target& target, std::span<const harness::Subject> programs);
+  // The programs should be short, hot and unlike each other. `on_progress` may throw.
+  Survey(const harness::Target& target, std::span<const harness::Subject> programs,
+         BuildCache cache, unsigned jobs, const std::function<void()>& on_progress);
 
-  // Of the programs, those that take the edge under whichever JIT takes it more.
+  // Of the programs, those that take the edge under whichever JIT takes it more. All of them, for
+  // one whose branch runs with opcache off too.
   double share_taking(harness::Edge edge) const;
-  // Whether its branch runs with opcache off too, and so is no part of the compiler.
-  bool is_interpreters(harness::Edge edge) const { return interpreters_.contains(edge); }
 
   // Whether programs that were right go wrong when the edge is blocked. The answer is kept.
   bool is_needed(harness::Target& target, harness::Edge edge) const;
   bool is_known_to_be_needed(harness::Edge edge) const;
+  // Takes in the answers that other processes have found, and gives them its own.
+  void share_answers() const;
 
  private:
-  std::vector<Specimen> specimens_;
-  std::unordered_map<harness::Edge, double> shares_;
-  std::unordered_set<harness::Edge> interpreters_;
+  struct Use {
+    double share = 0;
+    std::vector<std::size_t> programs;  // a few that take it, the smallest first
+  };
+
+  void take(const harness::Target& target, unsigned jobs, const std::function<void()>& on_progress);
+  harness::Outcome reference_of(harness::Target& target, std::size_t program) const;
+
+  std::vector<reducers::Reproducer> programs_;
+  BuildCache cache_;
+  std::string name_;
+  std::unordered_map<harness::Edge, Use> uses_;
 
   mutable std::mutex mutex_;
+  mutable std::unordered_map<std::size_t, harness::Outcome> references_;
   mutable std::unordered_map<harness::Edge, bool> needed_;
 };
+
+// The edges that a run takes, the first to be taken first.
+harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& reproducer);
 
 }  // namespace offtrace::triage

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "triage/diagnosis/evidence.h"
+#include "triage/diagnosis/title.h"
 
 namespace offtrace::triage {
 namespace {
@@ -30,12 +31,13 @@ void try_version(const reducers::Reproducer& reproducer, harness::Target& versio
 }  // namespace
 
 Diagnosis diagnose(harness::Target& target, const reducers::Reproducer& reproducer,
-                   const harness::Judgement& divergence, Effort effort,
-                   const std::function<void()>& on_progress) {
+                   const harness::Judgement& divergence, const std::function<void()>& on_progress) {
   Laboratory laboratory(target, reproducer, divergence, on_progress);
   harness::Bisection bisection = target.profile().bisect(laboratory);
-  Signature signature =
-      weigh_evidence(bisection, explore(laboratory, effort), divergence, target.info());
+  const Neighbourhood neighbourhood = explore(laboratory, divergence.kind);
+  Signature signature = weigh_evidence(bisection, neighbourhood, divergence, target.info());
+  signature.summary = bisection.component + ": " +
+                      what_goes_wrong(reproducer.subject.script, divergence, neighbourhood.culprit);
   return {std::move(bisection), laboratory.experiments(), std::move(signature)};
 }
 
@@ -45,11 +47,10 @@ void add_details(harness::Target& target, const reducers::Reproducer& reproducer
                  const std::function<void()>& on_progress) {
   Laboratory laboratory(target, reproducer, divergence, on_progress);
   target.profile().add_details(laboratory, diagnosis.bisection);
-  const Cures& cures = diagnosis.signature.cures;
-  for (const auto& [edge, weight] : CureScale().weigh(cures)) {
+  for (const WeighedCure& cure : weigh(diagnosis.signature.cures)) {
     if (diagnosis.bisection.branches.size() == kBranchesShown) break;
     diagnosis.bisection.branches.push_back(
-        {target.instrumentation()->describe(edge), harness::is_jump(edge), cures.shares.at(edge)});
+        {target.instrumentation()->describe(cure.edge), harness::is_jump(cure.edge), cure.share});
   }
   if (!target.info().version.empty()) diagnosis.bisection.affected_versions = {target.info().name};
   for (const harness::Target* version : versions) {

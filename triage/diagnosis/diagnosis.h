@@ -20,8 +20,7 @@ struct Diagnosis {
 // `divergence` is the oracle's judgement of `reproducer`. `on_progress` may throw.
 Diagnosis diagnose(
     harness::Target& target, const reducers::Reproducer& reproducer,
-    const harness::Judgement& divergence, Effort effort = Effort::Thorough,
-    const std::function<void()>& on_progress = [] {});
+    const harness::Judgement& divergence, const std::function<void()>& on_progress = [] {});
 
 // Adds what a report needs and a signature does not. `versions` are other builds to try.
 void add_details(harness::Target& target, const reducers::Reproducer& reproducer,

@@ -1,10 +1,8 @@
-// A trait in parentheses is compared, but is left out of the summary.
 #include "triage/diagnosis/evidence.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "support/text.h"
@@ -16,10 +14,6 @@ namespace {
 
 using support::contains;
 using Traits = std::map<std::string, double>;
-
-// By harness::Kind.
-constexpr std::array<std::string_view, 5> kSymptoms = {"crash", "failed check", "wrong output",
-                                                       "hang", "wrong warning"};
 
 // Where a target shows little of its insides, the program's own traits decide.
 void weigh_by_program(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
@@ -109,26 +103,9 @@ void weigh_by_features(const harness::Bisection& bisection, const Neighbourhood&
   for (auto& trait : traits) trait.second *= tuning::kLengthWithFeatures;
 }
 
-// Such as " that needs catch and division".
-std::string heaviest(const Traits& traits) {
-  constexpr std::size_t kMostNamed = 3;
-  std::vector<std::pair<double, std::string>> ranked;
-  for (const auto& [trait, weight] : traits) {
-    if (!trait.starts_with('(')) ranked.emplace_back(-weight, trait);
-  }
-  std::ranges::sort(ranked);
-  // What is much lighter than the first is likely to be incidental.
-  while (ranked.size() > kMostNamed ||
-         (!ranked.empty() && ranked.back().first > ranked.front().first / 2))
-    ranked.pop_back();
-  std::string text;
-  for (const auto& each : ranked) {
-    text += (text.empty()              ? " that needs "
-             : &each == &ranked.back() ? " and "
-                                       : ", ") +
-            each.second;
-  }
-  return text;
+// Those of a sanitizer's or valgrind's report. All of generated code looks alike.
+bool has_named_frames(const std::string& report) {
+  return contains(report, " in ") && !contains(report, " in generated code");
 }
 
 }  // namespace
@@ -138,25 +115,23 @@ Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhoo
   const harness::Run& failing = divergence.failing();
   const std::string report = support::printable(failing.outcome.signature);
   const bool crashed = divergence.kind == harness::Kind::Crash;
-  std::string summary = fmt::format("{}: {}", bisection.component,
-                                    kSymptoms[static_cast<std::size_t>(divergence.kind)]);
-  if (!report.empty()) summary += fmt::format(" ({})", report);
-  // A bare signal, with no frames after it, says nothing about the cause.
-  if (crashed && contains(report, " ")) return {.key = report, .summary = summary};
-
+  Signature signature = {.of_crash = crashed,
+                         .assertion = report.starts_with("assertion ") ? report : ""};
+  if (crashed && (!signature.assertion.empty() || has_named_frames(report))) {
+    signature.key = report;
+    return signature;
+  }
   // One wrong value may show as output, as a warning or as an endless loop, so the kind is no part
-  // of the key. A crash that has to be reported in private is kept apart.
-  Signature signature = {.key = bisection.component == "optimizer"
-                                    ? "optimizer"
-                                    : std::string(name_of(failing.configuration.mode))};
-  if (crashed && target.family.keeps_crashes_private()) signature.key += ", crash";
+  // of the key.
+  signature.key =
+      bisection.component == "optimizer" ? "optimizer" : name_of(failing.configuration.mode);
   (target.reports_features ? weigh_by_features : weigh_by_program)(bisection, neighbourhood,
                                                                    signature);
 
   signature.traits["(any)"] = tuning::kAnyBug;
   if (divergence.kind == harness::Kind::Check)
     signature.traits["(" + report + ")"] = tuning::kDecisive;
-  signature.summary = summary + heaviest(signature.traits);
+
   return signature;
 }
 

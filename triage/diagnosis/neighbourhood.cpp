@@ -23,7 +23,7 @@ void note_trial(const Variation& variation, const Variant& trial, std::set<std::
 
 }  // namespace
 
-Neighbourhood explore(Laboratory& laboratory, Effort effort) {
+Neighbourhood explore(Laboratory& laboratory, harness::Kind kind) {
   const std::string& source = laboratory.subject().script;
   Node tree;
   try {
@@ -33,25 +33,26 @@ Neighbourhood explore(Laboratory& laboratory, Effort effort) {
   }
   const Outline outline(tree);
   std::vector<Variation> variations = rewrites_of(outline);
-  if (effort == Effort::Quick) {
-    std::erase_if(variations,
-                  [](const Variation& each) { return each.weight <= tuning::kMiddling; });
-  } else {
-    std::ranges::move(substitutions_of(outline), std::back_inserter(variations));
-  }
-  variations.resize(std::min(variations.size(), tuning::kMostVariations));
+  std::ranges::move(substitutions_of(outline), std::back_inserter(variations));
+  variations.resize(std::min(variations.size(), kind == harness::Kind::Hang
+                                                    ? tuning::kMostVariationsOfHang
+                                                    : tuning::kMostVariations));
 
   Neighbourhood found;
   std::set<std::string> constructs = constructs_in(source);
-  support::Seconds spent{};
+  double most_telling = tuning::kBroad;
   for (const Variation& variation : variations) {
     Rewrite rewrite;
     variation.edit(rewrite);
     const Variant trial = laboratory.with_script(syntax::print(rewrite.apply(tree)));
-    if ((spent += trial.outcome.elapsed) > tuning::kTimeForVariations) break;
+
     const bool keeps_meaning = !variation.removes.empty();
     if (keeps_meaning && !trial.same_meaning) continue;
     note_trial(variation, trial, constructs, found);
+    if (trial.is_right() && variation.weight > most_telling) {
+      most_telling = variation.weight;
+      found.culprit = variation.topic.substr(0, variation.topic.rfind('`') + 1);
+    }
     // Another operator may well hide a wrong value that is still there.
     if (keeps_meaning || trial.is_wrong())
       laboratory.record_variant(variation.topic, variation.change, trial);

@@ -17,11 +17,10 @@ struct Neighbourhood {
   std::map<std::string, double> constructs;
   // On the built-in engine: what the JIT did in every wrong run, and not in some right ones.
   std::map<std::uint32_t, double> features;
+  // The code whose rewrite is the most telling of those, in backticks, or empty.
+  std::string culprit;
 };
 
-// A quick look tries only the rewrites that can cure a bug tellingly.
-enum class Effort : std::uint8_t { Quick, Thorough };
-
-Neighbourhood explore(Laboratory& laboratory, Effort effort);
+Neighbourhood explore(Laboratory& laboratory, harness::Kind kind);
 
 }  // namespace offtrace::triage

@@ -191,15 +191,18 @@ void hide_repeated_operand(const Site& site, Variations& variations) {
 
 }  // namespace
 
-std::string describe(const Site& site) {
+std::string quoted(const Site& site) {
   constexpr std::size_t kLongest = 48;
   std::string text = syntax::print(site.node);
   text = std::string(support::trim(text.substr(0, text.find('\n'))));
   if (text.ends_with(" {")) text.resize(text.size() - 2);
   if (text.size() > kLongest) text = text.substr(0, kLongest) + "...";
   // The report shows it as code, which a backtick would end.
-  return fmt::format("`{}` on line {}",
-                     support::replace_all(support::printable(text), "`", "\\x60"), site.node.line);
+  return fmt::format("`{}`", support::replace_all(support::printable(text), "`", "\\x60"));
+}
+
+std::string describe(const Site& site) {
+  return fmt::format("{} on line {}", quoted(site), site.node.line);
 }
 
 std::vector<Variation> rewrites_of(const Outline& outline) {

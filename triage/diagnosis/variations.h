@@ -29,6 +29,8 @@ std::vector<Variation> rewrites_of(const Outline& outline);
 // These put another operator or constant in the place of each.
 std::vector<Variation> substitutions_of(const Outline& outline);
 
+// "`$i & 2`".
+std::string quoted(const Site& site);
 // "`$i & 2` on line 5".
 std::string describe(const Site& site);
 

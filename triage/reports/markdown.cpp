@@ -34,6 +34,19 @@ std::string escaped(std::string_view bytes) {
   return text;
 }
 
+// What stands between a pair of backticks is shown as it is.
+std::string escaped_but_for_code(std::string_view bytes) {
+  const std::vector<std::string_view> parts = support::split(bytes, '`');
+  if (parts.size() % 2 == 0) return escaped(bytes);
+  std::string text;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    const bool is_code =
+        index % 2 == 1 && !parts[index].empty() && !support::contains(parts[index], "\n");
+    text += is_code ? fmt::format("`{}`", support::printable(parts[index])) : escaped(parts[index]);
+  }
+  return text;
+}
+
 std::string warning_for(const Bug& bug) {
   const harness::Family& family = bug.target.family;
   if (!family.disclaimer.empty()) return fmt::format("\n> {}\n", family.disclaimer);
@@ -50,7 +63,8 @@ std::string description(const Bug& bug) {
   text += "\nResulted in this output:\n" + fenced(excerpt(actual.output, expected.output));
   if (actual.end != harness::End::Finished || actual.exit_code != expected.exit_code) {
     text += "\nAnd ended like this:\n" +
-            fenced(judgement.detail + "\n" + actual.errors.substr(0, kOutputShown));
+            fenced(judgement.detail + "\n" + actual.errors.substr(0, kOutputShown) +
+                   join(actual.backtrace, "\n"));
   }
   return text + fmt::format("\nBut I expected this output instead, which {} prints:\n{}",
                             bug.target.family.reference,
@@ -89,8 +103,7 @@ std::string environment(const Bug& bug) {
   utsname system{};
   uname(&system);
   return fmt::format("\n### {}\n{}\n### Operating System\n\n{} {}\n", target.family.version_heading,
-                     fenced(target.name + (target.build.empty() ? "" : " (" + target.build + ")")),
-                     system.sysname, system.machine);
+                     fenced(bug.version_text), system.sysname, system.machine);
 }
 
 std::string results_line(std::string_view topic, std::span<const std::string> wrong,
@@ -156,8 +169,8 @@ std::string security_warning(const harness::Family& family, harness::Kind kind,
 }
 
 std::string report_markdown(const Bug& bug) {
-  return fmt::format("# {}\n{}{}{}{}{}", escaped(title_of(bug)), warning_for(bug), description(bug),
-                     analysis(bug), suspects(bug), environment(bug));
+  return fmt::format("# {}\n{}{}{}{}{}", escaped_but_for_code(title_of(bug)), warning_for(bug),
+                     description(bug), analysis(bug), suspects(bug), environment(bug));
 }
 
 }  // namespace offtrace::triage

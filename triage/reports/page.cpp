@@ -46,12 +46,34 @@ std::string plots(std::span<const StoredFinding> findings, const Hunt& hunt) {
          step_plot("JIT features reached over time", features);
 }
 
+std::string heading(const StoredFinding& finding) {
+  return text((finding.label.empty() ? "" : "[" + finding.label + "] ") + finding.title);
+}
+
+std::string_view state(const StoredFinding& finding) {
+  if (finding.is_ignored) return "ignored";
+  return name_of(finding.checks.empty() ? Check::Status::Present : finding.checks.back().status);
+}
+
+// An old id leads to the finding that it is a part of now.
+std::string history(const StoredFinding& finding) {
+  std::string lines = fmt::format(R"(<a id="{0}"></a>{0}, {1})", text(finding.id),
+                                  support::counted(finding.hits, "hit"));
+  for (const std::string& alias : finding.aliases)
+    lines += fmt::format(R"(, <a id="{0}"></a>also {0})", text(alias));
+  for (const Check& check : finding.checks) {
+    lines += fmt::format("<br>{} on {} {} (build {})", name_of(check.status), text(check.target),
+                         text(check.options), text(check.build_id));
+  }
+  return lines;
+}
+
 std::string row(const StoredFinding& finding, std::size_t number) {
   return fmt::format(R"(<tr data-section="finding-{0}"><td class="count">{0}</td>
-<td><a href="#finding-{0}">{1}</a></td><td>{2}</td><td>{3}</td><td>{4}</td><td class="count">{5}</td></tr>
+<td><a href="#finding-{0}">{1}</a></td><td>{2}</td><td>{3}</td><td>{4}</td><td>{6}</td><td class="count">{5}</td></tr>
 )",
                      number, text(finding.id), name_of(finding.symptom.kind),
-                     text(finding.component), text(finding.signature.summary), finding.hits);
+                     text(finding.component), heading(finding), finding.hits, state(finding));
 }
 
 std::string caution(const StoredFinding& finding) {
@@ -88,7 +110,7 @@ std::string section(const StoredFinding& finding, std::size_t number) {
       finding.ending.empty()
           ? ""
           : "<h3>How it ended</h3><pre class=\"wrapped\">\n" + text(finding.ending) + "</pre>";
-  return fmt::format(R"(<section id="finding-{}"><h2>{}</h2><p class="facts">{}, {}</p>{}
+  return fmt::format(R"(<section id="finding-{}"><h2>{}</h2><p class="facts">{}</p>{}
 <div class="halves"><div><h3>repro.php</h3><pre class="program">
 {}</pre></div>
 <div><div class="pair"><div><h3>Expected</h3><pre class="expected wrapped">
@@ -97,8 +119,7 @@ std::string section(const StoredFinding& finding, std::size_t number) {
 <h3>Run with</h3><pre class="wrapped">{}</pre></div></div>
 {}</section>
 )",
-                     number, text(finding.signature.summary), text(finding.id),
-                     support::counted(finding.hits, "hit"), caution(finding),
+                     number, heading(finding), history(finding), caution(finding),
                      html::highlighted(support::read_file(finding.repro())),
                      html::compared(finding.expected_output, finding.actual_output),
                      html::compared(finding.actual_output, finding.expected_output), ending,
@@ -119,7 +140,7 @@ std::string listing(std::span<const StoredFinding> findings) {
 <div class="scroll"><table><thead><tr>
 <th class="count" aria-sort="ascending" title="The most unlike the others come first"><button>#</button></th>
 <th><button>Finding</button></th><th><button>Kind</button></th><th><button>Component</button></th>
-<th><button>Summary</button></th><th class="count"><button>Hits</button></th>
+<th><button>Summary</button></th><th><button>State</button></th><th class="count"><button>Hits</button></th>
 </tr></thead><tbody>
 {}</tbody></table></div>
 <main>

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
@@ -9,6 +10,7 @@
 #include "support/text.h"
 #include "triage/reports/markdown.h"
 #include "triage/store/subject_json.h"
+#include "triage/store/witness_json.h"
 
 namespace offtrace::triage {
 namespace {
@@ -25,7 +27,8 @@ Json outcome_json(const harness::Outcome& outcome, const harness::Outcome& other
           {"output", valid_utf8(outcome.output.substr(0, kOutputStored))},
           {"output_bytes", outcome.output.size()},
           {"excerpt", valid_utf8(excerpt(outcome.output, other.output))},
-          {"errors", valid_utf8(outcome.errors.substr(0, kOutputStored))}};
+          {"errors", valid_utf8(outcome.errors.substr(0, kOutputStored))},
+          {"backtrace", outcome.backtrace}};
 }
 
 Json bisection_json(const harness::Bisection& bisection) {
@@ -74,21 +77,24 @@ std::string text_at(const Json& json, const char* path) {
   return json.value(Json::json_pointer(path), "");
 }
 
-void read_signature(const Json& json, StoredFinding& finding) {
-  const Json signature = json.value("signature", Json::object());
-  finding.signature_version = signature.value("version", 0);
-  finding.signature.summary = signature.value("text", std::string(name_of(finding.symptom.kind)));
-  // What another version wrote cannot be compared, so it matches only its like.
-  finding.signature.key = finding.signature.summary;
-  if (finding.signature_version != kSignatureVersion) return;
-  finding.signature.key = signature.at("key");
-  signature.at("traits").get_to(finding.signature.traits);
-  if (!signature.contains("cures")) return;
-  Cures& cures = finding.signature.cures;
-  signature["cures"].at("code_id").get_to(cures.code_id);
-  signature["cures"].at("of_crash").get_to(cures.of_crash);
-  signature["cures"].at("shares").get_to(cures.shares);
-  signature["cures"].at("misses").get_to(cures.misses);
+void read_first_witness(const Json& json, StoredFinding& finding) {
+  Witness& witness = finding.witnesses.emplace_back();
+  witness.id = finding.id;
+  witness.reproducer = {{.ini = finding.common_ini}, {finding.symptom.mode, finding.ini}};
+  read_surroundings(json.value("given", Json::object()), witness.reproducer.subject);
+  witness.signature = {.summary = std::string(name_of(finding.symptom.kind)),
+                       .of_crash = finding.symptom.kind == harness::Kind::Crash};
+  read_signature(json.value("signature", Json::object()), witness);
+  finding.title = json.value("title", witness.signature.summary);
+}
+
+void read_checks(const Json& json, StoredFinding& finding) {
+  for (const Json& check : json.value("checks", Json::array())) {
+    const auto* name = std::ranges::find(kCheckNames, check.at("status").get<std::string>());
+    if (name == kCheckNames.end()) continue;
+    finding.checks.push_back({check.at("target"), check.at("build_id"), check.at("options"),
+                              static_cast<Check::Status>(name - kCheckNames.begin())});
+  }
 }
 
 void read_details(const Json& json, StoredFinding& finding) {
@@ -97,6 +103,8 @@ void read_details(const Json& json, StoredFinding& finding) {
   finding.expected_output = text_at(json, "/expected/excerpt");
   finding.actual_output = text_at(json, "/actual/excerpt");
   finding.ending = text_at(json, "/actual/message");
+  for (const Json& frame : json.value(Json::json_pointer("/actual/backtrace"), Json::array()))
+    finding.ending += "\n  " + frame.get<std::string>();
   finding.what_matters = json.value("what_matters", finding.what_matters);
   finding.trace_listing = text_at(json, "/bisection/trace_listing");
   for (const Json& branch : json.value(Json::json_pointer("/bisection/branches"), Json::array()))
@@ -118,16 +126,13 @@ void read_exposure(const Json& json, StoredFinding& finding) {
 
 }  // namespace
 
-Json signature_json(const Signature& signature) {
-  Json json = {{"version", kSignatureVersion},
-               {"text", signature.summary},
-               {"key", signature.key},
-               {"traits", signature.traits}};
-  if (const Cures& cures = signature.cures; !cures.code_id.empty()) {
-    json["cures"] = {{"code_id", cures.code_id},
-                     {"of_crash", cures.of_crash},
-                     {"shares", cures.shares},
-                     {"misses", cures.misses}};
+Json checks_json(const std::vector<Check>& checks) {
+  Json json = Json::array();
+  for (const Check& check : checks) {
+    json.push_back({{"target", check.target},
+                    {"build_id", check.build_id},
+                    {"options", check.options},
+                    {"status", name_of(check.status)}});
   }
   return json;
 }
@@ -166,7 +171,9 @@ Json finding_json(const Finding& finding, const std::string& id) {
       {"kind", name_of(symptom.kind)},
       {"mode", name_of(symptom.mode)},
       {"crash_signature", valid_utf8(symptom.crash_signature)},
-      {"signature", signature_json(bug.diagnosis.signature)},
+      {"title", bug.diagnosis.signature.summary},
+      {"signature", signature_json(bug.diagnosis.signature, bug.setup)},
+      {"checks", checks_json({Check::on(target)})},
       {"memory", exposure_json(bug.exposure)},
       {"hits", 1},
       {"target", target_json},
@@ -205,13 +212,16 @@ void read_finding_json(const Json& json, StoredFinding& finding) {
   finding.symptom = {*kind, *mode, json.value("crash_signature", "")};
   finding.ini = json.value("ini", harness::Ini());
   finding.common_ini = json.value("common_ini", harness::Ini());
-  read_surroundings(json.value("given", Json::object()), finding.given);
+
   finding.environment = json.value("env", harness::Ini());
   finding.wrapper = json.value("wrapper", finding.wrapper);
   finding.target = json.at("target").at("name");
   finding.family = read_family(json.at("target"));
   finding.hits = json.value("hits", finding.hits);
-  read_signature(json, finding);
+  finding.joined_to = json.value("joined_to", "");
+  finding.unix_time = json.value(Json::json_pointer("/found/unix_time"), finding.unix_time);
+  read_first_witness(json, finding);
+  read_checks(json, finding);
   read_details(json, finding);
   read_exposure(json, finding);
 }

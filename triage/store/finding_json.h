@@ -7,7 +7,7 @@
 namespace offtrace::triage {
 
 Json finding_json(const Finding& finding, const std::string& id);
-Json signature_json(const Signature& signature);
+Json checks_json(const std::vector<Check>& checks);
 Json exposure_json(const Exposure& exposure);
 Json origin_json(const Origin& origin);
 Origin read_origin(const Json& json);

@@ -20,8 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using Place = HitStore::Place;
 
-constexpr std::array<std::string_view, 6> kPlaceFolders = {"hits",    "hits/spare", "others",
-                                                           "refuted", "explained",  "reduced"};
+constexpr std::array<std::string_view, 5> kPlaceFolders = {"hits", "others", "refuted", "explained",
+                                                           "reduced"};
 // The section that holds one line of JSON, and that php-src's runner ignores.
 constexpr std::string_view kRecordSection = "DESCRIPTION";
 constexpr std::string_view kRecordStart = R"({"format":)";
@@ -163,14 +163,13 @@ std::vector<fs::path> HitStore::list(Place place) const {
 }
 
 std::size_t HitStore::count_waiting() const {
-  return list(Place::Waiting).size() + list(Place::Spare).size();
+  return list(Place::Waiting).size();
 }
 
 bool HitStore::holds(const fs::path& file) const {
   std::error_code missing;
   return has_hit_name(file) &&
-         (fs::equivalent(file, folder(Place::Waiting) / file.filename(), missing) ||
-          fs::equivalent(file, folder(Place::Spare) / file.filename(), missing));
+         fs::equivalent(file, folder(Place::Waiting) / file.filename(), missing);
 }
 
 HitStore::Kept HitStore::keep(const harness::TargetProfile& target, const reducers::Reproducer& hit,
@@ -178,9 +177,7 @@ HitStore::Kept HitStore::keep(const harness::TargetProfile& target, const reduce
   const std::string setup =
       target.info.name + target.info.build_id + support::join_command(options_of(target.info));
   const std::string name = hit_name(hit.subject.hash(support::stable_hash(setup)));
-  for (const Place place : {Place::Waiting, Place::Spare}) {
-    if (fs::exists(folder(place) / name)) return {folder(place) / name, true};
-  }
+  if (fs::exists(folder(Place::Waiting) / name)) return {folder(Place::Waiting) / name, true};
   const std::string text = hit_text(target, hit, origin);
   try {
     support::write_file(folder(Place::Waiting) / name, text);
@@ -188,11 +185,6 @@ HitStore::Kept HitStore::keep(const harness::TargetProfile& target, const reduce
     throw support::WriteError(fmt::format("{}; {}", error.what(), rescue(name, text)));
   }
   return {folder(Place::Waiting) / name};
-}
-
-void HitStore::make_spare(const fs::path& file) const {
-  if (has_hit_name(file) && fs::exists(file))
-    support::move_file(file, folder(Place::Spare) / file.filename());
 }
 
 void HitStore::settle(const fs::path& file, Place fate, std::string_view detail) const {

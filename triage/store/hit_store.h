@@ -44,10 +44,10 @@ class HitStore {
  public:
   enum class Place : std::uint8_t {
     Waiting,
-    Spare,      // waits too, but behind the others
+
     Other,      // met by a triage while it reduced an input
     Refuted,    // the oracle did not confirm it
-    Explained,  // the cures of known causes make it right
+    Explained,  // the fix of a known cause makes it right, or the baseline has it too
     Reduced,    // it gave a finding, or repeats one or a known bug
   };
 
@@ -68,8 +68,7 @@ class HitStore {
   // If the hit cannot be written, the error says where it is instead.
   Kept keep(const harness::TargetProfile& target, const reducers::Reproducer& hit,
             const Origin& origin) const;
-  // These two leave in its place a file that a user put there.
-  void make_spare(const std::filesystem::path& file) const;
+  // Leaves in its place a file that a user put there.
   // `detail` is a finding's id, a known bug's path or a reason, and goes in the test's title.
   void settle(const std::filesystem::path& file, Place fate, std::string_view detail) const;
 

@@ -7,17 +7,21 @@
 
 #include "harness/phpt.h"
 #include "support/files.h"
-#include "support/hash.h"
 #include "support/text.h"
 #include "triage/reports/markdown.h"
 #include "triage/reports/regression_test.h"
 #include "triage/store/finding_json.h"
+#include "triage/store/witness_json.h"
 
 namespace offtrace::triage {
 namespace {
 
 namespace fs = std::filesystem;
 using support::valid_utf8;
+
+fs::path witness_file(const fs::path& folder, const std::string& id) {
+  return folder / "witnesses" / (id + ".json");
+}
 
 // php-src's runner takes repro.php for its own scratch file, and removes it when the test passes.
 void restore_repro(const StoredFinding& finding) {
@@ -31,17 +35,57 @@ void restore_repro(const StoredFinding& finding) {
 
 }  // namespace
 
-reducers::Reproducer StoredFinding::reproducer() const {
-  harness::Subject subject = given.with_script(support::read_file(repro()));
-  subject.ini = common_ini;
-  return {std::move(subject), {symptom.mode, ini}};
+Check Check::on(const harness::TargetInfo& target, Status status) {
+  return {target.name, target.build_id, support::join_command(target.arguments), status};
+}
+
+void StoredFinding::take_in(const StoredFinding& joined) {
+  aliases.push_back(joined.id);
+  hits += joined.hits;
+  if (!exposure.shows_memory()) exposure = joined.exposure;
+}
+
+void StoredFinding::save_hits(std::uint64_t count) {
+  update_finding(folder, {{"hits", hits = count}});
+}
+
+void StoredFinding::save_join(const std::string& to) {
+  if (to != joined_to) update_finding(folder, {{"joined_to", joined_to = to}});
+}
+
+void StoredFinding::save_checks(std::vector<Check> all) {
+  update_finding(folder, {{"checks", checks_json(checks = std::move(all))}});
+}
+
+void StoredFinding::save_witness(const Witness& witness) {
+  const auto known = std::ranges::find(witnesses, witness.id, &Witness::id);
+  if (known == witnesses.begin()) {
+    known->signature = witness.signature;
+    known->setup = witness.setup;
+    return update_finding(folder, {{"signature", signature_json(witness.signature, witness.setup)},
+                                   {"title", title}});
+  }
+  (known == witnesses.end() ? witnesses.emplace_back() : *known) = witness;
+  write_stored(witness_file(folder, witness.id), witness_json(witness));
+}
+
+void StoredFinding::remove_witness(const std::string& witness_id) {
+  std::erase_if(witnesses, [&](const Witness& each) { return each.id == witness_id; });
+  fs::remove(witness_file(folder, witness_id));
 }
 
 StoredFinding load_finding(const fs::path& folder) {
   StoredFinding finding = {.folder = folder};
   read_stored(folder / "finding.json", [&](const Json& json) { read_finding_json(json, finding); });
   restore_repro(finding);
-  finding.fingerprint = fingerprint_of(support::read_file(finding.repro()));
+  finding.witnesses.front().reproducer.subject.script = support::read_file(finding.repro());
+  // One that is damaged is only a witness less.
+  for (const fs::path& file : support::files_in(folder / "witnesses", ".json")) {
+    Salvage().read(file, [&] {
+      read_stored(file, [&](const Json& json) { finding.witnesses.push_back(read_witness(json)); });
+      finding.witnesses.back().id = file.stem();
+    });
+  }
   return finding;
 }
 
@@ -52,8 +96,14 @@ std::vector<StoredFinding> load_findings(const fs::path& campaign, const Salvage
     if (fs::exists(entry.path() / "finding.json", absent))
       salvage.read(entry.path(), [&] { findings.push_back(load_finding(entry.path())); });
   }
-  std::ranges::sort(findings, {}, &StoredFinding::id);
+  sort_by_seniority(findings);
   return findings;
+}
+
+void sort_by_seniority(std::vector<StoredFinding>& findings) {
+  std::ranges::stable_sort(findings, {}, [](const StoredFinding& finding) {
+    return std::tuple(!finding.joined_to.empty(), finding.unix_time, std::string_view(finding.id));
+  });
 }
 
 void update_finding(const fs::path& folder, const Json& fields) {
@@ -85,7 +135,8 @@ void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
   std::ranges::sort(findings, {}, &StoredFinding::id);
   std::vector<Signature> signatures;
   signatures.reserve(findings.size());
-  for (const StoredFinding& finding : findings) signatures.push_back(finding.signature);
+  for (const StoredFinding& finding : findings)
+    signatures.push_back(finding.witnesses.front().signature);
   std::vector<StoredFinding> sorted;
   for (const std::size_t index : most_unlike_first(signatures)) {
     sorted.push_back(std::move(findings[index]));
@@ -94,7 +145,9 @@ void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
 }
 
 Json summary_json(const StoredFinding& finding) {
-  harness::Environment environment = finding.given.environment;
+  std::vector<std::string> witnesses;
+  for (const Witness& witness : finding.witnesses) witnesses.push_back(witness.id);
+  harness::Environment environment = finding.witnesses.front().reproducer.subject.environment;
   environment.insert(finding.environment.begin(), finding.environment.end());
   return {{"id", finding.id},
           {"kind", name_of(finding.symptom.kind)},
@@ -106,28 +159,25 @@ Json summary_json(const StoredFinding& finding) {
           {"wrapper", finding.wrapper},
           {"target", finding.target},
           {"component", finding.component},
-          {"signature", finding.signature.summary},
+          {"signature", finding.title},
+          {"label", valid_utf8(finding.label)},
+          {"ignored", finding.is_ignored},
+          {"aliases", finding.aliases},
+          {"witnesses", witnesses},
+          {"checks", checks_json(finding.checks)},
           {"shows_memory", finding.exposure.shows_memory()},
           {"hits", finding.hits},
           {"new", finding.is_new}};
 }
 
-FindingStore::FindingStore(fs::path campaign, const Salvage& salvage)
-    : campaign_(std::move(campaign)), findings_(load_findings(campaign_, salvage)) {
-  fs::create_directories(campaign_ / "findings");
-}
-
-const StoredFinding& FindingStore::add(const Finding& finding) {
+StoredFinding store_finding(const fs::path& campaign, const Finding& finding, std::string id) {
   const Bug& bug = finding.bug;
   const std::string& source = bug.reduction.best.subject.script;
-  fs::path folder;
-  for (std::uint64_t attempt = 0; folder.empty() || fs::exists(folder); ++attempt) {
-    folder = campaign_ / "findings" /
-             fmt::format("{}-{:08x}", name_of(bug.reduction.judgement.kind),
-                         support::stable_hash(source, attempt) >> 32);
-  }
+  for (std::uint64_t attempt = 0; id.empty() || fs::exists(campaign / "findings" / id); ++attempt)
+    id = id_for(bug.reduction, attempt);
+  const fs::path folder = campaign / "findings" / id;
 
-  const fs::path draft = campaign_ / ".finding.tmp";
+  const fs::path draft = campaign / ".finding.tmp";
   fs::remove_all(draft);
   support::write_file(draft / "repro.php", source);
   support::write_file(draft / "repro.phpt", regression_test(bug));
@@ -136,23 +186,9 @@ const StoredFinding& FindingStore::add(const Finding& finding) {
   write_stored(draft / "finding.json", finding_json(finding, folder.filename()));
   support::move_file(draft, folder);
 
-  findings_.push_back(load_finding(folder));
-  findings_.back().is_new = true;
-  return findings_.back();
-}
-
-void FindingStore::count_repeat(std::size_t index) {
-  update_finding(findings_[index].folder, {{"hits", ++findings_[index].hits}});
-}
-
-void FindingStore::record_exposure(std::size_t index, const Exposure& exposure) {
-  triage::record_exposure(findings_[index], exposure);
-}
-
-void FindingStore::replace_signature(std::size_t index, const Signature& signature) {
-  findings_[index].signature = signature;
-  findings_[index].signature_version = kSignatureVersion;
-  update_finding(findings_[index].folder, {{"signature", signature_json(signature)}});
+  StoredFinding stored = load_finding(folder);
+  stored.is_new = true;
+  return stored;
 }
 
 }  // namespace offtrace::triage

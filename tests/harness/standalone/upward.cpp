@@ -1,6 +1,6 @@
 // A mistake, for a test of the build: code of the harness that calls into triage.
-#include "triage/causes/fingerprint.h"
+#include "triage/causes/lessons.h"
 
 int main() {
-  return offtrace::triage::fingerprint_of("<?php").empty() ? 0 : 1;
+  return offtrace::triage::id_of_program("a.php").empty() ? 0 : 1;
 }

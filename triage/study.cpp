@@ -1,0 +1,95 @@
+#include "triage/study.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "reducers/reducer.h"
+#include "support/hash.h"
+#include "support/text.h"
+#include "triage/cures/search.h"
+#include "triage/store/witness_json.h"
+#include "triage/tuning.h"
+
+namespace offtrace::triage {
+
+Study::Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
+             const std::filesystem::path& cache, unsigned jobs)
+    : setup_(setup_id(target)),
+      ordinary_program_(std::move(ordinary_program)),
+      cache_(cache, target),
+      jobs_(jobs) {}
+
+const Survey& Study::survey(const harness::Target& target, const Progress& on_progress) {
+  const std::lock_guard lock(mutex_);
+  if (survey_) return *survey_;
+  std::vector<harness::Subject> programs;
+  for (std::uint64_t seed = 0; seed < tuning::kProgramsSurveyed; ++seed)
+    programs.push_back(ordinary_program_(seed));
+  return survey_.emplace(target, programs, cache_, jobs_, on_progress);
+}
+
+Diagnosis Study::diagnose(harness::Target& target, const reducers::Reproducer& reproducer,
+                          const harness::Judgement& divergence, const Progress& on_progress) {
+  Diagnosis diagnosis = triage::diagnose(target, reproducer, divergence, on_progress);
+  if (target.instrumentation() == nullptr) return diagnosis;
+  // A forked run sets the pace of the search, and the divergence may have been of a fresh process.
+  const harness::Judgement forked = harness::Oracle(target, {.limits = harness::kGenerousLimits})
+                                        .glance(reproducer.subject, {&reproducer.configuration, 1});
+  Specimen specimen(target, reproducer.subject, forked.diverges() ? forked : divergence);
+  diagnosis.signature.cures =
+      find_cures(target, specimen, survey(target, on_progress), on_progress);
+  return diagnosis;
+}
+
+Witness Study::take_again(harness::Target& target, Witness witness, const Progress& on_progress) {
+  if (witness.setup == setup_) return witness;
+  auto& [subject, configuration] = witness.reproducer;
+  const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
+  const std::string name =
+      fmt::format("witness-{:016x}-{}", subject.hash(support::stable_hash(settings)),
+                  target.instrumentation() != nullptr ? "cures" : "traits");
+  const auto load = [&](const Json& json) {
+    witness.is_absent = !json.contains("witness");
+    if (witness.is_absent) return;
+    Witness stored = read_witness(json.at("witness"));
+    stored.id = witness.id;
+    witness = std::move(stored);
+  };
+  if (cache_.read(name, load)) return witness;
+
+  on_progress();
+  harness::Judgement judgement = try_again(target, witness.reproducer);
+  if (judgement.diverges() && configuration.mode == harness::Mode::Interpreter) {
+    judgement = harness::Oracle(target, {.limits = harness::kGenerousLimits})
+                    .confirm(subject, std::move(judgement));
+  }
+  witness.is_absent = !judgement.diverges();
+  if (witness.is_absent) {
+    if (judgement.verdict == harness::Verdict::Agree) cache_.write(name, Json::object());
+    return witness;
+  }
+  if (configuration.mode == harness::Mode::Interpreter) {
+    reducers::Reduction reduction =
+        reducers::reduce(target, subject, judgement,
+                         {.limits = harness::kGenerousLimits,
+                          .most_tests = tuning::most_tests_to_reduce(judgement.kind),
+                          .on_progress = [&](const reducers::Progress&) { on_progress(); }});
+    subject = std::move(reduction.best.subject);
+    judgement = std::move(reduction.judgement);
+  }
+  configuration = judgement.failing().configuration;
+  witness.signature = diagnose(target, witness.reproducer, judgement, on_progress).signature;
+  witness.setup = setup_;
+  cache_.write(name, {{"witness", witness_json(witness)}});
+  return witness;
+}
+
+harness::Judgement try_again(harness::Target& target, const reducers::Reproducer& reproducer) {
+  const auto& [subject, configuration] = reproducer;
+  std::vector<harness::Configuration> rows = target.profile().matrix(subject);
+  if (configuration.mode != harness::Mode::Interpreter)
+    rows.insert(rows.begin(), target.profile().adopt(subject, configuration));
+  return harness::Oracle(target, {.limits = harness::kGenerousLimits}).glance(subject, rows);
+}
+
+}  // namespace offtrace::triage
