@@ -32,7 +32,6 @@ class Examination {
 
   harness::Target& target() const { return target_; }
   const harness::Judgement& judgement() const { return judgement_; }
-  bool crashes() const { return judgement_.kind == harness::Kind::Crash; }
 
   // The steps, in order. A specimen is null on a target without instrumentation.
   Specimen* as_found();

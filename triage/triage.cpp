@@ -8,6 +8,7 @@
 
 #include "support/error.h"
 #include "support/parallel.h"
+#include "triage/diagnosis/evidence.h"
 #include "triage/recheck.h"
 #include "triage/tuning.h"
 
@@ -139,19 +140,21 @@ void Triage::give_finding_to(const Witness& stray, const Progress& on_progress) 
 
 // The causes that are hit most come first. A fix says nothing until the matcher has put a second
 // program with its first, since it cannot tell what is incidental to one.
-std::vector<Triage::Fix> Triage::fixes(harness::Target& target, std::uint64_t least_sightings) {
+std::vector<Triage::Remedy> Triage::fixes(harness::Target& target, std::uint64_t least_sightings) {
   const auto catalogue = catalogue_.lock();
   const Causes& causes = catalogue->causes();
-  std::multimap<std::uint64_t, Fix, std::greater<>> ranked;
+  std::multimap<std::uint64_t, Remedy, std::greater<>> ranked;
   for (std::size_t cause = 0; cause < causes.witnesses().size(); ++cause) {
     if (causes.cause_of(cause) != cause) continue;
     const std::uint64_t sightings = catalogue->sightings_of(cause);
     if (sightings < least_sightings) continue;
+    const Signature& first = causes.witnesses()[cause].signature;
     ranked.insert({sightings,
-                   {cause, causes.witnesses()[cause].signature.of_crash,
-                    causes.fix_of(cause, target.instrumentation()->code_id())}});
+                   {cause,
+                    {.of_crash = first.of_crash, .assertion = first.assertion},
+                    causes.fix_of(cause, target.instrumentation()->code_id()).edges}});
   }
-  std::vector<Fix> all;
+  std::vector<Remedy> all;
   for (auto& [sightings, fix] : ranked) {
     if (!fix.edges.empty()) all.push_back(std::move(fix));
   }
@@ -161,16 +164,16 @@ std::vector<Triage::Fix> Triage::fixes(harness::Target& target, std::uint64_t le
 harness::Edges Triage::common_fixes(harness::Target& target) {
   harness::Edges edges;
   if (target.instrumentation() == nullptr) return edges;
-  for (const Fix& fix : fixes(target, tuning::kSightingsToBeCommon))
+  for (const Remedy& fix : fixes(target, tuning::kSightingsToBeCommon))
     edges.push_back(fix.edges.front());
   return edges;
 }
 
 std::optional<std::size_t> Triage::recognise(harness::Target& target, Specimen* specimen,
-                                             bool crashes) {
+                                             const Signature& sort) {
   if (specimen == nullptr) return std::nullopt;
-  for (const Fix& fix : fixes(target, tuning::kSightingsToTrustAFix)) {
-    if (fix.of_crash == crashes && specimen->is_cured_by_each(fix.edges)) return fix.cause;
+  for (const Remedy& fix : fixes(target, tuning::kSightingsToTrustAFix)) {
+    if (may_share_cause(fix.sort, sort) && specimen->is_cured_by_each(fix.edges)) return fix.cause;
   }
   return std::nullopt;
 }
@@ -178,7 +181,7 @@ std::optional<std::size_t> Triage::recognise(harness::Target& target, Specimen* 
 // Each step is dearer than the last, and the hit remembers those that it has been through.
 std::optional<Triage::Match> Triage::match(Examination& hit) {
   const auto by_fix = [&](Specimen* specimen) {
-    return recognise(hit.target(), specimen, hit.crashes());
+    return recognise(hit.target(), specimen, sort_of(hit.judgement()));
   };
   if (const auto cause = by_fix(hit.as_found())) return Match{cause, true};
   if (!hit.confirm()) return std::nullopt;

@@ -63,9 +63,9 @@ class Triage {
   std::vector<StoredFinding> findings() { return catalogue_.lock()->findings(); }
 
  private:
-  struct Fix {
+  struct Remedy {
     std::size_t cause = 0;
-    bool of_crash = false;
+    Signature sort;  // with no more than may_share_cause() asks
     harness::Edges edges;
   };
   struct Match {
@@ -74,8 +74,9 @@ class Triage {
   };
 
   Study& study_of(const harness::Target& target);
-  std::vector<Fix> fixes(harness::Target& target, std::uint64_t least_sightings);
-  std::optional<std::size_t> recognise(harness::Target& target, Specimen* specimen, bool crashes);
+  std::vector<Remedy> fixes(harness::Target& target, std::uint64_t least_sightings);
+  std::optional<std::size_t> recognise(harness::Target& target, Specimen* specimen,
+                                       const Signature& sort);
   std::optional<Match> match(Examination& hit);
   std::vector<Witness> take_witnesses_again(const Progress& on_progress);
   void give_finding_to(const Witness& stray, const Progress& on_progress);

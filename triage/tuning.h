@@ -96,11 +96,15 @@ inline constexpr double kSameTraitsForWantOfCures = 0.9;
 // Two groups join only if their witnesses come to this share of those bars on average.
 inline constexpr double kLeastKinship = 0.72;
 // More add little to what a cause's fix is known to be, and each is run again on every new build.
-inline constexpr std::ptrdiff_t kMostWitnesses = 12;
+inline constexpr std::ptrdiff_t kMostWitnesses = 20;
 
 // Each edge of a fix costs a repeat one run, and makes a chance match less likely.
 inline constexpr std::size_t kLargestFix = 8;
 inline constexpr std::uint64_t kSightingsToTrustAFix = 2;
+// A proven fix claims any program that it cures, however unlike the rest that is. The weight keeps
+// the few edges that unrelated programs share from passing for one.
+inline constexpr std::ptrdiff_t kProgramsToProveAFix = 3;
+inline constexpr double kWeightToProveAFix = 0.2;
 // A reduction is kept from slipping into a bug that has been hit this often.
 inline constexpr std::uint64_t kSightingsToBeCommon = 8;
 

@@ -25,9 +25,9 @@ class KeptHits : public CampaignTest {
     }
     return names;
   }
-  Names waiting_in(const std::string& out) const { return names_in(out, {"hits", "hits/spare"}); }
+  Names waiting_in(const std::string& out) const { return names_in(out, {"hits"}); }
   Names all_in(const std::string& out) const {
-    return names_in(out, {"hits", "hits/spare", "refuted", "explained", "reduced"});
+    return names_in(out, {"hits", "refuted", "explained", "reduced"});
   }
 
   // Returns the hits that the folder has held at any time.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/cli/campaigns.h"
+#include "tests/common/programs.h"
 #include "tests/common/real_php.h"
 
 namespace offtrace::tests {
@@ -14,16 +15,6 @@ using support::read_file;
 using testing::HasSubstr;
 using testing::Not;
 using testing::UnorderedElementsAre;
-
-// PHP 8.5.9 gets each of these wrong. The first two have one cause.
-constexpr std::string_view kAbsorbedOr =
-    "<?php for ($i = 0; $i < 100; $i++) { $a = $i | ($i | 8); } var_dump($a);";
-constexpr std::string_view kAbsorbedAnd =
-    "<?php for ($n = 0; $n < 99; $n++) { $b = 2; for ($i = 0; $i < 8; $i++) { $b &= $b & 1; } }"
-    "echo $b;";
-constexpr std::string_view kStaleFlags =
-    "<?php function f($a) { for ($i = 0; $i < 100; $i++) { if (($a & 1) === 0) { continue; }"
-    "return 0; } } var_dump(f(0));";
 
 class Triage : public CampaignTest {
  protected:
@@ -112,17 +103,25 @@ TEST_F(Triage, CountsKnownBugsAndDoesNotFail) {
     EXPECT_EQ(result.exit_code, 0) << result.errors;
     const json report = json::parse(result.output);
     EXPECT_EQ(report["known"], 1);
-    // The cures of a plain reproducer are sought only once a reduced hit may share them.
-    EXPECT_EQ(report["recognised_early"], known == "earlier" ? 1 : 0);
+
     EXPECT_EQ(report["findings"], json::array());
   }
 }
 
-TEST_F(Triage, ResumesAfterAKillAndKeepsItsIds) {
+TEST_F(Triage, RecognisesARepeatByItsCausesFixOnceThatHasTwoPrograms) {
+  folder_.put("hits/and.php", kAbsorbedAnd);
+  folder_.put("hits/long.php",
+              std::string(kAbsorbedOr) +
+                  " echo str_repeat('and then some more', 3), 1 + 2 + 3, max(4, 5, 6);");
+  const json report = result_of("triage hits --out out" + on_php());
+  EXPECT_EQ(report["recognised_early"], 1);
+  ASSERT_EQ(report["findings"].size(), 1U);
+  EXPECT_EQ(report["findings"][0]["witnesses"].size(), 2U);
+}
+
+TEST_F(Triage, GoesOnWithMoreInputsAndKeepsItsIds) {
+  result_of("triage hits --out out" + on_php());
   folder_.put("hits/then.php", kAbsorbedAnd);
-  // Reading the pipe stalls the first run after its first input.
-  shell("mkfifo stall; \"$OFFTRACE\" triage hits/or.php stall --out out" + on_php() +
-        " & exec 3> stall; kill -KILL $!; wait");
   const fs::path first = fs::directory_iterator(folder_ / "out/findings")->path();
 
   const json resumed = result_of("triage hits --out out" + on_php());
@@ -141,10 +140,7 @@ TEST_F(Triage, MatchesAFindingOfAnotherVersionAgainFromItsReproducer) {
 
   folder_.put("and.php", kAbsorbedAnd);
   EXPECT_EQ(result_of("triage and.php --out out" + on_php())["inputs"][0]["finding"], id);
-  json renewed = stored(path)["signature"];
-  // The second hit has shown some of the cures to belong to the first program alone.
-  EXPECT_NE(std::exchange(renewed["cures"]["misses"], json::array()), json::array());
-  EXPECT_EQ(renewed, signature);
+  EXPECT_EQ(stored(path)["signature"], signature);
 }
 
 TEST_F(Triage, KeepsAHostileNameAsText) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/target.h"
-#include "reducers/reproducer.h"
+#include "triage/causes/signature.h"
 
 namespace offtrace::tests {
 
@@ -15,8 +15,11 @@ constexpr harness::Edge edge_for(char letter) {
   return 2 * static_cast<harness::Edge>(letter);
 }
 
-inline reducers::Reproducer lettered(const std::string& letters) {
-  return {{letters}, {harness::Mode::Tracing}};
+// Of a program whose cures are the edges of these letters, the last to be taken first.
+inline triage::Signature cured_by(const std::string& letters) {
+  triage::Signature signature = {.cures = {.code_id = "pretend"}};
+  for (const char letter : letters) signature.cures.found.push_back({edge_for(letter), 0.05});
+  return signature;
 }
 
 class PretendCompiler : public harness::Target, private harness::Instrumentation {

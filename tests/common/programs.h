@@ -26,4 +26,14 @@ for ($sum = $n = 0; $n < 400; $n++) {
 echo $sum, "\n";
 )";
 
+// PHP 8.5.9 gets each of these wrong. The first two have one cause.
+inline constexpr std::string_view kAbsorbedOr =
+    "<?php for ($i = 0; $i < 100; $i++) { $a = $i | ($i | 8); } var_dump($a);";
+inline constexpr std::string_view kAbsorbedAnd =
+    "<?php for ($n = 0; $n < 99; $n++) { $b = 2; for ($i = 0; $i < 8; $i++) { $b &= $b & 1; } }"
+    "echo $b;";
+inline constexpr std::string_view kStaleFlags =
+    "<?php function f($a) { for ($i = 0; $i < 100; $i++) { if (($a & 1) === 0) { continue; }"
+    "return 0; } } var_dump(f(0));";
+
 }  // namespace offtrace::tests

@@ -54,16 +54,17 @@ TEST(ThirdTarget, IsFuzzedAndItsCampaignResumes) {
 TEST(ThirdTarget, HasItsHitsReducedAndGrouped) {
   const support::ScratchFolder folder;
   Abacus target;
-  triage::Triage triage(target, {.folder = folder / "out"});
+  triage::Triage triage({&target}, {.folder = folder / "out"});
+  triage.prepare([] {});
   std::vector<triage::Ruling::Standing> standings;
   for (const char* script :
        {"<?php $a = 1; echo $a % 2, 'more';", "<?php if (1) { $b = 7 % 3; }"}) {
     const harness::Judgement judgement = harness::Oracle(target, {}).judge({script});
     ASSERT_TRUE(judgement.diverges());
-    const triage::Finding finding = triage.examine(target, {script}, judgement);
-    EXPECT_LT(finding.bug.reduction.tokens_after, finding.bug.reduction.tokens_before);
-    standings.push_back(triage.file(finding).standing);
+    triage::Examination hit(target, {script}, judgement, {});
+    standings.push_back(triage.file(hit).value().standing);
   }
+  EXPECT_THAT(support::read_file(triage.findings().at(0).repro()), testing::Not(HasSubstr("more")));
   EXPECT_THAT(standings, testing::ElementsAre(triage::Ruling::Standing::New,
                                               triage::Ruling::Standing::Repeat));
 }

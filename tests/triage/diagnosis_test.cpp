@@ -102,9 +102,10 @@ TEST(Diagnosis, TellsCausesApartByWhatCuresThemAndNotByTheirLooks) {
   const auto signature = [&](const char* code) { return bug_in(target, code).diagnosis.signature; };
   const std::vector<Signature> earlier = {signature("$a = 2; echo ($a | ($a | 1)) === 3;"),
                                           signature("$a = 2; echo ($a | (3 | 1)) === 0;")};
-  EXPECT_EQ(find_cause(std::span(earlier).first(1), earlier[1]), std::nullopt);
-  EXPECT_EQ(find_cause(earlier, signature("function f($n) { return $n % 2 === 0; } echo f(4);")),
-            1U);
+  EXPECT_LT(likeness(earlier[0], earlier[1]), 1);
+  const Signature later = signature("function f($n) { return $n % 2 === 0; } echo f(4);");
+  EXPECT_LT(likeness(earlier[0], later), 1);
+  EXPECT_GE(likeness(earlier[1], later), 1);
 }
 
 TEST(Diagnosis, KnowsACrashByItsFramesAlone) {
@@ -112,9 +113,9 @@ TEST(Diagnosis, KnowsACrashByItsFramesAlone) {
     return with.mode == harness::Mode::Tracing ? kCrash : kRight;
   });
   Bug crash = bug_in(target, "echo 1.5 * 2;");
-  EXPECT_THAT(likenesses({&crash.diagnosis.signature, 1},
-                         bug_in(target, "try { echo 1; } finally {}").diagnosis.signature),
-              ElementsAre(1));
+  EXPECT_GE(likeness(crash.diagnosis.signature,
+                     bug_in(target, "try { echo 1; } finally {}").diagnosis.signature),
+            1);
   crash.target.family = harness::Family::php();
   EXPECT_THAT(report_markdown(crash), HasSubstr("php-src/security/policy"));
 }

@@ -53,9 +53,11 @@ class ExposedFinding : public testing::Test {
  protected:
   StoredFinding triaged(const MadeUpPhp::Wrong& wrong) {
     MadeUpPhp target(wrong);
-    Triage triage(target, {.folder = folder_.path()});
+    Triage triage({&target}, {.folder = folder_.path()});
+    triage.prepare([] {});
     const harness::Subject subject = {"<?php $noise = 1; echo 0;"};
-    triage.file(triage.examine(target, subject, harness::Oracle(target, {}).judge(subject)));
+    Examination hit(target, subject, harness::Oracle(target, {}).judge(subject), {});
+    triage.file(hit);
     return load_finding(triage.findings().at(0).folder);
   }
 
@@ -103,7 +105,7 @@ TEST_F(ExposedFinding, OneWithoutAVerdictIsJudgedWhenItsFolderIsOpened) {
   folder_.put("findings/old/finding.json", R"({"format": 1, "id": "old", "kind": "output",
       "mode": "tracing", "target": {"is_php": true, "name": "made-up PHP"}})");
   MadeUpPhp target([&](const auto&) { return std::to_string(++runs_); });
-  const Triage triage(target, {.folder = folder_.path()});
+  const Triage triage({&target}, {.folder = folder_.path()});
   const StoredFinding finding = load_finding(folder_ / "findings/old");
   EXPECT_TRUE(finding.is_exposure_judged && finding.exposure.shows_memory() && warns(finding));
 }

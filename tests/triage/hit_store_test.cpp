@@ -45,7 +45,7 @@ TEST_F(StoredHits, OneThatIsCutShortIsDamaged) {
 
 TEST_F(StoredHits, AreMergedWithTheirFatesAndNeverGoBack) {
   keep("<?php 1;");
-  store_.make_spare(keep("<?php 2;"));
+  keep("<?php 2;");
   store_.settle(keep("<?php 3;"), Place::Refuted, "by chance");
   const std::filesystem::path fourth = keep("<?php 4;");
   const HitStore joined(folder_ / "b");
@@ -64,7 +64,7 @@ TEST_F(StoredHits, AreMergedWithTheirFatesAndNeverGoBack) {
 
 TEST_F(StoredHits, AUsersOwnFileStaysWhereItIs) {
   const std::filesystem::path own = folder_.put("a/hits/mine.phpt", "--TEST--\nx\n--FILE--\n1\n");
-  store_.make_spare(own);
+
   store_.settle(own, Place::Reduced, "output-1");
   EXPECT_TRUE(exists(own));
 }

@@ -14,7 +14,7 @@ std::size_t Causes::add(Witness witness, std::optional<std::size_t> filed_with) 
   return witnesses_.size() - 1;
 }
 
-// The user's word comes first, then what is on file, and then the closest likenesses.
+// The user's word comes first, then what is on file, the closest likenesses, and proven fixes.
 void Causes::regroup() {
   causes_.clear();
   members_.clear();
@@ -40,6 +40,13 @@ void Causes::regroup() {
   for (const Pair& pair : pairs_alike()) {
     const auto [one, other] = std::pair(causes_[pair.first], causes_[pair.second]);
     if (one != other && are_kin(one, other)) join(pair);
+  }
+  for (std::size_t index = 0; index < witnesses_.size(); ++index) {
+    if (causes_[index] != index) continue;
+    const std::string& code_id = witnesses_[members_[index].back()].signature.cures.code_id;
+    const Fix fix = find_fix(cures_of(index, code_id));
+    if (!fix.is_proven) continue;
+    for (const std::size_t other : also_cured_by(fix, index, code_id)) join({index, other});
   }
 }
 
@@ -112,19 +119,42 @@ std::optional<std::size_t> Causes::match(const Signature& signature) const {
     best = causes_[index];
     closest = alike;
   }
+  for (std::size_t cause = 0; !best && cause < witnesses_.size(); ++cause) {
+    if (causes_[cause] != cause || !may_share_cause(witnesses_[cause].signature, signature))
+      continue;
+    const Fix fix = fix_of(cause, signature.cures.code_id);
+    if (fix.is_proven && fix.cures(signature.cures)) best = cause;
+  }
   return best;
 }
 
-harness::Edges Causes::fix_of(std::size_t cause, const std::string& code_id) const {
-  std::vector<const Cures*> own;
-  std::vector<const Cures*> others;
-  const bool of_crash = witnesses_[cause].signature.of_crash;
-  for (std::size_t index = 0; index < witnesses_.size(); ++index) {
-    const Signature& signature = witnesses_[index].signature;
-    if (signature.cures.code_id == code_id && signature.of_crash == of_crash)
-      (causes_[index] == cause ? own : others).push_back(&signature.cures);
+std::vector<const Cures*> Causes::cures_of(std::size_t cause, const std::string& code_id) const {
+  std::vector<const Cures*> all;
+  for (const std::size_t member : members_[cause]) {
+    const Cures& cures = witnesses_[member].signature.cures;
+    if (cures.code_id == code_id && !cures.found.empty()) all.push_back(&cures);
   }
-  return find_fix(own, others);
+  return all;
+}
+
+std::vector<std::size_t> Causes::also_cured_by(const Fix& fix, std::size_t cause,
+                                               const std::string& code_id) const {
+  std::vector<std::size_t> cured;
+  for (std::size_t other = 0; other < witnesses_.size(); ++other) {
+    if (other == cause ||
+        !may_share_cause(witnesses_[cause].signature, witnesses_[other].signature))
+      continue;
+    const std::vector<const Cures*> programs = cures_of(other, code_id);
+    if (!programs.empty() &&
+        std::ranges::all_of(programs, [&](const Cures* each) { return fix.cures(*each); }))
+      cured.push_back(other);
+  }
+  return cured;
+}
+
+Fix Causes::fix_of(std::size_t cause, const std::string& code_id) const {
+  Fix fix = find_fix(cures_of(cause, code_id));
+  return also_cured_by(fix, cause, code_id).empty() ? fix : Fix();
 }
 
 }  // namespace offtrace::triage

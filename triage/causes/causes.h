@@ -31,14 +31,19 @@ class Causes {
 
   // The cause that a witness with this signature would join.
   std::optional<std::size_t> match(const Signature& signature) const;
-  // See find_fix().
-  harness::Edges fix_of(std::size_t cause, const std::string& code_id) const;
+  // It has no edges if it would cure another cause too.
+  Fix fix_of(std::size_t cause, const std::string& code_id) const;
 
  private:
   using Pair = std::pair<std::size_t, std::size_t>;
 
   std::vector<Pair> pairs_named(const Lessons::Pairs& ids) const;
   std::vector<Pair> pairs_alike() const;
+  // Of those of its witnesses that have cures in this code.
+  std::vector<const Cures*> cures_of(std::size_t cause, const std::string& code_id) const;
+  // The other causes that it cures in all their witnesses.
+  std::vector<std::size_t> also_cured_by(const Fix& fix, std::size_t cause,
+                                         const std::string& code_id) const;
   // The mean over those of its witnesses that are there to compare.
   double kinship(const Signature& signature, std::size_t cause) const;
   bool are_kin(std::size_t one, std::size_t other) const;

@@ -27,8 +27,7 @@ double likeness_of_traits(const Signature& left, const Signature& right) {
 }  // namespace
 
 double likeness(const Signature& one, const Signature& other) {
-  // A crash has to be reported in private, and must not hide a wrong result.
-  if (one.of_crash != other.of_crash || one.assertion != other.assertion) return 0;
+  if (!may_share_cause(one, other)) return 0;
   if (one.cures.can_compare_with(other.cures))
     return likeness(one.cures, other.cures) / tuning::kSameCures;
   if (one.cures.code_id != other.cures.code_id)

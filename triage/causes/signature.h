@@ -31,6 +31,11 @@ struct Signature {
   friend bool operator==(const Signature&, const Signature&) = default;
 };
 
+// A crash has to be reported in private, and must not hide a wrong result or another assertion.
+inline bool may_share_cause(const Signature& one, const Signature& other) {
+  return one.of_crash == other.of_crash && one.assertion == other.assertion;
+}
+
 // 0 for nothing in common, and 1 or more for enough to have one cause.
 double likeness(const Signature& one, const Signature& other);
 

@@ -51,27 +51,33 @@ double likeness(const Cures& one, const Cures& other) {
   return std::sqrt(part_that_cures(one, other) * part_that_cures(other, one));
 }
 
-harness::Edges find_fix(std::span<const Cures* const> own, std::span<const Cures* const> others) {
+bool Fix::cures(const Cures& program) const {
+  return !edges.empty() &&
+         std::ranges::all_of(edges, [&](harness::Edge edge) { return program.has(edge); });
+}
+
+Fix find_fix(std::span<const Cures* const> programs) {
   std::map<harness::Edge, double> weights;
-  for (const Cures* cures : own) {
+  for (const Cures* cures : programs) {
     for (const WeighedCure& cure : weigh(*cures)) weights[cure.edge] += cure.weight;
   }
   std::vector<std::tuple<std::ptrdiff_t, double, harness::Edge>> ranked;
   for (const auto& weighed : weights) {
     const auto cures = [&](const Cures* each) { return each->has(weighed.first); };
-    ranked.emplace_back(std::ranges::count_if(own, cures), weighed.second, weighed.first);
+    ranked.emplace_back(std::ranges::count_if(programs, cures), weighed.second, weighed.first);
   }
   std::ranges::sort(ranked, std::greater());
 
-  harness::Edges fix;
+  Fix fix;
+  double total = 0;
   for (const auto& [cured, weight, edge] : ranked) {
-    if (cured < std::get<0>(ranked.front()) || fix.size() == tuning::kLargestFix) break;
-    fix.push_back(edge);
+    if (cured < std::get<0>(ranked.front()) || fix.edges.size() == tuning::kLargestFix) break;
+    fix.edges.push_back(edge);
+    total += weight;
   }
-  const auto is_fixed = [&](const Cures* cures) {
-    return std::ranges::all_of(fix, [&](harness::Edge edge) { return cures->has(edge); });
-  };
-  return std::ranges::any_of(others, is_fixed) ? harness::Edges() : fix;
+  fix.is_proven = !ranked.empty() && std::get<0>(ranked.front()) >= tuning::kProgramsToProveAFix &&
+                  total >= tuning::kWeightToProveAFix * static_cast<double>(programs.size());
+  return fix;
 }
 
 }  // namespace offtrace::triage

@@ -44,8 +44,15 @@ std::vector<WeighedCure> weigh(const Cures& cures);
 // From 0 to 1: how much of each one's weight cures the other.
 double likeness(const Cures& one, const Cures& other);
 
-// A few edges that stand for a cause's fix: each cures as many of its programs as any edge does,
-// and no program of another cause is cured by them all. Empty if there are no such edges.
-harness::Edges find_fix(std::span<const Cures* const> own, std::span<const Cures* const> others);
+// What the programs of one cause have in common, which stands for its fix.
+struct Fix {
+  harness::Edges edges;  // each cures as many of them as any edge does; the heaviest first
+  // Enough programs agree on enough of their weight that it can hardly be incidental to them.
+  bool is_proven = false;
+
+  bool cures(const Cures& program) const;  // each of its edges does
+};
+
+Fix find_fix(std::span<const Cures* const> programs);
 
 }  // namespace offtrace::triage

@@ -110,14 +110,19 @@ bool has_named_frames(const std::string& report) {
 
 }  // namespace
 
+Signature sort_of(const harness::Judgement& divergence) {
+  const std::string report = support::printable(divergence.failing().outcome.signature);
+  return {.of_crash = divergence.kind == harness::Kind::Crash,
+          .assertion = report.starts_with("assertion ") ? report : ""};
+}
+
 Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
                          const harness::Judgement& divergence, const harness::TargetInfo& target) {
   const harness::Run& failing = divergence.failing();
   const std::string report = support::printable(failing.outcome.signature);
-  const bool crashed = divergence.kind == harness::Kind::Crash;
-  Signature signature = {.of_crash = crashed,
-                         .assertion = report.starts_with("assertion ") ? report : ""};
-  if (crashed && (!signature.assertion.empty() || has_named_frames(report))) {
+
+  Signature signature = sort_of(divergence);
+  if (signature.of_crash && (!signature.assertion.empty() || has_named_frames(report))) {
     signature.key = report;
     return signature;
   }

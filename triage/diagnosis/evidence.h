@@ -11,4 +11,7 @@ namespace offtrace::triage {
 Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
                          const harness::Judgement& divergence, const harness::TargetInfo& target);
 
+// A signature with only what may_share_cause() asks.
+Signature sort_of(const harness::Judgement& divergence);
+
 }  // namespace offtrace::triage

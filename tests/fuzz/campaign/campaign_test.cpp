@@ -6,7 +6,6 @@
 
 #include <set>
 
-#include "fuzz/campaign/backlog.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/campaign/merge.h"
 #include "harness/phpt.h"
@@ -21,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using harness::Mode;
 using support::contains;
-using support::Seconds;
+
 using testing::HasSubstr;
 using testing::SizeIs;
 using testing::ThrowsMessage;
@@ -195,7 +194,7 @@ TEST_F(Campaign, ReadsFormatOne) {
   EXPECT_EQ(result.status.seed, 18446744073709551615U);
   ASSERT_THAT(result.findings, SizeIs(1));
   EXPECT_EQ(result.findings[0].id, "output-1");
-  EXPECT_EQ(result.findings[0].signature.summary, "out of date");
+  EXPECT_EQ(result.findings[0].title, "out of date");
   EXPECT_EQ(result.findings[0].hits, 3U);
 }
 
@@ -207,12 +206,11 @@ TEST_F(Campaign, HitsThatWereLeftOverAreReducedNextTime) {
   EXPECT_TRUE(fs::is_empty(scratch_ / "out/hits"));
 }
 
-TEST_F(Campaign, EveryHitOfABurstIsOnDiskAndTheSparesAreTakenUpLater) {
+TEST_F(Campaign, EveryHitOfABurstIsOnDiskAndIsTakenUpLater) {
   const Status burst = run("<?php", {.seed = 1, .reduces = false, .runs = 230}).status;
   const triage::HitStore hits(scratch_ / "out");
   EXPECT_EQ(burst.run.hits, 230U);
   EXPECT_EQ(burst.waiting, 230U);
-  EXPECT_THAT(hits.list(triage::HitStore::Place::Spare), SizeIs(30));
 
   // They no longer diverge on the build that found them.
   EXPECT_EQ(run(kNever, {.runs = 40}).status.waiting, 0U);
@@ -240,38 +238,6 @@ TEST_F(Campaign, OnlyItsOwnBuildRefutesAHitAndAnyBuildConfirmsIt) {
   const auto json =
       nlohmann::json::parse(support::read_file(broken.findings[0].folder / "finding.json"));
   EXPECT_NE(json["origin"]["seed"], "0");
-}
-
-Hit hit_of(const std::string& source, harness::Kind kind = harness::Kind::Output) {
-  return {.candidate = {.subject = {source}},
-          .group = {{.kind = kind}},
-          .fingerprint = triage::fingerprint_of(source)};
-}
-
-TEST(Backlog, RationsTimeButNeverHoldsBackANewSymptom) {
-  Backlog backlog;
-  backlog.add(hit_of("<?php echo 1;"));
-  backlog.add(hit_of("<?php echo 2;"));
-  ASSERT_TRUE(backlog.take(Seconds(0)));
-  backlog.settle({}, false, Seconds(10));
-  EXPECT_FALSE(backlog.take(Seconds(10)));
-  backlog.add(hit_of("<?php echo 3;", harness::Kind::Crash));
-  EXPECT_TRUE(backlog.take(Seconds(10)));
-  EXPECT_FALSE(backlog.take(Seconds(11)));
-  EXPECT_TRUE(backlog.take(Seconds(100)));
-}
-
-TEST(Backlog, PrefersHitsUnlikeWhatHasBeenReduced) {
-  Backlog backlog;
-  for (int count = 0; count < 20; ++count)
-    backlog.sample(triage::fingerprint_of("<?php echo $a | ($b | 1), $c[1];"));
-  // It has the same operators as the others, but not the repeated operand that they share.
-  const std::string unlike = "<?php echo $a | ($b | 1), $c[1];";
-  for (int count = 0; count < 6; ++count)
-    backlog.add(hit_of(count == 3 ? unlike : "<?php echo $b | ($b | 8), $c[1];"));
-  backlog.settle({}, true, Seconds(0));
-  backlog.learn({}, triage::fingerprint_of("<?php echo $a | ($a | 1);"));
-  EXPECT_EQ(backlog.take(Seconds(1)).value_or(Hit()).candidate.subject.script, unlike);
 }
 
 TEST(Planner, MovesTowardFeaturesThatPay) {

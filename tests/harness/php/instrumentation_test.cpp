@@ -27,7 +27,11 @@ class PhpEdges : public testing::TestWithParam<std::string> {
     return first_in_mode(target_->profile().matrix(hot_), mode).value();
   }
 
-  Edges watch(Mode mode) { return target_->instrumentation()->watch(hot_, in(mode), limits_); }
+  Edges watch(Mode mode) {
+    Edges edges = target_->instrumentation()->watch(hot_, in(mode), limits_);
+    std::ranges::sort(edges);
+    return edges;
+  }
 
   Outcome run() { return target_->run(hot_, in(Mode::Tracing), {.limits = limits_}); }
   Edges edges_of_the_jit() {
@@ -63,6 +67,23 @@ TEST_P(PhpEdges, BlockingThemAffectsOneRunOnly) {
   EXPECT_TRUE(std::any_of(edges.rbegin(), edges.rend(), breaks_the_run));
   EXPECT_FALSE(std::all_of(edges.rbegin(), edges.rend(), breaks_the_run));
   EXPECT_TRUE(same_behaviour(usual, run()));
+}
+
+// Some of them make the compiler run off the end of its memory, in a process that is rewound.
+TEST_P(PhpEdges, NoBlockedEdgeLeavesATraceInTheNextExperiment) {
+  const Outcome usual = run();
+  const Edges edges = edges_of_the_jit();
+  const auto without = [&](Edge edge) {
+    return target_->instrumentation()->run_without({&edge, 1}, hot_, in(Mode::Tracing),
+                                                   {.timeout = support::Seconds(0.02)});
+  };
+  const Edge idle =
+      *std::ranges::find_if(edges, [&](Edge edge) { return same_behaviour(usual, without(edge)); });
+  for (std::size_t index = 0; index < edges.size(); index += 5) {
+    without(edges[index]);
+    ASSERT_TRUE(same_behaviour(usual, without(idle)))
+        << target_->instrumentation()->describe(edges[index]);
+  }
 }
 
 TEST_P(PhpEdges, ThereAreNoneWithoutAForkServer) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <set>
 
 #include "harness/oracle.h"
@@ -230,6 +231,37 @@ TEST_P(RealPhp, AJitThatStaysOffIsNoAgreement) {
     EXPECT_EQ(judgement.reason, Reason::JitUnavailable) << ini.begin()->first;
     EXPECT_NE(target->info().jit_problem, "");
   }
+}
+
+TEST_P(RealPhp, ARewoundProcessKeepsNothingOfEarlierRuns) {
+  const auto target = open();
+  const Configuration tracing = first_in_mode(target->profile().matrix({}), Mode::Tracing).value();
+  const Subject probe =
+      hot("echo getcwd(), umask(), getenv('LEFT'), ini_get('precision'), memory_get_usage(), "
+          "mt_rand(), count(scandir('/proc/self/fd')) > 40;");
+  const Outcome first = target->run(probe, tracing, {});
+  std::set<std::string> processes;
+  for (int round = 0; round < 5; ++round) {
+    for (const char* mess :
+         {"chdir('/'); umask(077); putenv('LEFT=1'); ini_set('precision', 3);",
+          "fclose(STDOUT); fclose(STDERR); fclose(STDIN);", "$big = range(1, 1 << 20);", "exit(3);",
+          "for ($i = 0; $i < 30; $i++) $files[] = fopen(__FILE__, 'r');",
+          "function f() { f(); } f();"}) {
+      target->run(hot(mess), tracing, {});
+      processes.insert(target->run({"<?php echo getmypid();"}, tracing, {}).output);
+      const Outcome again = target->run(probe, tracing, {});
+      ASSERT_EQ(again.output, first.output) << mess;
+      ASSERT_EQ(again.jit.side_traces, first.jit.side_traces) << mess;
+    }
+  }
+  EXPECT_LT(processes.size(), 30U) << "no process was rewound";
+}
+
+TEST_P(RealPhp, ACrashHasABacktrace) {
+  const Outcome outcome =
+      open()->run({"<?php while (true) usleep(1000);"}, {}, {.test_signal = SIGSEGV});
+  EXPECT_EQ(outcome.signature, "SIGSEGV");
+  EXPECT_THAT(outcome.backtrace, testing::Contains(testing::StartsWith("execute_ex (php")));
 }
 
 TEST_P(RealPhp, NoRunSeesWhatAnotherLeftBehind) {
