@@ -52,7 +52,7 @@ std::uint64_t longest_output(const harness::Judgement& judgement) {
 bool runs_on(harness::Target& target, const Reproducer& candidate,
              const harness::Outcome& reference) {
   const harness::Limits limits = {
-      .timeout = 5 * tuning::kLeastTime + 10 * reference.elapsed,
+      .timeout = tuning::kLeastTime / 2 + 10 * reference.elapsed,
       .max_steps = tuning::kLeastSteps + tuning::kSlack * reference.steps};
   return target.run(candidate.subject, candidate.configuration, {.limits = limits}).end ==
          harness::End::TimeLimit;

@@ -20,7 +20,7 @@ using support::Seconds;
 
 // Nearly every hit is reduced in a fifth of these. Each test of a hang waits for a time-out.
 constexpr std::uint64_t most_tests_to_reduce(harness::Kind kind) {
-  return kind == harness::Kind::Hang ? 300 : 4000;
+  return kind == harness::Kind::Hang ? 1000 : 4000;
 }
 // For a program that would not shrink.
 inline constexpr std::size_t kMostVariations = 150;
@@ -37,7 +37,7 @@ inline constexpr Seconds kTimeBetweenNotes{5};
 // floors keep the noise of a short run from deciding that.
 inline constexpr int kSlackForReference = 4;
 inline constexpr int kSlackForCompiling = 15;
-inline constexpr Seconds kLeastVariantTime{0.02};
+inline constexpr Seconds kLeastVariantTime{0.01};
 inline constexpr std::uint64_t kLeastVariantSteps = 20'000;
 inline constexpr std::uint64_t kLeastVariantOutput = 64U << 10;
 // One blocked edge in fifty makes the compiler loop, so this floor decides what a search costs.
