@@ -1,3 +1,5 @@
+# The nightly recipe of docs/ci.md, on four machines. It fails only for a cause that no earlier night
+# has found, or for one that was fixed and is back.
 name: Nightly campaign
 on:
   schedule:
@@ -9,8 +11,10 @@ on:
         default: 8.5.9
 permissions:
   contents: read
+concurrency: nightly
 env:
   PHP_VERSION: ${{ inputs.php || '8.5.9' }}
+  CAMPAIGN_SEED_KEY: ${{ secrets.CAMPAIGN_SEED_KEY }}
 jobs:
   shard:
     runs-on: ubuntu-24.04
@@ -22,31 +26,26 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
+      - uses: ./.github/actions/earlier-nights
       - run: scripts/run doctor --php "$(scripts/get-php "$PHP_VERSION")"
       # The seed would let anyone make a crash again, so it comes from a secret, and the output
-      # stays out of the log. Without the secret, each shard draws a seed of its own.
+      # stays out of the log.
       - name: Fuzz
         env:
-          SEED_KEY: ${{ secrets.CAMPAIGN_SEED_KEY }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: |
-          digest=$(sha256sum <<<"${SEED_KEY:-$(head -c 32 /dev/urandom | base64)} $GITHUB_RUN_ID")
-          mkdir campaign
-          scripts/run fuzz --php "$(scripts/get-php "$PHP_VERSION")" --out campaign --time 1h \
-            --seed "$((16#${digest:0:15}))" --shard "$SHARD" --known corpus/php-bugs \
-            &>campaign/log || (($? == 1))
-      - name: Leave out the crashes
-        if: ${{ !cancelled() }}
-        env:
-          RECIPIENT: ${{ vars.CRASH_AGE_RECIPIENT }}
-        run: |
-          scripts/setup publish
-          ci/publish-findings campaign public "$RECIPIENT" >>"$GITHUB_STEP_SUMMARY"
+          digest=$(sha256sum <<<"$CAMPAIGN_SEED_KEY $GITHUB_RUN_ID")
+          mkdir tonight
+          scripts/run fuzz --php "$(scripts/get-php "$PHP_VERSION")" --out tonight --time 1h \
+            --seed "$((16#${digest:0:15}))" --shard "$SHARD" --known hunt --known corpus/php-bugs \
+            &>tonight/log
+      - if: ${{ !cancelled() }}
+        run: ci/seal pack tonight sealed/shard
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
-          path: public/
+          path: sealed/shard
   merge:
     needs: shard
     if: ${{ !cancelled() }}
@@ -55,16 +54,32 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
+      - uses: ./.github/actions/earlier-nights
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
           path: shards
-      # An artifact keeps no empty folder, and merge knows a campaign by findings/.
-      - run: |
-          for shard in shards/*; do mkdir -p "$shard/findings"; done
-          scripts/run merge shards/* --out findings
-          scripts/run report findings
+      - name: Merge and recheck
+        run: |
+          for shard in shards/*; do ci/seal unpack "$shard/shard" "tonight/${shard##*/}"; done
+          scripts/run merge tonight/* --out hunt &>hunt/log
+          scripts/run recheck hunt --php "$(scripts/get-php "$PHP_VERSION")" &>>hunt/log
+      - name: Keep the causes, and publish those that are no crashes
+        if: ${{ !cancelled() }}
+        env:
+          RECIPIENT: ${{ vars.CRASH_AGE_RECIPIENT }}
+        run: |
+          ci/seal pack hunt sealed/hunt
+          scripts/setup publish
+          ci/publish-findings hunt public "$RECIPIENT" >>"$GITHUB_STEP_SUMMARY"
+          scripts/run report public
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() }}
+        with:
+          path: sealed/hunt
+          key: hunt-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: findings
-          path: findings/
+          path: public/

@@ -22,3 +22,21 @@ jobs:
         with:
           name: junit
           path: build/reports/
+  # The gate of docs/ci.md. Each PHP is its own baseline here, so only a false alarm can fail it.
+  gate:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        php: ["8.1", "8.5.4", "8.5.9"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - env:
+          PHP_VERSION: ${{ matrix.php }}
+          OFFTRACE_CACHE: ${{ runner.temp }}/offtrace
+        run: |
+          php=$(scripts/get-php "$PHP_VERSION")
+          scripts/run replay corpus --php "$php" --baseline "$php"
+          scripts/run fuzz --php "$php" --baseline "$php" --out gate --time 2m &>gate.log
