@@ -86,7 +86,7 @@ class TriageCommand final : public Command {
     std::vector<harness::Target*> versions;
     for (const auto& target : targets) versions.push_back(target.get());
     triage::Triage triage(versions, options_for(targets));
-    const triage::Journal journal(out_, setup_of(targets), folder.salvage());
+    const triage::Journal journal(out_, triage.grounds(), folder.salvage());
 
     std::vector<Targets> jobs(target_.jobs());
     for (Targets& clones : jobs) {
@@ -120,12 +120,6 @@ class TriageCommand final : public Command {
             .ordinary_program = fuzz::ordinary_programs_for(targets.front()->info()),
             .jobs = target_.jobs(),
             .on_note = complain};
-  }
-
-  static std::string setup_of(const Targets& targets) {
-    std::string setups;
-    for (const auto& target : targets) setups += triage::setup_id(target->profile());
-    return setups;
   }
 
   harness::Limits limits() const { return target_.limits(harness::kGenerousLimits); }
@@ -181,6 +175,7 @@ class TriageCommand final : public Command {
 
   void settle(Case& input, const Targets& targets, triage::Triage& triage,
               const triage::Journal& journal, support::Turns::Turn& turn) {
+    const support::Stopwatch stopwatch;
     Fate& fate = *input.fate;
     std::optional<triage::Ruling> ruling = journal.find(input.subject);
     if (ruling) ruling = triage.recall(*ruling);
@@ -194,9 +189,8 @@ class TriageCommand final : public Command {
     // The journal comes last, since it keeps the next run from coming this way again.
     if (!input.kept.empty()) hits().settle(input.kept, Place::Reduced, ruling->name);
     if (is_news) journal.record(input.subject, fate.file, *ruling);
-    fate = {fate.file, Fate::Status::Finding, ruling->name};
-    const std::lock_guard lock(mutex_);
-    result_.recognised_early += ruling->was_recognised ? 1 : 0;
+    fate = {fate.file, Fate::Status::Finding, ruling->name, ruling->was_recognised,
+            stopwatch.elapsed()};
   }
 
   std::optional<triage::Ruling> examine(Case& input, harness::Target& target,

@@ -99,7 +99,7 @@ std::string TriageResult::json() const {
                {"seconds", elapsed.count()},
                {"hits", count(fates, Finding) + count(fates, Known)},
                {"known", count(fates, Known)},
-               {"recognised_early", recognised_early},
+               {"recognised_early", std::ranges::count_if(fates, &Fate::was_recognised)},
                {"findings", Json::array()},
                {"regressed", Json::array()},
                {"inputs", Json::array()},
@@ -113,7 +113,9 @@ std::string TriageResult::json() const {
     const StatusInfo& status = info_of(fate.status);
     json["inputs"].push_back({{"file", valid_utf8(fate.file)},
                               {"status", status.name},
-                              {status.field, valid_utf8(fate.detail)}});
+                              {status.field, valid_utf8(fate.detail)},
+                              {"recognised_early", fate.was_recognised},
+                              {"seconds", fate.elapsed.count()}});
   }
   return json_line(json);
 }

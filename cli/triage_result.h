@@ -16,7 +16,9 @@ struct Fate {
 
   std::string file;  // as given
   Status status = Status::Waiting;
-  std::string detail;  // a finding's id, a known bug's path, or the reason
+  std::string detail;           // a finding's id, a known bug's path, or the reason
+  bool was_recognised = false;  // as a repeat, without being reduced in full
+  support::Seconds elapsed{};
 };
 
 struct TriageResult {
@@ -24,7 +26,7 @@ struct TriageResult {
   std::vector<triage::StoredFinding> findings;     // those that an input led to
   std::vector<triage::StoredFinding> regressions;  // they were fixed, and are back
   std::vector<std::string> other_bugs;             // paths
-  std::size_t recognised_early = 0;                // repeats that were not reduced in full
+
   support::Seconds elapsed{};
 
   std::string text() const;

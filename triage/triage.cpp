@@ -222,6 +222,15 @@ std::optional<Ruling> Triage::file(Examination& hit) {
   return ruling;
 }
 
+std::string Triage::grounds() {
+  std::string text;
+  for (const Study& study : studies_) text += study.setup();
+  const auto catalogue = catalogue_.lock();
+  for (const auto& [one, other] : catalogue->causes().lessons().different)
+    text += fmt::format(" {}!={}", one, other);
+  return text;
+}
+
 std::optional<Ruling> Triage::recall(const Ruling& earlier) {
   const auto catalogue = catalogue_.lock();
   const std::optional<std::size_t> cause = catalogue->cause_named(earlier.name);

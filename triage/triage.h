@@ -57,6 +57,9 @@ class Triage {
   // What an earlier run's ruling comes to now, unless its finding or known bug has gone.
   std::optional<Ruling> recall(const Ruling& earlier);
 
+  // Changes with whatever would make an earlier ruling come out otherwise.
+  std::string grounds();
+
   // Edges that switch off the bugs which are hit most, for ExaminationOptions::mask.
   harness::Edges common_fixes(harness::Target& target);
 

@@ -1,4 +1,4 @@
-"""One hour on PHP 8.5.9, with two jobs and an empty corpus. Use --keep to read the findings."""
+"""An hour on PHP 8.5.9 from nothing, and the nights after. Use --keep to read the findings."""
 
 import re
 from collections.abc import Callable
@@ -39,16 +39,30 @@ def report_reach(bench: Bench, php: str, findings: list[Any]) -> None:
         bench.report(f"findings that need {name}", sum(map(test, findings)), "at least 1")
 
 
+def report_next_night(bench: Bench, label: str, *options: object) -> None:
+    """Whether a new finding is an old cause again takes a reader."""
+    totals = bench.offtrace("fuzz", *options, "--time", "1m" if bench.quick else "10m",
+                            "--jobs", 2, "--json").json()
+    for name in ("programs", "hits", "explained", "reduced", "waiting"):
+        bench.report(f"{label}: {name}", totals[name])
+    for finding in totals["findings"]:
+        if finding["new"]:
+            bench.report(f"{label}: new: {finding['id']}", finding["signature"])
+
+
 def run(bench: Bench) -> None:
     php = bench.php()
     totals = bench.offtrace("fuzz", "--php", php, "--time", "3m" if bench.quick else "1h",
-                            "--jobs", 2, "--seed", 1, "--out", "hunt", "--json").json()
+                            "--jobs", 2, "--seed", 101, "--out", "hunt", "--json").json()
     findings = totals["findings"]
-    for name in ("seconds", "programs", "hits", "explained", "reduced"):
+    for name in ("seconds", "programs", "hits", "explained", "reduced", "waiting"):
         bench.report(name, totals[name])
     for minutes in (5, 15, 30):
         bench.report(f"findings within {minutes} minutes",
                      sum(seconds_until(bench, each) <= 60 * minutes for each in findings))
     report_findings(bench, "hunt", php, findings)
     report_reach(bench, php, findings)
+    report_next_night(bench, "a new seed", "--php", php, "--seed", 102, "--out", "hunt")
+    report_next_night(bench, "on 8.5.4", "--php", bench.php("8.5.4"), "--seed", 103,
+                      "--known", "hunt", "--out", "older")
     report_corpus_causes(bench, "hunt", php, findings)

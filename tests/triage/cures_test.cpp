@@ -5,6 +5,7 @@
 #include "support/files.h"
 #include "tests/common/pretend_compiler.h"
 #include "triage/cures/search.h"
+#include "triage/tuning.h"
 
 namespace offtrace::triage {
 namespace {
@@ -53,7 +54,7 @@ TEST(Cures, AreTheSameWithASurveyFromTheCacheOrWithADamagedOne) {
 TEST(Cures, ThatComeLastCountMost) {
   const Cures known = cured_by("abcdefgh").cures;
   EXPECT_GT(likeness(known, cured_by("abcdwxyz").cures), 0.8);
-  EXPECT_LT(likeness(known, cured_by("wxyzefgh").cures), 0.5);
+  EXPECT_LT(likeness(known, cured_by("wxyzefgh").cures), tuning::kSameCures);
 }
 
 TEST(Cures, CountAgainstMoreWhereTheyWereTriedInVain) {

@@ -24,10 +24,15 @@ double likeness_of_traits(const Signature& left, const Signature& right) {
   return product(left, right) / std::sqrt(product(left, left) * product(right, right));
 }
 
+// As that of a stored finding which has yet to be diagnosed again.
+bool is_blank(const Signature& signature) {
+  return signature.key.empty() && signature.traits.empty() && signature.cures.found.empty();
+}
+
 }  // namespace
 
 double likeness(const Signature& one, const Signature& other) {
-  if (!may_share_cause(one, other)) return 0;
+  if (!may_share_cause(one, other) || is_blank(one) || is_blank(other)) return 0;
   if (one.cures.can_compare_with(other.cures))
     return likeness(one.cures, other.cures) / tuning::kSameCures;
   if (one.cures.code_id != other.cures.code_id)

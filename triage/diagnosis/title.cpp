@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cstdio>
 
 #include "engine/syntax/parser.h"
@@ -53,10 +54,10 @@ std::optional<long long> integer_in(const std::string& line) {
 
 std::string verb_for(const std::string& code, const std::string& right, const std::string& wrong) {
   const auto [wanted, got] = std::pair(integer_in(right), integer_in(wrong));
-  if (wanted && got && (support::contains(code, " | ") || support::contains(code, " & "))) {
-    if ((*wanted & *got) == *got) return "loses a bit";
-    if ((*wanted & *got) == *wanted) return "gains a bit";
-  }
+  const bool is_bitwise = support::contains(code, " | ") || support::contains(code, " & ");
+  if (wanted && got && is_bitwise &&
+      std::has_single_bit(static_cast<std::uint64_t>(*wanted ^ *got)))
+    return (*wanted & *got) == *got ? "loses a bit" : "gains a bit";
   return "goes wrong";
 }
 
@@ -84,6 +85,7 @@ std::string about_values(const std::string& script, const harness::Judgement& di
     return fmt::format("{} {} \"{}\"", subject, gained ? "wrongly gives" : "fails to give",
                        shortened(gained ? *gained : *lost, kLongestMessage));
   }
+  if (support::trim(right) == support::trim(wrong)) return subject + " goes wrong";
   const auto value = [](const std::string& line) {
     return support::trim(line).empty() ? "nothing" : shortened(line, kLongestValue);
   };

@@ -32,11 +32,11 @@ Json signature_json(const Signature& signature, const std::string& setup) {
 void read_signature(const Json& json, Witness& witness) {
   Signature& signature = witness.signature;
   signature.summary = json.value("text", signature.summary);
-  signature.key = json.value("key", signature.summary);
+  signature.key = json.value("key", "");
   signature.traits = json.value("traits", signature.traits);
   if (json.value("version", 0) != kSignatureVersion) {
     // Its cures cannot be compared with any, and its traits were not to be trusted without them.
-    signature.key += json.value("cures", Json()).dump();
+    if (json.contains("cures")) signature.key += json.at("cures").dump();
     return;
   }
   signature.cures.code_id = json.value(Json::json_pointer("/cures/code_id"), "");

@@ -68,8 +68,7 @@ void on_crash(int signal) {
     Walk walk = {brief->report};
     if (attempts == 1) _Unwind_Backtrace(add_frame, &walk);
     // The unwinder reads the code that crashed, and dies too if there is none.
-    if (walk.report.backtrace[0] == '\0')
-      add_line(walk.report, "%s\n", "a jump to a stray address");
+    if (walk.report.backtrace[0] == '\0') add_line(walk.report, "%s\n", "no code at all");
     if (attempts <= 2) note_place(brief->report);
   }
   die_of(first_signal);
