@@ -15,6 +15,13 @@ set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS OFFTRACE_VERSION="${PROJECT_VERSION}")
 
+# `triage` tells the owner of an application whether their bug is one of these.
+set(data_dir ${CMAKE_INSTALL_FULL_DATADIR}/offtrace)
+cmake_path(RELATIVE_PATH data_dir BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR})
+target_compile_definitions(offtrace PRIVATE OFFTRACE_BIN_TO_DATA="${data_dir}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus/php-bugs ${PROJECT_BINARY_DIR}/php-bugs SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus/php-bugs DESTINATION ${CMAKE_INSTALL_DATADIR}/offtrace)
+
 install(TARGETS offtrace)
 install(TARGETS offtrace_preload offtrace-enter DESTINATION ${OFFTRACE_LIBRARY_DIR})
 install(FILES completion/offtrace.bash

@@ -52,6 +52,8 @@ void parse_value(const std::string& text, std::optional<Value>& value) {
 struct Usage {
   std::vector<Option> options;
   std::vector<std::string> examples;  // whole command lines, for --help
+  // Gets all that follows `--`, if it is set.
+  std::function<void(std::vector<std::string>)> take_command;
 
   Option& flag(std::string_view name, bool& value, std::string_view help);
   Option& custom(std::string_view name, std::string_view placeholder, std::string_view help,

@@ -12,9 +12,10 @@ namespace offtrace::cli {
 #define OFFTRACE_COMMANDS(X)                                                                       \
   X(run, "Run a program in one mode")                                                              \
   X(diff, "Run programs in every mode and compare")                                                \
+  X(blame, "Name the miscompiled code of an application, and ways round it")                       \
   X(reduce, "Shrink a program that diverges, or that a test script finds interesting")             \
   X(triage, "Reduce, bisect and group many hits into one finding for each cause")                  \
-  X(recheck, "Say which findings are present, fixed or back on a build") \
+  X(recheck, "Say which findings are present, fixed or back on a build")                         \
   X(report, "Write the findings of a folder as one HTML page")                                     \
   X(fmt, "Print a program in conventional style")                                                  \
   X(gen, "Write generated programs")                                                               \

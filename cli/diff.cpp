@@ -8,9 +8,12 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/judgement_report.h"
+#include "cli/program_flags.h"
+#include "cli/progress_line.h"
 #include "cli/target_flags.h"
 #include "harness/admission.h"
 #include "harness/baseline.h"
+#include "harness/commands.h"
 #include "support/error.h"
 #include "support/in_order.h"
 #include "support/text.h"
@@ -80,21 +83,25 @@ std::vector<std::string> table_heading(const Targets& targets) {
 class DiffCommand final : public Command {
  public:
   void describe(Usage& usage) override {
-    usage.option("PATH", "", paths_, ".php or .phpt files, folders of them, or -").required = true;
+    usage.option("PATH", "", paths_, ".php or .phpt files, folders of them, or -");
     usage.flag("--json", json_, "Print one line of JSON for each file");
     usage.flag(kGitBisectFlag, git_bisect_,
                "Exit as `git bisect run` expects: 125 if the build cannot be judged");
+    program_.describe(usage);
     target_.describe_baseline(usage);
     target_.describe(usage);
     usage.examples = {
         "offtrace diff bug.php --php sapi/cli/php",
+        "offtrace diff --php php -- vendor/bin/phpunit",
+        "offtrace diff --php php-fpm8.2 --request-list requests.txt -- public/index.php",
         "offtrace diff tests/ --php php8.2 --php php8.5",
         "offtrace diff bug.php --php php --wrapper 'valgrind -q --undef-value-errors=no'",
         "offtrace diff corpus/ --fault stale-flags"};
   }
 
   int run() override {
-    const std::vector<std::string> files = list_inputs(paths_);
+    const std::vector<std::string> files = list_inputs(program_.or_script(paths_));
+    shows_runs_ = files.size() == 1;
     std::vector<Targets> jobs(std::min<std::size_t>(target_.jobs(), files.size()));
     try {
       jobs.front() = target_.open_all();
@@ -103,6 +110,7 @@ class DiffCommand final : public Command {
       complain(error.what());
       return kBisectSkip;
     }
+    program_.check(*jobs.front().front());
     for (const auto& target : jobs.front()) announce_side_effects(*target);
     for (std::size_t job = 1; job < jobs.size(); ++job) {
       for (const auto& target : jobs.front()) jobs[job].push_back(target->clone());
@@ -127,7 +135,7 @@ class DiffCommand final : public Command {
  private:
   Report examine(const std::string& file, const Targets& targets, harness::Target* baseline) const {
     try {
-      return judge(read_input(file), targets, baseline);
+      return judge(program_.read(file), targets, baseline);
     } catch (const support::Error& error) {
       Report report{.standing = kUnreadable, .complaint = naming(file, error.what())};
       if (!json_) return report;
@@ -145,12 +153,16 @@ class DiffCommand final : public Command {
     nlohmann::ordered_json all;
     std::size_t deciding = 0;
     for (const auto& target : targets) {
-      const harness::Limits limits = target_.limits(harness::kGenerousLimits);
+      const harness::Limits limits = program_.limits(target_);
       const harness::Admission admission = admit(given.subject, given.test, *target, limits);
       const harness::Judgement judgement =
-          admission.judge(*target, {.limits = limits, .exhaustive = true});
+          admission.judge(*target, {.limits = limits,
+                                    .exhaustive = true,
+                                    .on_run = shows_runs_ ? progress_.counting_runs() : nullptr});
       Input input = given;
       input.subject = admission.subject;
+      if (input.subject.is_command && judgement.jit_ran() && !target->info().has_side_effects)
+        input.loaded_files = loaded_files(*target, input.subject, limits).size();
       const bool is_inherited =
           baseline != nullptr && judgement.diverges() &&
           !is_right_on(*baseline, admit(given.subject, given.test, *baseline, limits).subject,
@@ -181,6 +193,7 @@ class DiffCommand final : public Command {
   }
 
   void publish(Report report) {
+    progress_.clear();
     if (!report.complaint.empty()) complain(report.complaint);
     print(report.text);
     if (!report.row.empty()) table_.push_back(std::move(report.row));
@@ -199,7 +212,10 @@ class DiffCommand final : public Command {
   std::vector<std::string> paths_;
   bool json_ = false;
   bool git_bisect_ = false;
+  ProgramFlags program_;
   TargetFlags target_;
+  bool shows_runs_ = false;
+  mutable ProgressLine progress_;
 
   std::vector<std::vector<std::string>> table_;
   std::array<std::size_t, kExitStatus.size()> counts_{};

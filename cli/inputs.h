@@ -18,6 +18,7 @@ struct Input {
   std::optional<harness::Phpt> test;  // if it came as a .phpt
   std::optional<std::string> piped;   // its whole text, if no file holds it
   std::uint32_t lines_before_program = 0;
+  std::size_t loaded_files = 0;  // by a command, once that has been counted
 
   // For a line of the program, where an editor has it.
   std::uint32_t line_in_file(std::uint32_t line) const { return lines_before_program + line; }

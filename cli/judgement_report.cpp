@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "cli/command.h"
 #include "cli/console.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -49,6 +50,7 @@ std::string where_runs_part(const harness::Parting& parting, harness::Mode mode,
 // Plain php runs a file that holds the program. Offtrace runs a test, or what came from a pipe.
 std::optional<std::string> command_to_see(const Input& input, const harness::TargetProfile& profile,
                                           const harness::Configuration& failing) {
+  if (profile.info.is_web_server) return std::nullopt;
   std::optional<std::string> plain = profile.plain_command(input.subject, failing, input.name);
   if (!plain || (!input.test && !input.piped)) return plain;
   std::vector<std::string> words = profile.options();
@@ -100,6 +102,30 @@ std::string how_all_died(const Judgement& judgement) {
   return error.empty() ? "" : fmt::format("  every run ends with: {}\n", printable(error));
 }
 
+// Of the run in which it compiled most.
+const harness::JitActivity& widest_jit(const Judgement& judgement) {
+  return std::ranges::max_element(judgement.runs, {},
+                                  [](const harness::Run& run) { return run.outcome.jit.functions; })
+      ->outcome.jit;
+}
+
+std::string about_command(const Input& input, const Judgement& judgement) {
+  if (!input.subject.is_command) return {};
+  std::string text;
+  if (input.loaded_files > 0) {
+    const harness::JitActivity& jit = widest_jit(judgement);
+    text = fmt::format("  it loads {}; the tracing JIT compiled up to {}, from {} in {}\n",
+                       support::counted(input.loaded_files, "file"),
+                       support::counted(jit.root_traces + jit.side_traces, "trace"),
+                       support::counted(jit.functions, "function"),
+                       support::counted(jit.files, "file"));
+  }
+  if (const int status = judgement.reference().exit_code; status != 0)
+    text += fmt::format("  it fails with the JIT off too: the exit status is {}\n", status);
+  if (!judgement.diverges() && !judgement.detail.empty()) text += "  " + judgement.detail + "\n";
+  return text;
+}
+
 ordered_json run_json(const harness::Run& run) {
   const harness::Outcome& outcome = run.outcome;
   ordered_json json = {
@@ -138,6 +164,12 @@ std::string short_verdict(const Judgement& judgement) {
   return {};
 }
 
+int exit_status_for(const Judgement& judgement) {
+  if (judgement.verdict != Verdict::Inconclusive)
+    return judgement.diverges() ? kExitFound : kExitNothingFound;
+  return judgement.reason == harness::Reason::SyntaxError ? kExitBadUsage : kExitInconclusive;
+}
+
 std::string report_text(const Input& input, const harness::Target& target,
                         const Judgement& judgement) {
   const std::string place = printable(input.location(judgement.line));
@@ -145,12 +177,13 @@ std::string report_text(const Input& input, const harness::Target& target,
     case Verdict::Agree:
       return fmt::format("{}: {} ({})\n{}", place, paint(Colour::Green, "agree"),
                          judgement.jit_ran() ? "JIT code ran" : "but no JIT code ran",
-                         how_all_died(judgement));
+                         how_all_died(judgement) + about_command(input, judgement));
     case Verdict::Diverge:
       return fmt::format("{}: {} ({}) on {}, in {}\n{}", place, paint(Colour::Red, "diverge"),
                          name_of(judgement.kind), target.info().name,
                          printable(describe(judgement.failing().configuration)),
-                         divergence_text(input, target, judgement, /*coloured=*/true));
+                         divergence_text(input, target, judgement, /*coloured=*/true) +
+                             about_command(input, judgement));
     case Verdict::Inconclusive:
       return fmt::format("{}: {}: {}\n", place, paint(Colour::Yellow, "inconclusive"),
                          printable(labelled(name_of(judgement.reason), judgement.detail)));
@@ -184,6 +217,13 @@ ordered_json report_json(const Input& input, const harness::Target& target,
   if (judgement.verdict != Verdict::Agree) json["detail"] = valid_utf8(judgement.detail);
   if (judgement.line != 0) json["line"] = input.line_in_file(judgement.line);
   json["jit_ran"] = judgement.jit_ran();
+  if (input.loaded_files > 0) {
+    const harness::JitActivity& jit = widest_jit(judgement);
+    json["compiled"] = {{"loaded_files", input.loaded_files},
+                        {"files", jit.files},
+                        {"functions", jit.functions},
+                        {"traces", jit.root_traces + jit.side_traces}};
+  }
   json["runs"] = ordered_json::array();
   for (const harness::Run& run : judgement.runs) json["runs"].push_back(run_json(run));
   return json;

@@ -13,6 +13,9 @@ namespace offtrace::cli {
 // "agree", "diverge (output, tracing)" or "inconclusive (limit exceeded)".
 std::string short_verdict(const harness::Judgement& judgement);
 
+// As `diff` has it for one file.
+int exit_status_for(const harness::Judgement& judgement);
+
 // One line, and for a divergence where the outputs part and how to see that again.
 std::string report_text(const Input& input, const harness::Target& target,
                         const harness::Judgement& judgement);

@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -69,6 +71,13 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv) {
   OFFTRACE_COMMANDS(ROW)
 #undef ROW
 
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  for (Subcommand& each : subcommands) {
+    if (!each.usage.take_command || dashes == argv + argc || each.parser->get_name() != argv[1])
+      continue;
+    each.usage.take_command({dashes + 1, argv + argc});
+    argc = static_cast<int>(dashes - argv);
+  }
   try {
     parser.parse(argc, argv);
   } catch (const CLI::Success& request) {

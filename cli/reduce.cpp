@@ -5,13 +5,18 @@
 
 #include <filesystem>
 
+#include "cli/application_files.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/inquiry.h"
 #include "cli/judgement_report.h"
+#include "cli/program_flags.h"
+#include "cli/progress_line.h"
 #include "cli/reduction_files.h"
 #include "cli/target_flags.h"
 #include "engine/syntax/parser.h"
 #include "harness/admission.h"
+#include "reducers/application/survivors.h"
 #include "reducers/script.h"
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -26,33 +31,6 @@ using support::valid_utf8;
 
 // For the first run of a test script, which may build or start something slow.
 constexpr support::Seconds kScriptTimeout{300};
-
-// On a terminal, one line that is rewritten. Elsewhere, a line now and then.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { clear(); }
-
-  void show(const reducers::Progress& progress) {
-    const support::Seconds now = stopwatch_.elapsed();
-    if (now - last_shown_ < support::Seconds(is_live_ ? 0.1 : 10)) return;
-    last_shown_ = now;
-    clear();
-    fmt::print(stderr, "{} tokens after {} tests and {:.0f} s: {}{}", progress.tokens,
-               progress.tests, now.count(), progress.pass, is_live_ ? "" : "\n");
-  }
-
-  void clear() const {
-    if (is_live_) std::fputs("\r\x1b[K", stderr);
-  }
-
- private:
-  bool is_live_ = is_terminal(stderr);
-  support::Stopwatch stopwatch_;
-  support::Seconds last_shown_{};
-};
 
 // Any other syntax error is for the target or the script to judge.
 void refuse_past_limits(const Input& input) {
@@ -83,7 +61,8 @@ std::string why_not_interesting(const support::ProcessResult& result) {
 class ReduceCommand final : public Command {
  public:
   void describe(Usage& usage) override {
-    usage.option("FILE", "", file_, "A .php or .phpt file, or -").required = true;
+    usage.option("FILE", "", files_, "A .php or .phpt file, or -, unless a command follows --")
+        .repeatable = false;
     usage.option("-o,--out", "FILE", out_, "Where the best result so far is kept").required = true;
     usage.option("--test", "CMD", test_,
                  "Judge by this script instead of a target: exit status 0 means interesting, and "
@@ -92,17 +71,23 @@ class ReduceCommand final : public Command {
     usage.flag("--keep-settings", keep_settings_,
                "Do not move the settings towards their defaults");
     usage.flag("--json", json_, "Print the result as JSON");
+    program_.describe(usage);
     target_.describe(usage);
     usage.examples = {"offtrace reduce bug.php --out small.php --php sapi/cli/php",
+                      "offtrace reduce --php php --out small.php -- vendor/bin/phpunit",
                       "offtrace reduce bug.phpt --out small.phpt --php php",
                       "offtrace reduce bug.php --out small.php --test ./interesting.sh"};
   }
 
   int run() override {
-    input_ = read_input(file_);
+    file_ = program_.or_script(files_).front();
+    input_ = program_.read(file_);
     const ReductionFiles files(input_, out_, test_.value_or(""));
-    refuse_past_limits(input_);
+    if (program_.has_command() && test_)
+      throw support::Error("--test judges one file, and no command");
+    if (!program_.has_command()) refuse_past_limits(input_);
     try {
+      if (program_.has_command()) return reduce_application();
       return test_ ? reduce_by_script(files, *test_) : reduce_on_target(files);
     } catch (const support::Interrupted&) {
       progress_.clear();
@@ -150,7 +135,67 @@ class ReduceCommand final : public Command {
     return report(reduction, json, report_text(result, *target, reduction.judgement));
   }
 
+  int reduce_application() {
+    const std::unique_ptr<harness::Target> target = target_.open_one();
+    program_.check(*target);
+    announce_side_effects(*target, "thousands of times if it diverges");
+    Inquiry inquiry(*target, input_, program_.limits(target_), out_ + ".resume", progress_);
+    input_ = inquiry.input();
+    const ApplicationFiles files(out_, inquiry.sources());
+    if (!inquiry.has_begun_to_reduce()) {
+      if (!inquiry.judgement().diverges()) return refuse(*target, inquiry.judgement());
+      files.save_start(input_.subject);
+    }
+    has_saved_ = true;
+    const auto on_progress = [&](const reducers::Progress& progress) {
+      if (progress.improved) files.save(progress.best.subject);
+    };
+    const std::optional<Reduction> reduction =
+        inquiry.reduce(files.stem(), {.jobs = target_.jobs(),
+                                      .time_limit = time_,
+                                      .reduce_settings = !keep_settings_,
+                                      .on_progress = on_progress});
+    if (!time_) inquiry.finish();
+    if (!reduction)
+      return give_up("it goes wrong only in its own tree, and not in a copy of its sources");
+
+    const harness::Subject& subject = reduction->best.subject;
+    const Input result = {files.script(), subject};
+    ordered_json json = report_json(result, *target, reduction->judgement);
+    for (const char* field : {"file", "verdict", "line"}) json.erase(field);
+    json["other_bugs"] = ordered_json::array();
+    const std::vector<std::string> paths = files.save_result(*reduction, target->profile());
+    const std::vector<std::string> literals = reducers::surviving_literals(subject);
+    json.update({{"out", valid_utf8(paths.front())},
+                 {"files", paths},
+                 {"requests", subject.requests},
+                 {"literals", literals}});
+    std::string text = report_text(result, *target, reduction->judgement);
+    if (paths.size() > 1)
+      text += "  its files: " + support::printable(support::join(paths, " ")) + "\n";
+    if (!literals.empty())
+      text +=
+          "  check these before you post it: " + support::printable(support::join(literals, " ")) +
+          "\n";
+    if (reduction->tokens_after < reduction->tokens_before) return report(*reduction, json, text);
+    report(*reduction, json, text);
+    complain(file_ + ": no progress: it is right without any one of its parts");
+    return kExitInconclusive;
+  }
+
+  int give_up(std::string_view why) const {
+    progress_.clear();
+    complain(fmt::format("{}: no progress: {}", file_, why));
+    if (json_)
+      print_json({{"file", valid_utf8(file_)},
+                  {"verdict", "inconclusive"},
+                  {"reason", "no progress"},
+                  {"detail", why}});
+    return kExitInconclusive;
+  }
+
   int refuse(const harness::Target& target, const harness::Judgement& judgement) const {
+    progress_.clear();
     const bool agrees = judgement.verdict == harness::Verdict::Agree;
     const std::string why = agrees ? fmt::format("every mode agrees on {}{}", target.info().name,
                                                  judgement.jit_ran() ? "" : ", but no JIT code ran")
@@ -194,7 +239,8 @@ class ReduceCommand final : public Command {
     const auto on_progress = [this, &files, target, limits](const reducers::Progress& progress) {
       if (progress.improved) files.save(progress.best, target, limits);
       has_saved_ = has_saved_ || progress.improved;
-      progress_.show(progress);
+      progress_.show(fmt::format("{} tokens after {} tests: {}", progress.tokens, progress.tests,
+                                 progress.pass));
     };
     return {.jobs = target_.jobs(),
             .limits = limits,
@@ -220,23 +266,26 @@ class ReduceCommand final : public Command {
                          {"tokens_after", reduction.tokens_after},
                          {"tests", reduction.tests},
                          {"seconds", seconds},
-                         {"notes", reduction.notes}};
+                         {"notes", reduction.notes},
+                         {"files", {valid_utf8(out_)}}};
     json.update(details);
     print_json(json);
     return kExitNothingFound;
   }
 
+  std::vector<std::string> files_;
   std::string file_;
   std::string out_;
   std::optional<std::string> test_;
   std::optional<support::Seconds> time_;
   bool keep_settings_ = false;
   bool json_ = false;
+  ProgramFlags program_;
   TargetFlags target_;
 
   support::Stopwatch stopwatch_;
   Input input_;
-  ProgressLine progress_;
+  mutable ProgressLine progress_;
   bool has_saved_ = false;
 };
 

@@ -6,16 +6,21 @@
 #include <algorithm>
 #include <mutex>
 
+#include "cli/blame_report.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/findings.h"
 #include "cli/inputs.h"
+#include "cli/judgement_report.h"
+#include "cli/program_flags.h"
+#include "cli/progress_line.h"
 #include "cli/target_flags.h"
 #include "cli/triage_result.h"
 #include "engine/syntax/parser.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/target_programs.h"
 #include "harness/admission.h"
+#include "reducers/application/survivors.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -60,26 +65,27 @@ void explain_no_divergence(const harness::Judgement& judgement, Fate& fate) {
 class TriageCommand final : public Command {
  public:
   void describe(Usage& usage) override {
-    usage
-        .option("PATH", "", paths_,
-                ".php and .phpt files, libFuzzer artifacts, folders of them, or -")
-        .required = true;
+    usage.option("PATH", "", paths_,
+                 ".php and .phpt files, libFuzzer artifacts, folders of them, or -");
     usage.option("--out", "DIR", out_, "Where the findings go; it is resumed if it exists")
         .required = true;
     usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
     describe_lessons(usage, lessons_);
     usage.flag("--json", json_, "Print the result as JSON");
+    program_.describe(usage);
     target_.describe(usage);
     usage.examples = {
         "offtrace triage hits --out triaged --php sapi/cli/php",
         "offtrace triage hits --out triaged --php php8.5 --php php8.4 --known reported",
+        "offtrace triage --php php --out report -- vendor/bin/phpunit",
         "offtrace triage crash-* --out triaged"};
   }
 
   int run() override {
     if (out_.empty()) throw support::Error("--out needs the name of a folder");
-    result_.fates = list_fates(paths_);
+    result_.fates = list_fates(program_.or_script(paths_));
     const Targets targets = target_.open_all();
+    program_.check(*targets.front());
     if (!targets.front()->info().jit_problem.empty()) complain(targets.front()->info().jit_problem);
     announce_side_effects(*targets.front(), "thousands of times if it diverges");
     const fuzz::CampaignFolder folder = fuzz::CampaignFolder::hold(out_, complain);
@@ -94,7 +100,8 @@ class TriageCommand final : public Command {
     }
     try {
       result_.regressions = triage.find_regressions();
-      std::vector<Case> cases = open_cases(targets);
+      std::vector<Case> cases =
+          program_.has_command() ? open_application(targets) : open_cases(targets);
       support::Turns turns;
       support::for_each_index(cases.size(), jobs.size(), [&](std::size_t index, unsigned job) {
         support::Turns::Turn turn(turns, index);
@@ -132,10 +139,11 @@ class TriageCommand final : public Command {
     std::optional<harness::Phpt> test;
     std::optional<triage::StoredHit> waiting;  // if the input is one of this folder's own hits
     std::filesystem::path kept;
+    std::optional<harness::Configuration> configuration;  // of an application, once it is reduced
   };
 
   Case open_case(Fate& fate, const Targets& targets) const {
-    Input input = read_input(fate.file);
+    Input input = program_.read(fate.file);
     if (!hits().holds(fate.file)) return {&fate, std::move(input.subject), std::move(input.test)};
     const triage::StoredHit hit = triage::StoredHit::load(fate.file);
     Case opened = {.fate = &fate, .subject = hit.subject, .waiting = hit};
@@ -159,6 +167,37 @@ class TriageCommand final : public Command {
                         each.subject.ini);
     });
     return cases;
+  }
+
+  // Only its reduced form becomes a case, so nothing of the user's gets into the finding.
+  std::vector<Case> open_application(const Targets& targets) {
+    Fate& fate = result_.fates.front();
+    harness::Target& target = *targets.front();
+    const std::filesystem::path folder = std::filesystem::path(out_) / "private";
+    Inquiry inquiry(target, program_.read(fate.file), program_.limits(target_),
+                    folder / "triage.resume", progress_);
+    if (!inquiry.judgement().diverges()) {
+      explain_no_divergence(inquiry.judgement(), fate);
+      return {};
+    }
+    BlameReport blame = BlameReport::make(inquiry, targets, program_.limits(target_), folder);
+    const std::string verdict = report_text(inquiry.input(), target, inquiry.judgement());
+    support::write_file(folder / "blame.txt", verdict + blame.text());
+    const std::optional<reducers::Reduction> reduction =
+        inquiry.reduce("repro", {.jobs = target_.jobs()});
+    if (reduction)
+      blame.known = find_known_cause(target, *reduction, shipped_bugs(), target_.jobs());
+    result_.preface = verdict + blame.text() + "\n";
+    result_.application = blame.json();
+    if (!reduction) {
+      fate = {fate.file, Fate::Status::Inconclusive,
+              "it goes wrong only in its own tree, and not in a copy of its sources"};
+      return {};
+    }
+    result_.literals = reducers::surviving_literals(reduction->best.subject);
+    return {{.fate = &fate,
+             .subject = reduction->best.subject,
+             .configuration = reduction->best.configuration}};
   }
 
   static void unless_unreadable(Fate& fate, const std::function<void()>& work) {
@@ -200,20 +239,23 @@ class TriageCommand final : public Command {
       if (is_first_target) explain_no_divergence(judgement, *input.fate);
       return std::nullopt;
     };
-    const harness::Admission admission = input.waiting
+    const harness::Admission admission = input.waiting || input.configuration
                                              ? harness::Admission{input.subject}
                                              : admit(input.subject, input.test, target, limits());
     if (admission.obstacle) return give_up(harness::Judgement::inconclusive(*admission.obstacle));
     const harness::Subject& subject = admission.subject;
     harness::Oracle oracle(target, {.limits = limits()});
-    harness::Judgement judgement = oracle.glance(subject, target.profile().matrix(subject));
+    harness::Judgement judgement =
+        oracle.glance(subject, input.configuration ? std::vector{*input.configuration}
+                                                   : target.profile().matrix(subject));
     if (!judgement.diverges()) return give_up(oracle.confirm(subject, std::move(judgement)));
 
     // The input may be a pipe or a file that is about to go, so it is kept at its first divergence.
     // One of the folder's own that another target found goes on waiting for that one.
-    const triage::Origin origin = input.waiting
-                                      ? input.waiting->origin
-                                      : triage::Origin{.source = "input", .name = input.fate->file};
+    const triage::Origin origin =
+        input.waiting         ? input.waiting->origin
+        : input.configuration ? triage::Origin{.source = std::string(triage::kFromApplication)}
+                              : triage::Origin{.source = "input", .name = input.fate->file};
     const bool is_own = input.waiting && input.waiting->can_be_confirmed_on(target.info());
     input.kept =
         is_own ? input.waiting->file
@@ -256,20 +298,13 @@ class TriageCommand final : public Command {
                          support::counted(waiting, "hit"), hits().folder(Place::Waiting).string()));
   }
 
-  // On a terminal, one line that is rewritten. Elsewhere, a line now and then.
   void show_progress() {
     const std::lock_guard lock(mutex_);
-    ++done_;
-    const bool is_live = is_terminal(stderr);
-    const support::Seconds now = stopwatch_.elapsed();
-    if (!is_live && now - last_shown_ < support::Seconds(10)) return;
-    last_shown_ = now;
-    fmt::print(stderr, "{}{} of {} inputs after {:.0f} s{}", is_live ? "\r\x1b[K" : "", done_,
-               result_.fates.size(), now.count(), is_live ? "" : "\n");
+    progress_.show(fmt::format("{} of {} inputs", ++done_, result_.fates.size()));
   }
 
   void publish(triage::Triage& triage) {
-    if (is_terminal(stderr)) std::fputs("\r\x1b[K", stderr);
+    progress_.clear();
     // A later input may have shown that two causes are one.
     for (Fate& fate : result_.fates) {
       const std::optional<triage::Ruling> ruling = fate.status == Fate::Status::Finding
@@ -293,13 +328,14 @@ class TriageCommand final : public Command {
   std::vector<std::string> known_;
   std::vector<std::string> lessons_;
   bool json_ = false;
+  ProgramFlags program_;
   TargetFlags target_;
 
   support::Stopwatch stopwatch_;
   std::mutex mutex_;
   TriageResult result_;
   std::size_t done_ = 0;
-  support::Seconds last_shown_{};
+  ProgressLine progress_;
 };
 
 }  // namespace

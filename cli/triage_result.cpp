@@ -64,7 +64,7 @@ std::string some_of(const Paths& paths) {
 }  // namespace
 
 std::string TriageResult::text() const {
-  std::string text;
+  std::string text = preface;
   std::map<std::string, Paths> inputs = grouped(fates, Finding);
   for (const triage::StoredFinding& finding : findings) {
     text += finding_line(finding, stdout) + some_of(inputs[finding.id]);
@@ -78,6 +78,8 @@ std::string TriageResult::text() const {
     text +=
         printable(fmt::format("{}: {}: {}\n", fate.file, info_of(fate.status).name, fate.detail));
   }
+  if (!literals.empty())
+    text += printable("Check these before you post it: " + support::join(literals, " ") + "\n");
   if (!other_bugs.empty()) {
     text +=
         printable(fmt::format("Reduction met {} that went wrong in another way, now in {}\n",
@@ -117,6 +119,8 @@ std::string TriageResult::json() const {
                               {"recognised_early", fate.was_recognised},
                               {"seconds", fate.elapsed.count()}});
   }
+  json.update(application);
+  if (!application.empty()) json["literals"] = literals;
   return json_line(json);
 }
 

@@ -1,6 +1,8 @@
 // What became of each input of a triage, for people and for scripts.
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -28,6 +30,11 @@ struct TriageResult {
   std::vector<std::string> other_bugs;             // paths
 
   support::Seconds elapsed{};
+
+  // Of a command after `--`: what `blame` says of it, and what its finding has left of the user's.
+  std::string preface;
+  nlohmann::ordered_json application = nlohmann::ordered_json::object();
+  std::vector<std::string> literals;
 
   std::string text() const;
   std::string json() const;

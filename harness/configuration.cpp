@@ -24,7 +24,11 @@ bool goes_without_saying(std::string_view name, std::string_view value) {
 
 void add_setting(Ini& ini, std::string_view name, std::string_view value) {
   std::string& present = ini[std::string(name)];
-  present = name == "extension" && !present.empty() ? fmt::format("{},{}", present, value) : value;
+  if (name != "extension" || present.empty()) {
+    present = value;
+  } else if (!support::contains(fmt::format(",{},", present), fmt::format(",{},", value))) {
+    present += fmt::format(",{}", value);
+  }
 }
 
 std::vector<std::string> extensions_in(const Ini& ini) {

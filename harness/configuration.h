@@ -52,4 +52,8 @@ inline constexpr Limits kGenerousLimits = {.timeout = support::Seconds(10),
                                            .max_output = 64U << 20,
                                            .max_depth = 1'000'000};
 
+// For a command, which may be a whole test suite.
+inline constexpr Limits kCommandLimits = {.timeout = support::Seconds(3600),
+                                          .max_output = 256U << 20};
+
 }  // namespace offtrace::harness

@@ -53,6 +53,17 @@ bool Noise::is_empty() const {
                              [](const Channel& channel) { return channel.is_noisy.empty(); });
 }
 
+std::vector<std::string> Noise::lines() const {
+  std::vector<std::string> noisy;
+  for (const Channel& channel : channels_) {
+    const Lines all = support::split(channel.text, '\n');
+    for (std::size_t index = 0; index < channel.is_noisy.size(); ++index) {
+      if (channel.is_noisy[index]) noisy.emplace_back(all[index]);
+    }
+  }
+  return noisy;
+}
+
 std::optional<Parting> Noise::parting(const Outcome& outcome) const {
   const std::vector<Channel> others = channels_of(outcome);
   for (const Channel& channel : channels_) {

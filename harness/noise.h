@@ -31,6 +31,7 @@ class Noise {
   // Notes the lines that came out otherwise in this run, which is as right as the reference.
   void add(const Outcome& variant);
   bool is_empty() const;
+  std::vector<std::string> lines() const;
 
   // The first steady line that `outcome` has otherwise.
   std::optional<Parting> parting(const Outcome& outcome) const;

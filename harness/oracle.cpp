@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/commands.h"
 #include "harness/tuning.h"
 
 namespace offtrace::harness {
@@ -73,6 +74,7 @@ void uphold(Judgement& judgement, const Noise& noise) {
   judgement.detail = explain(judgement.reference(), failing);
   judgement.parting = noise.parting(failing.outcome);
   judgement.is_noisy = !noise.is_empty();
+  judgement.noisy_lines = noise.lines();
   for (Run& run : judgement.runs) {
     if (run.difference > Kind::Check && !noise.parting(run.outcome)) run.difference.reset();
   }
@@ -150,6 +152,7 @@ bool Oracle::is_right_afresh(const Subject& subject, const Outcome& reference,
 }
 
 Outcome Oracle::run_reference(const Subject& subject) {
+  announce({});
   return target_.run(subject, {}, {.limits = options_.limits});
 }
 
@@ -181,18 +184,24 @@ Run Oracle::run_against(const Subject& subject, const Outcome& reference,
   options.limits.max_steps = tuning::kStepFactor * reference.steps + tuning::kSpareSteps;
   options.limits.timeout = tuning::kTimeFactor * reference.elapsed + tuning::kTimeToCompile;
   if (options.fresh_process) options.limits.timeout += tuning::kTimeToStart;
+  if (subject.is_command) options.limits.timeout += tuning::kTimeToCompileApplication;
+  announce(configuration);
   Run run{configuration, target_.run(subject, configuration, options)};
   run.difference = difference(reference, run.outcome);
   return run;
 }
 
 Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
-  if (suspicion.verdict == Verdict::Agree) {
-    if (auto doubt = target_.doubt_agreement(subject, suspicion.reference(), options_.limits))
-      give_up(suspicion, *doubt);
-  }
-  if (!suspicion.diverges()) return suspicion;
+  if (suspicion.diverges()) suspicion = sift(subject, std::move(suspicion));
+  if (suspicion.verdict != Verdict::Agree) return suspicion;
+  std::optional<Doubt> doubt =
+      subject.is_command ? failure_of_command(suspicion.reference()) : std::nullopt;
+  if (!doubt) doubt = target_.doubt_agreement(subject, suspicion.reference(), options_.limits);
+  if (doubt) give_up(suspicion, *doubt);
+  return suspicion;
+}
 
+Judgement Oracle::sift(const Subject& subject, Judgement suspicion) {
   // A run that is explained away leaves the others to try, with the noise that has been found.
   Noise noise(suspicion.reference());
   std::optional<Doubt> first_doubt;
@@ -208,6 +217,9 @@ Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
     }
     suspect.difference.reset();
   } while (blame(suspicion));
+  if (subject.is_command && differ_only_in_measurements(suspicion.runs))
+    return {.detail = "lines that report time or memory were left out",
+            .runs = std::move(suspicion.runs)};
   give_up(suspicion, first_doubt.value());
   return suspicion;
 }

@@ -24,6 +24,7 @@ struct Judgement {
   // themselves, so that a mere glance at the program proves nothing.
   std::optional<Parting> parting;
   bool is_noisy = false;
+  std::vector<std::string> noisy_lines;  // as the reference has them
 
   static Judgement inconclusive(const Doubt& doubt);
 
@@ -38,6 +39,7 @@ struct OracleOptions {
   bool feedback = false;  // see RunOptions
   // Run every configuration and report the gravest difference, instead of stopping at the first.
   bool exhaustive = false;
+  std::function<void(const Configuration&)> on_run;  // called before each
 };
 
 class Oracle {
@@ -68,6 +70,7 @@ class Oracle {
  private:
   Run run_against(const Subject& subject, const Outcome& reference,
                   const Configuration& configuration, RunOptions options);
+  Judgement sift(const Subject& subject, Judgement suspicion);
   std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect,
                                  Noise& noise);
   std::optional<Doubt> check_headroom(const Subject& subject, const Outcome& reference,
@@ -75,6 +78,9 @@ class Oracle {
   std::optional<Doubt> repeat_in_turns(const Subject& subject, const Outcome& reference,
                                        const Run& suspect, Noise& noise);
   std::optional<Doubt> repeat_afresh(const Subject& subject, Run& suspect, Noise& noise);
+  void announce(const Configuration& configuration) const {
+    if (options_.on_run) options_.on_run(configuration);
+  }
   bool has_side_effects() const { return target_.info().has_side_effects; }
 
   Target& target_;

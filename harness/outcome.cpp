@@ -1,7 +1,10 @@
 #include "harness/outcome.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+
+#include "support/text.h"
 
 namespace offtrace::harness {
 namespace {
@@ -73,6 +76,21 @@ bool same_behaviour(const Outcome& left, const Outcome& right) {
   return left.end == right.end && left.exit_code == right.exit_code &&
          left.output == right.output && left.files == right.files &&
          (!left.has_own_errors() || !right.has_own_errors() || left.errors == right.errors);
+}
+
+void leave_out(std::span<const Pattern> patterns, Outcome& outcome) {
+  if (patterns.empty()) return;
+  const auto sift = [&](std::string& text) {
+    std::string kept;
+    for (const std::string_view line : support::split_lines(text)) {
+      if (std::ranges::none_of(patterns, [&](const Pattern& each) { return each.matches(line); }))
+        kept.append(text, line.data() - text.data(), line.size() + 1);
+    }
+    text = std::move(kept);
+  };
+  sift(outcome.output);
+  sift(outcome.errors);
+  for (auto& [path, file] : outcome.files) sift(file.contents);
 }
 
 std::string signature_of_check(std::string_view message) {

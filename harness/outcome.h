@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "harness/pattern.h"
 #include "support/clock.h"
 
 namespace offtrace::harness {
@@ -41,6 +43,8 @@ struct JitActivity {
   bool ran = false;
   std::uint64_t root_traces = 0;
   std::uint64_t side_traces = 0;
+  std::uint64_t functions = 0;  // in which root traces start, on real PHP
+  std::uint64_t files = 0;
   std::uint64_t aborted_traces = 0;
   std::uint64_t trace_entries = 0;
   std::uint64_t exits = 0;
@@ -85,6 +89,8 @@ struct Outcome {
   std::uint64_t random_draws = 0;
   std::vector<std::string> rewritten;  // files that had two contents in the course of the run
 
+  std::string notes;  // see Subject::prelude
+
   // Feedback for a campaign, filled only on request.
   std::vector<std::uint32_t> features;  // built-in engine: EngineResult::features
   std::string trace_log;                // real PHP: what opcache.jit_debug wrote
@@ -94,6 +100,9 @@ struct Outcome {
 };
 
 bool same_behaviour(const Outcome& left, const Outcome& right);
+
+// Takes the lines that match out of its output, its standard error and its files.
+void leave_out(std::span<const Pattern> patterns, Outcome& outcome);
 
 // A checker's message without its slots, lines and values, which change as a program shrinks.
 std::string signature_of_check(std::string_view message);

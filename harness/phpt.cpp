@@ -10,6 +10,7 @@
 #include "harness/configuration.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
@@ -43,7 +44,7 @@ std::optional<std::string_view> heading_of(std::string_view line) {
 
 // Editors add a byte order mark, and pasting adds blank lines.
 std::string_view without_preamble(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = support::without_byte_order_mark(text);
   return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
 }
 
@@ -222,6 +223,16 @@ Subject Phpt::subject_at(const std::filesystem::path& file) const {
     });
   }
   return placed;
+}
+
+std::string repeated_script_name(const Subject& subject) {
+  return fmt::format("request-{:06x}.inc", support::stable_hash(subject.script) >> 40);
+}
+
+std::map<std::string, std::string> files_of_test(const Subject& subject) {
+  std::map<std::string, std::string> files = subject.files;
+  if (subject.requests > 1) files.emplace(repeated_script_name(subject), subject.script);
+  return files;
 }
 
 void Phpt::set_subject(const Subject& subject) {

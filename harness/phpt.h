@@ -11,6 +11,12 @@
 
 namespace offtrace::harness {
 
+// A test of several requests runs a copy of its script, by this name.
+std::string repeated_script_name(const Subject& subject);
+
+// What has to lie beside a test of the subject: each name with its text.
+std::map<std::string, std::string> files_of_test(const Subject& subject);
+
 class Phpt {
  public:
   // Throws support::Error, which starts with `name`, unless the text is a test with a program.

@@ -41,6 +41,17 @@ Configuration TargetProfile::with_mode_by_name(Configuration configuration) cons
   return configuration;
 }
 
+std::vector<Configuration> TargetProfile::more_eager(const Configuration& /*configuration*/) const {
+  return {};
+}
+
+std::vector<Alternatives> TargetProfile::ways_round(const Subject& /*subject*/,
+                                                    const Configuration& /*failing*/,
+                                                    const Blame& /*blame*/,
+                                                    const std::filesystem::path& /*folder*/) const {
+  return {};
+}
+
 void TargetProfile::observe(const Outcome& outcome, Observed& observed) const {
   observed.features.insert(observed.features.end(), outcome.features.begin(),
                            outcome.features.end());

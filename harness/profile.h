@@ -19,6 +19,7 @@
 #include "harness/outcome.h"
 #include "harness/phpt.h"
 #include "harness/subject.h"
+#include "harness/workaround.h"
 
 namespace offtrace::harness {
 
@@ -49,6 +50,8 @@ struct TargetInfo {
 
   // What a run does to files and servers is real, so each run has to count.
   bool has_side_effects = false;
+  // It takes Subject::web_requests, and no arguments.
+  bool is_web_server = false;
 
   // Of a target that is a binary of its own.
   std::string version;  // "8.5.9"
@@ -101,6 +104,9 @@ class TargetProfile {
   // The configuration with its mode given by name, and not by the details of that mode.
   virtual Configuration with_mode_by_name(Configuration configuration) const;
 
+  // The same, but compiling code sooner: the most eager first.
+  virtual std::vector<Configuration> more_eager(const Configuration& configuration) const;
+
   // Feedback and bisection
 
   // Adds what a run with RunOptions::feedback showed.
@@ -112,6 +118,11 @@ class TargetProfile {
   virtual Bisection bisect(Bench& bench) const;
   // Adds what only a report needs.
   virtual void add_details(Bench& bench, Bisection& bisection) const;
+
+  // What may get round a bug, narrowest first. Their files are to go in `folder`.
+  virtual std::vector<Alternatives> ways_round(const Subject& subject, const Configuration& failing,
+                                               const Blame& blame,
+                                               const std::filesystem::path& folder) const;
 
   // Repeating a run
 

@@ -16,10 +16,18 @@ std::filesystem::path Place::real_path() const {
 }
 
 Subject Subject::with_script(std::string text) const {
-  Subject edited = {std::move(text), ini,   files,   arguments, input,         environment,
-                    requests,        place, is_test, cleanup,   has_real_clock};
+  Subject edited = *this;
+  edited.script = std::move(text);
   if (edited.place) edited.place->holds_script = false;
   return edited;
+}
+
+void Subject::replace_source(const std::string& real_path, std::string text) {
+  if (place && place->real_path() == real_path) {
+    *this = with_script(std::move(text));
+  } else {
+    stand_ins[real_path] = std::move(text);
+  }
 }
 
 Subject Subject::companion(std::string text, std::string_view extension) const {
@@ -35,12 +43,16 @@ Subject Subject::companion(std::string text, std::string_view extension) const {
 }
 
 Subject Subject::detached() const {
-  return {script, ini, files, arguments, input, environment, requests};
+  Subject loose = {script, ini, files, arguments, input, environment, requests};
+  loose.inherited = inherited;
+  loose.web_requests = web_requests;
+  loose.ignored = ignored;
+  return loose;
 }
 
 bool Subject::is_lone_script() const {
   return files.empty() && arguments.empty() && input.empty() && environment.empty() &&
-         requests == 1;
+         requests == 1 && web_requests.empty() && php_ini.empty();
 }
 
 std::uint64_t Subject::hash(std::uint64_t seed) const {
@@ -52,6 +64,12 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   if (!input.empty()) add("input " + input);
   for (const auto& [name, value] : environment) add(fmt::format("variable {}={}", name, value));
   if (requests != 1) add(fmt::format("requests {}", requests));
+  for (const auto& [name, value] : inherited) add(fmt::format("php.ini {}={}", name, value));
+  if (!web_requests.empty()) add(text_of(web_requests));
+  for (const Pattern& pattern : ignored) add("ignore " + pattern.text());
+  if (!prelude.empty()) add("prelude " + prelude);
+  for (const std::string& path : uncached) add("uncached " + path);
+  for (const auto& [path, text] : stand_ins) add(fmt::format("stand-in {}={}", path, text));
   if (place) add(fmt::format("place {} {}", place->folder.native(), place->script.native()));
   return hash;
 }

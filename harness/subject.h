@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "harness/mode.h"
+#include "harness/pattern.h"
+#include "harness/web_request.h"
 
 namespace offtrace::harness {
 
@@ -42,8 +44,23 @@ struct Subject {
 
   bool has_real_clock = false;  // and not one that is pinned
 
+  // What an application needs besides.
+  bool is_command = false;        // it came after `--`, and is run as the user's `php` would run it
+  std::filesystem::path php_ini;  // as `php -c` takes it
+  Ini inherited;                  // from php.ini, under all other settings
+  std::vector<WebRequest> web_requests;  // for php-cgi and php-fpm, sent `requests` times over
+  std::vector<Pattern> ignored;          // lines that are left out of every outcome
+
+  // What an experiment changes, and no user's program has.
+  std::string prelude;  // code to run first, which can fill Outcome::notes by offtrace_note()
+  std::vector<std::string> uncached;             // paths, or their starts, to keep from opcache
+  std::map<std::string, std::string> stand_ins;  // the text that php finds at each real path
+
   // The way to edit a subject, since it keeps all the rest.
   Subject with_script(std::string text) const;
+
+  // The same for any file that it loads, the entry script too.
+  void replace_source(const std::string& real_path, std::string text);
 
   // Another script to run beside this one, as a test's --SKIPIF-- is: "skip.php" is its extension.
   Subject companion(std::string text, std::string_view extension) const;

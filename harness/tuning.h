@@ -32,6 +32,8 @@ inline constexpr Seconds kTimeForChance{10};
 inline constexpr int kTimeFactor = 10;
 inline constexpr Seconds kTimeToCompile{1};
 inline constexpr Seconds kTimeToStart{2};
+// The function JIT compiles all that is loaded, however little of it runs.
+inline constexpr Seconds kTimeToCompileApplication{20};
 // Compiled code may count its steps more coarsely.
 inline constexpr std::uint64_t kStepFactor = 4;
 inline constexpr std::uint64_t kSpareSteps = 100'000;

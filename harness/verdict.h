@@ -30,13 +30,14 @@ enum class Reason : std::uint8_t {
   ReferenceCrashed,
   NotRepeated,
   Skipped,  // by a test's own conditions
+  FailsAnyway,
 };
 
 inline constexpr std::array<std::string_view, 3> kVerdictNames = {"agree", "diverge",
                                                                   "inconclusive"};
 inline constexpr std::array<std::string_view, 5> kKindNames = {"crash", "check", "output", "hang",
                                                                "diagnostic"};
-inline constexpr std::array<std::string_view, 10> kReasonNames = {
+inline constexpr std::array<std::string_view, 11> kReasonNames = {
     "syntax error",
     "unsupported construct",
     "stopped by containment",
@@ -47,6 +48,7 @@ inline constexpr std::array<std::string_view, 10> kReasonNames = {
     "reference crashed",
     "difference did not repeat",
     "skipped",
+    "fails with the JIT off too",
 };
 
 constexpr std::string_view name_of(Verdict verdict) {

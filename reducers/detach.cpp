@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/commands.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
@@ -15,8 +16,7 @@ bool take_if_same(Predicate& predicate, Reproducer& reproducer, harness::Subject
 }
 
 std::string as_literal(const std::filesystem::path& path) {
-  return fmt::format(
-      "'{}'", support::replace_all(support::replace_all(path.native(), "\\", "\\\\"), "'", "\\'"));
+  return harness::php_literal(path.native());
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
 #include "reducers/detach.h"
+#include "reducers/packing.h"
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
 
@@ -81,6 +82,7 @@ void run_passes(Search& search, const ReduceOptions& options) {
   search.lift_time_limit();
   run(search, {"output", expose_value});
   run(search, {"names", rename_everything});
+  if (options.is_private) run(search, {"words", anonymize});
 }
 
 bool stops_when_rough(Search& search, const ReduceOptions& options) {
@@ -120,9 +122,8 @@ void move_settings_into_comment(Predicate& predicate, Reproducer& reproducer) {
   if (predicate.confirm(moved)) reproducer = std::move(moved);
 }
 
-}  // namespace
-
-Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options) {
+Reduction reduce_script(Predicate& predicate, const Reproducer& start,
+                        const ReduceOptions& options) {
   const support::Stopwatch stopwatch;
   Reduction reduction;
   const std::optional<std::string> parse_error = why_no_tree(start.subject.script);
@@ -143,6 +144,28 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
   reduction.tokens_after = syntax::count_tokens(reduction.best.subject.script);
   reduction.tests = search.tests();
   reduction.elapsed = stopwatch.elapsed();
+  return reduction;
+}
+
+}  // namespace
+
+Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOptions& options) {
+  if (start.subject.files.empty()) return reduce_script(predicate, start, options);
+  ReduceOptions for_text = options;
+  Reproducer best;
+  for_text.on_progress = [&](const Progress& progress) {
+    if (progress.improved) best = {unpacked(progress.best.subject), progress.best.configuration};
+    if (options.on_progress)
+      options.on_progress(
+          {best, progress.improved, progress.pass, progress.tokens, progress.tests});
+  };
+  if (options.is_far_enough)
+    for_text.is_far_enough = [&](const Reproducer&) { return options.is_far_enough(best); };
+  Reduction reduction =
+      reduce_script(*for_packed(predicate), {packed(start.subject), start.configuration}, for_text);
+  reduction.best.subject = unpacked(reduction.best.subject);
+  reduction.tokens_before = count_tokens(start.subject);
+  reduction.tokens_after = count_tokens(reduction.best.subject);
   return reduction;
 }
 

@@ -33,6 +33,7 @@ struct ReduceOptions {
   std::optional<support::Seconds> time_limit;
   std::optional<std::uint64_t> most_tests;  // the same, and does not depend on the machine
   bool reduce_settings = true;
+  bool is_private = false;  // as few of the program's names and strings as can be are to stay
   // Cures of known bugs. A candidate has to be wrong with these edges blocked as well, so that the
   // reduction cannot slip into one of those bugs.
   harness::Edges mask;

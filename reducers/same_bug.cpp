@@ -88,6 +88,8 @@ void SameBug::set_baseline(const harness::Target& baseline) {
 bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   harness::Limits limits = limits_;
   limits.timeout += tuning::kTimePerByte * candidate.subject.script.size();
+  for (const auto& [name, text] : candidate.subject.files)
+    limits.timeout += tuning::kTimePerByte * text.size();
   harness::Oracle oracle(*jobs_[job].target, {.limits = limits});
   harness::Judgement& last = jobs_[job].last;
   last = {};

@@ -28,4 +28,23 @@ inline constexpr int kSlackForCompiling = 10;
 inline constexpr int kScriptSlack = 10;
 inline constexpr Seconds kLeastScriptTime{1};
 
+// Applications
+
+// A variant may be instrumented in every block, or print all that one function returns.
+inline constexpr int kSlackForApplication = 20;
+inline constexpr Seconds kLeastTimeForApplication{5};
+inline constexpr std::uint64_t kLeastOutputOfApplication = 16U << 20;
+
+// An application of fewer bytes is reduced as a whole, which stays closer to it than a replay.
+inline constexpr std::size_t kLargestWholeApplication = 20'000;
+
+// Each costs some five runs to try as the start of a replay.
+inline constexpr std::size_t kMostFunctionsReplayed = 10;
+
+// A replay of more calls than this is likely to need them only to get hot.
+inline constexpr std::size_t kFewCalls = 3;
+
+// Each costs `blame` four runs.
+inline constexpr std::size_t kMostClosuresTried = 20;
+
 }  // namespace offtrace::reducers::tuning

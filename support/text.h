@@ -20,6 +20,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // The lines without their "\n". A last line needs none.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string_view trim(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(std::span<const std::string> parts, std::string_view separator);

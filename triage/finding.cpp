@@ -4,6 +4,7 @@
 
 #include "harness/phpt.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 namespace offtrace::triage {
 
@@ -13,6 +14,9 @@ void Bug::note_target(const harness::TargetProfile& profile) {
   version_text = profile.version_text();
   common_ini = profile.common_ini(subject);
   command = profile.command(subject, configuration, "repro.php");
+  if (is_private)
+    command = support::replace_all(command, target.path,
+                                   std::filesystem::path(target.path).filename().native());
   profile.write_test(subject, configuration, test);
 }
 

@@ -23,14 +23,19 @@ struct Bug {
   std::string command;  // for a shell: runs repro.php in the failing configuration
   harness::Phpt test;   // does the same, and as yet expects nothing
 
+  bool is_private = false;  // see kFromApplication
+
   // Fills in all that the profile knows of those, once the reduction is done.
   void note_target(const harness::TargetProfile& profile);
 };
 
+// Its finding is for posting, and must have nothing of the user's.
+inline constexpr std::string_view kFromApplication = "application";
+
 // Where a program came from.
 struct Origin {
-  std::string
-      source;  // "generator", "mutator", "seed", "reducer", "earlier run", "witness" or "input"
+  // "generator", "mutator", "seed", "reducer", "earlier run", "witness", "input" or the above
+  std::string source;
   std::uint64_t seed = 0;
   std::string name;  // of the user's file, for a seed or an input
 };

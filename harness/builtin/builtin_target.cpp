@@ -96,6 +96,7 @@ class BuiltinTarget final : public Target {
         !options.on_output) {
       outcome = ask_worker(subject, configuration, options);
     }
+    leave_out(subject.ignored, outcome);
     return outcome;
   }
 

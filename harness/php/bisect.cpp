@@ -4,76 +4,20 @@
 #include <array>
 #include <cstdlib>
 
+#include "harness/php/knobs.h"
 #include "harness/php/profile.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
 namespace {
 
-constexpr const char* kJit = "opcache.jit";
-constexpr const char* kLevel = "opcache.optimization_level";
-constexpr unsigned long kDefaultLevel = 0x7FFEBFFF;
 constexpr std::uint32_t kMostTraces = 1023;
 
-struct OptimizerPass {
-  int bit;
-  const char* name;
-};
-
-// Bits 14 and 16 are unsafe by design, and are never set.
-constexpr std::array<OptimizerPass, 14> kOptimizerPasses = {{
-    {0, "local optimizations"},
-    {2, "jump optimization"},
-    {3, "call optimization"},
-    {4, "the block pass"},
-    {5, "data-flow analysis"},
-    {6, "the call graph"},
-    {7, "constant propagation"},
-    {8, "reuse of temporaries"},
-    {9, "removal of NOPs"},
-    {10, "merging of literals"},
-    {11, "stack size adjustment"},
-    {12, "removal of unused variables"},
-    {13, "dead code elimination"},
-    {15, "inlining"},
-}};
-
-// The digits of opcache.jit, in order.
-enum Digit : std::uint8_t { kAvx, kRegisters, kTrigger, kOptimization };
-
-struct DigitChange {
-  Digit digit;
-  char value;
-  const char* meaning;
-};
-
-constexpr DigitChange kNoRegisters = {kRegisters, '0', "no register allocation"};
-constexpr std::array<DigitChange, 6> kOtherDigits = {{
-    {kRegisters, '1', "block-local register allocation"},
-    {kAvx, '0', "no AVX"},
-    {kOptimization, '1', "calls to the VM's handlers"},
-    {kOptimization, '2', "inlined handlers"},
-    {kOptimization, '3', "type inference"},
-    {kOptimization, '5', "inference across functions"},
-}};
-
-std::string setting_of(const Bench& bench, const char* name) {
-  const Ini& ini = bench.configuration().ini;
-  const auto found = ini.find(name);
-  return found == ini.end() ? "" : found->second;
-}
-
 Result try_digit(Bench& bench, const DigitChange& change) {
-  const std::string given = setting_of(bench, kJit);
-  int number = std::atoi(given.c_str());
-  if (number == 0 || given == "1")
-    number = bench.configuration().mode == Mode::Tracing ? 1254 : 1205;
-  std::string digits = fmt::format("{:04}", number);
-  if (digits[change.digit] == change.value) return Result::Wrong;
-  digits[change.digit] = change.value;
-  const std::string value = jit_setting(digits);
-  return bench.record("`opcache.jit`", fmt::format("at {} ({})", value, change.meaning),
-                      bench.with_settings({{kJit, value}}));
+  const std::optional<std::string> value = jit_with(bench.configuration(), change);
+  if (!value) return Result::Wrong;
+  return bench.record("`opcache.jit`", fmt::format("at {} ({})", *value, change.meaning),
+                      bench.with_settings({{kJit, *value}}));
 }
 
 // Whether the program is wrong in `mode` too, at any of the usual thresholds.
@@ -108,9 +52,7 @@ Result try_level(Bench& bench, unsigned long level, const std::string& meaning) 
 
 std::vector<std::string> find_passes(Bench& bench) {
   if (try_level(bench, 0, "no optimizer") != Result::Right) return {};
-  const std::string given = setting_of(bench, kLevel);
-  const unsigned long level =
-      given.empty() ? kDefaultLevel : std::strtoul(given.c_str(), nullptr, 0);
+  const unsigned long level = optimizer_level(bench.configuration());
   std::vector<std::string> passes;
   for (const OptimizerPass& pass : kOptimizerPasses) {
     const unsigned long without = level & ~(1UL << pass.bit);

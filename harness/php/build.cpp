@@ -151,9 +151,18 @@ Build identify(const Options& options) {
   LaunchOptions inquisitive = build.launch;
   inquisitive.environment["ASAN_OPTIONS"] += ":help=1";
   inquisitive.environment["MSAN_OPTIONS"] = "help=1";
-  Launcher first_launcher(inquisitive);
-  const Outcome first = ask(first_launcher, {});
-  build.idle = first_launcher.report();
+  const auto ask_first = [&] {
+    inquisitive.sapi = build.launch.sapi;
+    Launcher launcher(inquisitive);
+    Outcome outcome = ask(launcher, {});
+    build.idle = launcher.report();
+    return outcome;
+  };
+  Outcome first = ask_first();
+  // Given a script, php-fpm prints its usage.
+  if (contains(first.output, "--fpm-config")) build.launch.sapi = Sapi::Fpm;
+  if (contains(first.output, "\nsapi=cgi-fcgi\n")) build.launch.sapi = Sapi::Cgi;
+  if (build.launch.sapi != Sapi::Cli) first = ask_first();
   const bool has_sanitizer = contains(first.errors, "Available flags for ");
   Ini answers = answers_in(first);
   const bool died = first.end != End::Finished || first.exit_code != 0;
@@ -166,8 +175,8 @@ Build identify(const Options& options) {
                                             : "is not PHP",
                                      describe_failure(first)));
   }
-  if (answers["sapi"] != "cli") {
-    throw support::Error(fmt::format("{} is PHP's {} binary, but the command-line one is needed",
+  if (answers["sapi"] != "cli" && build.launch.sapi == Sapi::Cli) {
+    throw support::Error(fmt::format("{} is PHP's {} binary, and not php, php-cgi or php-fpm",
                                      options.path, answers["sapi"]));
   }
   if (!build.idle.started) build.launch.preload_library.reset();
@@ -201,7 +210,8 @@ Build identify(const Options& options) {
   info.version = answers["version"];
   info.version_id = std::atoi(answers["version_id"].c_str());
 
-  info.name = "PHP " + info.version;
+  info.is_web_server = build.launch.sapi != Sapi::Cli;
+  info.name = "PHP " + info.version + (info.is_web_server ? " (" + answers["sapi"] + ")" : "");
   // `binary` may be a script that starts the real one.
   info.build_id =
       support::build_id_of(std::vector<fs::path>{binary, answers["binary"], build.extension_file});

@@ -30,7 +30,7 @@ struct Build {
   Ini users;  // their -d, less any zend_extension that is not for this build
 };
 
-// Throws support::Error unless the binary is a command-line PHP that starts.
+// Throws support::Error unless the binary is a php, php-cgi or php-fpm that starts.
 Build identify(const Options& options);
 
 // One line on why a run of a trivial script failed.

@@ -1,11 +1,14 @@
 #include "harness/php/control_folder.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include "harness/php/containment/calls.h"
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/hash.h"
+#include "support/text.h"
 
 namespace offtrace::harness::php {
 namespace {
@@ -23,7 +26,8 @@ void empty_folder(const std::filesystem::path& folder) {
 }  // namespace
 
 ControlFolder::ControlFolder(Containment containment) {
-  for (const char* folder : {protocol::kOwnFolder, protocol::kToolFolder, "layers"})
+  for (const char* folder :
+       {protocol::kOwnFolder, protocol::kToolFolder, protocol::kStandInFolder, "layers"})
     create_directory(scratch_ / folder);
   if (containment != Containment::Off)
     write_filter(scratch_ / protocol::kFilterFile, containment == Containment::Supervised);
@@ -51,6 +55,52 @@ void ControlFolder::lay_out(const Subject& subject) {
   }
   for (const auto& [name, text] : subject.files) put(own_folder_ / name, text);
   if (input_ != subject.input) put(input_file(), input_.emplace(subject.input));
+  lay_out_stand_ins(subject.stand_ins);
+}
+
+void ControlFolder::lay_out_stand_ins(const std::map<std::string, std::string>& wanted) {
+  brief_->has_more_stand_ins = !wanted.empty();
+  if (wanted.empty() || wanted == stand_ins_) return;
+  empty_folder(scratch_ / protocol::kStandInFolder);
+  for (const auto& [path, text] : wanted)
+    put(fmt::format("{}/{:x}", protocol::kStandInFolder, support::stable_hash(path)), text);
+  stand_ins_ = wanted;
+}
+
+void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
+  // Each takes the place of the user's own file, and so has to do its work too.
+  const auto users = [&](const char* setting) {
+    std::string file = ini[setting];
+    std::erase(file, '"');
+    return file;
+  };
+  if (!subject.prelude.empty()) {
+    std::string code = fmt::format(
+        "<?php function offtrace_note($text) {{ file_put_contents(__DIR__ . '/notes', $text, "
+        "FILE_APPEND); }}\n{}",
+        subject.prelude);
+    if (const std::string own = users("auto_prepend_file"); !own.empty())
+      code += fmt::format("require <<<'END'\n{}\nEND;\n", own);
+    ini["auto_prepend_file"] = put(tool_file("prelude.php"), code);
+  }
+  if (!subject.uncached.empty()) {
+    std::string list = support::join(subject.uncached, "\n") + "\n";
+    std::error_code missing;
+    if (const std::string own = users("opcache.blacklist_filename");
+        std::filesystem::is_regular_file(own, missing))
+      list += support::read_file(own);
+    // A server has read its list, so another list needs another name.
+    ini["opcache.blacklist_filename"] =
+        put(tool_file(fmt::format("blacklist-{:x}", support::stable_hash(list))), list);
+  }
+}
+
+std::string ControlFolder::take_notes() const {
+  const std::filesystem::path file = tool_file("notes");
+  if (!exists(file)) return {};
+  std::string notes = support::read_file(file);
+  std::filesystem::remove(file);
+  return notes;
 }
 
 }  // namespace offtrace::harness::php

@@ -31,14 +31,24 @@ class ControlFolder {
 
   // Writes the subject's script, files and input, in the place of those of the last.
   void lay_out(const Subject& subject);
+  // Writes the files for its prelude and its uncached paths, and names them in `ini`.
+  void lay_out_experiment(const Subject& subject, Ini& ini) const;
+  // What the prelude of the last run wrote.
+  std::string take_notes() const;
+
   // Says that a run may have left something in own_folder().
   void note_litter() { has_litter_ = true; }
 
  private:
+  void lay_out_stand_ins(const std::map<std::string, std::string>& wanted);
+  std::filesystem::path tool_file(const std::string& name) const {
+    return scratch_ / protocol::kToolFolder / name;
+  }
   support::ScratchFolder scratch_;
   std::filesystem::path own_folder_ = scratch_ / protocol::kOwnFolder;
   protocol::Brief* brief_;
   std::optional<std::string> input_;
+  std::map<std::string, std::string> stand_ins_;  // as they are on disk
   bool has_litter_ = false;
 };
 

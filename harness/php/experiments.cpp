@@ -7,7 +7,6 @@
 
 #include "harness/php/fakes.h"
 #include "harness/tuning.h"
-#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -124,12 +123,8 @@ class Experiments {
 
   // Returns whether the program called a fake. If not, `otherwise` is the doubt.
   bool fakes(Subject subject, Ini ini, int step, std::optional<Doubt> otherwise = std::nullopt) {
-    std::string& file = subject.files["fakes.php"];
-    file = fake_functions(ini, step, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
-    std::string& prepended = ini["auto_prepend_file"];
-    std::erase(prepended, '"');
-    if (!prepended.empty()) file += fmt::format("require <<<'END'\n{}\nEND;\n", prepended);
-    prepended = launcher_.own_folder() / "fakes.php";
+    subject.prelude +=
+        fake_functions(ini, step, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
     Outcome outcome = run(subject, ini);
     const std::optional<Doubt> called = take_fake_calls(outcome);
     if (called || otherwise) add(called ? *called : *otherwise, std::move(outcome));
@@ -153,7 +148,7 @@ class Experiments {
 
   void rewritten_includes() {
     if (reference_.rewritten.empty()) return;
-    const auto [subject, ini] = without_caching(support::join(reference_.rewritten, "\n"));
+    const auto [subject, ini] = without_caching(reference_.rewritten);
     const Outcome uncached = run(subject, ini);
     if (same_behaviour(reference_, uncached))
       variants_.push_back({{Reason::InspectsEngine,
@@ -176,18 +171,14 @@ class Experiments {
   }
 
   // The suspect's run, in which opcache passes over these paths.
-  std::pair<Subject, Ini> without_caching(const std::string& paths) const {
+  std::pair<Subject, Ini> without_caching(std::vector<std::string> paths) const {
     Subject subject = subject_;
-    // A server has read its list, so another list needs another name.
-    const std::string name = fmt::format("blacklist-{:x}", support::stable_hash(paths));
-    subject.files[name] = paths + "\n";
-    Ini ini = settings_.for_run(subject_, differing_.configuration);
-    ini["opcache.blacklist_filename"] = launcher_.own_folder() / name;
-    return {subject, ini};
+    subject.uncached = std::move(paths);
+    return {subject, settings_.for_run(subject_, differing_.configuration)};
   }
 
   std::pair<Subject, Ini> with_nothing_compiled() const {
-    auto result = without_caching("/");
+    auto result = without_caching({"/"});
     Ini& ini = result.second;
     if (ini.contains("opcache.preload")) {  // which heeds no blacklist
       ini["opcache.optimization_level"] = "0";

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "harness/configuration.h"
-#include "support/text.h"
+#include "harness/php/php_ini.h"
+#include "support/error.h"
 
 namespace offtrace::harness::php {
 namespace {
@@ -17,26 +18,21 @@ bool is_shared(const Build& build, const std::string& name) {
   return is_regular_file(build.extension_folder / (name + ".so"), missing);
 }
 
-// These load as zend_extension, and a debugger or a profiler turns the JIT off.
+}  // namespace
+
 bool hooks_the_engine(const std::string& name) {
   return name == "xdebug" || name == "pcov" || name == "blackfire" || name == "ddtrace" ||
          name == "newrelic";
 }
 
-}  // namespace
-
 std::vector<std::string> usual_extensions(const Build& build) {
-  const support::ProcessResult listed = support::run_process(
-      {.arguments = {build.info.path, "-d", "opcache.enable_cli=0", "-r",
-                     R"(echo "\n", strtolower(implode("\n", get_loaded_extensions()));)"},
-       .environment = build.launch.environment},
-      {.timeout = build.launch.start_up_patience});
   std::vector<std::string> names;
-  for (const std::string_view line : support::split_lines(listed.output)) {
-    const std::string name(line);
-    if (!is_built_in(build, name) && is_shared(build, name) && !hooks_the_engine(name))
-      names.push_back(name);
+  try {
+    names = extensions_in(read_php_ini(build, {}));
+  } catch (const support::Error&) {
+    return {};  // a lone script seldom needs any
   }
+  std::erase_if(names, [&](const std::string& name) { return !is_shared(build, name); });
   return names;
 }
 

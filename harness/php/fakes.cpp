@@ -19,7 +19,7 @@ struct Fake {
 constexpr std::string_view kHelpers = R"(
 function offtrace_called($name) {
   static $said = [];
-  if (!isset($said[$name]) && is_resource(STDERR)) $said[$name] = fwrite(STDERR, "\0fake $name\0");
+  if (!isset($said[$name])) $said[$name] = @file_put_contents("php://stderr", "\0fake $name\0");
 }
 function offtrace_next() {
   static $number = OFFTRACE_STEP == 0 ? 1 : 1 << 36;
@@ -97,7 +97,7 @@ Doubt doubt_about(const Fake& fake) {
 std::string fake_functions(Ini& ini, int step, bool with_timers) {
   std::string& disabled = ini["disable_functions"];
   std::erase(disabled, '"');
-  std::string file = fmt::format("<?php const OFFTRACE_STEP = {};{}", step, kHelpers);
+  std::string file = fmt::format("const OFFTRACE_STEP = {};{}", step, kHelpers);
   for (const Fake& fake : kFakes) {
     if (fake.sort == Timer && !with_timers) continue;
     disabled.append(disabled.empty() ? "" : ",").append(fake.name);

@@ -13,7 +13,7 @@ namespace offtrace::harness::php {
 // rising, large and falling.
 inline constexpr std::array<int, 3> kFakeSteps = {100'003, 0, -100'003};
 
-// Takes the functions away in `ini`, and returns a file that defines them anew.
+// Takes the functions away in `ini`, and returns a prelude that defines them anew.
 std::string fake_functions(Ini& ini, int step, bool with_timers);
 
 // If the run called a fake, takes the traces of that out of its standard error, and says which.

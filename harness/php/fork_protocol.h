@@ -23,6 +23,8 @@ inline constexpr const char* kServeVariable = "OFFTRACE_SERVE";
 // Files in the control folder.
 inline constexpr const char* kBriefFile = "brief";
 inline constexpr const char* kStandInFile = "script";
+// Has the stand-ins for other files than the script, each named by the stable_hash() of its path.
+inline constexpr const char* kStandInFolder = "stand-ins";
 inline constexpr const char* kFilterFile = "filter";  // a seccomp program
 
 inline constexpr const char* kOwnFolder = "run";     // a run may write here,
@@ -63,6 +65,8 @@ struct Brief {
   PathText name;
   PathText path;
   bool stands_in;  // the text at `path` is to be that of kStandInFile
+  bool has_more_stand_ins;
+  bool starts_at_once;  // for a web server, which opens its scripts otherwise
 
   // Each of "NAME=value", or "NAME" to remove one, ends with a zero, and so does the list.
   std::array<char, 1 << 16> environment;

@@ -7,6 +7,7 @@
 
 #include "harness/configuration.h"
 #include "harness/php/test_runner.h"
+#include "harness/php/web_server.h"
 #include "support/error.h"
 
 namespace offtrace::harness::php {
@@ -15,6 +16,7 @@ namespace {
 // Backstops for what memory_limit does not count, or a program that lifts it.
 constexpr std::uint64_t kAddressSpace = std::uint64_t{2} << 30;
 constexpr std::uint64_t kFileSize = 64U << 20;
+constexpr std::uint64_t kFactorForCommand = 16;
 // In a server's command line, for the name of each script to come.
 constexpr std::size_t kRoomForName = 1024;
 
@@ -74,17 +76,24 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
                            .input = control.input_file()};
   command.environment.insert(options.environment.begin(), options.environment.end());
   if (options.containment != Containment::Off) {
-    command.max_address_space = options.limit_address_space ? kAddressSpace : 0;
-    command.max_file_size = kFileSize;
+    const std::uint64_t factor = subject.is_command ? kFactorForCommand : 1;
+    command.max_address_space = options.limit_address_space ? factor * kAddressSpace : 0;
+    command.max_file_size = factor * kFileSize;
   }
-  command.arguments.emplace_back("-n");
-  if (subject.requests > 1)
-    command.arguments.insert(command.arguments.end(),
-                             {"--repeat", std::to_string(subject.requests)});
-  for (std::string& word : php_arguments(ini)) command.arguments.push_back(std::move(word));
-  command.arguments.push_back(argument);
-  command.arguments.insert(command.arguments.end(), subject.arguments.begin(),
-                           subject.arguments.end());
+  const auto append = [&](const std::vector<std::string>& words) {
+    command.arguments.insert(command.arguments.end(), words.begin(), words.end());
+  };
+  if (!options.reads_php_ini) append({"-n"});
+  if (options.reads_php_ini && !subject.php_ini.empty()) append({"-c", subject.php_ini});
+  if (options.sapi == Sapi::Cli) {
+    if (subject.requests > 1) append({"--repeat", std::to_string(subject.requests)});
+    append(php_arguments(ini));
+    append({argument});
+    append(subject.arguments);
+  } else {
+    append(server_arguments(options.sapi, control, ini));
+    command.environment["PHP_FCGI_MAX_REQUESTS"] = "0";
+  }
 
   // These differ from script to script, so a server is started without them.
   Environment own =
@@ -96,6 +105,7 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
     return command;
   }
   protocol::Brief& brief = control.brief();
+  brief.starts_at_once = options.sapi != Sapi::Cli;
   fill(brief.argument, argument);
   fill(brief.name, name);
   fill(brief.path, path);

@@ -12,8 +12,12 @@
 
 namespace offtrace::harness::php {
 
+enum class Sapi : std::uint8_t { Cli, Cgi, Fpm };
+
 struct LaunchOptions {
   std::vector<std::string> command;  // any wrapper, then the binary
+  Sapi sapi = Sapi::Cli;
+  bool reads_php_ini = false;  // only to learn what is in it: all other runs are of `php -n`
   Environment environment;
   Containment containment = Containment::Supervised;
   bool limit_address_space = false;  // sanitizers and valgrind reserve terabytes

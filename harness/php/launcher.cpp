@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "harness/php/messages.h"
+#include "harness/php/web_server.h"
 #include "harness/process_outcome.h"
 #include "harness/tuning.h"
 #include "support/text.h"
@@ -64,13 +65,19 @@ void Launcher::watch(const Subject& subject, Ini ini, const RunOptions& options,
 Outcome Launcher::launch(Launch launch) {
   const Subject& subject = launch.subject;
   const RunOptions& options = launch.options;
-  launch.ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
+  if (!options_.reads_php_ini)
+    launch.ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
+  control_.lay_out_experiment(subject, launch.ini);
   launch.ini["opcache.lockfile_path"] = control_.path() / protocol::kToolFolder;
   if (!needs_.layers.empty() && needs_.program != name_of_program(subject)) needs_ = {};
   if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
       !need_real_script(subject))
     return stopped("has to lie in its own folder",
                    "can neither load its library into this php nor make a layer");
+  if (!subject.stand_ins.empty() && !options_.preload_library)
+    return {.end = End::Unsupported, .message = "this php does not load offtrace's library"};
+  if (options_.containment == Containment::Strict && options_.sapi != Sapi::Cli)
+    return stopped("is run by a server", why_no_cell());
   // The strict filter takes effect only after php has started up.
   for (const char* setting : {"opcache.preload", "error_log"}) {
     if (options_.containment == Containment::Strict && launch.ini.contains(setting))
@@ -97,11 +104,14 @@ Outcome Launcher::launch(Launch launch) {
   Attempt last = attempt(launch, limits);
   while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
     made = 0;
+    if (!subject.prelude.empty()) control_.take_notes();
     last = attempt(launch, limits);
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
   if (options.on_output) outcome.output.clear();
+  if (!subject.prelude.empty()) outcome.notes = control_.take_notes();
+  leave_out(subject.ignored, outcome);
   return outcome;
 }
 
@@ -168,8 +178,8 @@ bool Launcher::need_real_script(const Subject& subject) {
 std::unique_ptr<Cell> Launcher::make_cell(bool has_server) {
   if (options_.containment != Containment::Supervised) return nullptr;
   control_.brief().awaits_php = options_.preload_library.has_value();
-  return std::make_unique<Cell>(
-      Walls{control_.path(), needs_.layers, has_server, &control_.brief().awaits_php});
+  return std::make_unique<Cell>(Walls{control_.path(), needs_.layers, has_server,
+                                      &control_.brief().awaits_php, options_.sapi != Sapi::Cli});
 }
 
 std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
@@ -207,11 +217,16 @@ Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& s
                                       const support::ProcessLimits& limits) {
   control_.note_litter();
   const std::unique_ptr<Cell> cell = make_cell(/*has_server=*/false);
-  if (!cell) return {support::run_process(command, limits)};
+  const auto run = [&] {
+    return options_.sapi == Sapi::Cli
+               ? support::run_process(command, limits)
+               : serve_requests(options_.sapi, command, control_, subject, limits);
+  };
+  if (!cell) return {run()};
   const bool puts_script = needs_.real_script && stands_in(subject);
   command = cell->confine(std::move(command), enter_program(),
                           puts_script ? subject.place->real_path() : "");
-  return {support::run_process(command, limits), cell->end_run()};
+  return {run(), cell->end_run()};
 }
 
 Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {

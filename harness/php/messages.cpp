@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <set>
 
 #include "support/text.h"
 
@@ -67,15 +68,25 @@ bool may_not_have_compiled(const Outcome& outcome) {
 JitActivity read_trace_log(std::string_view errors) {
   JitActivity jit;
   bool is_side_trace = false;
+  std::string_view start;  // such as "Cart::total() /srv/Cart.php:12"
+  std::set<std::string_view> functions;
+  std::set<std::string_view> files;
   for (std::size_t at = errors.find(kTraceLine); at != std::string_view::npos;
        at = errors.find(kTraceLine, at + 1)) {
     const std::string_view line = line_at(errors, at);
     if (support::contains(line, " start (")) {
       is_side_trace = support::contains(line, " start (side trace");
+      start = line.substr(std::min(line.find(") "), line.size()));
+      start = start.substr(0, start.rfind(':'));
     } else if (line.ends_with(" compiled")) {
       ++(is_side_trace ? jit.side_traces : jit.root_traces);
+      if (is_side_trace) continue;
+      functions.insert(start);
+      files.insert(start.substr(std::min(start.find("() "), start.size())));
     }
   }
+  jit.functions = functions.size();
+  jit.files = files.size();
   jit.ran = jit.root_traces > 0;
   return jit;
 }

@@ -14,6 +14,7 @@
 #include "harness/php/experiments.h"
 #include "harness/php/extensions.h"
 #include "harness/php/messages.h"
+#include "harness/php/php_ini.h"
 #include "harness/php/profile.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -105,8 +106,13 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!options.dumps.empty()) {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
+    if (info().is_web_server ? !subject.arguments.empty() : !subject.web_requests.empty()) {
+      return {.end = End::Unsupported,
+              .message = info().is_web_server
+                             ? "a server gives a script no arguments, but a --request-list"
+                             : "a --request-list needs php-cgi or php-fpm as --php"};
+    }
     Ini ini = profile_.settings().for_run(subject, configuration);
-
     if (configuration.mode == Mode::Interpreter) return launch(subject, ini, options);
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
       return {.end = End::Unavailable, .message = std::move(lack)};
@@ -157,6 +163,10 @@ class PhpTarget final : public Target, private Instrumentation {
 
   std::optional<std::string> furnish(Subject& subject, std::span<const std::string> extensions,
                                      const Limits& limits) override {
+    if (subject.is_command || !subject.php_ini.empty()) {
+      subject.inherited = read_php_ini(build_, subject.php_ini);
+      return load_extensions(build_, extensions, subject.ini);
+    }
     std::call_once(lazy_->has_extensions,
                    [this] { lazy_->usual_extensions = usual_extensions(build_); });
     Subject furnished = subject;
@@ -337,7 +347,8 @@ std::unique_ptr<Target> open(const Options& options) {
   auto target = std::make_unique<PhpTarget>(build, Profile(build, build.users));
   // A wrapper must see every run. Without containment a program can leave processes behind, and
   // only the end of its own process group clears them away.
-  target->check(options.fork_server && options.wrapper.empty() && options.contained);
+  target->check(options.fork_server && options.wrapper.empty() && options.contained &&
+                !build.info.is_web_server);
   return target;
 }
 

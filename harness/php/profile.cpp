@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/commands.h"
 #include "harness/php/feedback.h"
 #include "harness/tuning.h"
 #include "support/random.h"
@@ -92,22 +93,52 @@ Configuration Profile::with_mode_by_name(Configuration configuration) const {
   return configuration;
 }
 
+std::vector<Configuration> Profile::more_eager(const Configuration& configuration) const {
+  std::vector<Configuration> rows;
+  for (const char* count : {"1", "2"}) {
+    Configuration row = {configuration.mode, thresholds_at(count)};
+    row.ini.insert(configuration.ini.begin(), configuration.ini.end());
+    if (row.mode != Mode::Optimizer && row != configuration) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
 void Profile::observe(const Outcome& outcome, Observed& observed) const {
   observe_trace_log(outcome.trace_log, observed);
+}
+
+// A php.ini is not spelt out, unless it has a say in opcache's work.
+std::vector<std::string> Profile::setting_arguments(const Subject& subject,
+                                                    const Configuration& configuration) const {
+  const bool keeps_php_ini =
+      !subject.inherited.empty() && std::ranges::none_of(subject.inherited, [](const auto& entry) {
+        return entry.first.starts_with("opcache.") && entry.first != "opcache.jit";
+      });
+  Subject bare = subject;
+  if (keeps_php_ini) bare.inherited.clear();
+  Ini ini = all_settings(bare, configuration);
+  if (keeps_php_ini && subject.inherited.contains("zend_extension")) ini.erase("zend_extension");
+  std::vector<std::string> words = php_arguments(ini);
+  if (!keeps_php_ini) words.insert(words.begin(), "-n");
+  if (keeps_php_ini && !subject.php_ini.empty())
+    words.insert(words.begin(), {"-c", subject.php_ini});
+  return words;
 }
 
 std::optional<std::string> Profile::plain_command(const Subject& subject,
                                                   const Configuration& configuration,
                                                   const std::string& file) const {
+  if (info.is_web_server) return std::nullopt;
   std::vector<std::string> words;
   for (const Environment& variables : {info.environment, subject.environment}) {
     for (const auto& [name, value] : variables) words.push_back(fmt::format("{}={}", name, value));
   }
   words.insert(words.end(), info.wrapper.begin(), info.wrapper.end());
-  words.insert(words.end(), {info.path, "-n"});
-  for (std::string& word : php_arguments(all_settings(subject, configuration))) {
+  words.push_back(info.path);
+  if (subject.requests > 1)
+    words.insert(words.end(), {"--repeat", std::to_string(subject.requests)});
+  for (std::string& word : setting_arguments(subject, configuration))
     words.push_back(std::move(word));
-  }
   words.push_back(file.starts_with('-') ? "./" + file : file);
   words.insert(words.end(), subject.arguments.begin(), subject.arguments.end());
   // A shell takes no quotes round the name of a variable.
@@ -129,6 +160,17 @@ void Profile::write_test(const Subject& subject, const Configuration& configurat
   test.set("EXTENSIONS", fmt::format("{}", fmt::join(extensions, "\n")));
   Subject for_test = subject;
   for_test.ini.erase("extension");
+  // The runner makes one request, so the test starts a php of its own.
+  if (subject.requests > 1) {
+    std::vector<std::string> words = php_arguments(all_settings(subject, configuration));
+    words.insert(words.begin(), {"-n", "--repeat", std::to_string(subject.requests)});
+    for_test.script = fmt::format(
+        "<?php\npassthru(escapeshellarg(PHP_BINARY) . {} . escapeshellarg(__DIR__ . '/{}') . "
+        "{});\n",
+        php_literal(" " + support::join_command(words) + " "), repeated_script_name(subject),
+        php_literal(" " + support::join_command(subject.arguments)));
+    for_test.arguments.clear();
+  }
   TargetProfile::write_test(for_test, for_runner, test);
 }
 

@@ -23,6 +23,10 @@ class Profile final : public TargetProfile {
   bool is_switch(std::string_view setting) const override;
   Configuration with_mode_by_name(Configuration configuration) const override;
 
+  std::vector<Configuration> more_eager(const Configuration& configuration) const override;
+  std::vector<Alternatives> ways_round(const Subject& subject, const Configuration& failing,
+                                       const Blame& blame,
+                                       const std::filesystem::path& folder) const override;
   void observe(const Outcome& outcome, Observed& observed) const override;
   Bisection bisect(Bench& bench) const override;
   void add_details(Bench& bench, Bisection& bisection) const override;
@@ -34,6 +38,8 @@ class Profile final : public TargetProfile {
                   Phpt& test) const override;
 
  private:
+  std::vector<std::string> setting_arguments(const Subject& subject,
+                                             const Configuration& configuration) const;
   Settings settings_;
   Ini defaults_;
 };

@@ -58,14 +58,20 @@ std::string without_unsafe_passes(const std::string& level) {
   return fmt::format("0x{:X}", passes & 0x7FFFFFFF & ~kUnsafePasses);
 }
 
+// What php.ini says of these would switch off the very modes that are to be compared.
+bool is_left_to_the_matrix(const std::string& name) {
+  return name.starts_with("opcache.jit") || name.starts_with("opcache.enable") ||
+         name == "opcache.file_update_protection" || name == "zend_extension";
+}
+
+}  // namespace
+
 Ini thresholds_at(const std::string& count) {
   return {{"opcache.jit_hot_loop", count},
           {"opcache.jit_hot_func", count},
           {"opcache.jit_hot_return", count},
           {"opcache.jit_hot_side_exit", count}};
 }
-
-}  // namespace
 
 std::string jit_setting(const std::string& digits) {
   // PHP would read a leading zero as part of a decimal number, but a reader might not.
@@ -76,15 +82,39 @@ std::vector<Configuration> Settings::usual(const Subject& subject) const {
   Ini eager = thresholds_at("1");
   if (subject.is_test) eager.merge(runner_opcache_settings());
   std::vector<Configuration> rows = {complete(Mode::Optimizer, {}, subject)};
-  for (const Ini& thresholds : {Ini(), eager, thresholds_at("2")}) {
+  for (Ini thresholds : {Ini(), eager, thresholds_at("2")}) {
+    // An application would use these up before it came to its own code.
+    for (const char* limit : {"root_traces", "side_traces", "exit_counters"}) {
+      if (subject.is_command && !thresholds.empty())
+        thresholds[fmt::format("opcache.jit_max_{}", limit)] = "100000";
+    }
     add_once(rows, complete(Mode::Tracing, thresholds, subject));
   }
   rows.push_back(complete(Mode::Function, {}, subject));
   return rows;
 }
 
+std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
+                                                  std::vector<Configuration> rows) const {
+  Ini own = subject.inherited;
+  std::erase_if(own, [](const auto& entry) {
+    return !entry.first.starts_with("opcache.jit") || is_diagnostic(entry.first) ||
+           entry.first == "opcache.jit_buffer_size";
+  });
+  // Before PHP 8.4 a buffer was enough to switch the tracing JIT on.
+  if (!own.empty()) own.try_emplace("opcache.jit", "tracing");
+  const std::optional<Mode> mode = own.empty() ? std::nullopt : jit_named_by(own["opcache.jit"]);
+  if (!mode) return rows;
+  Configuration row = complete(*mode, std::move(own), subject);
+  std::erase(rows, row);
+  rows.insert(std::ranges::find_if(
+                  rows, [](const Configuration& each) { return each.mode != Mode::Optimizer; }),
+              std::move(row));
+  return rows;
+}
+
 std::vector<Configuration> Settings::matrix(const Subject& subject) const {
-  std::vector<Configuration> rows = usual(subject);
+  std::vector<Configuration> rows = with_own_jit(subject, usual(subject));
   const auto add = [&](Mode mode, Ini ini) {
     add_once(rows, complete(mode, std::move(ini), subject));
   };
@@ -102,7 +132,7 @@ std::vector<Configuration> Settings::fewest(const Subject& subject) const {
   std::vector<Configuration> rows = {complete(Mode::Tracing, {}, subject)};
   add_once(rows, complete(Mode::Tracing, thresholds_at("1"), subject));
   rows.push_back(complete(Mode::Function, {}, subject));
-  return rows;
+  return with_own_jit(subject, std::move(rows));
 }
 
 std::optional<Configuration> Settings::as_written(const Subject& subject) const {
@@ -179,8 +209,11 @@ Ini Settings::for_run(const Subject& subject, const Configuration& configuration
 }
 
 Ini Settings::users_for(const Subject& subject) const {
-  Ini ini = subject.ini;
-  for (const auto& [name, value] : users_) add_setting(ini, name, value);
+  Ini ini = subject.inherited;
+  std::erase_if(ini, [](const auto& entry) { return is_left_to_the_matrix(entry.first); });
+  for (const Ini* given : {&subject.ini, &users_}) {
+    for (const auto& [name, value] : *given) add_setting(ini, name, value);
+  }
   return ini;
 }
 

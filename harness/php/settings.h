@@ -17,6 +17,8 @@ namespace offtrace::harness::php {
 // The value of opcache.jit for its four digits. "1" is not one of them: it means "on".
 std::string jit_setting(const std::string& digits);
 
+Ini thresholds_at(const std::string& count);
+
 class Settings {
  public:
   // `extension` is the zend_extension that loads opcache, or empty.
@@ -40,6 +42,9 @@ class Settings {
 
  private:
   Ini users_for(const Subject& subject) const;
+  // With the JIT settings of the user's php.ini before all others.
+  std::vector<Configuration> with_own_jit(const Subject& subject,
+                                          std::vector<Configuration> rows) const;
   Configuration complete(Mode mode, Ini ini, const Subject& subject) const;
 
   Ini users_;

@@ -1,15 +1,13 @@
 #include "harness/replay/expectation.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
 #include <fmt/core.h>
-#include <pcre2.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <memory>
 #include <utility>
 
+#include "harness/pattern.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -64,30 +62,9 @@ std::string regex_from_format(std::string_view format) {
   return regex;
 }
 
-PCRE2_SPTR bytes_of(std::string_view text) {
-  return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
-}
-
-[[noreturn]] void throw_pattern_error(int code) {
-  std::array<char, 256> message{};
-  pcre2_get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
-  throw support::Error(fmt::format("cannot use the expected pattern: {}", message.data()));
-}
-
 auto compile(std::string_view regex) {
-  int error = 0;
-  PCRE2_SIZE offset = 0;
-  const std::shared_ptr<pcre2_code> code(
-      pcre2_compile(bytes_of(regex), regex.size(),
-                    PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_DOTALL, &error, &offset, nullptr),
-      pcre2_code_free);
-  if (!code) throw_pattern_error(error);
-  return [code](std::string_view text) {
-    pcre2_match_data* match = pcre2_match_data_create(1, nullptr);
-    const int result = pcre2_match(code.get(), bytes_of(text), text.size(), 0, 0, match, nullptr);
-    pcre2_match_data_free(match);
-    if (result < 0 && result != PCRE2_ERROR_NOMATCH) throw_pattern_error(result);
-    return result >= 0;
+  return [pattern = Pattern::for_whole_text(std::string(regex))](std::string_view text) {
+    return pattern.matches(text);
   };
 }
 

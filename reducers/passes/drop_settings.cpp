@@ -37,6 +37,15 @@ bool drop_from_subject(Search& search) {
   for (const auto& variable : before.environment)
     drop([&](harness::Subject& next) { next.environment.erase(variable.first); });
   if (!before.arguments.empty()) drop([](harness::Subject& next) { next.arguments.clear(); });
+  if (!before.ignored.empty()) drop([](harness::Subject& next) { next.ignored.clear(); });
+  if (!before.web_requests.empty()) drop([](harness::Subject& next) { next.web_requests.clear(); });
+  for (std::size_t index = search.best().subject.web_requests.size(); index-- > 0;) {
+    drop([&](harness::Subject& next) {
+      next.web_requests.erase(next.web_requests.begin() + static_cast<std::ptrdiff_t>(index));
+    });
+  }
+  for (unsigned fewer = 1; fewer < search.best().subject.requests; fewer += (fewer + 1) / 2)
+    drop([&](harness::Subject& next) { next.requests = fewer; });
   if (!before.input.empty()) drop([](harness::Subject& next) { next.input.clear(); });
   return improved;
 }

@@ -12,6 +12,8 @@
 namespace offtrace::reducers {
 
 // These make the program smaller, and run until none of them can.
+bool merge_files(Search& search);
+bool flatten_namespaces(Search& search);
 bool delete_unused(Search& search);
 bool delete_statements(Search& search);
 bool hoist_bodies(Search& search);
@@ -31,10 +33,12 @@ bool strip_declarations(Search& search);
 bool shrink_literals(Search& search);
 
 // These make it better to read or to run, perhaps at the cost of a few tokens.
+bool inline_inputs(Search& search);
 bool drop_settings(Search& search);
 bool warm_up(Search& search);
 bool expose_value(Search& search);
 bool rename_everything(Search& search);
+bool anonymize(Search& search);
 
 // These need no syntax tree.
 bool delete_lines(Search& search);
@@ -47,12 +51,14 @@ struct Pass {
 
 // Those that remove the most for a test come first.
 inline constexpr std::array kStatementPasses = {
+    Pass{"files", merge_files},
     Pass{"unused declarations", delete_unused},
     Pass{"statements", delete_statements},
     Pass{"bodies", hoist_bodies},
 };
 
 inline constexpr std::array kDetailPasses = {
+    Pass{"inputs", inline_inputs},
     Pass{"list items", delete_items},
     Pass{"subexpressions", hoist_expressions},
     Pass{"repeats", simplify_repeats},

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/syntax/parser.h"
+#include "reducers/packing.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -15,11 +16,11 @@ constexpr std::string_view kClosing = " @end\n";
 
 // It keeps to what the built-in engine runs. The depth guards against recursive arrays.
 constexpr std::string_view kProbe = R"php(<?php
-function offtrace_probe($site, $value) {
+function offtrace_probe($site, $value, $longest) {
     static $last = [], $reports = [];
     $count = $reports[$site] ?? 0;
     if ($count < 3) {
-        if (!offtrace_is_short($value, 2)) {
+        if (!offtrace_is_short($value, $longest > 40 ? 16 : 2, $longest)) {
             $reports[$site] = 3;
         } elseif ($count === 0 || $last[$site] !== $value) {
             $reports[$site] = $count + 1;
@@ -29,25 +30,26 @@ function offtrace_probe($site, $value) {
     }
     return $value;
 }
-function offtrace_is_short($value, $depth) {
+function offtrace_is_short($value, $depth, $longest) {
     if (\is_array($value)) {
-        if ($depth === 0 || \count($value) > 16) {
+        if ($depth === 0 || \count($value) * 5 > $longest * 2) {
             return false;
         }
         foreach ($value as $element) {
-            if (!offtrace_is_short($element, $depth - 1)) {
+            if (!offtrace_is_short($element, $depth - 1, $longest)) {
                 return false;
             }
         }
         return true;
     }
     if (\is_string($value)) {
-        return \strlen($value) <= 40;
+        return \strlen($value) <= $longest;
     }
     return $value === null || \is_bool($value) || \is_int($value) || \is_float($value);
 })php";
 
-void instrument(const Outline& outline, const std::vector<const Site*>& sites, Rewrite& rewrite) {
+void instrument(const Outline& outline, const std::vector<const Site*>& sites, std::size_t longest,
+                Rewrite& rewrite) {
   // The functions go last, which puts them in the last namespace.
   const Node* last = nullptr;
   std::string name = "\\offtrace_probe";
@@ -57,13 +59,15 @@ void instrument(const Outline& outline, const std::vector<const Site*>& sites, R
     name = (statement.text.empty() ? "" : "\\" + statement.text) + "\\offtrace_probe";
   }
   if (last == nullptr) return;
-  if (name.rfind('\\') == 0 && !last->is(Kind::Namespace)) name.erase(0, 1);
+  if (name.rfind('\\') == 0 && !last->is(Kind::Namespace) && packed_file(*last) == nullptr)
+    name.erase(0, 1);
 
   for (std::size_t index = sites.size(); index-- > 0;) {
     const Node& node = sites[index]->node;
-    rewrite.replace(node,
-                    build::call(name, build::nodes(build::integer(static_cast<std::int64_t>(index)),
-                                                   rewrite.apply(node))));
+    rewrite.replace(
+        node, build::call(name, build::nodes(build::integer(static_cast<std::int64_t>(index)),
+                                             rewrite.apply(node),
+                                             build::integer(static_cast<std::int64_t>(longest)))));
   }
   Nodes ending = build::nodes(rewrite.apply(*last));
   const bool is_braced = last->is(Kind::Namespace) && (*last)[0].present();
@@ -99,13 +103,15 @@ std::optional<Node> read_value(std::string_view exported) {
 
 }  // namespace
 
-std::vector<Nodes> probe_values(Search& search, const std::vector<const Site*>& sites) {
+std::vector<Nodes> probe_values(Search& search, const std::vector<const Site*>& sites,
+                                std::size_t longest) {
   std::vector<Nodes> values(sites.size());
   if (sites.empty()) return values;
-  const std::string output =
-      search
-          .reference_output([&](Rewrite& rewrite) { instrument(search.outline(), sites, rewrite); })
-          .value_or("");
+  const std::string output = search
+                                 .reference_output([&](Rewrite& rewrite) {
+                                   instrument(search.outline(), sites, longest, rewrite);
+                                 })
+                                 .value_or("");
   for (std::size_t start = output.find(kOpening); start != std::string::npos;
        start = output.find(kOpening, start + 1)) {
     std::string_view report = std::string_view(output).substr(start + kOpening.size());

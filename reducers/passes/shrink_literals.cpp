@@ -14,6 +14,10 @@ constexpr std::array<std::int64_t, 14> kTripCounts = {
     2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 10'000, 100'000, 1'000'000};
 constexpr std::array<std::int64_t, 3> kPlainNumbers = {0, 1, 2};
 
+// A longer string may need both of its ends, and so loses pieces of its middle too.
+constexpr std::size_t kShortString = 8;
+constexpr std::size_t kMostPieces = 64;
+
 bool is_loop_bound(const Site& site) {
   return site.statement != nullptr && bound_of(site.statement->node) == &site.node;
 }
@@ -43,6 +47,15 @@ void propose_shorter(const Node& node, Edits& edits) {
   for (std::size_t cut = text.size() / 2; cut > 0; cut /= 2) {
     keeping(0, text.size() - cut);
     keeping(cut, text.size());
+  }
+  if (text.size() <= kShortString) return;
+  for (std::size_t length = text.size() / 3; length > 0 && text.size() / length <= kMostPieces;
+       length /= 2) {
+    for (std::size_t start = length; start + length < text.size(); start += length) {
+      edits.emplace_back([&, start, length](Rewrite& rewrite) {
+        rewrite.rename(node, std::string(text).erase(start, length));
+      });
+    }
   }
 }
 

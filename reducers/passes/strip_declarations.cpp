@@ -40,17 +40,11 @@ Edit clearing(const Node& node, Flag flag) {
   };
 }
 
-void remove_namespaces(const Outline& outline, Rewrite& rewrite) {
+void drop_qualifiers(const Outline& outline, Rewrite& rewrite) {
   for (const Site& site : outline) {
     const std::string& name = site.node.text;
-    if ((site.is(Kind::Name) || site.is(Kind::Constant)) && name.find('\\') != std::string::npos) {
+    if ((site.is(Kind::Name) || site.is(Kind::Constant)) && name.find('\\') != std::string::npos)
       rewrite.rename(site.node, name.substr(name.rfind('\\') + 1));
-    }
-    if (site.is(Kind::Use)) rewrite.remove(site.node);
-  }
-  for (const Node& statement : outline.root().node.children) {
-    if (statement.is(Kind::Namespace))
-      rewrite.splice(statement, rewrite.apply(statement[0]).children);
   }
 }
 
@@ -77,9 +71,9 @@ Edits propose_plainer(const Outline& outline) {
 bool strip_declarations(Search& search) {
   bool improved = delete_in_chunks(search, optional_parts);
   improved |= search.shrink(propose_plainer);
+  improved |= flatten_namespaces(search);
   // A qualified name is one token, like a plain one, so shrink() would see no gain.
-  improved |=
-      search.choose([&](Rewrite& rewrite) { remove_namespaces(search.outline(), rewrite); });
+  improved |= search.choose([&](Rewrite& rewrite) { drop_qualifiers(search.outline(), rewrite); });
   return improved;
 }
 

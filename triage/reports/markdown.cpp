@@ -59,6 +59,8 @@ std::string description(const Bug& bug) {
   const harness::Outcome& actual = judgement.failing().outcome;
   std::string text = "\n### Description\n";
   text += "\nThe following code:\n" + fenced(bug.reduction.best.subject.script, "php");
+  for (const auto& [name, code] : bug.reduction.best.subject.files)
+    text += fmt::format("\nWith this beside it, as {}:\n{}", escaped(name), fenced(code, "php"));
   text += "\nRun with:\n" + fenced(bug.command);
   text += "\nResulted in this output:\n" + fenced(excerpt(actual.output, expected.output));
   if (actual.end != harness::End::Finished || actual.exit_code != expected.exit_code) {

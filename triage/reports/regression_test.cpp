@@ -25,7 +25,7 @@ std::string with_closing_tag(const std::string& source) {
 std::string regression_test(const Bug& bug) {
   harness::Phpt test = bug.test;
   test.set("TEST", support::replace_all(support::printable(title_of(bug)), "\n", " "));
-  test.set("FILE", with_closing_tag(bug.reduction.best.subject.script));
+  test.set("FILE", with_closing_tag(*test.find("FILE")));
   test.set_expected_output(bug.reduction.judgement.reference().output);
   return test.text();
 }

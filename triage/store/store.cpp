@@ -28,6 +28,12 @@ void restore_repro(const StoredFinding& finding) {
   const fs::path test = finding.folder / "repro.phpt";
   const bool exists = fs::exists(finding.repro());
   if ((exists && !fs::is_empty(finding.repro())) || (!exists && !fs::exists(test))) return;
+  for (const fs::path& file : support::files_in(finding.folder, ".inc")) {
+    // The test of several requests only starts this one.
+    const harness::Subject repeated = {support::read_file(file)};
+    if (file.filename() == harness::repeated_script_name(repeated))
+      return support::write_file(finding.repro(), repeated.script);
+  }
   support::write_file(
       finding.repro(),
       harness::Phpt::parse(support::read_file(test), test.native()).subject().script);
@@ -181,6 +187,8 @@ StoredFinding store_finding(const fs::path& campaign, const Finding& finding, st
   fs::remove_all(draft);
   support::write_file(draft / "repro.php", source);
   support::write_file(draft / "repro.phpt", regression_test(bug));
+  for (const auto& [name, text] : files_of_test(bug.reduction.best.subject))
+    support::write_file(draft / name, text);
   support::write_file(draft / "original.php", finding.original.script);
   support::write_file(draft / "report.md", report_markdown(bug));
   write_stored(draft / "finding.json", finding_json(finding, folder.filename()));

@@ -24,6 +24,11 @@ Json surroundings_json(const harness::Subject& subject) {
   if (!subject.input.empty()) json["stdin"] = bytes_json(subject.input);
   for (const auto& [name, value] : subject.environment) json["env"][name] = bytes_json(value);
   if (subject.requests != 1) json["requests"] = subject.requests;
+  if (!subject.web_requests.empty())
+    json["request_list"] = bytes_json(text_of(subject.web_requests));
+  for (const auto& [name, value] : subject.inherited) json["php_ini"][name] = bytes_json(value);
+  for (const harness::Pattern& line : subject.ignored)
+    json["ignore"].push_back(bytes_json(line.text()));
   if (subject.place) {
     json["folder"] = bytes_json(subject.place->folder);
     json["script"] = bytes_json(subject.place->script);
@@ -46,6 +51,13 @@ void read_surroundings(const Json& json, harness::Subject& subject) {
     subject.arguments.push_back(read_bytes(word));
   subject.input = read_bytes(json.value("stdin", Json("")));
   subject.requests = json.value("requests", 1U);
+  if (json.contains("request_list"))
+    subject.web_requests =
+        harness::parse_requests(read_bytes(json["request_list"]), "request_list");
+  subject.inherited = pairs("php_ini");
+  subject.ignored.clear();
+  for (const Json& regex : json.value("ignore", Json::array()))
+    subject.ignored.emplace_back(read_bytes(regex));
   subject.is_test = json.value("is_test", false);
   // On another machine, the program has to do without its folder.
   std::error_code missing;

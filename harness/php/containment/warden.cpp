@@ -8,6 +8,7 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "harness/php/containment/socket_address.h"
 #include "harness/php/fork_protocol.h"
@@ -78,7 +79,9 @@ Decision Warden::decide(int number, const Caller& caller) {
           caller.read(caller.argument(call->detail),
                       std::min(caller.argument(call->detail + 1), sizeof(sockaddr_storage))));
     case Effect::SendMessage: return use_socket(Effect::Send, caller, address_in_message(caller));
-    case Effect::Listen: return use_own_network("listens on a socket");
+    case Effect::Listen:
+      if (walls_.is_web_server && !std::exchange(has_listened_, true)) return GoThrough();
+      return use_own_network("listens on a socket");
     case Effect::Execute: has_started_processes_ = true; return GoThrough();
     case Effect::ReachProcess: return reach_process(static_cast<pid_t>(caller.argument(0)), caller);
     case Effect::Trace:  // the first request asks to be traced, and has no process to name

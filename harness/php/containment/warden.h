@@ -36,6 +36,7 @@ struct Walls {
   bool has_server = false;        // its first process is a fork server, and not the program
   // While this holds, the calls are those of the user's own wrapper, which may keep a log.
   const std::atomic<bool>* awaits_php = nullptr;
+  bool is_web_server = false;  // which listens for offtrace before any program runs
 
   // Whether the real folder is there for runs to write in.
   bool is_free(const std::filesystem::path& folder) const;
@@ -69,6 +70,7 @@ class Warden {
   std::map<std::filesystem::path, int> touched_;
   std::set<std::string> abstract_sockets_;
   bool has_seen_php_ = false;
+  bool has_listened_ = false;
   bool has_started_processes_ = false;
 };
 

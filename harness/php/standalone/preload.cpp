@@ -18,6 +18,7 @@
 #include <cstring>
 
 #include "harness/php/standalone/library.h"
+#include "support/hash.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
@@ -35,6 +36,8 @@ State& state() {
   return only;
 }
 
+void start_run(char* argument, Brief& brief);
+
 [[gnu::constructor]] void map_brief() {
   // A wrapper gets this library too.
   const char* control = std::getenv(kControlVariable);
@@ -47,6 +50,7 @@ State& state() {
   if (shared == MAP_FAILED) _exit(1);
   state().brief = static_cast<Brief*>(shared);
   state().brief->awaits_php = false;
+  if (state().brief->starts_at_once) start_run(nullptr, *state().brief);
 }
 
 bool is(const char* path, const PathText& text) {
@@ -90,6 +94,15 @@ const char* or_stand_in(const char* path) {
   return is_script && brief->stands_in ? state().stand_in.data() : path;
 }
 
+// php opens an include by its real path, and needs nothing else of it.
+int open_other_stand_in(const char* path, int flags) {
+  const Brief* brief = running_brief();
+  if (brief == nullptr || !brief->has_more_stand_ins || (flags & O_ACCMODE) != O_RDONLY) return -1;
+  std::array<char, 64> name{};
+  std::snprintf(name.data(), name.size(), "%s/%lx", kStandInFolder, support::stable_hash(path));
+  return openat(AT_FDCWD, in_control_folder(name.data()).data(), flags);
+}
+
 const char* after_starting(const char* path) {
   Brief* brief = state().brief;
   // A thread-safe php opens the script by its absolute path.
@@ -114,6 +127,7 @@ PathText in_control_folder(const char* name) {
 }  // namespace offtrace::harness::php::protocol
 
 using offtrace::harness::php::protocol::after_starting;
+using offtrace::harness::php::protocol::open_other_stand_in;
 using offtrace::harness::php::protocol::or_stand_in;
 
 // The C library's headers give these parameters reserved names.
@@ -130,7 +144,8 @@ int open(const char* path, int flags, ...) {
   const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
   const mode_t mode = creates ? va_arg(rest, mode_t) : 0;
   va_end(rest);
-  return CALL_HIDDEN(open, or_stand_in(path), flags, mode);
+  const int stand_in = open_other_stand_in(path, flags);
+  return stand_in >= 0 ? stand_in : CALL_HIDDEN(open, or_stand_in(path), flags, mode);
 }
 
 int access(const char* path, int mode) noexcept {

@@ -1,0 +1,123 @@
+// What a user can set to keep opcache from miscompiling their code.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/commands.h"
+#include "harness/php/knobs.h"
+#include "harness/php/profile.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+constexpr int kFirstVersionWithJitBlacklist = 80400;
+
+constexpr std::string_view kKeepMethod = R"({{
+    $method = new ReflectionMethod({0}, {1});
+    opcache_jit_blacklist($method->getClosure(
+        $method->isStatic() ? null : $method->getDeclaringClass()->newInstanceWithoutConstructor()));
+}}
+)";
+
+std::string unquoted(const Ini& ini, const char* setting) {
+  return ini.contains(setting) ? support::replace_all(ini.at(setting), "\"", "") : "";
+}
+
+// opcache_jit_blacklist() takes a closure, so the function has to be loaded first.
+Workaround keep_from_jit(const Culprit& culprit, const Blame& blame, const Ini& settings,
+                         const std::filesystem::path& file) {
+  std::string code = fmt::format("<?php\n// Keeps {}() from the JIT.\n", culprit.function);
+  const auto require = [&](const std::string& path) {
+    code += fmt::format("require_once {};\n", php_literal(path));
+  };
+  if (const std::string own = unquoted(settings, "auto_prepend_file"); !own.empty()) require(own);
+  for (const std::string& path : blame.loaded_files) {
+    if (path == culprit.file) break;
+    if (support::to_lower(path).ends_with("/autoload.php")) require(path);
+  }
+  require(culprit.file);
+  const std::size_t colons = culprit.function.find("::");
+  code += "if (function_exists('opcache_jit_blacklist')) ";
+  code += colons == std::string::npos
+              ? fmt::format("opcache_jit_blacklist(\\{}(...));\n", culprit.function)
+              : fmt::format(kKeepMethod, php_literal(culprit.function.substr(0, colons)),
+                            php_literal(culprit.function.substr(colons + 2)));
+  return {fmt::format("keep {}() from the JIT, with opcache_jit_blacklist()", culprit.function),
+          {{"auto_prepend_file", file}},
+          {{file, code}}};
+}
+
+Workaround keep_from_opcache(const std::vector<std::string>& paths, const Ini& settings,
+                             const std::filesystem::path& file) {
+  std::string list = support::join(paths, "\n") + "\n";
+  std::error_code missing;
+  const std::string own = unquoted(settings, "opcache.blacklist_filename");
+  if (std::filesystem::is_regular_file(own, missing)) list += support::read_file(own);
+  return {fmt::format("keep {} from opcache", support::join(paths, " and ")),
+          {{"opcache.blacklist_filename", file}},
+          {{file, list}}};
+}
+
+// The later passes matter less to speed.
+Alternatives without_one_pass(const Configuration& failing) {
+  Alternatives ways;
+  const unsigned long level = optimizer_level(failing);
+  for (const OptimizerPass& pass :
+       std::vector(kOptimizerPasses.rbegin(), kOptimizerPasses.rend())) {
+    const unsigned long without = level & ~(1UL << pass.bit);
+    if (without != level) {
+      ways.push_back({fmt::format("run the optimizer without {}", pass.name),
+                      {{kLevel, fmt::format("0x{:X}", without)}}});
+    }
+  }
+  return ways;
+}
+
+Alternatives with_lesser_jit(const Configuration& failing) {
+  Alternatives ways;
+  for (const DigitChange& change :
+       {kOtherDigits[0], kNoRegisters, kOtherDigits[3], kOtherDigits[2]}) {
+    if (const std::optional<std::string> value = jit_with(failing, change))
+      ways.push_back({fmt::format("run the JIT with {}", change.meaning), {{kJit, *value}}});
+  }
+  return ways;
+}
+
+}  // namespace
+
+std::vector<Alternatives> Profile::ways_round(const Subject& subject, const Configuration& failing,
+                                              const Blame& blame,
+                                              const std::filesystem::path& folder) const {
+  const Ini settings = all_settings(subject, failing);
+  const bool has_jit_blacklist =
+      failing.mode == Mode::Tracing && info.version_id >= kFirstVersionWithJitBlacklist;
+  Alternatives functions;
+  Alternatives files;
+  std::vector<std::string> paths;
+  for (const Culprit& culprit : blame.culprits) {
+    if (has_jit_blacklist && culprit.function.find_first_of("{$@") == std::string::npos)
+      functions.push_back(keep_from_jit(culprit, blame, settings, folder / "keep-from-jit.php"));
+    if (std::ranges::count(paths, culprit.file) > 0) continue;
+    paths.push_back(culprit.file);
+    files.push_back(keep_from_opcache({culprit.file}, settings, folder / "blacklist.txt"));
+  }
+  if (paths.size() > 1)
+    files.push_back(keep_from_opcache(paths, settings, folder / "blacklist.txt"));
+
+  std::vector<Alternatives> ways = {functions, files, without_one_pass(failing)};
+  Alternatives last_resorts = {
+      {"switch the optimizer off", {{kLevel, "0"}}},
+      {"switch opcache off", {{"opcache.enable", "0"}, {"opcache.enable_cli", "0"}}}};
+  if (failing.mode != Mode::Optimizer) {
+    const std::string other = failing.mode == Mode::Tracing ? "function" : "tracing";
+    ways.push_back(with_lesser_jit(failing));
+    ways.push_back({{fmt::format("use the {} JIT", other), {{kJit, other}}}});
+    last_resorts.insert(last_resorts.begin(), {"switch the JIT off", {{kJit, "disable"}}});
+  }
+  ways.push_back(std::move(last_resorts));
+  return ways;
+}
+
+}  // namespace offtrace::harness::php

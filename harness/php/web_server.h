@@ -1,0 +1,19 @@
+// Runs php-cgi or php-fpm for one subject: starts it on a local socket, sends the requests, stops
+// it.
+#pragma once
+
+#include "harness/php/control_folder.h"
+#include "harness/php/invocation.h"
+#include "support/process.h"
+
+namespace offtrace::harness::php {
+
+// What follows `-n` for a server with a single worker.
+std::vector<std::string> server_arguments(Sapi sapi, const ControlFolder& control, Ini ini);
+
+// The responses are its output, and the death of the worker is its own.
+support::ProcessResult serve_requests(Sapi sapi, const support::Command& command,
+                                      const ControlFolder& control, const Subject& subject,
+                                      const support::ProcessLimits& limits);
+
+}  // namespace offtrace::harness::php

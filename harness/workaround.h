@@ -1,0 +1,35 @@
+// The code that a compiler gets wrong in a user's program, and the ways to live with that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/mode.h"
+
+namespace offtrace::harness {
+
+inline constexpr std::string_view kTopLevel = "{main}";
+
+struct Culprit {
+  std::string function;  // "Shop\Cart::total", "{closure}" or kTopLevel
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+struct Blame {
+  std::vector<Culprit> culprits;          // the likeliest first
+  std::vector<std::string> loaded_files;  // in order
+};
+
+struct Workaround {
+  std::string description;
+  Ini ini;                                   // over the settings that fail
+  std::map<std::string, std::string> files;  // that those name: each path with its text
+};
+
+// Of each group, the first that works is enough.
+using Alternatives = std::vector<Workaround>;
+
+}  // namespace offtrace::harness

@@ -1,0 +1,190 @@
+#include "reducers/application/culprits.h"
+
+#include <algorithm>
+#include <deque>
+#include <tuple>
+
+#include "reducers/application/eviction.h"
+#include "reducers/tuning.h"
+#include "support/files.h"
+
+namespace offtrace::reducers {
+namespace {
+
+using harness::Culprit;
+using harness::Subject;
+
+class Inquest {
+ public:
+  Inquest(Trials& trials, const Texts& sources)
+      : trials_(trials), sources_(sources), narrowed_(trials.original().subject) {}
+
+  std::vector<Culprit> run() {
+    // Preloading heeds no blacklist, and comes before any stand-in.
+    drop_preloading();
+    narrow_to_files();
+    narrow_to_routines();
+    trials_.begin_step("ranking");
+    for (const Suspect& suspect : suspects_) {
+      if (!is_evicted_[&suspect - suspects_.data()]) accuse(suspect);
+    }
+    for (const File& file : files_) accuse_top_level(file);
+    std::ranges::stable_sort(accused_, std::greater(), &Accused::rank);
+    std::vector<Culprit> culprits;
+    for (const Accused& each : accused_) culprits.push_back(each.culprit);
+    return culprits;
+  }
+
+ private:
+  struct File {
+    File(const std::string& real_path, const std::string& text)
+        : path(real_path), source(text, Source::Comments::Kept) {}
+    std::string path;
+    Source source;
+  };
+  struct Suspect {
+    const File* file;
+    const Routine* routine;
+  };
+  struct Accused {
+    Culprit culprit;
+    // Whether the whole application is right without it alone, whether it is a closure in a
+    // culprit, and its size: a small function is more often just inlined.
+    std::tuple<bool, bool, std::size_t> rank;
+  };
+
+  void drop_preloading() {
+    Reproducer plain = trials_.original();
+    const auto preloads = [](const auto& entry) { return entry.first.ends_with(".preload"); };
+    if (std::erase_if(plain.configuration.ini, preloads) == 0) return;
+    if (trials_.is_wrong(plain)) configuration_ = plain.configuration;
+  }
+
+  bool is_wrong(Subject subject) { return trials_.is_wrong({std::move(subject), configuration_}); }
+
+  void narrow_to_files() {
+    trials_.begin_step("files");
+    std::vector<std::string> cached;
+    for (const auto& [path, text] : sources_) cached.push_back(path);
+    const auto without = [&](const std::vector<bool>& is_dropped) {
+      Subject subject = narrowed_;
+      for (std::size_t index = 0; index < cached.size(); ++index) {
+        if (is_dropped[index]) subject.uncached.push_back(cached[index]);
+      }
+      return subject;
+    };
+    // Functions share the counters that make them hot, so a file may be needed only until others
+    // go.
+    for (std::size_t before = 0; before != cached.size();) {
+      before = cached.size();
+      narrowed_ = without(
+          drop_what_can_go(before, [&](const auto& drops) { return is_wrong(without(drops)); }));
+      std::erase_if(cached, [&](const std::string& path) {
+        return std::ranges::count(narrowed_.uncached, path) > 0;
+      });
+    }
+    for (const std::string& path : cached) files_.emplace_back(path, sources_.at(path));
+  }
+
+  Subject evicting(Subject subject, const std::vector<bool>& is_evicted,
+                   const File* also_in = nullptr, const Edit& also = {}) const {
+    for (const File& file : files_) {
+      std::vector<const Routine*> routines;
+      for (std::size_t index = 0; index < suspects_.size(); ++index) {
+        if (is_evicted[index] && suspects_[index].file == &file)
+          routines.push_back(suspects_[index].routine);
+      }
+      if (routines.empty() && &file != also_in) continue;
+      subject.replace_source(file.path, file.source.edited([&](Rewrite& rewrite) {
+        if (&file == also_in) also(rewrite);
+        evict(routines, rewrite);
+      }));
+    }
+    return subject;
+  }
+
+  void narrow_to_routines() {
+    trials_.begin_step("functions");
+    for (const File& file : files_) {
+      for (const Routine& routine : file.source.routines()) suspects_.push_back({&file, &routine});
+    }
+    is_evicted_ = drop_what_can_go(
+        suspects_.size(), [&](const auto& drops) { return is_wrong(evicting(narrowed_, drops)); });
+  }
+
+  void accuse(const Suspect& suspect) {
+    std::vector<bool> alone(suspects_.size());
+    alone[&suspect - suspects_.data()] = true;
+    const bool suffices = std::ranges::count(is_evicted_, false) == 1 ||
+                          !is_wrong(evicting(trials_.original().subject, alone));
+    const Site& site = *suspect.routine->site;
+    accused_.push_back({{suspect.routine->name, suspect.file->path, site.node.line},
+                        {suffices, false, site.size}});
+    accuse_closures(*suspect.file, site, suffices);
+  }
+
+  // A file may also be needed for what its classes and constants tell the compiler.
+  void accuse_top_level(const File& file) {
+    const auto is_here = [&](const Accused& each) { return each.culprit.file == file.path; };
+    const Site& root = file.source.outline().root();
+    const auto code = std::ranges::find_if(root.node.children, runs_code);
+    const bool has_code = code != root.node.children.end();
+    if (std::ranges::any_of(accused_, is_here) || (!has_code && !accused_.empty())) return;
+    accused_.push_back({{std::string(harness::kTopLevel), file.path, has_code ? code->line : 1},
+                        {has_code, false, 0}});
+    accuse_closures(file, root, true);
+  }
+
+  void accuse_closures(const File& file, const Site& outer, bool suffices) {
+    for (const Site& site : outer.subtree()) {
+      const bool is_closure = site.is(Kind::Closure) || site.is(Kind::ArrowFunction);
+      if (!is_closure || site.scope != &outer || site.is_constant ||
+          closures_tried_++ >= tuning::kMostClosuresTried)
+        continue;
+      const auto is_wrong_as = [&](bool is_control) {
+        return is_wrong(evicting(narrowed_, is_evicted_, &file, [&](Rewrite& rewrite) {
+          evict_closure(site, is_control, rewrite);
+        }));
+      };
+      if (!is_wrong_as(false) && is_wrong_as(true))
+        accused_.push_back({{"{closure}", file.path, site.node.line}, {suffices, true, site.size}});
+    }
+  }
+
+  Trials& trials_;
+  const Texts& sources_;
+  harness::Configuration configuration_ = trials_.original().configuration;
+  Subject narrowed_;  // with only files_ cached
+  std::deque<File> files_;
+  std::vector<Suspect> suspects_;
+  std::vector<bool> is_evicted_;
+  std::vector<Accused> accused_;
+  std::size_t closures_tried_ = 0;
+};
+
+}  // namespace
+
+std::vector<Culprit> find_culprits(Trials& trials, const Texts& sources) {
+  return Inquest(trials, sources).run();
+}
+
+std::vector<harness::Workaround> find_workarounds(Trials& trials, const harness::Blame& blame,
+                                                  const std::filesystem::path& folder) {
+  trials.begin_step("workarounds");
+  const auto works = [&](const harness::Workaround& way) {
+    for (const auto& [path, text] : way.files) support::write_file(path, text);
+    if (trials.is_right_with(way.ini)) return true;
+    for (const auto& [path, text] : way.files) std::filesystem::remove(path);
+    return false;
+  };
+  std::vector<harness::Workaround> proved;
+  const auto& [subject, failing] = trials.original();
+  for (const harness::Alternatives& ways :
+       trials.profile().ways_round(subject, failing, blame, folder)) {
+    if (const auto way = std::ranges::find_if(ways, works); way != ways.end())
+      proved.push_back(*way);
+  }
+  return proved;
+}
+
+}  // namespace offtrace::reducers

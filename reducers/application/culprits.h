@@ -1,0 +1,20 @@
+// Finds the functions of an application whose compiled code is wrong.
+//
+// It keeps as much from opcache as leaves the application wrong: first files, then functions. Every
+// step that it takes is still wrong, so what is left has the bug in it.
+#pragma once
+
+#include "harness/workaround.h"
+#include "reducers/application/source.h"
+#include "reducers/application/trials.h"
+
+namespace offtrace::reducers {
+
+// The likeliest first. There are none if it is wrong with all of `sources` kept from opcache.
+std::vector<harness::Culprit> find_culprits(Trials& trials, const Texts& sources);
+
+// Those that a run has proved, narrowest first. Their files are written to `folder`.
+std::vector<harness::Workaround> find_workarounds(Trials& trials, const harness::Blame& blame,
+                                                  const std::filesystem::path& folder);
+
+}  // namespace offtrace::reducers

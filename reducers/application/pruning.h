@@ -1,0 +1,14 @@
+// Takes out of a bundle what one run shows it not to need.
+#pragma once
+
+#include "reducers/application/trials.h"
+
+namespace offtrace::reducers {
+
+// The files, functions and branches that never ran, as far as it stays wrong without them.
+void drop_what_never_ran(Trials& trials, Reproducer& bundle);
+
+// Its autoloaders and computed paths, for plain includes in the order in which they were needed.
+void load_directly(Trials& trials, Reproducer& bundle);
+
+}  // namespace offtrace::reducers

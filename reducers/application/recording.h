@@ -1,0 +1,31 @@
+// Notes the values that reach one function of an application, as code that calls it again.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reducers/application/source.h"
+#include "reducers/application/trials.h"
+
+namespace offtrace::reducers {
+
+struct Recording {
+  struct Call {
+    std::string setup;     // statements that build its objects
+    std::string receiver;  // an object's variable, a class, or nothing for a function
+    std::vector<std::string> arguments;
+    std::uint64_t times = 1;  // in a row
+  };
+
+  std::vector<Call> calls;
+  std::string error_level;
+  std::map<std::string, std::string> constants;  // that the application defined, with their values
+  // Those of the first call, from the nearest: the file and the bare name of each.
+  std::vector<std::pair<std::string, std::string>> callers;
+};
+
+// `source` is that of the file at `path`, with its comments. Costs a run.
+Recording record_calls(Trials& trials, const std::string& path, const Source& source,
+                       const Routine& routine);
+
+}  // namespace offtrace::reducers

@@ -1,0 +1,203 @@
+#include "reducers/application/replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "harness/commands.h"
+#include "reducers/application/recording.h"
+#include "reducers/tuning.h"
+#include "support/text.h"
+
+namespace offtrace::reducers {
+namespace {
+
+bool declares(const Site& site) {
+  return std::ranges::any_of(site.subtree(), [&](const Site& inner) {
+    const bool is_named =
+        (inner.is(Kind::Function) || inner.is(Kind::ClassLike)) && !inner.node.text.empty();
+    return (is_named || inner.is(Kind::Const)) && inner.scope == site.scope;
+  });
+}
+
+// A file is loaded for what it declares, even under a condition, and must do nothing else.
+void keep_declarations(const Outline& outline, Rewrite& rewrite) {
+  for (const Site& site : outline) {
+    const bool is_listed = site.is_in(Kind::File) || site.is_in(Kind::Block);
+    if (is_listed && site.scope->is(Kind::File) && runs_code(site.node) && !declares(site))
+      rewrite.remove(site.node);
+  }
+}
+
+// The script has to set the properties and call the method from outside.
+void open_members(const Outline& outline, const std::string& code, Rewrite& rewrite) {
+  const auto is_used = [&](const Node& member) {
+    return support::contains(code, "->" + member.text + " =");
+  };
+  const auto is_called = [&](const Node& method) {
+    return support::contains(code, "->" + method.text + "(") ||
+           support::contains(code, "::" + method.text + "(");
+  };
+  for (auto site = outline.rbegin(); site != outline.rend(); ++site) {
+    const Node& node = site->node;
+    const bool is_promoted =
+        node.is(Kind::Parameter) && key_of(site->scope->node.text) == "__construct" &&
+        (node.has(Flag::Private) || node.has(Flag::Protected) || node.has(Flag::Readonly));
+    const bool is_needed =
+        (node.is(Kind::Properties) && std::ranges::any_of(node[1].children, is_used)) ||
+        (is_promoted && is_used(node)) || (node.is(Kind::Method) && is_called(node));
+    if (!is_needed && !(node.is(Kind::ClassLike) && node.has(Flag::Readonly))) continue;
+    Node opened = rewrite.apply(node);
+    for (const Flag flag :
+         {Flag::Private, Flag::Protected, Flag::PrivateSet, Flag::ProtectedSet, Flag::Readonly})
+      opened.clear(flag);
+    if (is_needed) opened.set(Flag::Public);
+    rewrite.replace(node, std::move(opened));
+  }
+}
+
+// `shows_all` also prints what the call does to its object and its arguments, or throws.
+std::string code_for(const Recording::Call& call, const Routine& routine, bool shows_all) {
+  const Node& function = routine.site->node;
+  std::string code = call.setup;
+  std::vector<std::string> arguments = call.arguments;
+  std::string shown = call.receiver.starts_with('$') ? call.receiver : "null";
+  const auto is_reference = [](const Site& site) {
+    return site.is(Kind::Parameter) && site.node.has(Flag::ByReference);
+  };
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (!shows_all && std::ranges::none_of(routine.site->child(0).subtree(), is_reference)) break;
+    code += fmt::format("$a{} = {};", index, arguments[index]);
+    shown += ", " + (arguments[index] = fmt::format("$a{}", index));
+  }
+  const std::string callee = routine.owner == nullptr                 ? "\\" + routine.name
+                             : key_of(function.text) == "__construct" ? "new " + call.receiver
+                             : call.receiver.starts_with('$')
+                                 ? call.receiver + "->" + function.text
+                                 : call.receiver + "::" + function.text;
+  std::string value = fmt::format("{}({})", callee, support::join(arguments, ", "));
+  const auto yields = [&](const Site& site) {
+    return (site.is(Kind::Yield) || site.node.op == Operator::YieldFrom) &&
+           site.scope == routine.site;
+  };
+  if (std::ranges::any_of(routine.site->subtree(), yields))
+    value = fmt::format("iterator_to_array({}, false)", value);
+  code += shows_all ? fmt::format(
+                          "try {{ var_dump({}); }} catch (Throwable $e) {{ echo $e->getMessage(); "
+                          "}} print_r([{}]);",
+                          value, shown)
+                    : fmt::format("var_dump({});", value);
+  return call.times == 1 ? code + "\n"
+                         : fmt::format("for ($i = 0; $i < {}; $i++) {{ {} }}\n", call.times, code);
+}
+
+class Replayer {
+ public:
+  Replayer(Trials& trials, const Bundler& bundler) : trials_(trials), bundler_(bundler) {
+    for (const auto& [path, text] : bundler.sources()) sources_.try_emplace(path, text);
+  }
+
+  std::optional<Reproducer> run(std::span<const harness::Culprit> culprits) {
+    for (const harness::Culprit& culprit : culprits)
+      waiting_.emplace_back(culprit.file, culprit.function);
+    std::set<const Routine*> tried;
+    for (; !waiting_.empty() && tried.size() < tuning::kMostFunctionsReplayed;
+         waiting_.pop_front()) {
+      const auto [path, name] = waiting_.front();
+      if (!sources_.contains(path)) continue;
+      for (const Routine& routine : sources_.at(path).routines()) {
+        const bool is_meant =
+            routine.name == name || (routine.owner != nullptr && routine.site->node.text == name);
+        if (!is_meant || routine.site->is(Kind::Properties) || !tried.insert(&routine).second)
+          continue;
+        if (std::optional<Reproducer> found = replay(path, routine)) return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<Reproducer> replay(const std::string& path, const Routine& routine) {
+    const Source commented(bundler_.sources().at(path), Source::Comments::Kept);
+    const Recording recording =
+        record_calls(trials_, path, commented,
+                     commented.routines().at(&routine - sources_.at(path).routines().data()));
+    waiting_.insert(waiting_.end(), recording.callers.begin(), recording.callers.end());
+    if (recording.calls.empty()) return std::nullopt;
+
+    const harness::Configuration& failing = trials_.original().configuration;
+    std::vector<harness::Configuration> rows;
+    if (recording.calls.size() > tuning::kFewCalls) rows = trials_.profile().more_eager(failing);
+    rows.push_back(failing);
+    for (const bool shows_all : {false, true}) {
+      std::string calls;
+      for (const Recording::Call& call : recording.calls)
+        calls += code_for(call, routine, shows_all);
+      const harness::Subject bundle = bundle_for(recording, calls);
+      if (!Source(bundle.script).parses()) continue;
+      for (const harness::Configuration& row : rows) {
+        if (trials_.is_wrong({bundle, row}) && trials_.confirm({bundle, row}))
+          return Reproducer{bundle, row};
+      }
+    }
+    return std::nullopt;
+  }
+
+  harness::Subject bundle_for(const Recording& recording, const std::string& calls) const {
+    Texts texts;
+    std::string classes;
+    std::string loads;
+    std::set<std::string> mentioned;
+    std::set<std::string> declared;
+    for (const auto& each : sources_) {
+      const auto& [path, source] = each;
+      if (!source.parses()) continue;
+      texts[path] = source.edited([&](Rewrite& rewrite) {
+        keep_declarations(each.second.outline(), rewrite);
+        open_members(each.second.outline(), calls, rewrite);
+      });
+      for (const std::string& name : source.class_names())
+        classes += fmt::format("{} => {}, ", harness::php_literal(support::to_lower(name)),
+                               harness::php_literal(path));
+      bool is_loaded_first = false;
+      for (const Site& site : source.outline()) {
+        if (site.is(Kind::Constant)) mentioned.insert(key_of(site.node.text));
+        if (site.is(Kind::Declarator) && site.is_in(Kind::Const))
+          declared.insert(key_of(site.node.text));
+        is_loaded_first |= site.is(Kind::Function) || site.is(Kind::Const);
+      }
+      if (is_loaded_first) loads += Bundler::loading(path) + ";\n";
+    }
+    std::string code = fmt::format("error_reporting({});\n", recording.error_level);
+    code += fmt::format(
+        "spl_autoload_register(function ($class) {{ if ($path = [{}][strtolower($class)] ?? 0) "
+        "require_once \\{}($path); }});\n",
+        classes, kLocator);
+
+    for (const auto& [name, value] : recording.constants) {
+      if (mentioned.contains(key_of(name)) && !declared.contains(key_of(name)))
+        code += fmt::format("define({}, {});\n", harness::php_literal(name), value);
+    }
+    harness::Subject bundle = bundler_.with(code + loads + calls, texts);
+    bundle.requests = 1;  // the recording has the calls of them all
+    bundle.web_requests.clear();
+    return bundle;
+  }
+
+  Trials& trials_;
+  const Bundler& bundler_;
+  std::map<std::string, Source> sources_;
+  std::deque<std::pair<std::string, std::string>> waiting_;  // each a file, and a function in it
+};
+
+}  // namespace
+
+std::optional<Reproducer> replay_culprits(Trials& trials, const Bundler& bundler,
+                                          std::span<const harness::Culprit> culprits) {
+  trials.begin_step("replaying the culprit");
+  return Replayer(trials, bundler).run(culprits);
+}
+
+}  // namespace offtrace::reducers

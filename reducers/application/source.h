@@ -1,0 +1,62 @@
+// One of the files that an application loads, with the functions in it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/subject.h"
+#include "reducers/outline.h"
+#include "reducers/rewrite.h"
+
+namespace offtrace::reducers {
+
+// The text of each file that could be read, by its real path.
+using Texts = std::map<std::string, std::string>;
+Texts read_sources(const harness::Subject& subject, const std::vector<std::string>& paths);
+
+// A function, a method, or a property with hooks.
+struct Routine {
+  std::string name;  // "Shop\Cart::total"
+  const Site* site;
+  const Site* owner;  // its class, or null
+};
+
+class Source {
+ public:
+  // It is empty unless it parses. Comments matter to a program that reads annotations, and a tree
+  // with them can be printed but not reduced.
+  enum class Comments : std::uint8_t { Dropped, Kept };
+  explicit Source(std::string_view text, Comments comments = Comments::Dropped);
+
+  bool parses() const { return parses_; }
+  const Outline& outline() const { return *outline_; }
+  // The outermost, with bodies.
+  const std::vector<Routine>& routines() const { return routines_; }
+  // Of the classes that it declares, in full.
+  const std::vector<std::string>& class_names() const { return class_names_; }
+
+  std::string edited(const Edit& edit) const;
+
+ private:
+  Node tree_{.kind = Kind::File};
+  bool parses_ = false;
+  std::optional<Outline> outline_;
+  std::vector<Routine> routines_;
+  std::vector<std::string> class_names_;
+};
+
+// `declare`, `namespace` and `use`, which have to come before any code that they apply to.
+bool is_heading(const Node& statement);
+
+// Whether loading a file with this statement at its top runs anything.
+bool runs_code(const Node& statement);
+
+// With the attributes that stand before it.
+const Site& with_attributes(const Site& declaration);
+
+// The statements of a piece of code that has no opening tag.
+Nodes statements_of(std::string_view code);
+
+}  // namespace offtrace::reducers

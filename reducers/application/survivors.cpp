@@ -1,0 +1,44 @@
+#include "reducers/application/survivors.h"
+
+#include <set>
+
+#include "engine/syntax/printer.h"
+#include "reducers/application/source.h"
+#include "reducers/names.h"
+
+namespace offtrace::reducers {
+namespace {
+
+constexpr std::size_t kLongestPlainText = 3;
+
+void collect_literals(const std::string& text, const harness::Subject& subject,
+                      std::set<std::string>& found) {
+  const Source source(text);
+  for (const Site& site : source.outline()) {
+    const std::string& word = site.node.text;
+    const bool is_number = site.is(Kind::Integer) || site.is(Kind::Float);
+    const bool is_name =
+        (declared_by(site) || mentions_variable(site) || site.is(Kind::Namespace)) &&
+        !word.starts_with("__");
+    if ((site.is(Kind::String) || site.is(Kind::InlineHtml)) && !word.empty() &&
+        !subject.files.contains(word))
+      found.insert(syntax::print(build::string(word)));
+    if ((is_number || is_name) && word.size() > kLongestPlainText) found.insert(word);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> surviving_literals(const harness::Subject& subject) {
+  std::set<std::string> found;
+  collect_literals(subject.script, subject, found);
+  for (const auto& [name, text] : subject.files) collect_literals(text, subject, found);
+  std::vector<std::string> given = subject.arguments;
+  for (const auto& [name, value] : subject.ini) given.push_back(name + "=" + value);
+  if (!subject.input.empty()) given.push_back(subject.input);
+  if (!subject.web_requests.empty()) given.push_back(text_of(subject.web_requests));
+  for (std::string& text : given) found.insert(syntax::print(build::string(std::move(text))));
+  return {found.begin(), found.end()};
+}
+
+}  // namespace offtrace::reducers

@@ -1,0 +1,64 @@
+// Asks whether variants of a user's application still go wrong, and remembers the answers.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "harness/oracle.h"
+#include "reducers/reproducer.h"
+
+namespace offtrace::reducers {
+
+using Answers = std::map<std::uint64_t, bool>;
+
+class Trials {
+ public:
+  // `divergence` is the confirmed judgement of `subject`. `answers` may come from an earlier run on
+  // the same sources, and gets the new ones. `on_trial` hears the name of the step.
+  Trials(harness::Target& target, const harness::Subject& subject,
+         const harness::Judgement& divergence, const harness::Limits& limits, Answers& answers,
+         std::function<void(std::string_view)> on_trial);
+
+  // The application, without its lines that vary by themselves.
+  const Reproducer& original() const { return original_; }
+  const harness::TargetProfile& profile() const { return target_.profile(); }
+  void begin_step(std::string_view name) { step_ = name; }
+
+  // Whether it ends well in the interpreter, and otherwise in its configuration.
+  bool is_wrong(const Reproducer& variant);
+  bool is_wrong(harness::Subject variant) {
+    return is_wrong({std::move(variant), original_.configuration});
+  }
+
+  // Whether the original is right with these settings too, in a process of its own.
+  bool is_right_with(const harness::Ini& settings);
+
+  // The oracle's whole judgement, if it is that the variant goes wrong as the original does.
+  std::optional<harness::Judgement> confirm(const Reproducer& variant);
+
+  // What its prelude notes in the interpreter.
+  std::string notes_of(const harness::Subject& variant);
+
+ private:
+  bool is_like_original(const harness::Judgement& judgement) const;
+
+  harness::Target& target_;
+  Reproducer original_;
+  harness::Limits limits_;
+  harness::Kind kind_;
+  harness::Outcome reference_;
+  bool is_noisy_;
+  Answers& answers_;
+  std::function<void(std::string_view)> on_trial_;
+  std::string_view step_;
+};
+
+// For each of `count` things, whether it can go. `holds` has said yes to the result, unless that
+// drops nothing. It takes some 1.5 log2(count) calls for each thing that stays.
+std::vector<bool> drop_what_can_go(std::size_t count,
+                                   const std::function<bool(const std::vector<bool>&)>& holds);
+
+}  // namespace offtrace::reducers
