@@ -84,7 +84,7 @@ std::optional<reducers::Reduction> Inquiry::reduce(const std::string& stem,
                                                    reducers::ReduceOptions options) {
   options.limits = harness::kGenerousLimits;
   options.limits.timeout = limits_.timeout;
-  options.is_private = true;
+  options.is_application = true;
   const auto judge_best = [&] {
     return best_ ? harness::Oracle(target_, {.limits = options.limits})
                        .judge(best_->subject, {&best_->configuration, 1})

@@ -14,6 +14,7 @@
 #include "reducers/packing.h"
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
+#include "reducers/tuning.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -71,6 +72,10 @@ void run_passes(Search& search, const ReduceOptions& options) {
     return;
   }
   shrink_to_fixed_point(search);
+  const bool is_long = syntax::count_tokens(search.best().subject.script) > tuning::kShortProgram;
+  if (options.is_application && options.reduce_settings && is_long &&
+      run(search, {"thresholds", hurry}))
+    shrink_to_fixed_point(search);
   const bool was_cut_short = search.out_of_time();
   if (options.reduce_settings && !was_cut_short) {
     reduce_settings();
@@ -82,7 +87,7 @@ void run_passes(Search& search, const ReduceOptions& options) {
   search.lift_time_limit();
   run(search, {"output", expose_value});
   run(search, {"names", rename_everything});
-  if (options.is_private) run(search, {"words", anonymize});
+  if (options.is_application) run(search, {"words", anonymize});
 }
 
 bool stops_when_rough(Search& search, const ReduceOptions& options) {

@@ -33,7 +33,8 @@ struct ReduceOptions {
   std::optional<support::Seconds> time_limit;
   std::optional<std::uint64_t> most_tests;  // the same, and does not depend on the machine
   bool reduce_settings = true;
-  bool is_private = false;  // as few of the program's names and strings as can be are to stay
+  // Its names and strings are private, and its work may be there only to make it hot.
+  bool is_application = false;
   // Cures of known bugs. A candidate has to be wrong with these edges blocked as well, so that the
   // reduction cannot slip into one of those bugs.
   harness::Edges mask;

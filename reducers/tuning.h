@@ -44,6 +44,9 @@ inline constexpr std::size_t kMostFunctionsReplayed = 10;
 // A replay of more calls than this is likely to need them only to get hot.
 inline constexpr std::size_t kFewCalls = 3;
 
+// In tokens. A shorter one is not worth giving up the default thresholds for.
+inline constexpr std::size_t kShortProgram = 100;
+
 // Each costs `blame` four runs.
 inline constexpr std::size_t kMostClosuresTried = 20;
 

@@ -8,12 +8,19 @@
 
 #include "harness/commands.h"
 #include "harness/php/feedback.h"
+#include "harness/php/knobs.h"
 #include "harness/tuning.h"
 #include "support/random.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
 namespace {
+
+// The function JIT compiles at a set time, but for its trigger 3.
+bool counts_heat(const Configuration& configuration) {
+  return configuration.mode == Mode::Tracing ||
+         (configuration.mode == Mode::Function && !jit_with(configuration, {kTrigger, '3', ""}));
+}
 
 // run-tests.php replaces PHP's defaults for these, unless the test names them.
 bool is_set_by_runner(std::string_view name) {
@@ -95,10 +102,13 @@ Configuration Profile::with_mode_by_name(Configuration configuration) const {
 
 std::vector<Configuration> Profile::more_eager(const Configuration& configuration) const {
   std::vector<Configuration> rows;
-  for (const char* count : {"1", "2"}) {
-    Configuration row = {configuration.mode, thresholds_at(count)};
+  // A bug of entering a function at a loop needs the loop to get hot first.
+  for (const Ini& thresholds :
+       {thresholds_at("1"), thresholds_at("2"), Ini{{"opcache.jit_hot_loop", "1"}},
+        Ini{{"opcache.jit_hot_loop", "2"}}}) {
+    Configuration row = {configuration.mode, thresholds};
     row.ini.insert(configuration.ini.begin(), configuration.ini.end());
-    if (row.mode != Mode::Optimizer && row != configuration) rows.push_back(std::move(row));
+    if (counts_heat(row) && row != configuration) rows.push_back(std::move(row));
   }
   return rows;
 }

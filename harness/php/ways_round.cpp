@@ -35,7 +35,9 @@ Workaround keep_from_jit(const Culprit& culprit, const Blame& blame, const Ini& 
   if (const std::string own = unquoted(settings, "auto_prepend_file"); !own.empty()) require(own);
   for (const std::string& path : blame.loaded_files) {
     if (path == culprit.file) break;
-    if (support::to_lower(path).ends_with("/autoload.php")) require(path);
+    const bool is_near = culprit.file.starts_with(path.substr(0, path.rfind('/') + 1)) ||
+                         support::contains(path, "/vendor/");
+    if (is_near && support::to_lower(path).ends_with("/autoload.php")) require(path);
   }
   require(culprit.file);
   const std::size_t colons = culprit.function.find("::");

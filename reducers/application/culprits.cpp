@@ -26,7 +26,7 @@ class Inquest {
     narrow_to_routines();
     trials_.begin_step("ranking");
     for (const Suspect& suspect : suspects_) {
-      if (!is_evicted_[&suspect - suspects_.data()]) accuse(suspect);
+      if (evictions_[&suspect - suspects_.data()] == Eviction::None) accuse(suspect);
     }
     for (const File& file : files_) accuse_top_level(file);
     std::ranges::stable_sort(accused_, std::greater(), &Accused::rank);
@@ -46,6 +46,8 @@ class Inquest {
     const File* file;
     const Routine* routine;
   };
+  enum class Eviction : std::uint8_t { None, Whole, Body };
+  using Evictions = std::vector<Eviction>;  // for each suspect
   struct Accused {
     Culprit culprit;
     // Whether the whole application is right without it alone, whether it is a closure in a
@@ -86,21 +88,37 @@ class Inquest {
     for (const std::string& path : cached) files_.emplace_back(path, sources_.at(path));
   }
 
-  Subject evicting(Subject subject, const std::vector<bool>& is_evicted,
-                   const File* also_in = nullptr, const Edit& also = {}) const {
+  Subject evicting(Subject subject, const Evictions& evictions, const File* also_in = nullptr,
+                   const Edit& also = {}) const {
     for (const File& file : files_) {
-      std::vector<const Routine*> routines;
+      std::map<Eviction, std::vector<const Routine*>> routines;
       for (std::size_t index = 0; index < suspects_.size(); ++index) {
-        if (is_evicted[index] && suspects_[index].file == &file)
-          routines.push_back(suspects_[index].routine);
+        if (evictions[index] != Eviction::None && suspects_[index].file == &file)
+          routines[evictions[index]].push_back(suspects_[index].routine);
       }
       if (routines.empty() && &file != also_in) continue;
       subject.replace_source(file.path, file.source.edited([&](Rewrite& rewrite) {
         if (&file == also_in) also(rewrite);
-        evict(routines, rewrite);
+        for (const Routine* routine : routines[Eviction::Body]) evict_body(*routine, rewrite);
+        evict(routines[Eviction::Whole], rewrite);
       }));
     }
     return subject;
+  }
+
+  // Of those that are left.
+  void evict_what_can_go(Eviction manner) {
+    const auto with = [&](const std::vector<bool>& is_dropped) {
+      Evictions wider = evictions_;
+      auto next = is_dropped.begin();
+      for (Eviction& each : wider) {
+        if (each == Eviction::None && *next++) each = manner;
+      }
+      return wider;
+    };
+    evictions_ = with(drop_what_can_go(
+        std::ranges::count(evictions_, Eviction::None),
+        [&](const auto& drops) { return is_wrong(evicting(narrowed_, with(drops))); }));
   }
 
   void narrow_to_routines() {
@@ -108,14 +126,15 @@ class Inquest {
     for (const File& file : files_) {
       for (const Routine& routine : file.source.routines()) suspects_.push_back({&file, &routine});
     }
-    is_evicted_ = drop_what_can_go(
-        suspects_.size(), [&](const auto& drops) { return is_wrong(evicting(narrowed_, drops)); });
+    evictions_.resize(suspects_.size());
+    evict_what_can_go(Eviction::Whole);
+    if (std::ranges::count(evictions_, Eviction::None) > 1) evict_what_can_go(Eviction::Body);
   }
 
   void accuse(const Suspect& suspect) {
-    std::vector<bool> alone(suspects_.size());
-    alone[&suspect - suspects_.data()] = true;
-    const bool suffices = std::ranges::count(is_evicted_, false) == 1 ||
+    Evictions alone(suspects_.size());
+    alone[&suspect - suspects_.data()] = Eviction::Whole;
+    const bool suffices = std::ranges::count(evictions_, Eviction::None) == 1 ||
                           !is_wrong(evicting(trials_.original().subject, alone));
     const Site& site = *suspect.routine->site;
     accused_.push_back({{suspect.routine->name, suspect.file->path, site.node.line},
@@ -142,7 +161,7 @@ class Inquest {
           closures_tried_++ >= tuning::kMostClosuresTried)
         continue;
       const auto is_wrong_as = [&](bool is_control) {
-        return is_wrong(evicting(narrowed_, is_evicted_, &file, [&](Rewrite& rewrite) {
+        return is_wrong(evicting(narrowed_, evictions_, &file, [&](Rewrite& rewrite) {
           evict_closure(site, is_control, rewrite);
         }));
       };
@@ -157,7 +176,7 @@ class Inquest {
   Subject narrowed_;  // with only files_ cached
   std::deque<File> files_;
   std::vector<Suspect> suspects_;
-  std::vector<bool> is_evicted_;
+  Evictions evictions_;
   std::vector<Accused> accused_;
   std::size_t closures_tried_ = 0;
 };

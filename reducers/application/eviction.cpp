@@ -119,6 +119,16 @@ void evict(std::span<const Routine* const> routines, Rewrite& rewrite) {
   }
 }
 
+void evict_body(const Routine& routine, Rewrite& rewrite) {
+  const Node& function = routine.site->node;
+  if (function.is(Kind::Properties)) return;
+  Node evaluated = evaluating(*routine.site, function[2]);
+  const bool returns = key_of(function[1].text) != "void" && key_of(function[1].text) != "never";
+  rewrite.replace(function[2],
+                  build::block(build::nodes(returns ? build::return_value(std::move(evaluated))
+                                                    : build::statement(std::move(evaluated)))));
+}
+
 void evict_closure(const Site& closure, bool is_control, Rewrite& rewrite) {
   const Node& whole = with_attributes(closure).node;
   Node evaluated = evaluating(closure, build::return_value(is_control ? build::null() : whole));

@@ -36,7 +36,8 @@ final class OfftraceRecorder {
         }
     }
 
-    static function noteConstants(): void {
+    static function finish(): void {
+        self::note('total', (string) min(self::$calls, self::MOST_CALLS));
         foreach (get_defined_constants(true)['user'] ?? [] as $name => $value) {
             if (!is_object($value)) self::note('constant', $name, (new self())->export($value, 0) ?? 'null');
         }
@@ -99,6 +100,8 @@ void read_note(const std::vector<std::string_view>& fields, Recording& recording
   const std::string_view sort = fields.front();
   if (sort == "again" && !recording.calls.empty()) ++recording.calls.back().times;
   if (sort == "level" && fields.size() == 2) recording.error_level = fields[1];
+  if (sort == "total" && fields.size() == 2)
+    recording.total += std::strtoull(std::string(fields[1]).c_str(), nullptr, 10);
   if (fields.size() < 3) return;
   if (sort == "constant") recording.constants.emplace(fields[1], fields[2]);
   if (sort == "caller") recording.callers.emplace_back(fields[1], fields[2]);
@@ -113,7 +116,7 @@ Recording record_calls(Trials& trials, const std::string& path, const Source& so
                        const Routine& routine) {
   harness::Subject subject = trials.original().subject;
   subject.prelude =
-      std::string(kRecorder) + harness::at_end_of_request("OfftraceRecorder::noteConstants();");
+      std::string(kRecorder) + harness::at_end_of_request("OfftraceRecorder::finish();");
   subject.replace_source(path, source.edited([&](Rewrite& rewrite) {
     const Node& body = routine.site->node[2];
     const char* receiver =
@@ -130,6 +133,7 @@ Recording record_calls(Trials& trials, const std::string& path, const Source& so
   const std::string notes = trials.notes_of(subject);
   for (const std::string_view line : support::split_lines(notes))
     read_note(support::split(line, '\t'), recording);
+  recording.total = std::max<std::uint64_t>(recording.total, recording.calls.size());
   return recording;
 }
 

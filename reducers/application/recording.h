@@ -17,7 +17,8 @@ struct Recording {
     std::uint64_t times = 1;  // in a row
   };
 
-  std::vector<Call> calls;
+  std::vector<Call> calls;  // the first ones
+  std::uint64_t total = 0;
   std::string error_level;
   std::map<std::string, std::string> constants;  // that the application defined, with their values
   // Those of the first call, from the nearest: the file and the bare name of each.

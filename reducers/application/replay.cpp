@@ -58,10 +58,16 @@ void open_members(const Outline& outline, const std::string& code, Rewrite& rewr
   }
 }
 
-// `shows_all` also prints what the call does to its object and its arguments, or throws.
-std::string code_for(const Recording::Call& call, const Routine& routine, bool shows_all) {
+enum class Manner : std::uint8_t {
+  FirstOverAgain,  // the first call as often as there were calls, on objects that carry its effects
+  Each,
+  EachInFull,  // and it prints what a call does to its object and its arguments, or throws
+};
+
+std::string code_for(const Recording::Call& call, const Routine& routine, Manner manner) {
+  const bool shows_all = manner == Manner::EachInFull;
   const Node& function = routine.site->node;
-  std::string code = call.setup;
+  std::string code = manner == Manner::FirstOverAgain ? "" : call.setup;
   std::vector<std::string> arguments = call.arguments;
   std::string shown = call.receiver.starts_with('$') ? call.receiver : "null";
   const auto is_reference = [](const Site& site) {
@@ -91,6 +97,17 @@ std::string code_for(const Recording::Call& call, const Routine& routine, bool s
                     : fmt::format("var_dump({});", value);
   return call.times == 1 ? code + "\n"
                          : fmt::format("for ($i = 0; $i < {}; $i++) {{ {} }}\n", call.times, code);
+}
+
+std::string code_for(const Recording& recording, const Routine& routine, Manner manner) {
+  if (manner == Manner::FirstOverAgain) {
+    Recording::Call first = recording.calls.front();
+    first.times = recording.total;
+    return first.setup + code_for(first, routine, manner);
+  }
+  std::string code;
+  for (const Recording::Call& call : recording.calls) code += code_for(call, routine, manner);
+  return code;
 }
 
 class Replayer {
@@ -129,13 +146,10 @@ class Replayer {
 
     const harness::Configuration& failing = trials_.original().configuration;
     std::vector<harness::Configuration> rows;
-    if (recording.calls.size() > tuning::kFewCalls) rows = trials_.profile().more_eager(failing);
+    if (recording.total > tuning::kFewCalls) rows = trials_.profile().more_eager(failing);
     rows.push_back(failing);
-    for (const bool shows_all : {false, true}) {
-      std::string calls;
-      for (const Recording::Call& call : recording.calls)
-        calls += code_for(call, routine, shows_all);
-      const harness::Subject bundle = bundle_for(recording, calls);
+    for (const Manner manner : {Manner::FirstOverAgain, Manner::Each, Manner::EachInFull}) {
+      const harness::Subject bundle = bundle_for(recording, code_for(recording, routine, manner));
       if (!Source(bundle.script).parses()) continue;
       for (const harness::Configuration& row : rows) {
         if (trials_.is_wrong({bundle, row}) && trials_.confirm({bundle, row}))

@@ -15,6 +15,14 @@ harness::Kind broad(harness::Kind kind) {
   return kind == harness::Kind::Diagnostic ? harness::Kind::Output : kind;
 }
 
+bool has_noise_left(const harness::Subject& quiet, const harness::Judgement& divergence) {
+  return std::ranges::any_of(divergence.noisy_lines, [&](const std::string& line) {
+    return !line.empty() && std::ranges::none_of(quiet.ignored, [&](const harness::Pattern& each) {
+      return each.matches(line);
+    });
+  });
+}
+
 struct Dropping {
   const std::function<bool(const std::vector<bool>&)>& holds;
   std::vector<bool> is_dropped;
@@ -45,7 +53,7 @@ Trials::Trials(harness::Target& target, const harness::Subject& subject,
       limits_(limits),
       kind_(broad(divergence.kind)),
       reference_(divergence.reference()),
-      is_noisy_(divergence.is_noisy),
+      is_noisy_(has_noise_left(original_.subject, divergence)),
       answers_(answers),
       on_trial_(std::move(on_trial)) {
   leave_out(original_.subject.ignored, reference_);
@@ -57,9 +65,6 @@ Trials::Trials(harness::Target& target, const harness::Subject& subject,
                        tuning::kSlack * std::max(reference_.output.size(), wrong_output);
   // The oracle waits long for a command to compile, and each success would pay for that.
   if (kind_ == harness::Kind::Hang) original_.subject.is_command = false;
-  if (!is_noisy_) return;
-  const std::optional<harness::Judgement> quiet = confirm(original_);
-  is_noisy_ = !quiet || quiet->is_noisy;
 }
 
 bool Trials::is_like_original(const harness::Judgement& judgement) const {

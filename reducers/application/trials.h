@@ -50,7 +50,7 @@ class Trials {
   harness::Limits limits_;
   harness::Kind kind_;
   harness::Outcome reference_;
-  bool is_noisy_;
+  bool is_noisy_;  // still, so that each difference has to be confirmed
   Answers& answers_;
   std::function<void(std::string_view)> on_trial_;
   std::string_view step_;

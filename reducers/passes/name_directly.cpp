@@ -52,9 +52,11 @@ void propose_for(const Node& node, Edits& edits) {
   }
   // `(new ReflectionClass(A::class))->newInstanceWithoutConstructor()`, as a replay has it.
   if (node.is(Kind::MethodCall) && key_of(node[1].text) == "newinstancewithoutconstructor" &&
-      node[0].is(Kind::New) && node[0][1].children.size() == 1 &&
-      node[0][1][0].is(Kind::ClassConstant))
-    edits.push_back(replacing(node, build::new_object(node[0][1][0][0].text)));
+      node[0].is(Kind::New) && node[0][1].children.size() == 1) {
+    const Node& named = node[0][1][0];
+    const std::string name = named.is(Kind::ClassConstant) ? named[0].text : name_in(named);
+    if (!name.empty()) edits.push_back(replacing(node, build::new_object(name)));
+  }
   // `$closure->call($object, ...)`, where the closure can do without `$this`.
   if (node.is(Kind::MethodCall) && key_of(node[1].text) == "call" && !node[2].children.empty())
     edits.push_back(replacing(node, build::call(node[0], all_but_first(node[2]))));
