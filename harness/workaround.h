@@ -29,7 +29,10 @@ struct Workaround {
   std::map<std::string, std::string> files;  // that those name: each path with its text
 };
 
-// Of each group, the first that works is enough.
-using Alternatives = std::vector<Workaround>;
+// The first of them that works is enough.
+struct Alternatives {
+  std::vector<Workaround> ways;
+  Ini all_at_once;  // if these do not help, no one way will
+};
 
 }  // namespace offtrace::harness

@@ -63,8 +63,8 @@ Workaround keep_from_opcache(const std::vector<std::string>& paths, const Ini& s
 }
 
 // The later passes matter less to speed.
-Alternatives without_one_pass(const Configuration& failing) {
-  Alternatives ways;
+std::vector<Workaround> without_one_pass(const Configuration& failing) {
+  std::vector<Workaround> ways;
   const unsigned long level = optimizer_level(failing);
   for (const OptimizerPass& pass :
        std::vector(kOptimizerPasses.rbegin(), kOptimizerPasses.rend())) {
@@ -77,8 +77,8 @@ Alternatives without_one_pass(const Configuration& failing) {
   return ways;
 }
 
-Alternatives with_lesser_jit(const Configuration& failing) {
-  Alternatives ways;
+std::vector<Workaround> with_lesser_jit(const Configuration& failing) {
+  std::vector<Workaround> ways;
   for (const DigitChange& change :
        {kOtherDigits[0], kNoRegisters, kOtherDigits[3], kOtherDigits[2]}) {
     if (const std::optional<std::string> value = jit_with(failing, change))
@@ -95,8 +95,8 @@ std::vector<Alternatives> Profile::ways_round(const Subject& subject, const Conf
   const Ini settings = all_settings(subject, failing);
   const bool has_jit_blacklist =
       failing.mode == Mode::Tracing && info.version_id >= kFirstVersionWithJitBlacklist;
-  Alternatives functions;
-  Alternatives files;
+  std::vector<Workaround> functions;
+  std::vector<Workaround> files;
   std::vector<std::string> paths;
   for (const Culprit& culprit : blame.culprits) {
     if (has_jit_blacklist && culprit.function.find_first_of("{$@") == std::string::npos)
@@ -108,17 +108,18 @@ std::vector<Alternatives> Profile::ways_round(const Subject& subject, const Conf
   if (paths.size() > 1)
     files.push_back(keep_from_opcache(paths, settings, folder / "blacklist.txt"));
 
-  std::vector<Alternatives> ways = {functions, files, without_one_pass(failing)};
-  Alternatives last_resorts = {
+  std::vector<Alternatives> ways = {
+      {functions}, {files}, {without_one_pass(failing), {{kLevel, "0"}}}};
+  std::vector<Workaround> last_resorts = {
       {"switch the optimizer off", {{kLevel, "0"}}},
       {"switch opcache off", {{"opcache.enable", "0"}, {"opcache.enable_cli", "0"}}}};
   if (failing.mode != Mode::Optimizer) {
     const std::string other = failing.mode == Mode::Tracing ? "function" : "tracing";
-    ways.push_back(with_lesser_jit(failing));
-    ways.push_back({{fmt::format("use the {} JIT", other), {{kJit, other}}}});
+    ways.push_back({with_lesser_jit(failing)});
+    ways.emplace_back().ways.push_back({fmt::format("use the {} JIT", other), {{kJit, other}}});
     last_resorts.insert(last_resorts.begin(), {"switch the JIT off", {{kJit, "disable"}}});
   }
-  ways.push_back(std::move(last_resorts));
+  ways.push_back({std::move(last_resorts)});
   return ways;
 }
 

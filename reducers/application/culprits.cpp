@@ -198,8 +198,9 @@ std::vector<harness::Workaround> find_workarounds(Trials& trials, const harness:
   };
   std::vector<harness::Workaround> proved;
   const auto& [subject, failing] = trials.original();
-  for (const harness::Alternatives& ways :
+  for (const auto& [ways, all_at_once] :
        trials.profile().ways_round(subject, failing, blame, folder)) {
+    if (!all_at_once.empty() && !trials.is_right_with(all_at_once)) continue;
     if (const auto way = std::ranges::find_if(ways, works); way != ways.end())
       proved.push_back(*way);
   }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import Bench
 
-# A campaign keeps 200 unreduced hits, and would choose among more.
+# More would mostly be of the faults that soon have enough.
 MOST_HITS_IN_BATCH = 100
 
 

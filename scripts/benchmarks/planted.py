@@ -75,9 +75,15 @@ def pricing_with(program: str) -> str:
         program = program.replace(function, "")
     planted = "".join(f"private static {each}" for each in functions)
     planted += f"private static function run() {{\n{program}\n}}\n"
+    # As style checkers have it, so that PHP's own names compile as they do outside a namespace.
+    called = set(re.findall(r"\b([a-z]\w+)\(", planted)) - {"isset", "empty", "unset"}
+    imports = [f"use function {name};\n" for name in called]
+    imports += [f"use {name};\n" for name in set(re.findall(r"catch \((\w+)", planted))]
+    imports.append("use const NAN, INF, PHP_INT_MAX, PHP_INT_MIN;\n")
     rules = [RULE.format(n, n + 3, f"$this->rule{n + 1}($total)" if n < 19 else "$total")
              for n in range(20)]
-    return ("<?php\nnamespace Shop;\nfinal class Pricing {\n" + "".join(rules[:12])
+    return ("<?php\nnamespace Shop;\n" + "".join(sorted(imports)) + "final class Pricing {\n"
+            + "".join(rules[:12])
             + re.sub(call, r"self::\1(", planted) + "".join(rules[12:])
             + "public function quote(): string {\nob_start();\nself::run();\n"
             + "return $this->rule0(3) . ob_get_clean();\n}\n}\n")

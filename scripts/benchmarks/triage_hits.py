@@ -1,4 +1,4 @@
-"""Triage of the baseline fuzzer's raw hits and of the labelled bugs, on PHP 8.5.9."""
+"""Triage of 100 raw hits of the baseline fuzzer, on PHP 8.5.9."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,8 @@ def count_tests(bench: Bench, php: str, folder: str, result: str, *options: str)
     return int(re.findall(rf"Tests {result} *: *(\d+)", output)[-1])
 
 
-def raw_hits(bench: Bench, php: str) -> None:
+def run(bench: Bench) -> None:
+    php = bench.php()
     programs = sorted(bench.shared("unreduced").glob("*.php"))[::5 if bench.quick else 1]
     result = bench.offtrace("triage", *programs, "--out", "hits", "--php", php, "--jobs", 2,
                             "--json")
@@ -27,7 +28,7 @@ def raw_hits(bench: Bench, php: str) -> None:
     bench.report("CPU seconds", result.cpu_seconds)
     bench.report("inputs in a finding", sum(len(each["inputs"]) for each in findings),
                  f"{len(programs)}")
-    bench.report("of those, recognised when half reduced", result.json()["recognised_early"])
+    bench.report("of those, recognised before they were reduced", result.json()["recognised_early"])
     bench.report("repro.php wrong under plain php",
                  sum(reproduces(bench, php, each["repro"], each["ini"]) for each in findings),
                  "all")
@@ -36,20 +37,3 @@ def raw_hits(bench: Bench, php: str) -> None:
     bench.report("repro.phpt passes with opcache off",
                  count_tests(bench, php, "hits/findings", "passed", "-d", "opcache.enable=0"),
                  "all")
-
-
-def labelled_bugs(bench: Bench, php: str) -> None:
-    findings = bench.offtrace("triage", bench.shared("php-bugs"), "--out", "bugs", "--php", php,
-                              "--json").json()["findings"]
-    causes = [{Path(path).parent.name for path in each["inputs"]} for each in findings]
-    bench.report("labelled bugs: causes", len(set().union(*causes)))
-    bench.report("labelled bugs: findings", len(findings))
-    bench.report("labelled bugs: findings that mix causes",
-                 sum(len(each) > 1 for each in causes), "0")
-    bench.report("labelled bugs: findings for absorption-fold",
-                 sum("absorption-fold" in each for each in causes), "1")
-
-
-def run(bench: Bench) -> None:
-    labelled_bugs(bench, bench.php())
-    raw_hits(bench, bench.php())

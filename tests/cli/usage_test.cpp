@@ -62,7 +62,7 @@ TEST(Usage, MistakesGetOneLineAndStatusTwo) {
   folder.put("wide.php", std::string("\xFF\xFE<\0?\0", 6));
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"dif a.php", "there is no command 'dif'"},
-      {"diff", "PATH is required"},
+      {"diff", "a file is required"},
       {"diff a.php --fast", "--fast"},
       {"run a.php --mode quick", "--mode: expected interpreter"},
       {"run a.php --mode tracing --mode optimizer", "--mode"},
