@@ -44,6 +44,9 @@ inline constexpr std::size_t kMostFunctionsReplayed = 10;
 // A replay of more calls than this is likely to need them only to get hot.
 inline constexpr std::size_t kFewCalls = 3;
 
+// More than any of the JIT's default thresholds.
+inline constexpr std::uint64_t kCallsToGetHot = 200;
+
 // In tokens. A shorter one is not worth giving up the default thresholds for.
 inline constexpr std::size_t kShortProgram = 100;
 

@@ -149,6 +149,9 @@ support::ProcessResult serve_requests(Sapi sapi, const support::Command& command
     if (!process.is_open()) support::throw_errno("cannot watch the server");
     client = std::jthread([&, process = std::move(process)](const std::stop_token& stop) {
       all.is_whole = send_all(subject, control, stop, limits.max_output, all);
+      // Once a new worker answers, php-fpm has logged the end of the old one.
+      if (sapi == Sapi::Fpm && !all.is_whole)
+        ask_server(socket_in(control), {{"REQUEST_METHOD", "GET"}}, {}, limits.max_output, stop);
       // A php-cgi that has broken off is about to die of its own cause.
       if (sapi == Sapi::Fpm || all.is_whole || all.output.size() > limits.max_output)
         syscall(SYS_pidfd_send_signal, process.number(), sapi == Sapi::Fpm ? SIGQUIT : SIGKILL,

@@ -221,7 +221,8 @@ void load_directly(Trials& trials, Reproducer& bundle) {
           const auto is_preparing = [](const Node& statement) {
             return !runs_code(statement) ||
                    (statement.is(Kind::ExpressionStatement) && statement[0].is(Kind::Call) &&
-                    callee_of(statement[0]) != "var_dump");
+                    support::contains(" chdir error_reporting define spl_autoload_register ",
+                                      " " + callee_of(statement[0]) + " "));
           };
           const Node& start = *std::find_if_not(script.begin(), script.end() - 1, is_preparing);
           Nodes statements = statements_of(loading);

@@ -1,5 +1,7 @@
 #include "reducers/application/recording.h"
 
+#include <fmt/core.h>
+
 #include "harness/commands.h"
 #include "support/text.h"
 
@@ -22,7 +24,8 @@ final class OfftraceRecorder {
     }
 
     static function record(object|string|null $receiver, array $arguments): void {
-        if (self::$calls++ == 0) self::noteCallers();
+        if (self::$calls++ == OFFTRACE_FIRST_CALL) self::noteCallers();
+        if (self::$calls <= OFFTRACE_FIRST_CALL) return;
         if (self::$bytes > self::MOST_BYTES || self::$calls > self::MOST_CALLS) return;
         $call = new self();
         $fields = [is_object($receiver) ? $call->export($receiver, 0) ?? 'null' : ($receiver ? "\\$receiver" : '')];
@@ -54,7 +57,9 @@ final class OfftraceRecorder {
     private function export(mixed $value, int $depth): ?string {
         if ($depth > self::DEEPEST || $this->spent > self::LONGEST_CALL) return null;
         $this->spent += is_string($value) ? strlen($value) + 4 : 8;
-        if (is_string($value)) return '"' . addcslashes($value, "\0..\37\"\$\\\177..\377") . '"';
+        if (is_string($value)) {
+            return '"' . preg_replace_callback('/[^ -~]|["$\\\\]/', fn ($byte) => '\x' . bin2hex($byte[0]), $value) . '"';
+        }
         if ($value === PHP_INT_MIN) return 'PHP_INT_MIN';
         if ($value === null) return 'null';
         if (is_scalar($value)) return var_export($value, true);
@@ -113,10 +118,10 @@ void read_note(const std::vector<std::string_view>& fields, Recording& recording
 }  // namespace
 
 Recording record_calls(Trials& trials, const std::string& path, const Source& source,
-                       const Routine& routine) {
+                       const Routine& routine, std::uint64_t first) {
   harness::Subject subject = trials.original().subject;
-  subject.prelude =
-      std::string(kRecorder) + harness::at_end_of_request("OfftraceRecorder::finish();");
+  subject.prelude = fmt::format("const OFFTRACE_FIRST_CALL = {};{}{}", first, kRecorder,
+                                harness::at_end_of_request("OfftraceRecorder::finish();"));
   subject.replace_source(path, source.edited([&](Rewrite& rewrite) {
     const Node& body = routine.site->node[2];
     const char* receiver =

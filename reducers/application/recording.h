@@ -25,8 +25,9 @@ struct Recording {
   std::vector<std::pair<std::string, std::string>> callers;
 };
 
-// `source` is that of the file at `path`, with its comments. Costs a run.
+// `source` is that of the file at `path`, with its comments. The calls before number `first` are
+// passed over. Costs a run.
 Recording record_calls(Trials& trials, const std::string& path, const Source& source,
-                       const Routine& routine);
+                       const Routine& routine, std::uint64_t first);
 
 }  // namespace offtrace::reducers

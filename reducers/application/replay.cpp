@@ -14,6 +14,26 @@
 namespace offtrace::reducers {
 namespace {
 
+// Compiled code that forgets a store reads what an earlier call left on the stack. In the
+// application other calls came between, so in a replay this one does.
+constexpr std::string_view kStirrer = "function offtrace_stir() { return func_num_args(); }\n";
+constexpr std::string_view kStirring =
+    "offtrace_stir(3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3);";
+
+constexpr std::string_view kEndOfCall = "<end of call>";
+
+// How many calls came out right before the first that did not.
+std::uint64_t right_calls(const harness::Judgement& divergence) {
+  const std::string& right = divergence.reference().output;
+  const std::string_view same(
+      right.begin(), std::ranges::mismatch(right, divergence.failing().outcome.output).in1);
+  std::uint64_t calls = 0;
+  for (std::size_t at = same.find(kEndOfCall); at != std::string_view::npos;
+       at = same.find(kEndOfCall, at + 1))
+    ++calls;
+  return calls;
+}
+
 bool declares(const Site& site) {
   return std::ranges::any_of(site.subtree(), [&](const Site& inner) {
     const bool is_named =
@@ -90,11 +110,13 @@ std::string code_for(const Recording::Call& call, const Routine& routine, Manner
   };
   if (std::ranges::any_of(routine.site->subtree(), yields))
     value = fmt::format("iterator_to_array({}, false)", value);
+  code += kStirring;
   code += shows_all ? fmt::format(
                           "try {{ var_dump({}); }} catch (Throwable $e) {{ echo $e->getMessage(); "
                           "}} print_r([{}]);",
                           value, shown)
                     : fmt::format("var_dump({});", value);
+  code += fmt::format("echo '{}';", kEndOfCall);
   return call.times == 1 ? code + "\n"
                          : fmt::format("for ($i = 0; $i < {}; $i++) {{ {} }}\n", call.times, code);
 }
@@ -136,24 +158,43 @@ class Replayer {
   }
 
  private:
+  struct Replay {
+    Reproducer reproducer;
+    std::uint64_t right_calls;
+  };
+
   std::optional<Reproducer> replay(const std::string& path, const Routine& routine) {
     const Source commented(bundler_.sources().at(path), Source::Comments::Kept);
-    const Recording recording =
-        record_calls(trials_, path, commented,
-                     commented.routines().at(&routine - sources_.at(path).routines().data()));
-    waiting_.insert(waiting_.end(), recording.callers.begin(), recording.callers.end());
-    if (recording.calls.empty()) return std::nullopt;
+    const Routine& same = commented.routines().at(&routine - sources_.at(path).routines().data());
+    const Recording all = record_calls(trials_, path, commented, same, 0);
+    waiting_.insert(waiting_.end(), all.callers.begin(), all.callers.end());
+    const std::optional<Replay> whole =
+        replay(all, routine, {Manner::FirstOverAgain, Manner::Each, Manner::EachInFull});
+    if (!whole) return std::nullopt;
+    if (all.total <= tuning::kFewCalls) return whole->reproducer;
 
+    // The calls before the first wrong one may only have led up to its values, and made it hot.
+    Recording one = record_calls(trials_, path, commented, same, whole->right_calls);
+    one.calls.resize(std::min<std::size_t>(one.calls.size(), 1));
+    for (Recording::Call& call : one.calls) call.times = tuning::kCallsToGetHot;
+    return replay(one, routine, {Manner::Each, Manner::EachInFull}).value_or(*whole).reproducer;
+  }
+
+  std::optional<Replay> replay(const Recording& recording, const Routine& routine,
+                               std::initializer_list<Manner> manners) {
+    if (recording.calls.empty()) return std::nullopt;
     const harness::Configuration& failing = trials_.original().configuration;
-    std::vector<harness::Configuration> rows;
-    if (recording.total > tuning::kFewCalls) rows = trials_.profile().more_eager(failing);
-    rows.push_back(failing);
-    for (const Manner manner : {Manner::FirstOverAgain, Manner::Each, Manner::EachInFull}) {
+    std::vector<harness::Configuration> rows = {failing};
+    if (recording.total > tuning::kFewCalls) {
+      for (harness::Configuration& eager : trials_.profile().more_eager(failing))
+        rows.push_back(std::move(eager));
+    }
+    for (const Manner manner : manners) {
       const harness::Subject bundle = bundle_for(recording, code_for(recording, routine, manner));
-      if (!Source(bundle.script).parses()) continue;
       for (const harness::Configuration& row : rows) {
-        if (trials_.is_wrong({bundle, row}) && trials_.confirm({bundle, row}))
-          return Reproducer{bundle, row};
+        if (!trials_.is_wrong({bundle, row})) continue;
+        if (const auto divergence = trials_.confirm({bundle, row}))
+          return Replay{{bundle, row}, right_calls(*divergence)};
       }
     }
     return std::nullopt;
@@ -184,7 +225,7 @@ class Replayer {
       }
       if (is_loaded_first) loads += Bundler::loading(path) + ";\n";
     }
-    std::string code = fmt::format("error_reporting({});\n", recording.error_level);
+    std::string code = fmt::format("{}error_reporting({});\n", kStirrer, recording.error_level);
     code += fmt::format(
         "spl_autoload_register(function ($class) {{ if ($path = [{}][strtolower($class)] ?? 0) "
         "require_once \\{}($path); }});\n",

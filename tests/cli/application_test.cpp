@@ -242,15 +242,17 @@ TEST_P(WebServer, SendsEachRequestToOneWorkerAndWritesNothing) {
   EXPECT_FALSE(exists(folder_ / "log"));
 }
 
-// No request is hot by itself.
+// A trace of the first request goes wrong when the second enters it.
 TEST_P(WebServer, FindsABugThatOnlyALaterRequestHas) {
-  folder_.put("index.php",
-              "<?php function f($a) { $b = $a; for ($i = 0; $i < 2; $i++) { 0 == $b; $b = 0.5; "
-              "$a++; } return $a; }"
-              "for ($j = 0; $j < 3; $j++) var_dump(f(0));");
-  const std::string options = "-d opcache.jit_hot_loop=61 -d opcache.jit_hot_func=127 --requests ";
-  EXPECT_EQ(diff(options + "1")["verdict"], "agree");
-  EXPECT_EQ(diff(options + "40")["verdict"], "diverge");
+  folder_.put(
+      "index.php",
+      "<?php function f() { for ($i = 0; $i < 7; $i++) { if ($i >= 6) { $a = 0; }"
+      "for ($j = 0; $j < 2; $j++) {} if ($i == 5) { $b = 0; } } return $a; } var_dump(f());");
+  const std::string requests =
+      "-d opcache.jit_hot_loop=2 -d opcache.jit_hot_func=127 -d opcache.jit_hot_side_exit=8 "
+      "--requests ";
+  EXPECT_EQ(diff(requests + "1")["verdict"], "agree");
+  EXPECT_EQ(diff(requests + "2")["verdict"], "diverge");
 }
 
 TEST_P(WebServer, TheDeathOfItsWorkerIsACrash) {
