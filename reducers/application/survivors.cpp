@@ -1,6 +1,7 @@
 #include "reducers/application/survivors.h"
 
 #include <set>
+#include <fmt/core.h>
 
 #include "engine/syntax/printer.h"
 #include "reducers/application/source.h"
@@ -34,7 +35,7 @@ std::vector<std::string> surviving_literals(const harness::Subject& subject) {
   collect_literals(subject.script, subject, found);
   for (const auto& [name, text] : subject.files) collect_literals(text, subject, found);
   std::vector<std::string> given = subject.arguments;
-  for (const auto& [name, value] : subject.ini) given.push_back(name + "=" + value);
+  for (const auto& [name, value] : subject.ini) given.push_back(fmt::format("{}={}", name, value));
   if (!subject.input.empty()) given.push_back(subject.input);
   if (!subject.web_requests.empty()) given.push_back(text_of(subject.web_requests));
   for (std::string& text : given) found.insert(syntax::print(build::string(std::move(text))));

@@ -26,6 +26,6 @@ def stands_alone(bench: Bench, php: str, reduced: Any) -> bool:
     alone = ["-n", f"-dopen_basedir={Path(script).parent}"]
     alone += [f"-d{name}={value}" for name, value in reduced["common_ini"].items()]
     settings = [f"-d{name}={value}" for name, value in reduced["ini"].items()]
-    right, wrong = (bench.run("timeout", "-sKILL", 20, php, *alone, *more, script,
-                              statuses=ANY_STATUS) for more in ([], settings))
+    right = bench.run("timeout", "-sKILL", 20, php, *alone, script, statuses=ANY_STATUS)
+    wrong = bench.run("timeout", "-sKILL", 20, php, *alone, *settings, script, statuses=ANY_STATUS)
     return right.status == 0 and (right.status, right.output) != (wrong.status, wrong.output)

@@ -1,4 +1,4 @@
-"""Workloads on 23 of Debian's PHP libraries: each verdict against plain php, and each bug reduced."""
+"""Workloads on 23 of Debian's PHP libraries: verdicts against plain php, and each bug reduced."""
 
 from collections import Counter
 from pathlib import Path

@@ -50,7 +50,8 @@ FILES = {
                 $this->assertGreaterThan(0, (new Shop\Pricing())->rule0($count));
             }
             public function testPage(): void {
-                $this->assertStringEqualsFile('page.txt', (new Shop\Page(new Shop\Pricing()))->render());
+                $page = new Shop\Page(new Shop\Pricing());
+                $this->assertStringEqualsFile('page.txt', $page->render());
             }
         }""",
 }
@@ -68,7 +69,7 @@ def functions_in(program: str) -> list[str]:
 
 
 def pricing_with(program: str) -> str:
-    """A class of many methods, among which are the program's functions, and its own code as run()."""
+    """A class of many methods, with the program's functions, and its own code as run()."""
     call = rf"(?<!function )\b({'|'.join(functions_in(program))})\("
     functions = re.findall(r"^function .*?^}\n", program, re.S | re.M)
     for function in functions:

@@ -24,8 +24,8 @@ def run(bench: Bench) -> None:
     bench.report("known", len(known))
     for cause, count in Counter(Path(each["known"]).parent.name for each in known).most_common():
         bench.report(f"  {cause}", count)
-    bench.report("median seconds for a known one", statistics.median(each["seconds"] for each in known),
-                 "at most 0.2")
+    bench.report("median seconds for a known one",
+                 statistics.median(each["seconds"] for each in known), "at most 0.2")
     # Whether the corpus has the cause of one of these takes a reader.
     for finding in result["findings"]:
         bench.report(f"{finding['id']}: {len(finding['inputs'])} hits", finding["signature"])

@@ -26,7 +26,7 @@ std::string take_word(std::string_view& line) {
   const bool is_quoted = line.starts_with('"');
   const std::size_t end = is_quoted ? line.find('"', 1) : line.find_first_of(" \t");
   if (is_quoted && end == std::string_view::npos) throw support::Error("a quote is not closed");
-  const std::string word(is_quoted ? line.substr(1, end - 1) : line.substr(0, end));
+  std::string word(is_quoted ? line.substr(1, end - 1) : line.substr(0, end));
   line = end == std::string_view::npos ? "" : support::trim(line.substr(end + 1));
   return word;
 }
