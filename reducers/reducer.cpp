@@ -63,6 +63,16 @@ bool reduce_text(Search& search) {
   return false;
 }
 
+// Whether much is left that may do no more than make the program hot.
+bool may_be_only_for_heat(const Search& search, const ReduceOptions& options) {
+  const auto is_long = [](const Site& site) {
+    return site.node.text.size() > tuning::kShortProgram;
+  };
+  return std::any_of(search.outline().begin(), search.outline().end(), is_long) ||
+         (options.is_application &&
+          syntax::count_tokens(search.best().subject.script) > tuning::kShortProgram);
+}
+
 void run_passes(Search& search, const ReduceOptions& options) {
   const auto reduce_settings = [&] {
     return options.reduce_settings && run(search, {"settings", drop_settings});
@@ -72,8 +82,7 @@ void run_passes(Search& search, const ReduceOptions& options) {
     return;
   }
   shrink_to_fixed_point(search);
-  const bool is_long = syntax::count_tokens(search.best().subject.script) > tuning::kShortProgram;
-  if (options.is_application && options.reduce_settings && is_long &&
+  if (options.reduce_settings && may_be_only_for_heat(search, options) &&
       run(search, {"thresholds", hurry}))
     shrink_to_fixed_point(search);
   const bool was_cut_short = search.out_of_time();

@@ -47,7 +47,7 @@ inline constexpr std::size_t kFewCalls = 3;
 // More than any of the JIT's default thresholds.
 inline constexpr std::uint64_t kCallsToGetHot = 200;
 
-// In tokens. A shorter one is not worth giving up the default thresholds for.
+// In tokens, or in bytes of one string. Less is not worth giving up the default thresholds for.
 inline constexpr std::size_t kShortProgram = 100;
 
 // Each costs `blame` four runs.

@@ -174,6 +174,15 @@ TEST_F(Application, ReducesFromItsCulpritToOneFile) {
   expect_one_small_file();
 }
 
+TEST_F(Application, ALongStringThatOnlyMakesItHotShrinks) {
+  std::string rows;
+  for (int row = 0; row < 80; ++row) rows += fmt::format("row {};", row);
+  folder_.put("rows.php", "<?php foreach (explode(';', '" + rows +
+                              "') as $row) { $a = strlen($row); $a |= $a | 64; } var_dump($a);");
+  ASSERT_EQ(offtrace("reduce rows.php --out small.php --php " + php_85()).exit_code, 0);
+  EXPECT_LT(file_size(folder_ / "small.php"), 200);
+}
+
 TEST_F(Application, AnInterruptedReductionLeavesItsBestAndGoesOn) {
   const auto cut = shell(fmt::format(
       "set -m; $OFFTRACE reduce --out small.php --php {} -- shop/main.php order.json & "
