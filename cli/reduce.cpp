@@ -21,6 +21,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
+#include "triage/diagnosis/exposure.h"
 
 namespace offtrace::cli {
 namespace {
@@ -177,6 +178,11 @@ class ReduceCommand final : public Command {
       text +=
           "  check these before you post it: " + support::printable(support::join(literals, " ")) +
           "\n";
+    const harness::Family& family = target->info().family;
+    const std::string risk = security_risk(
+        family, reduction->judgement.kind,
+        triage::find_exposure(*target, subject, reduction->judgement, harness::kGenerousLimits));
+    if (!risk.empty()) text += fmt::format("  {} Read {} first.\n", risk, family.security_policy);
     if (reduction->tokens_after < reduction->tokens_before) return report(*reduction, json, text);
     report(*reduction, json, text);
     complain(file_ + ": no progress: it is right without any one of its parts");
