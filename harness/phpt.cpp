@@ -44,7 +44,7 @@ std::optional<std::string_view> heading_of(std::string_view line) {
 
 // Editors add a byte order mark, and pasting adds blank lines.
 std::string_view without_preamble(std::string_view text) {
-  text = support::without_byte_order_mark(text);
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
 }
 

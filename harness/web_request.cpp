@@ -37,7 +37,8 @@ bool read_request_line(std::string_view line, std::vector<WebRequest>& requests)
 std::vector<WebRequest> parse_requests(std::string_view text, std::string_view name) {
   std::vector<WebRequest> requests;
   std::size_t number = 0;
-  for (std::string_view line : support::split_lines(support::without_byte_order_mark(text))) {
+  const std::string plain = support::with_plain_lines(text);
+  for (std::string_view line : support::split_lines(plain)) {
     ++number;
     line = support::trim(line);
     if (line.empty() || line.starts_with('#') || read_request_line(line, requests)) continue;

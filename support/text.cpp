@@ -100,9 +100,10 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
+std::string with_plain_lines(std::string_view text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+  if (text.starts_with(kMark)) text.remove_prefix(kMark.size());
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
 std::string to_lower(std::string_view text) {

@@ -20,7 +20,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // The lines without their "\n". A last line needs none.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string_view trim(std::string_view text);
-std::string_view without_byte_order_mark(std::string_view text);
+// As an editor may have saved it: without a byte order mark, and with "\n" at the end of each line.
+std::string with_plain_lines(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(std::span<const std::string> parts, std::string_view separator);

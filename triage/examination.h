@@ -31,6 +31,7 @@ class Examination {
               ExaminationOptions options);
 
   harness::Target& target() const { return target_; }
+  const Progress& on_progress() const { return options_.on_progress; }
   const harness::Judgement& judgement() const { return judgement_; }
 
   // The steps, in order. A specimen is null on a target without instrumentation.

@@ -12,6 +12,17 @@
 
 namespace offtrace::triage {
 
+namespace {
+
+std::string cache_name(harness::Target& target, const Witness& witness) {
+  const auto& [subject, configuration] = witness.reproducer;
+  const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
+  return fmt::format("witness-{:016x}-{}", subject.hash(support::stable_hash(settings)),
+                     target.instrumentation() != nullptr ? "cures" : "traits");
+}
+
+}  // namespace
+
 Study::Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
              const std::filesystem::path& cache, unsigned jobs)
     : setup_(setup_id(target)),
@@ -41,13 +52,7 @@ Diagnosis Study::diagnose(harness::Target& target, const reducers::Reproducer& r
   return diagnosis;
 }
 
-Witness Study::take_again(harness::Target& target, Witness witness, const Progress& on_progress) {
-  if (witness.setup == setup_) return witness;
-  auto& [subject, configuration] = witness.reproducer;
-  const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
-  const std::string name =
-      fmt::format("witness-{:016x}-{}", subject.hash(support::stable_hash(settings)),
-                  target.instrumentation() != nullptr ? "cures" : "traits");
+std::optional<Witness> Study::recall(harness::Target& target, Witness witness) const {
   const auto load = [&](const Json& json) {
     witness.is_absent = !json.contains("witness");
     if (witness.is_absent) return;
@@ -55,7 +60,14 @@ Witness Study::take_again(harness::Target& target, Witness witness, const Progre
     stored.id = witness.id;
     witness = std::move(stored);
   };
-  if (cache_.read(name, load)) return witness;
+  if (witness.setup == setup_ || cache_.read(cache_name(target, witness), load)) return witness;
+  return std::nullopt;
+}
+
+Witness Study::take_again(harness::Target& target, Witness witness, const Progress& on_progress) {
+  if (std::optional<Witness> known = recall(target, witness)) return *known;
+  auto& [subject, configuration] = witness.reproducer;
+  const std::string name = cache_name(target, witness);
 
   on_progress();
   harness::Judgement judgement = try_again(target, witness.reproducer);

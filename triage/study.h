@@ -32,6 +32,9 @@ class Study {
   // and is reduced first.
   Witness take_again(harness::Target& target, Witness witness, const Progress& on_progress);
 
+  // The same if it takes no run, since it has been taken on this build before.
+  std::optional<Witness> recall(harness::Target& target, Witness witness) const;
+
  private:
   const Survey& survey(const harness::Target& target, const Progress& on_progress);
 

@@ -89,6 +89,33 @@ std::vector<StoredFinding> Triage::find_regressions() {
   return findings;
 }
 
+bool Triage::let_sleep(harness::Target& target, std::size_t index, Witness& witness) {
+  if (targets_.size() > 1 || target.instrumentation() == nullptr ||
+      witness.signature.cures.found.empty() || study_of(target).recall(target, witness))
+    return false;
+  const harness::Judgement judgement = try_again(target, witness.reproducer);
+  if (!judgement.diverges()) return false;
+  auto dormant = std::make_shared<Dormant>(target, witness.reproducer.subject, judgement);
+  (*dormant_.lock())[index] = std::move(dormant);
+  witness.is_absent = true;
+  return true;
+}
+
+// Two jobs may wake the same one, since neither can go on without it.
+void Triage::wake_witnesses(harness::Target& target, const Signature& signature,
+                            const Progress& on_progress) {
+  const auto sleepers = *dormant_.lock();
+  for (const auto& [index, dormant] : sleepers) {
+    Witness witness = catalogue_.lock()->causes().witnesses()[index];
+    if (!witness.is_absent || !may_share_cause(witness.signature, signature) ||
+        !dormant->may_share(target, signature.cures))
+      continue;
+    witness = study_of(target).take_again(target, std::move(witness), on_progress);
+    catalogue_.lock()->replace_witnesses({{index, std::move(witness)}});
+    dormant_.lock()->erase(index);
+  }
+}
+
 std::vector<Witness> Triage::take_witnesses_again(const Progress& on_progress) {
   std::vector<Witness> witnesses = catalogue_.lock()->causes().witnesses();
   std::vector<std::vector<std::unique_ptr<harness::Target>>> clones(options_.jobs);
@@ -101,6 +128,8 @@ std::vector<Witness> Triage::take_witnesses_again(const Progress& on_progress) {
   support::for_each_index(witnesses.size(), options_.jobs, [&](std::size_t index, unsigned job) {
     Witness& witness = witnesses[index];
     for (const auto& target : clones[job]) {
+      on_progress();
+      if (let_sleep(*target, index, witness)) break;
       witness = study_of(*target).take_again(*target, std::move(witness), on_progress);
       if (!witness.is_absent) break;
     }
@@ -117,7 +146,9 @@ std::vector<Witness> Triage::take_witnesses_again(const Progress& on_progress) {
 void Triage::prepare(const Progress& on_progress) {
   const Lock lock(preparing_);
   if (is_prepared_) return;
-  std::vector<Witness> witnesses = take_witnesses_again(on_progress);
+  std::map<std::size_t, Witness> witnesses;
+  for (Witness& witness : take_witnesses_again(on_progress))
+    witnesses.emplace(witnesses.size(), std::move(witness));
   catalogue_.lock()->replace_witnesses(std::move(witnesses));
   const std::vector<Witness> strays = catalogue_.lock()->strays();
   for (const Witness& stray : strays) give_finding_to(stray, on_progress);
@@ -189,6 +220,7 @@ std::optional<Triage::Match> Triage::match(Examination& hit) {
   hit.reduce([&](Specimen& rough) { return (cause = by_fix(&rough)).has_value(); });
   if (cause || (cause = by_fix(hit.as_reduced()))) return Match{cause, true};
   const Signature& signature = hit.diagnose(study_of(hit.target())).signature;
+  wake_witnesses(hit.target(), signature, hit.on_progress());
   return Match{catalogue_.lock()->causes().match(signature)};
 }
 

@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <functional>
 #include <list>
+#include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -13,6 +15,7 @@
 
 #include "support/guarded.h"
 #include "triage/causes/catalogue.h"
+#include "triage/cures/dormant.h"
 #include "triage/examination.h"
 
 namespace offtrace::triage {
@@ -81,6 +84,10 @@ class Triage {
   std::optional<std::size_t> recognise(harness::Target& target, Specimen* specimen,
                                        const Signature& sort);
   std::optional<Match> match(Examination& hit);
+  // Returns false for one that has to be taken again now.
+  bool let_sleep(harness::Target& target, std::size_t index, Witness& witness);
+  void wake_witnesses(harness::Target& target, const Signature& signature,
+                      const Progress& on_progress);
   std::vector<Witness> take_witnesses_again(const Progress& on_progress);
   void give_finding_to(const Witness& stray, const Progress& on_progress);
 
@@ -89,6 +96,7 @@ class Triage {
   std::list<Study> studies_;  // one for each target
   support::Guarded<Catalogue> catalogue_;
 
+  support::Guarded<std::map<std::size_t, std::shared_ptr<const Dormant>>> dormant_;  // by witness
   std::mutex preparing_;
   bool is_prepared_ = false;
   std::mutex filing_;

@@ -94,7 +94,7 @@ void Marks::add_from_folders_above(const fs::path& entry) {
     folder = folder.parent_path();
     const fs::path file = folder / kFolderMarksName;
     if (std::error_code unreadable; !fs::exists(file, unreadable)) continue;
-    const std::string text = support::replace_all(support::read_file(file), "\xEF\xBB\xBF", "");
+    const std::string text = support::with_plain_lines(support::read_file(file));
     try {
       for (const std::string_view line : support::split_lines(text)) {
         if (trim(line).empty() || trim(line).starts_with('#') || add_line(line)) continue;

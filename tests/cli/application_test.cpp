@@ -239,7 +239,7 @@ TEST_P(WebServer, SendsEachRequestToOneWorkerAndWritesNothing) {
       "for ($i = 0; $i < 99; $i++); echo json_encode([$_GET, $_POST, $_COOKIE]);");
   folder_.put("other.php", "<?php echo 'other';");
   folder_.put("requests",
-              "\xEF\xBB\xBF# A visit\r\n/?id=3\r\nPOST /cart item=7\r\n  Cookie: a=b\r\nGET "
+              "\xEF\xBB\xBF# A visit\r\n/?id=3\rPOST /cart item=7\r\n  Cookie: a=b\r\nGET "
               "/other.php\r\n");
   const json result = diff("--request-list requests");
   EXPECT_EQ(result["verdict"], "agree") << result;

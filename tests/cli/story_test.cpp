@@ -83,6 +83,23 @@ TEST_F(Story, LessonsJoinAndSplitFindingsAndOldIdsLeadOn) {
   EXPECT_EQ(id_of("flags.php"), flags);
 }
 
+// Another setting makes it another build to offtrace.
+TEST_F(Story, OnAnotherBuildOnlyTheWitnessesThatAHitResemblesAreTakenAgain) {
+  const std::string absorbed = id_of("or.php");
+  const std::string flags = id_of("flags.php");
+  const auto setup_of = [&](const std::string& id) {
+    return stored("out/findings/" + id + "/finding.json")["signature"]["setup"];
+  };
+  const json before = setup_of(flags);
+  folder_.put("again.php",
+              "<?php for ($n = 0; $n < 100; $n++) { $b = $n | ($n | 16); } var_dump($b);");
+  const auto other = shell(
+      "OFFTRACE_CACHE=cache $OFFTRACE triage again.php --out out --json -d precision=9" + broken());
+  EXPECT_EQ(json::parse(other.output)["inputs"][0]["finding"], absorbed);
+  EXPECT_NE(setup_of(absorbed), before);
+  EXPECT_EQ(setup_of(flags), before);
+}
+
 TEST_F(Story, TheGroupsDependNeitherOnTheOrderOfTheInputsNorOnTheJobs) {
   const auto groups = [&](const std::string& arguments) {
     std::map<std::string, std::string> findings;

@@ -132,12 +132,12 @@ void Catalogue::save_joins() {
   }
 }
 
-void Catalogue::replace_witnesses(std::vector<Witness> witnesses) {
-  for (std::size_t index = 0; index < witnesses.size(); ++index) {
-    const bool is_news = witnesses[index].setup != causes_.witnesses()[index].setup;
+void Catalogue::replace_witnesses(std::map<std::size_t, Witness> witnesses) {
+  for (auto& [index, witness] : witnesses) {
+    const bool is_news = witness.setup != causes_.witnesses()[index].setup;
     const std::optional<std::size_t> finding = homes_[index].finding;
-    if (is_news && is_own(index) && finding) findings_[*finding].save_witness(witnesses[index]);
-    causes_.replace(index, std::move(witnesses[index]));
+    if (is_news && is_own(index) && finding) findings_[*finding].save_witness(witness);
+    causes_.replace(index, std::move(witness));
   }
   causes_.regroup();
   save_joins();

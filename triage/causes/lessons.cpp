@@ -18,7 +18,7 @@ std::string text_of(const fs::path& file) {
   std::string text = support::read_file(file);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw support::Error(file.string() + " is saved as UTF-16; save it as UTF-8");
-  return std::string(support::without_byte_order_mark(text));
+  return support::with_plain_lines(text);
 }
 
 // Takes the next word off the line. One with a space in it is in double quotes.
