@@ -98,8 +98,8 @@ inline constexpr double kLeastKinship = 0.72;
 // More add little to what a cause's fix is known to be, and each is run again on every new build.
 inline constexpr std::ptrdiff_t kMostWitnesses = 20;
 
-// Two witnesses of one cause share most of their weight, and this many cures have most of it.
-inline constexpr std::size_t kCuresToWake = 3;
+// Of a hit's cures. A witness that less of them cures could hardly come to kSameCures.
+inline constexpr double kWeightToWake = 0.3;
 
 // Each edge of a fix costs a repeat one run, and makes a chance match less likely.
 inline constexpr std::size_t kLargestFix = 8;

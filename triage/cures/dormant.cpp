@@ -16,12 +16,22 @@ Dormant::Dormant(harness::Target& target, const harness::Subject& subject,
 }
 
 bool Dormant::may_share(harness::Target& target, const Cures& cures) const {
-  std::vector<WeighedCure> heaviest = weigh(cures);
-  heaviest.resize(std::min(heaviest.size(), tuning::kCuresToWake));
-  return std::ranges::any_of(heaviest, [&](const WeighedCure& cure) {
-    return std::ranges::binary_search(taken_, cure.edge) &&
-           reducers::is_right_without({&cure.edge, 1}, target, reproducer_, reference_);
+  std::vector<WeighedCure> taken = weigh(cures);
+  std::erase_if(taken, [&](const WeighedCure& cure) {
+    return !std::ranges::binary_search(taken_, cure.edge);
   });
+  double possible = 0;
+  for (const WeighedCure& cure : taken) possible += cure.weight;
+  double cured = 0;
+  for (const WeighedCure& cure : taken) {
+    if (possible < tuning::kWeightToWake || cured >= tuning::kWeightToWake) break;
+    if (reducers::is_right_without({&cure.edge, 1}, target, reproducer_, reference_)) {
+      cured += cure.weight;
+    } else {
+      possible -= cure.weight;
+    }
+  }
+  return cured >= tuning::kWeightToWake;
 }
 
 }  // namespace offtrace::triage

@@ -16,7 +16,7 @@ class Dormant {
   Dormant(harness::Target& target, const harness::Subject& subject,
           const harness::Judgement& divergence);
 
-  // Whether one of the heaviest of these cures it. That takes a run for each that it comes by.
+  // Whether enough of these cure it. For most witnesses that takes no run, or one or two.
   bool may_share(harness::Target& target, const Cures& cures) const;
 
  private:
