@@ -21,8 +21,7 @@ def is_true(bench: Bench, php: str, workload: Path, result: Any) -> bool:
                                                for run in result["runs"][1:])
 
 
-def sweep(bench: Bench, version: str) -> None:
-    php = bench.php(version)
+def sweep(bench: Bench, version: str, php: str) -> None:
     workloads = sorted(Path(__file__).with_name("workloads").glob("*.php"))
     verdicts: Counter[str] = Counter()
     for workload in workloads[::6 if bench.quick else 1]:
@@ -47,5 +46,5 @@ def sweep(bench: Bench, version: str) -> None:
 
 def run(bench: Bench) -> None:
     install_libraries(bench)
-    sweep(bench, "8.5.9")
-    sweep(bench, "8.2")
+    sweep(bench, "8.5.9", bench.php())
+    sweep(bench, "8.2", "/usr/bin/php8.2")
