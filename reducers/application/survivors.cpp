@@ -1,7 +1,8 @@
 #include "reducers/application/survivors.h"
 
-#include <set>
 #include <fmt/core.h>
+
+#include <set>
 
 #include "engine/syntax/printer.h"
 #include "reducers/application/source.h"
