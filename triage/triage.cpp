@@ -149,7 +149,7 @@ void Triage::prepare(const Progress& on_progress) {
   std::map<std::size_t, Witness> witnesses;
   for (Witness& witness : take_witnesses_again(on_progress))
     witnesses.emplace(witnesses.size(), std::move(witness));
-  catalogue_.lock()->replace_witnesses(std::move(witnesses));
+  catalogue_.lock()->replace_witnesses(witnesses);
   const std::vector<Witness> strays = catalogue_.lock()->strays();
   for (const Witness& stray : strays) give_finding_to(stray, on_progress);
   is_prepared_ = true;

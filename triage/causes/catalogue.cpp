@@ -132,12 +132,12 @@ void Catalogue::save_joins() {
   }
 }
 
-void Catalogue::replace_witnesses(std::map<std::size_t, Witness> witnesses) {
-  for (auto& [index, witness] : witnesses) {
+void Catalogue::replace_witnesses(const std::map<std::size_t, Witness>& witnesses) {
+  for (const auto& [index, witness] : witnesses) {
     const bool is_news = witness.setup != causes_.witnesses()[index].setup;
     const std::optional<std::size_t> finding = homes_[index].finding;
     if (is_news && is_own(index) && finding) findings_[*finding].save_witness(witness);
-    causes_.replace(index, std::move(witness));
+    causes_.replace(index, witness);
   }
   causes_.regroup();
   save_joins();

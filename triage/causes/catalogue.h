@@ -38,7 +38,7 @@ class Catalogue {
 
   // These keep the folder's files up to date.
   void save_joins();
-  void replace_witnesses(std::map<std::size_t, Witness> witnesses);
+  void replace_witnesses(const std::map<std::size_t, Witness>& witnesses);
   // Returns its cause. If a stray has its id, it takes that one's place.
   std::size_t add_finding(StoredFinding finding);
   void add_witness(std::size_t cause, Witness witness);
