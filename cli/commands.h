@@ -20,6 +20,7 @@ namespace offtrace::cli {
   X(fmt, "Print a program in conventional style")                                                  \
   X(gen, "Write generated programs")                                                               \
   X(fuzz, "Generate programs, compare the modes, and reduce what differs")                         \
+  X(coverage, "Say what a campaign reached of PHP's compiler, and what is still dark")             \
   X(merge, "Join campaigns, such as the shards of one seed, and prune their corpus")               \
   X(replay, "Check a corpus against its expectations")                                             \
   X(faults, "List the faults that the built-in engine can be told to have")                        \

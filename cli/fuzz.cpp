@@ -36,27 +36,26 @@ fuzz::Shard parse_shard(const std::string& text) {
   return shard;
 }
 
-fuzz::NamedProgram read_seed(const std::string& path) {
+// A file with no top-level code to repeat, such as a library's, can still give statements.
+void read_seed(const std::string& path, fuzz::CampaignOptions& options) {
   Input input = read_input(path);
   try {
     syntax::Node tree = syntax::parse(input.subject.script);
-    if (!fuzz::make_hot(tree, 0))
-      throw support::Error(path + " has no top-level code that can be repeated");
+    (fuzz::make_hot(tree, 0) ? options.seeds : options.donors)
+        .push_back({path, std::move(input.subject)});
   } catch (const syntax::SyntaxError& error) {
     throw support::Error(fmt::format("{}: {}", input.location(error.line()), error.what()));
   }
-  return {path, std::move(input.subject)};
 }
 
 // A test suite always has a few files that are of no use, so these are only counted.
-std::vector<fuzz::NamedProgram> read_seeds(const std::vector<std::string>& paths) {
-  std::vector<fuzz::NamedProgram> seeds;
+void read_seeds(const std::vector<std::string>& paths, fuzz::CampaignOptions& options) {
   for (const std::string& given : paths) {
     const std::vector<std::string> files = list_inputs({&given, 1});
     std::vector<std::string> problems;
     for (const std::string& file : files) {
       try {
-        seeds.push_back(read_seed(file));
+        read_seed(file, options);
       } catch (const support::Error& error) {
         problems.emplace_back(error.what());
       }
@@ -66,7 +65,6 @@ std::vector<fuzz::NamedProgram> read_seeds(const std::vector<std::string>& paths
     complain(fmt::format("{} of the {} seeds in {} are left out; the first: {}", problems.size(),
                          files.size(), given, problems.front()));
   }
-  return seeds;
 }
 
 std::string summary_text(const fuzz::Status& status, const std::string& folder) {
@@ -99,6 +97,8 @@ triage::Json result_json(const fuzz::CampaignResult& result) {
                {"corpus", status.corpus},
                {"features", status.features},
                {"opcodes", status.opcodes},
+               {"blocks", status.blocks},
+               {"reached", status.reached},
                {"findings", triage::Json::array()}});
   for (const triage::StoredFinding& finding : result.findings)
     json["findings"].push_back(summary_json(finding));
@@ -123,7 +123,10 @@ class FuzzCommand final : public Command {
     usage.option("--known", "DIR", known_, "Findings or reproducers to count, and not to report");
     describe_lessons(usage, lessons_);
     target_.describe_baseline(usage);
-    usage.option("--seeds", "DIR", seeds_, "Programs or .phpt tests to make hot and mutate");
+    usage.option("--seeds", "DIR", seeds_,
+                 "Programs and tests to make hot, and libraries to splice from");
+    usage.option("--focus", "NAME", options_.focus,
+                 "Aim at an opcode, or at a C function of PHP's compiler");
     usage.option("--guided", "on|off", options_.guided,
                  "Keep a corpus and steer by feedback (default: on)");
     usage.option("--reduce", "on|off", options_.reduces,
@@ -132,17 +135,20 @@ class FuzzCommand final : public Command {
     target_.describe(usage);
     usage.examples = {"offtrace fuzz --out hunt --php sapi/cli/php --time 10m",
                       "offtrace fuzz --out hunt --php sapi/cli/php --seeds Zend/tests",
+                      "offtrace fuzz --out hunt --php sapi/cli/php --focus ir_folding",
                       "offtrace fuzz --out demo --fault stale-flags --stop-after 1"};
   }
 
   int run() override {
     if (out_.empty()) throw support::Error("--out needs the name of a folder");
     if (options_.stop_after == 0U) throw support::Error("--stop-after must be at least 1");
+    if (!options_.focus.empty() && !options_.guided)
+      throw support::Error("--focus steers by feedback, so it needs --guided on");
     const std::unique_ptr<harness::Target> target = target_.open_one();
     options_.folder = out_;
     options_.jobs = target_.jobs();
     options_.limits = target_.limits(kCampaignLimits);
-    options_.seeds = read_seeds(seeds_);
+    read_seeds(seeds_, options_);
     options_.known.assign(known_.begin(), known_.end());
     options_.lessons.assign(lessons_.begin(), lessons_.end());
     options_.cache = triage::usual_cache_folder();

@@ -32,8 +32,9 @@ class ReportCommand final : public Command {
         read_catalogue(folder_, campaign.salvage(), lessons_).findings();
     sort_most_unlike_first(findings);
     const fuzz::Stats stats = campaign.load_stats();
-    const std::string page = report_page(
-        findings, {stats.target, stats.counts.programs, stats.counts.seconds, stats.history});
+    const std::string page =
+        report_page(findings, {stats.target, stats.counts.programs, stats.counts.seconds,
+                               stats.history, campaign.load_blocks().by_function()});
     if (out != "-") support::write_file(out, page);
     print(out == "-" ? page : support::printable(out) + "\n");
     return kExitNothingFound;

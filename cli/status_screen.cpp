@@ -49,7 +49,7 @@ std::vector<std::string> panel(const fuzz::Status& status) {
 
   const std::string opcodes =
       status.opcodes == 0 ? "" : fmt::format(" ({} opcodes)", status.opcodes);
-  return {
+  std::vector<std::string> lines = {
       paint(Colour::Bold,
             fmt::format("offtrace on {}, seed {}", support::printable(status.target), status.seed),
             stderr),
@@ -68,17 +68,21 @@ std::vector<std::string> panel(const fuzz::Status& status) {
       row("corpus", std::to_string(status.corpus), "last feature",
           ago(status, status.last_feature)),
   };
+  if (status.blocks > 0)
+    lines.push_back(row("blocks", std::to_string(status.blocks), "reached",
+                        share(status.reached, status.blocks)));
+  return lines;
 }
 
 std::string plain_line(const fuzz::Status& status) {
   const fuzz::Counts& run = status.run;
   return fmt::format(
-      "[{}] {} programs ({}), valid {}, compiled {}, side exits {}, corpus {}, features {}, hits "
-      "{}, "
-      "findings {} (last: {})\n",
+      "[{}] {} programs ({}), valid {}, compiled {}, side exits {}, corpus {}, features {}{}, "
+      "hits {}, findings {} (last: {})\n",
       duration(run.seconds), run.programs, speed(run), share(run.valid, run.programs),
       share(run.compiled, run.traced), share(run.side_traced, run.traced), status.corpus,
-      status.features, run.hits, status.findings, ago(status, status.last_finding));
+      status.features, status.blocks == 0 ? "" : ", blocks " + share(status.reached, status.blocks),
+      run.hits, status.findings, ago(status, status.last_finding));
 }
 
 void show(const std::string& text) {

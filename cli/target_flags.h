@@ -31,6 +31,7 @@ class TargetFlags {
   void describe_baseline(Usage& usage);
   std::unique_ptr<harness::Target> open_baseline() const;
 
+  bool names_php() const { return !php_.empty(); }
   unsigned jobs() const;
   // `defaults`, as --timeout and --max-steps change them.
   harness::Limits limits(harness::Limits defaults) const;

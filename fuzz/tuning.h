@@ -41,12 +41,38 @@ inline constexpr double kTriesAssumed = 10;
 inline constexpr double kProgramsCompared = 30;
 // A rare opcode counts for this many rare features, since there are some sixty for each.
 inline constexpr double kWeightOfOpcode = 60;
-// The chance in percent of a user's seed, until each has been tried once.
-inline constexpr int kChanceOfUntriedSeed = 80;
+// The chance in percent of a program that is owed its try, such as a user's seed.
+inline constexpr int kChanceOfOwedProgram = 80;
+// The programs that lately reached a new block stand at the edge of what is dark.
+inline constexpr int kChanceOfFavourite = 75;
+inline constexpr std::size_t kMostFavourites = 300;
+// About half of a finding's mutants repeat it, and each repeat costs the time of many programs.
+inline constexpr std::size_t kRelatives = 12;
+// Code that the generator did not write has the most to add.
+inline constexpr int kChanceOfUsersDonor = 60;
 // A seed made hot is new code already, so it is mostly left as it is.
 inline constexpr int kChanceToMutateSeed = 30;
 // Parsing a donor takes as long as all the rest of a mutation.
 inline constexpr int kChanceOfDonor = 40;
+
+// Blocks
+
+// A block keeps its breakpoint until this many programs have reached it, so that a rare one can be
+// told from a common one. Each hit costs a signal.
+inline constexpr std::uint32_t kProgramsWhileRare = 12;
+inline constexpr std::uint32_t kProgramsWhileRareInAim = 200;
+// A new block counts for this many new features, of which there are far more.
+inline constexpr double kWeightOfBlock = 10;
+// That of one of the first four programs to reach a block.
+inline constexpr double kRarityOfFavourite = 0.25;
+
+// Settings
+
+// On real PHP a change costs the time of some thirty runs, which this makes a tenth.
+inline constexpr std::uint64_t kTrialsPerVariation = 300;
+// The other spells try new settings, since a bug need not lie in a new block.
+inline constexpr int kChanceOfPayingVariation = 50;
+inline constexpr std::size_t kVariationsRemembered = 64;
 
 // Ending
 

@@ -1,11 +1,13 @@
-// The conditional branches in a target's own compiler: to watch them, and to hold them one way.
+// The machine code of a target's own compiler: to watch it, and to hold its branches one way.
 //
-// That lets triage ask what a developer would: which `if` in the compiler has to go the other way?
+// That lets a campaign see what it has not tested, and triage ask what a developer would: which
+// `if` in the compiler has to go the other way?
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/configuration.h"
@@ -34,6 +36,12 @@ constexpr Edge opposite_of(Edge edge) {
   return edge ^ 1;
 }
 
+// A run of consecutive blocks. A C compiler may have cut one function into several.
+struct Piece {
+  std::string function;
+  std::uint32_t blocks = 0;
+};
+
 // Its runs are experiments on the compiler: they keep no log, and say nothing about the real
 // target. It belongs to a Target, and serves the same thread.
 class Instrumentation {
@@ -42,6 +50,10 @@ class Instrumentation {
   virtual std::string code_id() const = 0;
   // Where the edge's branch is, for people.
   virtual std::string describe(Edge edge) const = 0;
+
+  // The optimizer and the JITs, in the order of their blocks' numbers. See RunOptions::blocks.
+  virtual std::span<const Piece> pieces() const { return {}; }
+  virtual bool has_opcode(std::string_view /*name*/) const { return false; }
 
   // The edges that a run takes, in order. Costs as much as some thirty runs.
   virtual Edges watch(const Subject& subject, const Configuration& configuration,

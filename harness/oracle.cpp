@@ -166,8 +166,9 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
   }
   std::optional<Doubt> doubt;
   for (const Configuration& configuration : configurations) {
-    judgement.runs.push_back(run_against(subject, judgement.reference(), configuration,
-                                         {.feedback = options_.feedback}));
+    judgement.runs.push_back(
+        run_against(subject, judgement.reference(), configuration,
+                    {.feedback = options_.feedback, .blocks = options_.blocks}));
     const Run& run = judgement.runs.back();
     if (run.outcome.end == End::Unavailable && !doubt) doubt = doubt_about(run.outcome);
     // A hang is slow to wait for, and a mere difference in warnings may hide a graver one.

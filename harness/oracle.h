@@ -37,6 +37,7 @@ struct Judgement {
 struct OracleOptions {
   Limits limits;          // of the reference; the other runs' limits follow from what it used
   bool feedback = false;  // see RunOptions
+  std::span<const Block> blocks;  // the same
   // Run every configuration and report the gravest difference, instead of stopping at the first.
   bool exhaustive = false;
   std::function<void(const Configuration&)> on_run;  // called before each

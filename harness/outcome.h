@@ -50,6 +50,10 @@ struct JitActivity {
   std::uint64_t exits = 0;
 };
 
+// A basic block of the target's own compiler, by its number in Instrumentation::pieces().
+using Block = std::uint32_t;
+using Blocks = std::vector<Block>;
+
 // What a run left at a path.
 struct WrittenFile {
   std::string state;  // "removed", or its type and mode
@@ -94,6 +98,7 @@ struct Outcome {
   // Feedback for a campaign, filled only on request.
   std::vector<std::uint32_t> features;  // built-in engine: EngineResult::features
   std::string trace_log;                // real PHP: what opcache.jit_debug wrote
+  Blocks blocks;                        // those of RunOptions::blocks that it reached
 
   // A long log cannot be told from what the program wrote, and a crash's report is not its own.
   bool has_own_errors() const { return end == End::Finished && trace_log.empty(); }

@@ -73,6 +73,7 @@ struct TargetInfo {
 // What runs have shown of the compiler.
 struct Observed {
   std::vector<std::uint32_t> features;
+  Blocks blocks;
   std::set<std::string_view> opcodes;  // in compiled traces; they point into an outcome
 };
 
@@ -89,8 +90,9 @@ class TargetProfile {
   virtual std::vector<Configuration> matrix(const Subject& subject) const;
   // The user's settings that the reference gets too: `common_ini` in a finding.
   virtual Ini common_ini(const Subject& subject) const;
-  // What a campaign compares for the `number`th program of a stream of them.
-  virtual std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t stream,
+  // What a campaign compares for its `number`th program. `variation` seeds the settings of the
+  // last, and to change it can cost the time of many runs.
+  virtual std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t variation,
                                                std::uint64_t number) const;
 
   // The nearest to a configuration of another build of this family.

@@ -20,8 +20,9 @@ namespace offtrace::harness {
 
 struct RunOptions {
   Limits limits;
-  bool feedback = false;       // for TargetProfile::observe()
-  bool fresh_process = false;  // share nothing with earlier runs, and use no fork server
+  bool feedback = false;          // for TargetProfile::observe()
+  std::span<const Block> blocks;  // to watch, in order. Only those that are reached cost time.
+  bool fresh_process = false;     // share nothing with earlier runs, and use no fork server
 
   bool counts_traces = true;   // which real PHP does with a log on standard error
   bool merges_errors = false;  // into the output, as 2>&1 does

@@ -44,8 +44,6 @@ inline constexpr std::chrono::nanoseconds kClockTick{10'000};
 
 // Processes
 
-// On real PHP a change of settings costs the time of some thirty runs, which this makes a tenth.
-inline constexpr std::uint64_t kTrialsPerVariation = 300;
 // To prepare for rewinding costs as much as some ten runs, which `diff` would not win back.
 inline constexpr std::uint64_t kRunsBeforeRewinding = 10;
 // Enough fork servers for the matrix, the oracle's experiments and a few variations.

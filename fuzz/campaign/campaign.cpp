@@ -50,7 +50,7 @@ class Watch {
 
 CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options) {
   if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
-  Shared shared(target, options);
+  Shared shared(target, Aim(options.focus, target), options);
   std::vector<triage::StoredFinding> regressions = shared.triage.find_regressions();
   Watch watch(shared);
   watch.save(/*everything=*/false);

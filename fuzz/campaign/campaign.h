@@ -22,7 +22,9 @@ struct Status {
   Counts total;  // with the runs that it resumed
   std::size_t corpus = 0;
   std::size_t features = 0;
-  std::size_t opcodes = 0;            // of PHP's VM, in compiled traces
+  std::size_t opcodes = 0;  // of PHP's VM, in compiled traces
+  std::size_t blocks = 0;   // of the target's compiler, if it has instrumentation
+  std::size_t reached = 0;
   std::size_t waiting = 0;            // hits not yet reduced
   std::size_t for_other_targets = 0;  // of those, the ones that this run could not judge
   std::size_t reducing = 0;
@@ -42,6 +44,8 @@ struct CampaignOptions {
   bool reduces = true;  // if not, hits only wait in the folder
   harness::Limits limits;
   std::vector<NamedProgram> seeds;
+  std::vector<NamedProgram> donors;  // of code to splice, which cannot be run by themselves
+  std::vector<std::string> focus;
   std::vector<std::filesystem::path> known;
   std::vector<std::filesystem::path> lessons;
   std::filesystem::path cache;

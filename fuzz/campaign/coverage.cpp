@@ -8,10 +8,15 @@ namespace offtrace::fuzz {
 
 Observed observe(const harness::TargetProfile& profile, const harness::Judgement& judgement) {
   Observed observed;
-  for (const harness::Run& run : judgement.runs) profile.observe(run.outcome, observed);
-  std::vector<std::uint32_t>& features = observed.features;
-  std::ranges::sort(features);
-  features.erase(std::unique(features.begin(), features.end()), features.end());
+  for (const harness::Run& run : judgement.runs) {
+    profile.observe(run.outcome, observed);
+    observed.blocks.insert(observed.blocks.end(), run.outcome.blocks.begin(),
+                           run.outcome.blocks.end());
+  }
+  for (std::vector<std::uint32_t>* numbers : {&observed.features, &observed.blocks}) {
+    std::ranges::sort(*numbers);
+    numbers->erase(std::unique(numbers->begin(), numbers->end()), numbers->end());
+  }
   return observed;
 }
 

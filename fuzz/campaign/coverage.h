@@ -16,7 +16,7 @@ namespace offtrace::fuzz {
 
 using harness::Observed;
 
-// From every run of a program. The features are sorted, without repeats.
+// From every run of a program. The features and the blocks are sorted, without repeats.
 Observed observe(const harness::TargetProfile& profile, const harness::Judgement& judgement);
 
 struct Coverage {

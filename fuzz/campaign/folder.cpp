@@ -10,6 +10,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -55,7 +56,7 @@ CampaignFolder CampaignFolder::hold(const fs::path& path, const triage::Salvage:
   folder.lock_ = std::move(lock);
   // In a folder that is no campaign yet, a file that does not read is someone else's.
   const bool is_campaign = fs::is_directory(path / "findings") || fs::is_directory(path / "corpus");
-  for (const char* name : {"stats.json", "coverage.json"}) {
+  for (const char* name : {"stats.json", "coverage.json", "blocks.json"}) {
     if (!is_campaign && fs::exists(path / name))
       triage::read_stored(path / name, [](const triage::Json&) {});
   }
@@ -138,6 +139,37 @@ Coverage CampaignFolder::load_coverage() const {
 void CampaignFolder::save(const Coverage& coverage) const {
   triage::write_stored(path_ / "coverage.json",
                        {{"opcodes", coverage.opcodes}, {"features", coverage.features}}, -1);
+}
+
+// Each block is a letter: "." if it is dark, "r" if it was reached, and "c" if by the corpus.
+BlockCoverage CampaignFolder::load_blocks() const {
+  BlockCoverage whole;
+  read_if_sound(path_ / "blocks.json", [&](const triage::Json& json) {
+    BlockCoverage blocks = {json.at("code_id"), json.at("target")};
+    for (const triage::Json& piece : json.at("pieces")) {
+      const std::string letters = piece.at(1);
+      blocks.pieces.push_back({piece.at(0), static_cast<std::uint32_t>(letters.size())});
+      for (const char letter : letters) {
+        blocks.reached.push_back(letter != '.');
+        blocks.in_corpus.push_back(letter == 'c');
+      }
+    }
+    whole = std::move(blocks);
+  });
+  return whole;
+}
+
+void CampaignFolder::save(const BlockCoverage& blocks) const {
+  if (blocks.code_id.empty()) return;
+  triage::Json json = {{"code_id", blocks.code_id}, {"target", blocks.target}};
+  std::size_t block = 0;
+  for (const harness::Piece& piece : blocks.pieces) {
+    std::string letters;
+    for (; letters.size() < piece.blocks; ++block)
+      letters += blocks.in_corpus[block] ? 'c' : blocks.reached[block] ? 'r' : '.';
+    json["pieces"].push_back(triage::Json::array({support::valid_utf8(piece.function), letters}));
+  }
+  triage::write_stored(path_ / "blocks.json", json, -1);
 }
 
 std::vector<CorpusEntry> CampaignFolder::load_corpus() const {

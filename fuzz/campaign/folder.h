@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/campaign/block_coverage.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/stats.h"
 #include "support/descriptor.h"
@@ -33,11 +34,13 @@ class CampaignFolder {
   const triage::Salvage& salvage() const { return salvage_; }
   const triage::HitStore& hits() const { return hits_; }
 
-  // These two give an empty result for a new campaign.
+  // These three give an empty result for a new campaign.
   Stats load_stats() const;
   Coverage load_coverage() const;
+  BlockCoverage load_blocks() const;
   void save(const Stats& stats) const;
   void save(const Coverage& coverage) const;
+  void save(const BlockCoverage& blocks) const;
 
   std::vector<CorpusEntry> load_corpus() const;
   void add_to_corpus(const CorpusEntry& entry) const;

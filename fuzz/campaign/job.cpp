@@ -42,17 +42,17 @@ class Job {
 
   void try_program() {
     const Turn turn = shared_.tally.lock()->next_turn();
-    const Plan plan = shared_.guide.lock()->plan(turn.seed);
-    const Candidate candidate = carry_out(plan);
+    const Trial trial = shared_.guide.lock()->next_trial(turn);
+    const Candidate candidate = carry_out(trial.plan);
     const harness::Subject& subject = candidate.subject;
     const Judgement judgement =
-        harness::Oracle(target_, {.limits = limits(), .feedback = true})
-            .glance(subject, target_.profile().for_trial(subject, turn.stream, turn.number));
+        harness::Oracle(target_, {.limits = limits(), .feedback = true, .blocks = *trial.blocks})
+            .glance(subject, target_.profile().for_trial(subject, trial.variation, turn.number));
     if (judgement.diverges()) keep(candidate.subject, candidate.origin, judgement);
 
     const Observed observed = observe(target_.profile(), judgement);
     shared_.tally.lock()->count_trial(candidate, judgement);
-    shared_.guide.lock()->learn(candidate, judgement, observed, now());
+    shared_.guide.lock()->learn(trial, candidate, judgement, observed, now());
   }
 
   void keep(const harness::Subject& subject, const triage::Origin& origin,
@@ -155,11 +155,13 @@ class Job {
     shared_.schedule.lock()->set_findings(findings.size());
     if (ruling->standing != Standing::New) return true;
     shared_.schedule.lock()->count_new_finding(now());
+    const triage::StoredFinding& finding =
+        *std::ranges::find(findings, ruling->name, &triage::StoredFinding::id);
+    shared_.guide.lock()->search_near(finding.witnesses.front().reproducer.subject);
     const std::lock_guard lock(shared_.announcing);
     const Status status = shared_.status();
     shared_.tally.lock()->save(status);
-    shared_.options.on_finding(
-        *std::ranges::find(findings, ruling->name, &triage::StoredFinding::id));
+    shared_.options.on_finding(finding);
     return true;
   }
 

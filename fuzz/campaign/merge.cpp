@@ -22,14 +22,16 @@ struct Contents {
   fs::path path;
   Stats stats;
   Coverage coverage;
+  BlockCoverage blocks;
   std::vector<CorpusEntry> corpus;
   std::vector<triage::StoredFinding> findings;
 };
 
 Contents read_campaign(const CampaignFolder& folder) {
-  Contents contents = {folder.path(), folder.load_stats(), folder.load_coverage(),
-                       folder.load_corpus(),
-                       triage::load_findings(folder.path(), folder.salvage())};
+  Contents contents = {
+      folder.path(),          folder.load_stats(),
+      folder.load_coverage(), folder.load_blocks(),
+      folder.load_corpus(),   triage::load_findings(folder.path(), folder.salvage())};
   // A folder that triage made has only its findings to say what they were found on.
   if (contents.stats.target.empty() && !contents.findings.empty()) {
     contents.stats.target = contents.findings.front().target;
@@ -194,6 +196,7 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
     join_stats(joined, input);
     joined.coverage.features.merge(input.coverage.features);
     joined.coverage.opcodes.merge(input.coverage.opcodes);
+    joined.blocks.join(input.blocks);
     join_corpus(joined.corpus, std::move(input.corpus));
   }
 
@@ -210,6 +213,7 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
   }
   for (const CorpusEntry& entry : pruned) folder.remove_from_corpus(entry);
   folder.save(joined.coverage);
+  folder.save(joined.blocks);
   const Counts& counts = joined.stats.counts;
   const std::size_t features = joined.coverage.features.size();
   joined.stats.record({counts.seconds, counts.programs, features, joined.findings.size()});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
@@ -12,14 +13,18 @@
 namespace offtrace::fuzz {
 namespace {
 
-constexpr std::array<const char*, 3> kSourceNames = {"generator", "mutator", "seed"};
+constexpr std::array kSourceNames = {"generator", "mutator", "seed", "relative", "corpus"};
+
+std::shared_ptr<const NamedProgram> as_parent(harness::Subject subject) {
+  return std::make_shared<NamedProgram>(NamedProgram{.subject = std::move(subject)});
+}
 
 std::optional<syntax::Node> derive(const Plan& plan) {
   try {
     support::Random random(plan.seed);
     syntax::Node tree = syntax::parse(plan.parent->subject.script);
     if (plan.source == Source::Seed && !make_hot(tree, random.next())) return std::nullopt;
-    if (plan.source == Source::Mutator || random.percent(tuning::kChanceToMutateSeed)) {
+    if (plan.source != Source::Seed || random.percent(tuning::kChanceToMutateSeed)) {
       const syntax::Node donor =
           random.percent(tuning::kChanceOfDonor) ? syntax::parse(plan.donor->subject.script) : tree;
       mutate(tree, donor, random.next());
@@ -35,6 +40,9 @@ std::optional<syntax::Node> derive(const Plan& plan) {
 }  // namespace
 
 Candidate carry_out(const Plan& plan) {
+  if (plan.source == Source::Corpus)
+    return {
+        .subject = plan.parent->subject, .origin = {kSourceNames.back()}, .source = plan.source};
   if (plan.parent) {
     if (const std::optional<syntax::Node> tree = derive(plan)) {
       return {.subject = plan.parent->subject.with_script(syntax::print(*tree)),
@@ -64,15 +72,18 @@ double Usual::compare(double value) {
   return value == 0 ? 0 : value / mean_;
 }
 
-Planner::Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds)
+Planner::Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds,
+                 const std::vector<NamedProgram>& donors)
     : profile_(profile), guided_(guided) {
   for (const NamedProgram& seed : seeds) seeds_.push_back(std::make_shared<NamedProgram>(seed));
+  donors_ = seeds_;
+  for (const NamedProgram& donor : donors) donors_.push_back(std::make_shared<NamedProgram>(donor));
 }
 
 Source Planner::draw_source(std::uint64_t seed) const {
   support::Random random(~seed);
   // Every seed is tried early on, whatever the others yield.
-  if (next_seed_ < seeds_.size() && random.percent(tuning::kChanceOfUntriedSeed))
+  if (next_seed_ < seeds_.size() && random.percent(tuning::kChanceOfOwedProgram))
     return Source::Seed;
   const std::array<bool, 3> ready = {true, guided_ && !corpus_.empty(), !seeds_.empty()};
   // The best source gets most of the tries, and not just its share.
@@ -107,20 +118,28 @@ Plan Planner::plan(std::uint64_t seed) {
   Plan plan = {
       .source = draw_source(seed), .seed = seed, .profile = guided_ ? steered_profile() : profile_};
   support::Random random(support::scramble(seed));
-  if (plan.source == Source::Seed) {
+  if (!owed_.empty() && random.percent(tuning::kChanceOfOwedProgram)) {
+    std::tie(plan.source, plan.parent) = owed_.front();
+    owed_.pop_front();
+  } else if (plan.source == Source::Seed) {
     plan.parent = seeds_[next_seed_++ % seeds_.size()];
-    plan.donor = random.pick(seeds_);
   } else if (plan.source == Source::Mutator) {
-    plan.parent = random.pick(corpus_);
-    plan.donor = random.pick(corpus_);
+    const bool is_favourite = !favourites_.empty() && random.percent(tuning::kChanceOfFavourite);
+    plan.parent = random.pick(is_favourite ? favourites_ : corpus_);
+  }
+  if (!plan.parent) return plan;
+  if (!donors_.empty() && (corpus_.empty() || random.percent(tuning::kChanceOfUsersDonor))) {
+    plan.donor = random.pick(donors_);
+  } else {
+    plan.donor = corpus_.empty() ? plan.parent : random.pick(corpus_);
   }
   return plan;
 }
 
 // A mutant has its parent's rare features, so only what is new can speak for a source.
-void Planner::reward(const Candidate& candidate, std::size_t new_features, double rarity) {
-  by_source_[static_cast<std::size_t>(candidate.source)].add(
-      usual_novelty_.compare(static_cast<double>(new_features)));
+void Planner::reward(const Candidate& candidate, double novelty, double rarity) {
+  if (const auto source = static_cast<std::size_t>(candidate.source); source < by_source_.size())
+    by_source_[source].add(usual_novelty_.compare(novelty));
   if (candidate.source == Source::Generator)
     reward_features(candidate, usual_rarity_.compare(rarity));
 }
@@ -134,9 +153,22 @@ void Planner::reward_features(const Candidate& candidate, double gain) {
 
 bool Planner::add_to_corpus(harness::Subject subject) {
   const bool has_room = corpus_.size() < tuning::kLargestCorpus;
-  if (!has_room) corpus_.erase(corpus_.begin());
-  corpus_.push_back(std::make_shared<NamedProgram>(NamedProgram{.subject = std::move(subject)}));
+  if (!has_room) corpus_.pop_front();
+  corpus_.push_back(as_parent(std::move(subject)));
   return has_room;
+}
+
+void Planner::add_favourite(harness::Subject subject) {
+  if (favourites_.size() == tuning::kMostFavourites) favourites_.pop_front();
+  favourites_.push_back(as_parent(std::move(subject)));
+}
+
+void Planner::try_again(harness::Subject subject) {
+  owed_.emplace_back(Source::Corpus, as_parent(std::move(subject)));
+}
+
+void Planner::search_near(harness::Subject subject) {
+  owed_.insert(owed_.end(), tuning::kRelatives, {Source::Relative, as_parent(std::move(subject))});
 }
 
 }  // namespace offtrace::fuzz

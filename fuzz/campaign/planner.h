@@ -4,9 +4,11 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fuzz/generator/profile.h"
@@ -20,7 +22,14 @@ struct NamedProgram {
   harness::Subject subject;
 };
 
-enum class Source : std::uint8_t { Generator, Mutator, Seed };
+enum class Source : std::uint8_t {
+  Generator,
+  Mutator,
+  Seed,
+  // These two are owed, and do not compete with those three.
+  Relative,  // a mutant of a new finding's program
+  Corpus,    // one of its programs, as it is
+};
 
 // Cheap to make under a lock. The work is in carry_out().
 struct Plan {
@@ -65,18 +74,25 @@ class Usual {
 class Planner {
  public:
   // Without guidance there are no mutants, and the profile's chances never change.
-  Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds);
+  Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds,
+          const std::vector<NamedProgram>& donors);
 
   Plan plan(std::uint64_t seed);
 
   // See Rarity for `rarity`.
-  void reward(const Candidate& candidate, std::size_t new_features, double rarity);
+  void reward(const Candidate& candidate, double novelty, double rarity);
 
   // Returns false if the corpus was full, and the program took another's place.
   bool add_to_corpus(harness::Subject subject);
+  // Most mutants come from these.
+  void add_favourite(harness::Subject subject);
+  void try_again(harness::Subject subject);
+  void search_near(harness::Subject subject);
   std::size_t corpus_size() const { return corpus_.size(); }
 
  private:
+  using Parent = std::shared_ptr<const NamedProgram>;
+
   Source draw_source(std::uint64_t seed) const;
   Profile steered_profile() const;
 
@@ -84,8 +100,11 @@ class Planner {
 
   Profile profile_;
   bool guided_;
-  std::vector<std::shared_ptr<const NamedProgram>> seeds_;
-  std::vector<std::shared_ptr<const NamedProgram>> corpus_;
+  std::vector<Parent> seeds_;
+  std::vector<Parent> donors_;  // the seeds too
+  std::deque<Parent> corpus_;
+  std::deque<Parent> favourites_;
+  std::deque<std::pair<Source, Parent>> owed_;
   std::size_t next_seed_ = 0;
   Usual usual_novelty_;
   Usual usual_rarity_;

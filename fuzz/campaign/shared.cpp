@@ -14,7 +14,7 @@ std::set<std::filesystem::path> waiting_in(const CampaignFolder& folder) {
 
 }  // namespace
 
-Shared::Shared(harness::Target& target, const CampaignOptions& given)
+Shared::Shared(harness::Target& target, const Aim& aim, const CampaignOptions& given)
     : options(given),
       folder(CampaignFolder::hold(options.folder, options.on_note)),
       tally(folder, target.info(), options),
@@ -25,7 +25,7 @@ Shared::Shared(harness::Target& target, const CampaignOptions& given)
                          .ordinary_program = ordinary_programs_for(target.info()),
                          .jobs = options.jobs,
                          .on_note = options.on_note}),
-      guide(folder, profile_for(target.info()), options),
+      guide(folder, target, aim, options),
       schedule(folder, target.info(), options),
       earlier_hits(waiting_in(folder)) {
   schedule.lock()->set_findings(triage.findings().size());

@@ -15,7 +15,7 @@ namespace offtrace::fuzz {
 
 struct Shared {
   // Opens or creates the campaign's folder. Throws support::Error.
-  Shared(harness::Target& target, const CampaignOptions& given);
+  Shared(harness::Target& target, const Aim& aim, const CampaignOptions& given);
 
   Status status();
 

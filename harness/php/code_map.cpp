@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "harness/php/compiler_code.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -59,6 +60,27 @@ void CodeMap::add_module(const std::filesystem::path& path, Address base) {
     if (!is_vm_handler(elf.function_at(branch.address - base))) branches_.push_back(branch);
   }
   modules_.push_back({path.filename(), std::move(elf)});
+  add_blocks(modules_.back(), text, base);
+}
+
+void CodeMap::add_blocks(const Module& module, std::string_view text, Address base) {
+  const ElfFile& elf = module.symbols;
+  for (const std::uint64_t start : compiler_functions(elf, base == kInExtension)) {
+    const Address first = base + static_cast<Address>(start);
+    const bool overlaps = !block_breakpoints_.empty() && first <= block_breakpoints_.back().address;
+    if (start - elf.text_address >= text.size() || overlaps) continue;
+    const std::vector<Address> blocks =
+        find_blocks(text.substr(start - elf.text_address, elf.functions.at(start).size), first);
+    for (const Address block : blocks) add_breakpoint(block, block_breakpoints_);
+    const std::string name = elf.name_at(start);
+    pieces_.push_back({name.empty() ? fmt::format("{}+{:#x}", module.name, start) : name,
+                       static_cast<std::uint32_t>(blocks.size())});
+  }
+}
+
+bool CodeMap::has_opcode(std::string_view name) const {
+  return support::contains(modules_.front().symbols.constants,
+                           fmt::format("ZEND_{}{}", name, '\0'));
 }
 
 Edges CodeMap::edges_between(const Patches& reached) const {

@@ -1,5 +1,5 @@
-// The conditional branches in a php binary and its opcache.so, and the patches that watch them or
-// hold them one way. Only a forked child's own copy of the code is ever patched.
+// The blocks and conditional branches in a php binary and its opcache.so, and the patches that
+// watch them or hold them one way. Only a forked child's own copy of the code is ever patched.
 #pragma once
 
 #include <filesystem>
@@ -21,6 +21,12 @@ class CodeMap {
   // A hash of the code.
   const std::string& id() const { return id_; }
 
+  // The compiler's blocks, and a breakpoint for each.
+  const std::vector<Piece>& pieces() const { return pieces_; }
+  const Patches& block_breakpoints() const { return block_breakpoints_; }
+  // Such as "ASSIGN_OP".
+  bool has_opcode(std::string_view name) const;
+
   // A breakpoint on each branch, and on both of the places that it leads to.
   const Patches& breakpoints() const { return breakpoints_; }
   // The edges of which both ends were reached, in order. A few of them were not taken, since
@@ -41,11 +47,14 @@ class CodeMap {
 
   const Branch* branch_at(protocol::Address address) const;
   void add_module(const std::filesystem::path& path, protocol::Address base);
+  void add_blocks(const Module& module, std::string_view text, protocol::Address base);
 
   std::string id_;
   std::vector<Module> modules_;
   std::vector<Branch> branches_;  // by address
   Patches breakpoints_;
+  std::vector<Piece> pieces_;
+  Patches block_breakpoints_;
 };
 
 }  // namespace offtrace::harness::php

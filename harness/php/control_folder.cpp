@@ -1,12 +1,8 @@
 #include "harness/php/control_folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include "harness/php/containment/calls.h"
-#include "support/descriptor.h"
-#include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
 
@@ -25,23 +21,16 @@ void empty_folder(const std::filesystem::path& folder) {
 
 }  // namespace
 
-ControlFolder::ControlFolder(Containment containment) {
+ControlFolder::ControlFolder(Containment containment)
+    : brief_(put(protocol::kBriefFile, std::string(sizeof(protocol::Brief), '\0'))) {
   for (const char* folder :
        {protocol::kOwnFolder, protocol::kToolFolder, protocol::kStandInFolder, "layers"})
     create_directory(scratch_ / folder);
   if (containment != Containment::Off)
     write_filter(scratch_ / protocol::kFilterFile, containment == Containment::Supervised);
-  const std::filesystem::path path =
-      put(protocol::kBriefFile, std::string(sizeof(protocol::Brief), '\0'));
-  const support::Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
-  void* shared =
-      mmap(nullptr, sizeof(protocol::Brief), PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);
-  if (shared == MAP_FAILED) support::throw_errno("cannot map " + path.string());
-  brief_ = static_cast<protocol::Brief*>(shared);
 }
 
 ControlFolder::~ControlFolder() {
-  munmap(brief_, sizeof(protocol::Brief));
   empty_folder(own_folder_);
 }
 
@@ -59,7 +48,7 @@ void ControlFolder::lay_out(const Subject& subject) {
 }
 
 void ControlFolder::lay_out_stand_ins(const std::map<std::string, std::string>& wanted) {
-  brief_->has_more_stand_ins = !wanted.empty();
+  brief().has_more_stand_ins = !wanted.empty();
   if (wanted.empty() || wanted == stand_ins_) return;
   empty_folder(scratch_ / protocol::kStandInFolder);
   for (const auto& [path, text] : wanted)

@@ -9,6 +9,7 @@
 #include "harness/php/fork_protocol.h"
 #include "harness/subject.h"
 #include "support/files.h"
+#include "support/mapped_file.h"
 
 namespace offtrace::harness::php {
 
@@ -27,7 +28,7 @@ class ControlFolder {
     return scratch_.put(name, bytes);
   }
 
-  protocol::Brief& brief() { return *brief_; }
+  protocol::Brief& brief() { return *static_cast<protocol::Brief*>(brief_.data()); }
 
   // Writes the subject's script, files and input, in the place of those of the last.
   void lay_out(const Subject& subject);
@@ -46,7 +47,7 @@ class ControlFolder {
   }
   support::ScratchFolder scratch_;
   std::filesystem::path own_folder_ = scratch_ / protocol::kOwnFolder;
-  protocol::Brief* brief_;
+  support::MappedFile brief_;
   std::optional<std::string> input_;
   std::map<std::string, std::string> stand_ins_;  // as they are on disk
   bool has_litter_ = false;

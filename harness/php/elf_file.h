@@ -12,11 +12,13 @@ struct ElfFile {
   struct Function {
     std::string name;
     std::uint64_t size = 0;
+    std::string file;  // of the source, which is known of a static function only
   };
 
   std::uint64_t text_address = 0;
   std::string text;
-  // By address. A stripped file has only those that it exports.
+  std::string constants;  // its string literals among them
+  // By address. A stripped file has names only for those that it exports.
   std::map<std::uint64_t, Function> functions;
 
   const Function* function_at(std::uint64_t address) const;  // or null
@@ -24,8 +26,10 @@ struct ElfFile {
   // As the source has it, or empty.
   std::string name_at(std::uint64_t address) const;
 
-  // Throws support::Error.
-  static ElfFile read(const std::filesystem::path& path);
+  // Takes symbols also from the file in `debug_folder` that has its build id, where Debian's
+  // -dbgsym packages and Fedora's -debuginfo ones put them. Throws support::Error.
+  static ElfFile read(const std::filesystem::path& path,
+                      const std::filesystem::path& debug_folder = "/usr/lib/debug");
 };
 
 }  // namespace offtrace::harness::php

@@ -37,15 +37,19 @@ struct Pins {
   std::uint64_t seed = 0;  // 0 for real chance
 };
 
-// An array of Patch in order of address, in the control folder. There are too many for a Brief.
-inline constexpr const char* kBreakpointFile = "breakpoints";
+// Each table of breakpoints is an array of Patch in order of address, in the control folder. There
+// are too many for a Brief.
+enum class Breakpoints : std::uint8_t { None, OnBranches, OnBlocks };
+constexpr const char* file_of(Breakpoints table) {
+  return table == Breakpoints::OnBlocks ? "blocks" : "branches";
+}
 
 // An address in php's code, as its ELF file has it. This bit says that the file is opcache.so.
 using Address = std::uint32_t;
 inline constexpr Address kInExtension = 1U << 30;
 
-// One byte of php's code to replace, in the child alone. A breakpoint is taken out again when it
-// is first reached, and the child notes that in the file.
+// One byte of php's code to replace, in the child alone. A breakpoint is set unless its table says
+// that it has been reached. When it is, the child takes it out, and notes that in the table.
 struct Patch {
   Address address;
   std::uint8_t byte;
@@ -73,16 +77,17 @@ struct Brief {
 
   Pins pins;
   bool restrains;  // load kFilterFile
+  Breakpoints breakpoints;
 
   // For a server's child.
   std::uint16_t milliseconds;  // unless 0, it ends by SIGVTALRM after this much processor time
   bool long_log;               // buffer standard error, and so lose its end if the run is killed
   bool rewinds;                // then serve the next run too, if it can
-  bool has_breakpoints;        // in kBreakpointFile
   std::uint16_t patch_count;
   std::array<Patch, kMostPatches> patches;  // in order of address
 
-  bool is_patched() const { return has_breakpoints || patch_count > 0; }
+  // Whether the run is an experiment.
+  bool is_patched() const { return breakpoints == Breakpoints::OnBranches || patch_count > 0; }
 
   // So far only the user's wrapper has run. The library clears this as php is loaded.
   std::atomic<bool> awaits_php;

@@ -53,10 +53,14 @@ std::optional<support::ProcessResult> ForkServer::run(protocol::Brief& brief,
   const support::Descriptor& channel = process_.channel();
   ready_ = false;
   // Patched code can do anything to its process, so only another experiment may come after it
-  // there.
+  // there. And an experiment must not meet the breakpoints that coverage has left.
   std::string request(1, protocol::kRun);
-  if (std::exchange(was_patched_, brief.is_patched()) && !was_patched_)
+  if (brief.is_patched() ? may_have_breakpoints_ : was_patched_) {
     request.insert(0, 1, protocol::kRetire);
+    may_have_breakpoints_ = false;
+  }
+  was_patched_ = brief.is_patched();
+  may_have_breakpoints_ |= brief.breakpoints == protocol::Breakpoints::OnBlocks;
   if (!channel.write_all(request)) return std::nullopt;
   pid_t child = 0;
   // An ending here is that of a child which somebody killed while it waited.

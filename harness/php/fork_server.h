@@ -33,6 +33,7 @@ class ForkServer {
   support::ProcessResult start_up_;  // what php printed before the fork belongs to every run
   std::uint64_t runs_ = 0;
   bool was_patched_ = false;
+  bool may_have_breakpoints_ = false;
   bool ready_ = true;
 };
 

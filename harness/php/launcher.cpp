@@ -15,6 +15,8 @@
 namespace offtrace::harness::php {
 namespace {
 
+using protocol::Breakpoints;
+
 // Of output that is passed on as it comes, how much is kept to read PHP's last words from.
 constexpr std::size_t kStreamKept = 64U << 20;
 
@@ -57,8 +59,8 @@ void Launcher::watch(const Subject& subject, Ini ini, const RunOptions& options,
                      std::span<protocol::Patch> breakpoints) {
   const std::span bytes(reinterpret_cast<char*>(breakpoints.data()), breakpoints.size_bytes());
   const std::filesystem::path file =
-      control_.put(protocol::kBreakpointFile, {bytes.data(), bytes.size()});
-  launch({subject, std::move(ini), options, options_.pins, {}, /*has_breakpoints=*/true});
+      control_.put(file_of(Breakpoints::OnBranches), {bytes.data(), bytes.size()});
+  launch({subject, std::move(ini), options, options_.pins, {}, /*watches_branches=*/true});
   std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
 }
 
@@ -101,6 +103,7 @@ Outcome Launcher::launch(Launch launch) {
       options.on_output(without_own_paths(bytes));
     };
   }
+  if (blocks_) blocks_->ask_for(options.blocks);
   Attempt last = attempt(launch, limits);
   while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
     made = 0;
@@ -109,6 +112,7 @@ Outcome Launcher::launch(Launch launch) {
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
+  if (blocks_) outcome.blocks = blocks_->collect(options.blocks);
   if (options.on_output) outcome.output.clear();
   if (!subject.prelude.empty()) outcome.notes = control_.take_notes();
   leave_out(subject.ignored, outcome);
@@ -132,18 +136,22 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.restrains = options_.containment == Containment::Strict;
     brief.milliseconds = 0;
     brief.long_log = launch.options.feedback;
-    brief.has_breakpoints = launch.has_breakpoints;
+    brief.breakpoints = launch.watches_branches         ? Breakpoints::OnBranches
+                        : launch.options.blocks.empty() ? Breakpoints::None
+                                                        : Breakpoints::OnBlocks;
     brief.patch_count =
         std::ranges::copy(launch.patches, brief.patches.begin()).out - brief.patches.begin();
     // A user's program may change more of its process than rewinding puts back.
-    brief.rewinds = !subject.place && !launch.has_breakpoints;
+    brief.rewinds = !subject.place && !launch.watches_branches;
     brief.awaits_php = false;
     brief.report = {};
     return command;
   };
-  // Later requests need the shutdown that a child skips, and a layer is new for each run.
+  // Later requests need the shutdown that a child skips, and a layer is new for each run. A server
+  // would keep what it had preloaded of an earlier subject's files.
+  const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
   if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
-      needs_.layers.empty()) {
+      !preloads_own_file && needs_.layers.empty()) {
     if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
       return std::move(*forked);
   }

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "harness/php/block_table.h"
 #include "harness/php/fork_server.h"
 #include "harness/php/invocation.h"
 #include "harness/target.h"
@@ -35,6 +36,11 @@ class Launcher {
   void watch(const Subject& subject, Ini ini, const RunOptions& options,
              std::span<protocol::Patch> breakpoints);
 
+  // Has to come before a run that asks for RunOptions::blocks.
+  void cover(std::span<const protocol::Patch> block_breakpoints) {
+    if (!blocks_) blocks_.emplace(control_, block_breakpoints);
+  }
+
   bool has_forked() const { return has_forked_; }
   // What the library said of the last run.
   const protocol::Brief::Report& report() { return control_.brief().report; }
@@ -46,9 +52,9 @@ class Launcher {
     const RunOptions& options;
     protocol::Pins pins;
     std::span<const protocol::Patch> patches;
-    bool has_breakpoints = false;
+    bool watches_branches = false;
 
-    bool is_patched() const { return has_breakpoints || !patches.empty(); }
+    bool is_patched() const { return watches_branches || !patches.empty(); }
   };
   struct Attempt {
     std::optional<support::ProcessResult> process;
@@ -79,6 +85,7 @@ class Launcher {
 
   LaunchOptions options_;
   ControlFolder control_;
+  std::optional<BlockTable> blocks_;
   Needs needs_;
   std::list<Server> servers_;  // the most recently used first
   bool has_forked_ = false;

@@ -226,6 +226,7 @@ class PhpTarget final : public Target, private Instrumentation {
   }
 
   Outcome launch(const Subject& subject, const Ini& ini, const RunOptions& options) {
+    if (!options.blocks.empty()) launcher().cover(lazy_->map.value().block_breakpoints());
     Outcome outcome = launcher().run(subject, ini, options);
     if (outcome.end == End::Crashed)
       outcome.backtrace = lazy_->backtraces.read(launcher().report(), info().path);
@@ -235,6 +236,9 @@ class PhpTarget final : public Target, private Instrumentation {
   std::string code_id() const override { return lazy_->map->id(); }
 
   std::string describe(Edge edge) const override { return lazy_->map->describe(edge); }
+
+  std::span<const Piece> pieces() const override { return lazy_->map->pieces(); }
+  bool has_opcode(std::string_view name) const override { return lazy_->map->has_opcode(name); }
 
   Edges watch(const Subject& subject, const Configuration& configuration,
               const Limits& limits) override {

@@ -9,8 +9,6 @@
 #include "harness/commands.h"
 #include "harness/php/feedback.h"
 #include "harness/php/knobs.h"
-#include "harness/tuning.h"
-#include "support/random.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -42,10 +40,9 @@ Ini Profile::common_ini(const Subject& subject) const {
 }
 
 // Two runs besides the reference: a wider matrix finds less than more programs do.
-std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t stream,
+std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t variation,
                                               std::uint64_t number) const {
-  Configuration varied =
-      settings_.vary(support::derive_seed(stream, number / tuning::kTrialsPerVariation));
+  Configuration varied = settings_.vary(variation);
   std::vector<Configuration> usual = settings_.usual(subject);
   // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
   std::erase_if(usual, [&](const Configuration& each) {

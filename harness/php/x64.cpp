@@ -1,6 +1,8 @@
-// Finds and patches the conditional branches in x86-64 machine code.
+// Finds the blocks, and finds and patches the conditional branches, in x86-64 machine code.
 #include <Zydis/Zydis.h>
 #include <elf.h>
+
+#include <set>
 
 #include "harness/php/processor.h"
 
@@ -26,31 +28,66 @@ bool is_short(const Branch& branch) {
   return branch.next - branch.address == kShortBranchLength;
 }
 
+// Calls `visit(offset, instruction)` for each. Compilers for x86-64 put no data among the code, so
+// it can be decoded from end to end.
+template <typename Visit>
+void for_each_instruction(std::string_view code, Visit visit) {
+  ZydisDecoder decoder;
+  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  for (std::size_t at = 0; at < code.size();) {
+    ZydisDecodedInstruction instruction;
+    const bool decoded = ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(
+        &decoder, nullptr, &code[at], code.size() - at, &instruction));
+    if (decoded) visit(at, instruction);
+    at += decoded ? instruction.length : 1;
+  }
+}
+
+std::size_t target_of(std::size_t at, const ZydisDecodedInstruction& jump) {
+  return at + jump.length + jump.raw.imm[0].value.s;
+}
+
 }  // namespace
 
 std::uint16_t elf_machine() {
   return EM_X86_64;
 }
 
-// Compilers for x86-64 put no data among the code, so it can be decoded from end to end.
 std::vector<Branch> find_branches(std::string_view code, protocol::Address start) {
-  ZydisDecoder decoder;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   const auto address_of = [&](std::size_t offset) {
     return start + static_cast<protocol::Address>(offset);
   };
   std::vector<Branch> branches;
-  for (std::size_t at = 0, next = 0; at < code.size(); at = next) {
-    ZydisDecodedInstruction instruction;
-    const bool decoded = ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(
-        &decoder, nullptr, &code[at], code.size() - at, &instruction));
-    next = at + (decoded ? instruction.length : 1);
-    if (!decoded || !is_plain_branch(instruction)) continue;
-    const std::size_t target = next + instruction.raw.imm[0].value.s;
-    if (next < code.size() && target < code.size())
-      branches.push_back({address_of(at), address_of(next), address_of(target)});
-  }
+  for_each_instruction(code, [&](std::size_t at, const ZydisDecodedInstruction& instruction) {
+    const std::size_t next = at + instruction.length;
+    if (is_plain_branch(instruction) && next < code.size() &&
+        target_of(at, instruction) < code.size())
+      branches.push_back(
+          {address_of(at), address_of(next), address_of(target_of(at, instruction))});
+  });
   return branches;
+}
+
+// The cases of a switch are the targets of no jump that can be read, but each follows a jump.
+std::vector<protocol::Address> find_blocks(std::string_view code, protocol::Address start) {
+  std::set<std::size_t> offsets;
+  bool is_open = false;
+  for_each_instruction(code, [&](std::size_t at, const ZydisDecodedInstruction& instruction) {
+    const ZydisInstructionCategory category = instruction.meta.category;
+    if (instruction.mnemonic == ZYDIS_MNEMONIC_NOP || instruction.mnemonic == ZYDIS_MNEMONIC_INT3)
+      return;
+    if (!is_open) offsets.insert(at);
+    const bool jumps = category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR;
+    if (jumps && instruction.raw.imm[0].is_relative != 0 &&
+        target_of(at, instruction) < code.size())
+      offsets.insert(target_of(at, instruction));
+    is_open = !jumps && category != ZYDIS_CATEGORY_RET;
+  });
+  std::vector<protocol::Address> blocks;
+  blocks.reserve(offsets.size());
+  for (const std::size_t offset : offsets)
+    blocks.push_back(start + static_cast<protocol::Address>(offset));
+  return blocks;
 }
 
 void add_breakpoint(protocol::Address address, Patches& patches) {

@@ -35,6 +35,7 @@ svg text { font-size: 12px; fill: var(--faint); }
 .curve { fill: none; stroke: var(--accent); stroke-width: 2; }
 input { margin: 1rem .8rem .5rem 0; padding: .4rem .6rem; width: min(24rem, 90%); font: inherit; }
 .scroll { overflow-x: auto; }
+#dark .scroll { max-height: 30rem; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; }
 td:nth-child(-n + 4) { white-space: nowrap; }
@@ -63,7 +64,7 @@ summary { margin-top: .6rem; cursor: pointer; font-weight: 600; font-size: .9rem
 )css";
 
 inline constexpr std::string_view kScript = R"js(
-const body = document.querySelector('tbody');
+const body = document.querySelector('#findings tbody');
 const rows = [...body.rows];
 const sectionOf = row => document.getElementById(row.dataset.section);
 
@@ -79,7 +80,7 @@ filter.addEventListener('input', () => {
   document.getElementById('shown').value = shown < rows.length ? `${shown} of ${rows.length}` : '';
 });
 
-const headings = [...document.querySelectorAll('th')];
+const headings = [...document.querySelectorAll('#findings th')];
 headings.forEach((heading, column) => heading.addEventListener('click', () => {
   const sign = heading.ariaSort === 'ascending' ? -1 : 1;
   for (const other of headings) other.ariaSort = null;

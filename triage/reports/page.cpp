@@ -46,6 +46,28 @@ std::string plots(std::span<const StoredFinding> findings, const Hunt& hunt) {
          step_plot("JIT features reached over time", features);
 }
 
+std::string dark_functions(std::span<const FunctionCoverage> functions) {
+  FunctionCoverage all;
+  std::string rows;
+  for (const FunctionCoverage& function : functions) {
+    all.blocks += function.blocks;
+    all.reached += function.reached;
+    if (function.dark() == 0) continue;
+    rows += fmt::format(
+        R"(<tr><td><code>{0}</code></td><td class="count">{1}</td><td class="count">{2}</td><td><meter max="{2}" value="{3}"></meter></td></tr>
+)",
+        text(function.name), function.dark(), function.blocks, function.reached);
+  }
+  if (all.blocks == 0) return {};
+  return fmt::format(
+      R"(<details id="dark"><summary>Still dark: {} of the compiler's {} blocks</summary>
+<p class="facts">Aim at a function with <code>offtrace fuzz --focus NAME</code>.</p>
+<div class="scroll"><table><thead><tr><th>Function</th><th class="count">Dark</th><th class="count">Blocks</th><th>Reached</th></tr></thead><tbody>
+{}</tbody></table></div></details>
+)",
+      all.dark(), all.blocks, rows);
+}
+
 std::string heading(const StoredFinding& finding) {
   return text((finding.label.empty() ? "" : "[" + finding.label + "] ") + finding.title);
 }
@@ -137,7 +159,7 @@ std::string listing(std::span<const StoredFinding> findings) {
   return fmt::format(
       R"(<input id="filter" type="search" aria-label="Filter" placeholder="Filter by the table's text or the program's">
 <output id="shown"></output>
-<div class="scroll"><table><thead><tr>
+<div class="scroll"><table id="findings"><thead><tr>
 <th class="count" aria-sort="ascending" title="The most unlike the others come first"><button>#</button></th>
 <th><button>Finding</button></th><th><button>Kind</button></th><th><button>Component</button></th>
 <th><button>Summary</button></th><th><button>State</button></th><th class="count"><button>Hits</button></th>
@@ -162,9 +184,10 @@ std::string report_page(std::span<const StoredFinding> findings, const Hunt& hun
 <h1>offtrace findings</h1>
 <p class="facts">{}</p>
 <div class="halves">{}</div>
-{}</body></html>
+{}{}</body></html>
 )",
-                     kStyle, facts(findings, hunt), plots(findings, hunt), listing(findings));
+                     kStyle, facts(findings, hunt), plots(findings, hunt),
+                     dark_functions(hunt.functions), listing(findings));
 }
 
 bool is_report_page(std::string_view page) {

@@ -17,12 +17,22 @@ struct Sample {
   std::uint64_t findings = 0;
 };
 
+// How much of one function of the target's compiler a campaign has reached, in basic blocks.
+struct FunctionCoverage {
+  std::string name;
+  std::size_t blocks = 0;
+  std::size_t reached = 0;
+
+  std::size_t dark() const { return blocks - reached; }
+};
+
 // The campaign that the findings come from. Empty for a folder that only `triage` has written.
 struct Hunt {
   std::string target;
   std::uint64_t programs = 0;
   double seconds = 0;
   std::vector<Sample> history;
+  std::vector<FunctionCoverage> functions;
 };
 
 std::string report_page(std::span<const StoredFinding> findings, const Hunt& hunt);

@@ -101,7 +101,8 @@ Decision Warden::open_file(const Call& call, const Caller& caller) {
                         : static_cast<int>(caller.argument(call.detail));
   const fs::path path = caller.file(call.files[0]);
   const bool is_for_library = path == walls_.control / protocol::kBriefFile ||
-                              path == walls_.control / protocol::kBreakpointFile;
+                              path == walls_.control / file_of(protocol::Breakpoints::OnBranches) ||
+                              path == walls_.control / file_of(protocol::Breakpoints::OnBlocks);
   if (keeps_nothing(path) || (is_for_library && flags == (O_RDWR | O_CLOEXEC))) return GoThrough();
   if ((flags & O_TMPFILE) == O_TMPFILE) return change(Effect::Create, path / "(unnamed)");
   const fs::file_type type = view_.type_of(path);

@@ -31,8 +31,10 @@ bool edit_code(std::span<Edit> edits);
 // Returns only if it cannot.
 void try_to_rewind();
 
-// Changes this process's own copy of php's code, as the brief says. Returns false if it cannot.
+// Each changes this process's own copy of php's code, and returns false if it cannot. Rewinding
+// takes out patches, and leaves breakpoints.
 bool apply_patches(Brief& brief);
+bool set_breakpoints(Breakpoints table);
 
 void catch_crashes();
 // Ends the run as this signal would.

@@ -1,4 +1,4 @@
-// Applies and watches the patches of an experiment on php's compiler.
+// Applies the patches of an experiment on php's compiler, and sets and serves breakpoints.
 
 #include <fcntl.h>
 #include <link.h>
@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "harness/php/standalone/library.h"
 #include "harness/php/standalone/mappings.h"
@@ -56,8 +57,7 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
       return reinterpret_cast<greg_t>(module.code_at(patch));
     };
     const auto found = std::ranges::lower_bound(module.patches, next - 1, {}, position);
-    if (found == module.patches.end() || position(*found) != next - 1 || found->reached != 0)
-      continue;
+    if (found == module.patches.end() || position(*found) != next - 1) continue;
     *module.code_at(*found) = found->replaced;
     static std::uint16_t count = 0;
     count += count < UINT16_MAX ? 1 : 0;
@@ -69,50 +69,62 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
   die_of(signal);
 }
 
-// The handler takes them out again, so the code stays writable.
-bool set_breakpoints(const Module& module) {
-  if (module.patches.empty()) return true;
-  std::uint8_t* first = module.code_at(module.patches.front());
-  first -= reinterpret_cast<std::uintptr_t>(first) % kPage;
-  const std::size_t size = module.code_at(module.patches.back()) + 1 - first;
-  if (mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return false;
-  for (Patch& each : module.patches) {
-    each.replaced = *module.code_at(each);
-    *module.code_at(each) = each.byte;
-  }
-  return true;
-}
-
-std::span<Patch> map_breakpoints() {
-  const int file = open(in_control_folder(kBreakpointFile).data(), O_RDWR | O_CLOEXEC);
-  const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
-  void* shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  struct sigaction action = {};
-  action.sa_sigaction = on_breakpoint;
-  action.sa_flags = SA_SIGINFO | SA_NODEFER;
-  if (shared == MAP_FAILED || sigaction(SIGTRAP, &action, nullptr) != 0) return {};
-  return {static_cast<Patch*>(shared), size / sizeof(Patch)};
-}
-
-}  // namespace
-
-bool apply_patches(Brief& brief) {
-  const std::span<Patch> patches =
-      brief.has_breakpoints ? map_breakpoints() : std::span(brief.patches).first(brief.patch_count);
+bool share_out(std::span<Patch> patches) {
   const auto split = std::ranges::lower_bound(patches, kInExtension, {}, &Patch::address);
   modules()[0].patches = {patches.begin(), split};
   modules()[1].patches = {split, patches.end()};
   int seen = 0;
   dl_iterate_phdr(note_base, &seen);
   // Without a base, the extension's patches could land in a program that is loaded low.
-  if (modules()[1].base == 0 && !modules()[1].patches.empty()) return false;
-  if (brief.has_breakpoints)
-    return !patches.empty() && std::ranges::all_of(modules(), set_breakpoints);
+  return modules()[1].base != 0 || modules()[1].patches.empty();
+}
+
+// The handler takes breakpoints out again, so the code stays writable.
+bool make_writable(const Module& module) {
+  if (module.patches.empty()) return true;
+  std::uint8_t* first = module.code_at(module.patches.front());
+  first -= reinterpret_cast<std::uintptr_t>(first) % kPage;
+  const std::size_t size = module.code_at(module.patches.back()) + 1 - first;
+  return mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+}
+
+bool map_breakpoints(Breakpoints table) {
+  const int file = open(in_control_folder(file_of(table)).data(), O_RDWR | O_CLOEXEC);
+  const auto size = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
+  void* shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  struct sigaction action = {};
+  action.sa_sigaction = on_breakpoint;
+  // On the program's stack, the handler would change what a stray read finds there.
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+  return shared != MAP_FAILED && sigaction(SIGTRAP, &action, nullptr) == 0 &&
+         share_out({static_cast<Patch*>(shared), size / sizeof(Patch)}) &&
+         std::ranges::all_of(modules(), make_writable);
+}
+
+}  // namespace
+
+bool set_breakpoints(Breakpoints table) {
+  static Breakpoints mapped = Breakpoints::None;
+  if (table == Breakpoints::None) return true;
+  if (std::exchange(mapped, table) != table && !map_breakpoints(table)) return false;
+  for (const Module& module : modules()) {
+    for (Patch& each : module.patches) {
+      if (each.reached == 0 && *module.code_at(each) != each.byte)
+        each.replaced = std::exchange(*module.code_at(each), each.byte);
+    }
+  }
+  return true;
+}
+
+bool apply_patches(Brief& brief) {
+  if (brief.patch_count == 0) return true;
+  if (!share_out(std::span(brief.patches).first(brief.patch_count))) return false;
   static std::array<Edit, kMostPatches> edits;
   std::size_t count = 0;
-  for (const Module& module : modules()) {
-    for (const Patch& each : module.patches) edits[count++] = {module.code_at(each), each.byte};
+  for (Module& module : modules()) {
+    for (const Patch& each : std::exchange(module.patches, {}))
+      edits[count++] = {module.code_at(each), each.byte};
   }
   return edit_code({edits.data(), count});
 }

@@ -82,6 +82,7 @@ void start_run(char* argument, Brief& brief) {
       putenv(strdup(entry));
     }
   }
+  if (!set_breakpoints(brief.breakpoints)) _exit(1);
   if (brief.restrains && !restrain()) _exit(1);
   brief.report.started = true;
   brief.report.has_ubsan = has_ubsan;

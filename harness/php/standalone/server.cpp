@@ -108,10 +108,12 @@ void wait_for_request() {
 
 void take_run(Brief& brief) {
   wait_for_request();
+  // A child that maps their table after its checkpoint cannot go back.
+  if (brief.rewinds && !set_breakpoints(brief.breakpoints)) _exit(1);
   if (brief.rewinds && set_checkpoint()) wait_for_request();
   send(getpid());
   served_brief() = &brief;
-  if (brief.is_patched() && !apply_patches(brief)) _exit(1);
+  if (!apply_patches(brief)) _exit(1);
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
   pthread_atfork(nullptr, nullptr, disown_channel);
   lseek(STDIN_FILENO, 0, SEEK_SET);

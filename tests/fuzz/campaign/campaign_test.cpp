@@ -243,7 +243,7 @@ TEST_F(Campaign, OnlyItsOwnBuildRefutesAHitAndAnyBuildConfirmsIt) {
 TEST(Planner, MovesTowardFeaturesThatPay) {
   constexpr auto kGoto = static_cast<std::size_t>(Feature::Goto);
   const Profile profile = Profile::for_engine();
-  Planner planner(profile, true, {});
+  Planner planner(profile, true, {}, {});
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     const Candidate candidate = carry_out(planner.plan(seed));
     planner.reward(candidate, 0, candidate.features[kGoto] ? 1 : 0);

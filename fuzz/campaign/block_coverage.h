@@ -1,0 +1,32 @@
+// Which basic blocks of one build's compiler have been reached.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "harness/instrumentation.h"
+#include "harness/target.h"
+#include "triage/reports/page.h"
+
+namespace offtrace::fuzz {
+
+struct BlockCoverage {
+  std::string code_id;  // see harness::Instrumentation; empty where there is none
+  std::string target;   // as TargetInfo names it
+  std::vector<harness::Piece> pieces;
+  // Both by block.
+  std::vector<bool> reached;
+  std::vector<bool> in_corpus;  // reached by a program that the corpus has
+
+  // With nothing reached.
+  static BlockCoverage of(harness::Target& target);
+
+  std::size_t count_reached() const;
+  // Adds what another campaign reached, if that ran on the same build or this one on none.
+  void join(const BlockCoverage& other);
+  // Those with the most unreached blocks come first.
+  std::vector<triage::FunctionCoverage> by_function() const;
+};
+
+}  // namespace offtrace::fuzz

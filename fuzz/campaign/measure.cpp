@@ -1,0 +1,34 @@
+#include "fuzz/campaign/measure.h"
+
+#include <memory>
+
+#include "fuzz/campaign/block_watch.h"
+#include "support/error.h"
+#include "support/guarded.h"
+#include "support/parallel.h"
+
+namespace offtrace::fuzz {
+
+BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::Subject> programs,
+                             const harness::Limits& limits, unsigned jobs) {
+  const Aim none({}, target);
+  support::Guarded<BlockWatch> watch(BlockCoverage::of(target), none, /*guides=*/false);
+  if (watch.lock()->coverage().code_id.empty())
+    throw support::Error("coverage needs a real PHP with a fork server, and cannot see into " +
+                         target.info().name);
+
+  std::vector<std::unique_ptr<harness::Target>> clones(jobs);
+  for (auto& clone : clones) clone = target.clone();
+  support::for_each_index(programs.size(), jobs, [&](std::size_t index, unsigned job) {
+    for (const harness::Configuration& configuration : target.profile().matrix(programs[index])) {
+      const auto wanted = watch.lock()->wanted();
+      const harness::Outcome outcome =
+          clones[job]->run(programs[index], configuration,
+                           {.limits = limits, .blocks = *wanted, .counts_traces = false});
+      watch.lock()->count(outcome.blocks);
+    }
+  });
+  return watch.lock()->coverage();
+}
+
+}  // namespace offtrace::fuzz
