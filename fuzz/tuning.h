@@ -39,6 +39,10 @@ inline constexpr double kTriesAssumed = 10;
 // Novelty falls off a thousandfold in a campaign, so a program's is measured against this many
 // before it.
 inline constexpr double kProgramsCompared = 30;
+// A program costs about as much as it is long, and this many bytes more for its runs to start.
+inline constexpr double kBytesOfStart = 1000;
+// To weigh every form anew takes as long as to write a program.
+inline constexpr std::uint64_t kProgramsBetweenWeighings = 50;
 // A rare opcode counts for this many rare features, since there are some sixty for each.
 inline constexpr double kWeightOfOpcode = 60;
 // The chance in percent of a program that is owed its try, such as a user's seed.
@@ -54,6 +58,13 @@ inline constexpr int kChanceOfUsersDonor = 60;
 inline constexpr int kChanceToMutateSeed = 30;
 // Parsing a donor takes as long as all the rest of a mutation.
 inline constexpr int kChanceOfDonor = 40;
+
+// Files and requests
+
+// In percent of programs, and then of those that are scattered.
+inline constexpr int kChanceToScatter = 5;
+inline constexpr int kChanceOfSecondRequest = 8;
+inline constexpr int kChanceOfPreloading = 3;
 
 // Blocks
 
@@ -73,6 +84,9 @@ inline constexpr std::uint64_t kTrialsPerVariation = 300;
 // The other spells try new settings, since a bug need not lie in a new block.
 inline constexpr int kChanceOfPayingVariation = 50;
 inline constexpr std::size_t kVariationsRemembered = 64;
+
+// A mutant may never end. One that takes this long would not be kept anyway.
+inline constexpr Seconds kTimeForMutant{0.05};
 
 // Ending
 

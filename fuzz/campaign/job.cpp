@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fuzz/tuning.h"
 #include "harness/baseline.h"
 #include "support/interrupt.h"
 
@@ -40,13 +41,24 @@ class Job {
   const harness::Limits& limits() const { return shared_.options.limits; }
   void count(std::uint64_t Counts::*counter) { ++(shared_.tally.lock()->counts().*counter); }
 
+  harness::Limits limits_for(const Candidate& candidate) const {
+    harness::Limits own = limits();
+    const bool is_mutant =
+        candidate.source == Source::Mutator || candidate.source == Source::Relative;
+    // Without a fork server, the time would go on starting a process.
+    if (is_mutant && target_.instrumentation() != nullptr && candidate.subject.is_lone_script())
+      own.timeout = std::min(own.timeout, tuning::kTimeForMutant);
+    return own;
+  }
+
   void try_program() {
     const Turn turn = shared_.tally.lock()->next_turn();
     const Trial trial = shared_.guide.lock()->next_trial(turn);
     const Candidate candidate = carry_out(trial.plan);
     const harness::Subject& subject = candidate.subject;
     const Judgement judgement =
-        harness::Oracle(target_, {.limits = limits(), .feedback = true, .blocks = *trial.blocks})
+        harness::Oracle(
+            target_, {.limits = limits_for(candidate), .feedback = true, .blocks = *trial.blocks})
             .glance(subject, target_.profile().for_trial(subject, trial.variation, turn.number));
     if (judgement.diverges()) keep(candidate.subject, candidate.origin, judgement);
 

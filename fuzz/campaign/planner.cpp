@@ -6,7 +6,9 @@
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
+#include "fuzz/campaign/scatter.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/wild/grammar.h"
 #include "fuzz/mutators/mutator.h"
 #include "fuzz/tuning.h"
 
@@ -27,7 +29,7 @@ std::optional<syntax::Node> derive(const Plan& plan) {
     if (plan.source != Source::Seed || random.percent(tuning::kChanceToMutateSeed)) {
       const syntax::Node donor =
           random.percent(tuning::kChanceOfDonor) ? syntax::parse(plan.donor->subject.script) : tree;
-      mutate(tree, donor, random.next());
+      mutate(tree, donor, plan.profile, random.next());
     }
     if (plan.profile.php_version == kEngine && plan.source == Source::Seed)
       tree.text = generate_settings(random.next());
@@ -37,6 +39,18 @@ std::optional<syntax::Node> derive(const Plan& plan) {
   }
 }
 
+harness::Subject subject_of(syntax::Node tree, const Plan& plan) {
+  support::Random random(support::derive_seed(plan.seed, 1));
+  if (plan.profile.php_version == kEngine || !random.percent(tuning::kChanceToScatter))
+    return {syntax::print(tree)};
+  return scatter(std::move(tree), random);
+}
+
+double advantage_of(const Yield& with, const Yield& without) {
+  return std::clamp(std::pow(with.rate() / without.rate(), tuning::kPowerOfYield),
+                    tuning::kLeastAdvantage, tuning::kMostAdvantage);
+}
+
 }  // namespace
 
 Candidate carry_out(const Plan& plan) {
@@ -44,17 +58,21 @@ Candidate carry_out(const Plan& plan) {
     return {
         .subject = plan.parent->subject, .origin = {kSourceNames.back()}, .source = plan.source};
   if (plan.parent) {
-    if (const std::optional<syntax::Node> tree = derive(plan)) {
-      return {.subject = plan.parent->subject.with_script(syntax::print(*tree)),
+    if (std::optional<syntax::Node> tree = derive(plan)) {
+      const harness::Subject& parent = plan.parent->subject;
+      return {.subject = parent.is_lone_script() && parent.ini.empty()
+                             ? subject_of(std::move(*tree), plan)
+                             : parent.with_script(syntax::print(*tree)),
               .origin = {kSourceNames[static_cast<std::size_t>(plan.source)], plan.seed,
                          plan.parent->name},
               .source = plan.source};
     }
   }
-  const Program fresh = generate(plan.seed, plan.profile);
-  return {.subject = {syntax::print(fresh.tree)},
+  Program fresh = generate(plan.seed, plan.profile);
+  return {.subject = subject_of(std::move(fresh.tree), plan),
           .origin = {kSourceNames[0], plan.seed},
-          .features = fresh.features};
+          .features = fresh.features,
+          .forms = std::move(fresh.forms)};
 }
 
 void Yield::add(double gain) {
@@ -74,7 +92,7 @@ double Usual::compare(double value) {
 
 Planner::Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds,
                  const std::vector<NamedProgram>& donors)
-    : profile_(profile), guided_(guided) {
+    : profile_(profile), guided_(guided), with_form_(wild::grammar().forms.size()) {
   for (const NamedProgram& seed : seeds) seeds_.push_back(std::make_shared<NamedProgram>(seed));
   donors_ = seeds_;
   for (const NamedProgram& donor : donors) donors_.push_back(std::make_shared<NamedProgram>(donor));
@@ -106,9 +124,7 @@ Profile Planner::steered_profile() const {
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     int& chance = steered.chances[feature];
     if (chance == 0 || chance == 100) continue;
-    const double ratio = with_feature_[feature].rate() / without_feature_[feature].rate();
-    const double advantage = std::clamp(std::pow(ratio, tuning::kPowerOfYield),
-                                        tuning::kLeastAdvantage, tuning::kMostAdvantage);
+    const double advantage = advantage_of(with_feature_[feature], without_feature_[feature]);
     chance = static_cast<int>(100 * chance * advantage / (chance * advantage + 100 - chance));
   }
   return steered;
@@ -138,10 +154,12 @@ Plan Planner::plan(std::uint64_t seed) {
 
 // A mutant has its parent's rare features, so only what is new can speak for a source.
 void Planner::reward(const Candidate& candidate, double novelty, double rarity) {
+  double cost = tuning::kBytesOfStart + static_cast<double>(candidate.subject.script.size());
+  for (const auto& [name, text] : candidate.subject.files) cost += static_cast<double>(text.size());
   if (const auto source = static_cast<std::size_t>(candidate.source); source < by_source_.size())
-    by_source_[source].add(usual_novelty_.compare(novelty));
+    by_source_[source].add(usual_novelty_.compare(novelty / cost));
   if (candidate.source == Source::Generator)
-    reward_features(candidate, usual_rarity_.compare(rarity));
+    reward_features(candidate, usual_rarity_.compare(rarity / cost));
 }
 
 void Planner::reward_features(const Candidate& candidate, double gain) {
@@ -149,6 +167,18 @@ void Planner::reward_features(const Candidate& candidate, double gain) {
     if (!candidate.features[static_cast<std::size_t>(kFeatures[feature].parent)]) continue;
     (candidate.features[feature] ? with_feature_ : without_feature_)[feature].add(gain);
   }
+  if (candidate.forms.empty()) return;
+  for (const std::size_t form : candidate.forms) with_form_[form].add(gain);
+  with_any_form_.add(gain);
+  if (++programs_with_forms_ % tuning::kProgramsBetweenWeighings == 0) weigh_forms();
+}
+
+void Planner::weigh_forms() {
+  std::vector<int> weights;
+  weights.reserve(with_form_.size());
+  for (const Yield& yield : with_form_)
+    weights.push_back(static_cast<int>(100 * advantage_of(yield, with_any_form_)));
+  profile_.form_weights = std::make_shared<std::vector<int>>(std::move(weights));
 }
 
 bool Planner::add_to_corpus(harness::Subject subject) {

@@ -44,7 +44,9 @@ struct Candidate {
   harness::Subject subject;
   triage::Origin origin;
   Source source = Source::Generator;
-  FeatureSet features;  // of a fresh program
+  // Of a fresh program.
+  FeatureSet features;
+  std::vector<std::size_t> forms;
 };
 
 // Falls back on the generator if the parent cannot be used.
@@ -96,6 +98,7 @@ class Planner {
   Source draw_source(std::uint64_t seed) const;
   Profile steered_profile() const;
 
+  void weigh_forms();
   void reward_features(const Candidate& candidate, double gain);
 
   Profile profile_;
@@ -111,6 +114,9 @@ class Planner {
   std::array<Yield, 3> by_source_;
   std::array<Yield, kFeatures.size()> with_feature_;
   std::array<Yield, kFeatures.size()> without_feature_;
+  std::vector<Yield> with_form_;
+  Yield with_any_form_;
+  std::uint64_t programs_with_forms_ = 0;
 };
 
 }  // namespace offtrace::fuzz

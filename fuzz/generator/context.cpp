@@ -72,10 +72,10 @@ std::vector<int> draw_weights(Context& context, const Parts& parts, int percent_
 
 }  // namespace
 
-Context::Context(std::uint64_t seed, const FeatureChances& chances) : random(seed) {
+Context::Context(std::uint64_t seed, const Profile& given) : profile(given), random(seed) {
   features.set(static_cast<std::size_t>(Feature::Core));
   for (std::size_t feature = 1; feature < kFeatures.size(); ++feature) {
-    features[feature] = random.percent(chances[feature]) && has(kFeatures[feature].parent);
+    features[feature] = random.percent(profile.chances[feature]) && has(kFeatures[feature].parent);
   }
   const int percent_omitted = random.one_of({0, 0, 30, 60});
   expression_weights_ = draw_weights(*this, kExpressionParts, percent_omitted);

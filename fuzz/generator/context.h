@@ -27,8 +27,9 @@ using syntax::Operator;
 
 class Context {
  public:
-  Context(std::uint64_t seed, const FeatureChances& chances);
+  Context(std::uint64_t seed, const Profile& given);
 
+  const Profile& profile;
   support::Random random;
   FeatureSet features;
   Declarations program;

@@ -10,10 +10,13 @@ namespace offtrace::fuzz {
 namespace {
 
 constexpr int kMostRounds = 400;
+constexpr int kWorkOfLarge = 4;  // times the profile's
 
 // In a namespace, PHP cannot tell which function a call means until it runs.
-void enter_namespace(Nodes& out) {
+void enter_namespace(Context& context) {
+  Nodes& out = context.program.statements;
   out.push_back(named(Kind::Namespace, kNamespace, nodes(none())));
+  if (context.has(Feature::AllWild)) return;
   Nodes imports;
   for (const char* class_name : {"ArithmeticError", "ArrayAccess", "DivisionByZeroError", "Error",
                                  "ErrorException", "Exception", "Fiber", "Iterator",
@@ -59,7 +62,6 @@ void declare_constants_and_globals(Context& context) {
 }
 
 void declare_callees(Context& context) {
-  if (context.has(Feature::Wild)) declare_wild_helpers(context);
   if (context.has(Feature::Enums)) declare_enum(context);
   Nodes& out = context.program.statements;
   if (context.has(Feature::References) && context.has(Feature::Functions))
@@ -107,13 +109,14 @@ void add_needed_locals(Context& context, Nodes& out) {
 }
 
 // Locals, and a loop over them that takes about the scope's budget.
-void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool looping) {
+void add_hot_code(Context& context, Nodes& out, bool looping) {
   open_sink(context, out);
   add_locals(context, out,
              context.has(Feature::Pressure) ? context.random.between(8, 20)
                                             : context.random.between(2, 4));
   add_needed_locals(context, out);
-  const int size = context.random.between(3, profile.statements);
+  const int size =
+      context.random.between(3, (context.has(Feature::Large) ? 2 : 1) * context.profile.statements);
   context.scope.room = size;
   const bool has_callees = !context.program.routines.empty() || context.has(Feature::Closures);
   const int calls = has_callees ? context.random.one_of({0, 1, 1, 1, 2, 2}) : 0;
@@ -134,7 +137,7 @@ void add_hot_code(Context& context, Nodes& out, const Profile& profile, bool loo
 }
 
 // If it is to be called many times, its first parameter is a clock.
-Routine declare_hot_function(Context& context, const Profile& profile, double work, bool throws) {
+Routine declare_hot_function(Context& context, double work, bool throws) {
   const int calls = context.random.one_of({1, 1, 10, 10, 30, 30, 100});
   Routine routine = {.name = context.fresh_name("hot"), .result = Type::Any, .throws = throws};
   const bool declared = context.has(Feature::TypeDeclarations);
@@ -154,7 +157,7 @@ Routine declare_hot_function(Context& context, const Profile& profile, double wo
   context.scope.in_fiber = context.has(Feature::Fibers);
   context.scope.limit_parameters.emplace();
   Nodes body;
-  add_hot_code(context, body, profile, calls < 100 || context.random.percent(50));
+  add_hot_code(context, body, calls < 100 || context.random.percent(50));
   // A variable that is not returned can die inside the loop.
   body.push_back(return_value(snapshot(context, context.random.one_of({1, 3, 30, 30, 30}))));
   routine.cost = context.scope.cost;
@@ -224,14 +227,14 @@ void add_driver(Context& context, const Routine& hot, double work) {
   if (hashed) out.push_back(echo(nodes(digest, string("\n"))));
 }
 
-void add_top_level_loop(Context& context, const Profile& profile, double work, bool throws) {
+void add_top_level_loop(Context& context, double work, bool throws) {
   Scope top = {
       .variables = context.program.everywhere, .at = {.may_throw = throws}, .budget = work};
   top.variables.insert(top.variables.end(), context.program.globals.begin(),
                        context.program.globals.end());
   const Override scope(context.scope, std::move(top));
   Nodes code;
-  add_hot_code(context, code, profile, true);
+  add_hot_code(context, code, true);
   code.push_back(shown(snapshot(context, 30)));
   if (throws) {
     Node guarded = catching_all(none());
@@ -239,6 +242,29 @@ void add_top_level_loop(Context& context, const Profile& profile, double work, b
     code = nodes(std::move(guarded));
   }
   for (Node& each : code) context.program.statements.push_back(std::move(each));
+}
+
+void add_typed_program(Context& context, double work) {
+  Declarations& program = context.program;
+  const bool warnings_throw = add_warning_policy(context);
+  program.row_element = context.storable_type(kScalars);
+  program.map_element =
+      context.random.percent(50) ? program.row_element : context.storable_type(kScalars);
+  declare_constants_and_globals(context);
+  declare_callees(context);
+
+  const int count = context.has(Feature::Large) ? context.random.between(1, 3) : 1;
+  if (context.has(Feature::Large)) work = kWorkOfLarge * work / count;
+  for (int made = 0; made < count; ++made) {
+    if (made == 0 && context.has(Feature::TopLevel)) {
+      add_top_level_loop(context, work, warnings_throw);
+      continue;
+    }
+    const bool throws = warnings_throw || context.uses(Feature::Exceptions, 20);
+    add_driver(context, declare_hot_function(context, work, throws), work);
+  }
+  if (context.has(Feature::Destructors))
+    program.statements.push_back(shown(static_property("Census", "destroyed")));
 }
 
 }  // namespace
@@ -265,8 +291,8 @@ std::string generate_settings(std::uint64_t seed) {
 }
 
 Program generate(std::uint64_t seed, const Profile& profile) {
-  Context context(support::scramble(seed), profile.chances);
-  Declarations& program = context.program;
+  Context context(support::scramble(seed), profile);
+  Nodes& out = context.program.statements;
   const std::string settings =
       profile.php_version == kEngine ? generate_settings(context.random.next()) : "";
   // Low thresholds need less warming up.
@@ -274,32 +300,27 @@ Program generate(std::uint64_t seed, const Profile& profile) {
       settings.find("hot_loop") == std::string::npos ? profile.work : profile.work / 4.0;
 
   if (context.has(Feature::StrictTypes)) {
-    program.statements.push_back(
+    out.push_back(
         node(Kind::Declare, nodes(list(nodes(declarator("strict_types", integer(1)))), none())));
   }
-  if (context.has(Feature::Namespaces)) enter_namespace(program.statements);
-  const bool warnings_throw = add_warning_policy(context);
-  program.row_element = context.storable_type(kScalars);
-  program.map_element =
-      context.random.percent(50) ? program.row_element : context.storable_type(kScalars);
-  declare_constants_and_globals(context);
-  declare_callees(context);
-
-  const int count = context.random.between(1, profile.hot_functions);
-  for (int made = 0; made < count; ++made) {
-    if (made == 0 && context.has(Feature::TopLevel)) {
-      add_top_level_loop(context, profile, work / count, warnings_throw);
-      continue;
-    }
-    const bool throws = warnings_throw || context.uses(Feature::Exceptions, 20);
-    add_driver(context, declare_hot_function(context, profile, work / count, throws), work / count);
+  if (context.has(Feature::Namespaces)) enter_namespace(context);
+  const auto heading = std::ssize(out);
+  if (context.has(Feature::AllWild)) {
+    for (Node& each : wild_program(context)) out.push_back(std::move(each));
+  } else {
+    add_typed_program(context, work);
   }
-  if (context.has(Feature::Destructors))
-    program.statements.push_back(shown(static_property("Census", "destroyed")));
-  Node file = named(Kind::File, settings, std::move(program.statements));
+  Node file = named(Kind::File, settings, std::move(out));
   remove_unused_declarations(file);
+  if (!context.program.wild_words.empty()) {
+    const Nodes declarations = wild_declarations(context);
+    file.children.insert(file.children.begin() + heading, declarations.begin(), declarations.end());
+  }
   if (context.has(Feature::LateDeclarations)) defer_declarations(context, file);
-  return {std::move(file), context.features};
+  std::vector<std::size_t>& forms = context.program.forms;
+  std::ranges::sort(forms);
+  forms.erase(std::unique(forms.begin(), forms.end()), forms.end());
+  return {std::move(file), context.features, std::move(forms)};
 }
 
 }  // namespace offtrace::fuzz

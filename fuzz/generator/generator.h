@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace offtrace::fuzz {
 
 struct Program {
   syntax::Node tree;
-  FeatureSet features;  // the ones it was allowed
+  FeatureSet features;             // the ones it was allowed
+  std::vector<std::size_t> forms;  // of the wild grammar, that it has
 };
 
 // The same seed and profile give the same program on every machine.
@@ -23,6 +25,16 @@ Program generate(std::uint64_t seed, const Profile& profile);
 std::vector<syntax::Node> generate_statements(std::uint64_t seed,
                                               const std::vector<std::string>& readable,
                                               const std::vector<std::string>& writable);
+
+struct WildCode {
+  std::vector<syntax::Node> code;          // statements, or one expression
+  std::vector<syntax::Node> declarations;  // that it needs, and the program lacks
+};
+
+// The same from the wild grammar, for a place in `program` where wild code has variables.
+std::optional<WildCode> generate_wild_code(std::uint64_t seed, const Profile& profile,
+                                           const syntax::Node& program,
+                                           const std::vector<std::string>& writable, bool is_value);
 
 // Thresholds and stress options for the built-in engine, as the text of a File node.
 std::string generate_settings(std::uint64_t seed);

@@ -20,14 +20,14 @@ Type guess_type(const std::string& variable_name) {
 Nodes generate_statements(std::uint64_t seed, const std::vector<std::string>& readable,
                           const std::vector<std::string>& writable) {
   // Only features that need no declarations.
-  FeatureChances chances{};
+  Profile profile;
   for (const Feature feature :
        {Feature::Floats, Feature::Extremes, Feature::Effects, Feature::Builtins, Feature::Switches,
         Feature::Exceptions, Feature::Finally, Feature::References, Feature::Coercions,
         Feature::Juggling}) {
-    chances[static_cast<std::size_t>(feature)] = 30;
+    profile.chances[static_cast<std::size_t>(feature)] = 30;
   }
-  Context context(seed, chances);
+  Context context(seed, profile);
   context.skip_names(100 + static_cast<int>(seed % 900));
   context.scope = {.room = 2, .budget = 60};
   for (const std::string& each : readable) {

@@ -115,8 +115,9 @@ inline constexpr std::string_view kHiddenPrefix = "hidden_";  // of a method beh
 void declare_classes(Context& context);
 void declare_enum(Context& context);
 
-// wild.cpp
-void declare_wild_helpers(Context& context);
+// wild/wild.cpp. The second is what the wild code that has been written needs.
+Nodes wild_program(Context& context);
+Nodes wild_declarations(Context& context);
 
 // unused.cpp
 void remove_unused_declarations(Node& file);

@@ -11,35 +11,30 @@ FeatureChances chances_for(int version) {
   return chances;
 }
 
+Profile without_large(Profile profile) {
+  profile.chances[static_cast<std::size_t>(Feature::Large)] = 0;
+  return profile;
+}
+
 }  // namespace
 
 Profile Profile::for_engine() {
-  return {.chances = chances_for(kEngine), .work = 16'000, .statements = 12, .hot_functions = 1};
+  return {.chances = chances_for(kEngine), .work = 16'000, .statements = 12};
 }
 
-// Starting a run costs real PHP milliseconds, so more work and more code are nearly free.
+// Real PHP's time goes into compiling, so short programs show the most in a second.
 Profile Profile::for_php(int version) {
-  return {.php_version = version,
-          .chances = chances_for(version),
-          .work = 60'000,
-          .statements = 16,
-          .hot_functions = 3};
+  return {.php_version = version, .chances = chances_for(version), .work = 12'000, .statements = 7};
 }
 
 Profile Profile::for_survey(int version) {
-  return {.php_version = version,
-          .chances = chances_for(version),
-          .work = 1'500,
-          .statements = 4,
-          .hot_functions = 1};
+  return without_large(
+      {.php_version = version, .chances = chances_for(version), .work = 1'500, .statements = 4});
 }
 
 Profile Profile::for_embedded_php(int version) {
-  return {.php_version = version,
-          .chances = chances_for(version),
-          .work = 4'000,
-          .statements = 12,
-          .hot_functions = 1};
+  return without_large(
+      {.php_version = version, .chances = chances_for(version), .work = 4'000, .statements = 12});
 }
 
 }  // namespace offtrace::fuzz

@@ -4,7 +4,9 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <memory>
 #include <string_view>
+#include <vector>
 
 #include "fuzz/generator/weights.h"
 
@@ -37,7 +39,10 @@ struct Profile {
   FeatureChances chances{};  // in percent, and 0 for what the target lacks
   int work = 0;              // roughly the expressions that a program evaluates
   int statements = 0;        // the most in a hot function
-  int hot_functions = 0;     // the most in a program
+  // By form of the wild grammar, in percent. Without any, all are at 100.
+  std::shared_ptr<const std::vector<int>> form_weights;
+
+  int weight_of_form(std::size_t form) const { return form_weights ? (*form_weights)[form] : 100; }
 
   static Profile for_engine();
   static Profile for_php(int version);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,10 @@ struct Declarations {
   std::vector<Property> properties;
   std::string object_type = "object";
   std::vector<std::string> exceptions = {"Exception", "RuntimeException", "Error"};
+
+  // Of its wild code: the names in it, and the forms that it was made of.
+  std::set<std::string, std::less<>> wild_words;
+  std::vector<std::size_t> forms;
 };
 
 // How a function keeps what it has seen, so that a wrong value reaches the output.

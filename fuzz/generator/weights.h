@@ -49,7 +49,9 @@
   X(LateDeclarations,  Core,         15, kEngine) /* callees that a compiler cannot see */         \
   X(MoreBuiltins,      Builtins,     50, 800)                                                      \
   X(ErrorHandler,      Coercions,    25, 800)                                                      \
-  X(Wild,              Core,         30, 800)     /* code that keeps to no types */                \
+  X(Wild,              Core,         15, 800)     /* code that keeps to no types */                \
+  X(AllWild,           Core,         55, 800)     /* nothing else, in one short function */        \
+  X(Large,             Core,         10, 800)     /* up to three long functions */                 \
   X(Introspection,     Core,         10, 800)     /* variable variables, func_get_args() ... */    \
   X(Namespaces,        Core,         10, 800)                                                      \
   X(ArrayAccess,       Classes,      20, 800)                                                      \
@@ -160,9 +162,8 @@
   X(repurposing,          Polymorphism,  24)                                                       \
   X(type_branch,          Polymorphism,  20)                                                       \
   X(juggling,             Juggling,      45)                                                       \
-  /* wild.cpp */                                                                                   \
+  /* wild/wild.cpp */                                                                              \
   X(wild_code,            Wild,         150)                                                       \
-  X(wild_closure,         Wild,          15)                                                       \
   /* changes.cpp, repetition.cpp, observation.cpp */                                               \
   X(late_change,          Core,          16)                                                       \
   X(same_test_twice,      Core,          10)                                                       \

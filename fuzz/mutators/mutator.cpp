@@ -17,11 +17,12 @@ constexpr int kAttempts = 16;
 
 }  // namespace
 
-void mutate(syntax::Node& program, const syntax::Node& donor, std::uint64_t seed) {
+void mutate(syntax::Node& program, const syntax::Node& donor, const Profile& profile,
+            std::uint64_t seed) {
   support::Random random(support::scramble(seed));
   int left = random.one_of({1, 2, 3, 4, 6});
   for (int attempt = 0; attempt < kAttempts && left > 0; ++attempt) {
-    if (kMutators[random.weighted(kWeights)]({program, donor, random})) --left;
+    if (kMutators[random.weighted(kWeights)]({program, donor, random, profile})) --left;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/syntax/ast.h"
+#include "fuzz/generator/profile.h"
 #include "support/random.h"
 
 namespace offtrace::fuzz {
@@ -12,6 +13,7 @@ struct Mutation {
   syntax::Node& program;      // a File
   const syntax::Node& donor;  // another, to take code from
   support::Random& random;
+  const Profile& profile;
 };
 
 // Function, which has a file of the same name, and weight. Each returns whether it found something
@@ -22,6 +24,7 @@ struct Mutation {
   X(change_variable, 12)     \
   X(change_type, 14)         \
   X(insert_statement, 20)    \
+  X(insert_wild_code, 60)    \
   X(repeat_statement, 8)     \
   X(move_statement, 10)      \
   X(remove_statement, 10)    \
@@ -32,7 +35,8 @@ OFFTRACE_MUTATORS(ROW)
 #undef ROW
 
 // Applies a few of the above. The same seed gives the same result.
-void mutate(syntax::Node& program, const syntax::Node& donor, std::uint64_t seed);
+void mutate(syntax::Node& program, const syntax::Node& donor, const Profile& profile,
+            std::uint64_t seed);
 
 // Runs the program's top-level code many times over, and changes some of its literals once it is
 // hot. Declines a program with no such code, or with several namespaces.

@@ -40,7 +40,7 @@ std::string next_input(std::string_view source, std::string_view donor, std::uin
     Node tree = mutates ? *parent : generate(random.next(), profile).tree;
     if (mutates) {
       if (!any_node(tree, is_loop)) make_hot(tree, random.next());
-      mutate(tree, other ? *other : *parent, random.next());
+      mutate(tree, other ? *other : *parent, profile, random.next());
       if (profile.php_version == kEngine && random.percent(15))
         tree.text = generate_settings(random.next());
     }

@@ -2,34 +2,12 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/syntax/printer.h"
 #include "fuzz/mutators/mutator.h"
 #include "fuzz/mutators/sites.h"
 
 namespace offtrace::fuzz {
 namespace {
-
-// Whether it means the same away from its own classes, functions, loops and result type.
-bool is_portable(const Node& candidate) {
-  return !any_node(candidate, [](const Node& node) {
-    switch (node.kind) {
-      case Kind::Break:
-      case Kind::Continue:
-      case Kind::Return:
-      case Kind::Yield:
-      case Kind::Property:
-      case Kind::StaticProperty:
-      case Kind::ClassConstant:
-      case Kind::MethodCall:
-      case Kind::StaticCall:
-      case Kind::New:
-      case Kind::Closure:
-      case Kind::ArrowFunction: return true;
-      case Kind::Call: return !node[0].is(Kind::Name);
-      case Kind::Unary: return node.op == Operator::YieldFrom;
-      default: return false;
-    }
-  });
-}
 
 bool declares(const Node& program, const std::string& symbol) {
   return any_node(program, [&](const Node& node) {
@@ -38,18 +16,71 @@ bool declares(const Node& program, const std::string& symbol) {
   });
 }
 
-void rename(Node& node, const std::map<std::string, std::string>& names) {
-  if (const auto found = names.find(node.text); node.is(Kind::Variable) && found != names.end()) {
-    node.text = found->second;
-  }
-  for (Node& child : node.children) rename(child, names);
-}
-
-bool mentions(const Node& code, const std::string& variable_name) {
-  return any_node(code, [&](const Node& node) {
-    return node.is(Kind::Variable) && node.text == variable_name;
+// Whether it means the same away from its own loops and result type.
+bool is_portable(const Node& candidate) {
+  return !any_node(candidate, [](const Node& node) {
+    return node.is(Kind::Break) || node.is(Kind::Continue) || node.is(Kind::Return) ||
+           node.is(Kind::Yield) || node.is(Kind::Closure) || node.is(Kind::ArrowFunction) ||
+           node.op == Operator::YieldFrom || node.op == Operator::Throw;
   });
 }
+
+// A variable stands in for whatever needs the donor's own classes, functions or constants.
+class Graft {
+ public:
+  Graft(const Mutation& mutation, const Visible& there, const Visible& here)
+      : mutation_(mutation), there_(there), here_(here) {}
+
+  bool adapt(Node& code) {
+    if (code.is(Kind::Variable) && !needs_donor(code) && !has(there_.readable, code.text)) {
+      // The statement's own variables, such as the counter of a loop in it, must not be ours too.
+      while (has(here_.readable, code.text)) code.text += "_";
+      return true;
+    }
+    if (!code.is(Kind::Variable) && !needs_donor(code))
+      return std::ranges::all_of(code.children, [this](Node& child) { return adapt(child); });
+    std::string& own = names_[syntax::print(code)];
+    if (own.empty()) own = choose(code);
+    code = variable(own);
+    return !own.empty();
+  }
+
+ private:
+  static bool has(const std::vector<std::string>& names, const std::string& wanted) {
+    return std::ranges::find(names, wanted) != names.end();
+  }
+
+  bool needs_donor(const Node& node) const {
+    switch (node.kind) {
+      case Kind::Property:
+      case Kind::StaticProperty:
+      case Kind::ClassConstant:
+      case Kind::MethodCall:
+      case Kind::StaticCall:
+      case Kind::InstanceOf:
+      case Kind::New: return true;
+      case Kind::Call: return !node[0].is(Kind::Name) || declares(mutation_.donor, node[0].text);
+      case Kind::Constant: return declares(mutation_.donor, node.text);
+      case Kind::Variable: return node.text == "this";
+      default: return false;
+    }
+  }
+
+  // One of the same type, where the names tell. Only a counter of theirs gets a counter of ours.
+  std::string choose(const Node& theirs) const {
+    const bool is_counter = theirs.is(Kind::Variable) && has(there_.readable, theirs.text) &&
+                            !has(there_.writable, theirs.text);
+    const std::vector<std::string>& ours = is_counter ? here_.readable : here_.writable;
+    const std::string namesake = pick_namesake(ours, theirs.text, mutation_.random);
+    return !namesake.empty() || here_.writable.empty() ? namesake
+                                                       : mutation_.random.pick(here_.writable);
+  }
+
+  const Mutation& mutation_;
+  const Visible& there_;
+  const Visible& here_;
+  std::map<std::string, std::string> names_;
+};
 
 }  // namespace
 
@@ -59,26 +90,8 @@ bool splice_statement(const Mutation& mutation) {
   const auto gap = pick_gap(mutation.program, mutation.random);
   if (!source || !gap) return false;
   Node code = *source->position();
-  if (any_node(code, [&](const Node& node) {
-        return (node.is(Kind::Name) || node.is(Kind::Constant)) && declares(donor, node.text);
-      })) {
-    return false;
-  }
-
-  std::map<std::string, std::string> names;
-  const std::vector<std::string>& writable = source->visible.writable;
-  for (const std::string& each : source->visible.readable) {
-    if (!mentions(code, each)) continue;
-    const bool may_be_written = std::ranges::find(writable, each) != writable.end();
-    names[each] = pick_namesake(may_be_written ? gap->visible.writable : gap->visible.readable,
-                                each, mutation.random);
-    if (names[each].empty()) return false;
-  }
-  // The statement's own variables, such as the counter of a loop in it, must not be ours too.
-  for (const std::string& each : gap->visible.readable) {
-    if (!names.contains(each) && mentions(code, each)) return false;
-  }
-  rename(code, names);
+  if (!Graft(mutation, source->visible, gap->visible).adapt(code)) return false;
+  if (code.is(Kind::ExpressionStatement) && code[0].is(Kind::Variable)) return false;
   gap->block->children.insert(gap->position(), std::move(code));
   return true;
 }

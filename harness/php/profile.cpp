@@ -42,7 +42,7 @@ Ini Profile::common_ini(const Subject& subject) const {
 // Two runs besides the reference: a wider matrix finds less than more programs do.
 std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t variation,
                                               std::uint64_t number) const {
-  Configuration varied = settings_.vary(variation);
+  Configuration varied = settings_.vary(subject, variation);
   std::vector<Configuration> usual = settings_.usual(subject);
   // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
   std::erase_if(usual, [&](const Configuration& each) {

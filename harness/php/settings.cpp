@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "harness/php/knobs.h"
 #include "harness/php/test_runner.h"
 #include "support/random.h"
 #include "support/text.h"
@@ -156,7 +157,7 @@ Ini Settings::diagnostics(const Subject& subject) const {
   return ini;
 }
 
-Configuration Settings::vary(std::uint64_t seed) const {
+Configuration Settings::vary(const Subject& subject, std::uint64_t seed) const {
   support::Random random(seed);
   std::string digits = random.one_of({"1", "1", "0"});  // AVX
   digits += random.one_of({"2", "2", "2", "1", "0"});   // register allocation
@@ -164,18 +165,34 @@ Configuration Settings::vary(std::uint64_t seed) const {
   digits += trigger;
   digits += random.one_of({"4", "4", "4", "5", "5", "3", "2", "1"});  // level
   Ini ini = {{"opcache.jit", jit_setting(digits)}};
+  // With some passes off, the rest and the JIT meet code that they are otherwise spared.
+  if (random.percent(25)) {
+    unsigned long level = kDefaultLevel;
+    for (const OptimizerPass& pass : kOptimizerPasses)
+      level &= ~(random.percent(30) ? 1UL << pass.bit : 0);
+    ini[kLevel] = fmt::format("0x{:X}", level);
+  }
   if (trigger == "5" || trigger == "3") {
     ini["opcache.jit_hot_loop"] = random.one_of({"1", "2", "3", "5", "8", "16", "61"});
     ini["opcache.jit_hot_func"] = random.one_of({"1", "2", "3", "8", "32", "127"});
   }
-  if (trigger != "5") return complete(Mode::Function, ini, {});
+  if (trigger != "5") return complete(Mode::Function, ini, subject);
   ini["opcache.jit_hot_return"] = random.one_of({"1", "2", "4", "8"});
   ini["opcache.jit_hot_side_exit"] = random.one_of({"1", "2", "3", "8"});
   ini["opcache.jit_max_loop_unrolls"] = random.one_of({"1", "2", "4", "8", "8"});
   ini["opcache.jit_max_recursive_calls"] = random.one_of({"1", "2", "2", "4"});
   ini["opcache.jit_max_recursive_returns"] = random.one_of({"0", "1", "2", "2", "3"});
   ini["opcache.jit_max_polymorphic_calls"] = random.one_of({"0", "1", "2", "2"});
-  return complete(Mode::Tracing, ini, {});
+  // An application reaches these limits, and a short program only if they are low.
+  for (const auto& [limit, low] : {std::pair("max_root_traces", "4"),
+                                   {"max_side_traces", "1"},
+                                   {"max_exit_counters", "32"},
+                                   {"blacklist_root_trace", "1"},
+                                   {"blacklist_side_trace", "1"},
+                                   {"max_trace_length", "24"}}) {
+    if (random.percent(6)) ini[fmt::format("opcache.jit_{}", limit)] = low;
+  }
+  return complete(Mode::Tracing, ini, subject);
 }
 
 Ini Settings::common(const Subject& subject) const {

@@ -35,7 +35,7 @@ class Settings {
   std::optional<Configuration> as_written(const Subject& subject) const;
   // Those of the user's that make opcache print or log its own work, which no comparison gets.
   Ini diagnostics(const Subject& subject) const;
-  Configuration vary(std::uint64_t seed) const;
+  Configuration vary(const Subject& subject, std::uint64_t seed) const;
   Ini common(const Subject& subject) const;
   // All that php is given for one run.
   Ini for_run(const Subject& subject, const Configuration& configuration) const;

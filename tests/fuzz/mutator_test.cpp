@@ -31,11 +31,12 @@ std::string on_one_line(const syntax::Node& tree) {
 // Everything that the mutator makes of the program, over many seeds.
 std::set<std::string> mutants(bool (*mutator)(const Mutation&), const std::string& code,
                               const std::string& donor = "") {
+  const Profile profile = Profile::for_php(805);
   std::set<std::string> found;
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     syntax::Node program = syntax::parse("<?php " + code);
     support::Random random(seed);
-    if (mutator({program, syntax::parse("<?php " + donor), random}))
+    if (mutator({program, syntax::parse("<?php " + donor), random, profile}))
       found.insert(on_one_line(program));
   }
   return found;
@@ -101,8 +102,8 @@ TEST(Mutators, MutantsOfGeneratedProgramsParseAndFollowFromTheSeed) {
     const syntax::Node donor = generate(seed + 1, profile).tree;
     syntax::Node first = generate(seed, profile).tree;
     syntax::Node second = first;
-    mutate(first, donor, seed);
-    mutate(second, donor, seed);
+    mutate(first, donor, profile, seed);
+    mutate(second, donor, profile, seed);
     ASSERT_EQ(first, second);
     ASSERT_NO_THROW(syntax::parse(syntax::print(first))) << "seed " << seed;
   }
