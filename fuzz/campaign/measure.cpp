@@ -22,9 +22,12 @@ BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::S
   support::for_each_index(programs.size(), jobs, [&](std::size_t index, unsigned job) {
     for (const harness::Configuration& configuration : target.profile().matrix(programs[index])) {
       const auto wanted = watch.lock()->wanted();
-      const harness::Outcome outcome =
-          clones[job]->run(programs[index], configuration,
-                           {.limits = limits, .blocks = *wanted, .counts_traces = false});
+      // The first shows the start-up too, which a fork server has behind it.
+      const harness::Outcome outcome = clones[job]->run(programs[index], configuration,
+                                                        {.limits = limits,
+                                                         .blocks = *wanted,
+                                                         .fresh_process = index == 0,
+                                                         .counts_traces = false});
       watch.lock()->count(outcome.blocks);
     }
   });

@@ -34,11 +34,12 @@ inline constexpr std::string_view kDeclarationForms = R"(
   function &checked(<type?70> $value): <type> { return $value; }
   function checked($value): <class_type> { return $value ? new Subsample() : new <class_name>(); }
   function checked($value): <class_type> { return new <class_name>(); }
+  function checked($value): <class_type> { $made = new Plain(); return $value ? $made : new Founder(); }
 type:
   int  float  ?int  string  bool  array  mixed  mixed  int|float  int|string|null  ?array  object  iterable
   int|float|string|bool|array|object|null  <class_type>
 class_type:
-  Sample  ?Sample  Sample|Cousin  Marked|int  Elder  Cousin|Marked|null
+  Plain|Founder  Plain|Elder|null  Sample  ?Sample  Sample|Cousin  Marked|int  Elder  Cousin|Marked|null
 class_type 801:
   Marked&Elder
 class_type 802:

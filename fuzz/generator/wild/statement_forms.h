@@ -24,6 +24,7 @@ simple:
   <whole_variable#1> = <whole_variable#1> <int_operator> 1;  <array_place>[<key>] = <any>;
   <scalar_variable#1> = <scalar_variable#1> <operator> <small_literal>;  <array_place>[] = <scalar>;
   <scalar_variable> = <scalar_literal>;  <scalar_variable> = <scalar_variable>;  <scalar>;  <call>;
+  <variable> = <writing>;  <variable> = <reading>;  <fresh#1> = <any>; <scalar_variable> = <fresh#1>;
   <scalar_variable> = <any>;  <text_variable> = <text>;  <array_variable> = <array>;
   <object_variable> = <object>;  <text_variable> .= <scalar>;  <scalar_variable> = <test>;
   <fresh#1> = <scalar_variable#2>; <scalar_variable#2> = <scalar>; <scalar_variable> = <fresh#1>;
@@ -169,8 +170,8 @@ hot_code:
     <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
   function hot(<given>, <time>, $end) { <spell_loop+own+main+function> }
     <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
-  <hot_class>
-  <top_level_loop+own+main>
+  <hot_class>  <hot_class>
+  <top_level_loop+own+main>  <top_level_loop+own+main>
 hot_class:
   class Runner extends <class_name> { <hot_method> } class Deputy extends Runner { <override> }
     <each_time> <try> (<late> ? new Deputy() : new Runner())->hot(<input>, $time) <caught> }
@@ -188,9 +189,11 @@ spell_loop:
   $kept = []; <setup> do { <refresh> <statements+loop> } while (++$time < $end); return [$kept, <results>];
   $kept = []; <setup> while (++$time < $end) { <refresh> try { <statements+loop> } catch (\Throwable) { $kept[] = $time; } }
     return [$kept, <results>];
+// A `try` would keep the optimizer from all of it.
 top_level_loop:
-  $kept = []; $given = $time = 0; try { <setup> for ($time = 0; $time < 160; $time++) { $given = <input>;
-    <refresh> <statements+loop> } echo serialize([$kept, <results>]), "\n"; } catch (\Throwable $thrown) { echo serialize($kept); }
+  set_exception_handler(function () { echo serialize($GLOBALS['kept']); });
+    $kept = []; $given = $time = 0; <setup> for ($time = 0; $time < 160; $time++) { $given = <input>;
+    <refresh> <statements+loop> } echo serialize([$kept, <results>]), "\n";
 given:
   $given  $given  mixed $given  int|float|null $given  ?float $given  $given = 0
 time:

@@ -38,7 +38,7 @@ object_literal 804:
 any_literal:
   <scalar_literal>  <scalar_literal>  <text_literal>  <array_literal>
 constant:
-  FIXED  DEFINED  Sample::LIMIT  Subsample::LIMIT  PHP_INT_SIZE  M_PI  E_ALL  \constant('PHP_EOL')
+  FIXED  DEFINED  MISSING  FILE_TEXT  Sample::LIMIT  Subsample::LIMIT  PHP_INT_SIZE  M_PI  E_ALL  \constant('PHP_EOL')
 constant method:
   self::LIMIT  static::LIMIT  parent::LIMIT
 constant 803:
@@ -87,7 +87,7 @@ scalar_place:
   <array_place>[<key>]  <array_place>[<key>]  <array_variable>[<key>]  <holder>-><member>
   <holder>-><member>  <holder>-><member>  <holder>->{<member_name>}  <class>::$<static_member>
   <class>::$<static_member>  <class>::${<static_name>}  <holder>->next-><member>  $GLOBALS['shared']
-  <array_variable>[<key>]-><member>
+  <array_variable>[<key>]-><member>  <class>::$list[<key>]
 array_place leaf:
   <array_variable>
 array_place:
@@ -119,7 +119,7 @@ small value:
   <small_literal>  <clock> & 3  <whole_variable> & 3  <clock> % 3
 key value leaf:
   <small_literal>  <small_literal>  <small>  <small>  'a'  '1'  <whole_variable>  <text_variable>
-  <scalar_variable>  <scalar_literal>
+  <scalar_variable>  <scalar_literal>  <text_literal>  <variable>
 key:
   <whole>  <scalar>  <text>  <small> + 1
 
@@ -161,7 +161,7 @@ shift:
 
 scalar value leaf:
   <scalar_variable>  <scalar_variable>  <scalar_variable>  <whole_variable>  <scalar_literal>
-  <scalar_literal>  <clock>
+  <scalar_literal>  <clock>  <float_literal>  <any_literal>
 scalar:
   <arithmetic>  <arithmetic>  <reading>  <writing>  <choice>  <call>  <builtin>  <test>
 arithmetic:
@@ -187,6 +187,10 @@ writing:
   <step><scalar_place>  <scalar_place> ??= <scalar>  <array_place>[] = <scalar>
   <scalar_place> = <variable>  <scalar_place> = <any_literal>  <any_place> .= <scalar>
   <array_place>[] <operator>= <scalar>  <array_place>[]<step>  <scalar_place> = &<scalar_place>
+  <array_place>[][<key>] = <any>  <array_place>[<key>] = <any_literal>  <array_place>[] = &<scalar_place>
+  <holder>-><member> <operator>= <any_literal>  <class>::$<static_member> = <any_literal>
+  <class>::$<static_member> <operator>= <scalar>  <array_place>[<key>] <operator>= <any_literal>
+  <holder>-><member><step>  <step><holder>-><member>  <holder>-><member> = <any>
 variable:
   <scalar_variable>  <text_variable>  <array_variable>  <object_variable>
 choice:
@@ -196,7 +200,14 @@ choice:
   match (<any>) { 'a' => <scalar>, '1', 1 => <scalar>, default => <scalar> }
   match (<any>) { <scalar> => <scalar>, null => <scalar> }
   match (true) { <test> => <scalar>, default => <scalar> }
+  <numeric#1> <comparison> <numeric#2> ? <numeric#1> : <numeric#2>
+  <numeric#1> <comparison> <zero> ? -<numeric#1> : <numeric#1>
+  <numeric#1> <comparison> <zero> ? <numeric#1> : <zero> - <numeric#1>
   (<late>) ? throw new \Exception() : <scalar>
+numeric value:
+  <whole_variable>  <scalar_variable>  (float) <scalar_variable>  $time / 4.0  $time - 80
+zero:
+  0  0.0
 builtin:
   abs(<scalar>)  min(<scalar>, <scalar>)  max(<scalar>, <any>)  max(<array>)  round(<scalar>)
   floor(<scalar>)  fmod(<scalar>, 3)  sqrt(<scalar>)  intval(<text>)  floatval(<any>)  boolval(<any>)
@@ -222,6 +233,8 @@ call:
   <callee>(<arguments>)  <callee>(<scalar_place>)  <callee>(<many_arguments>)  <callee>(value: <scalar_place>)
   call_user_func(<callee>, <arguments>)  call_user_func_array(<callee>, <array>)  outdated(<scalar>)
   call_user_func_array(<callee>, array_slice(<array>, 1))  array_map(<callee>, <array>)[0] ?? null
+call method:
+  $this->poke($this-><member>)  $this->tell($this-><member>)  <scope>::tell(<scalar_place>)
 call main:
   helper(<scalar>, $time)  <holder>->act(<scalar>, $time)  <closure>(<scalar>, $time)
   <bound_closure>->call(<object>, <scalar>, $time)  produce(<scalar>, $time)->current()

@@ -107,7 +107,8 @@ bool map_breakpoints(Breakpoints table) {
 bool set_breakpoints(Breakpoints table) {
   static Breakpoints mapped = Breakpoints::None;
   if (table == Breakpoints::None) return true;
-  if (std::exchange(mapped, table) != table && !map_breakpoints(table)) return false;
+  if (mapped != table && !map_breakpoints(table)) return false;
+  mapped = table;
   for (const Module& module : modules()) {
     for (Patch& each : module.patches) {
       if (each.reached == 0 && *module.code_at(each) != each.byte)

@@ -50,6 +50,8 @@ void start_run(char* argument, Brief& brief);
   if (shared == MAP_FAILED) _exit(1);
   state().brief = static_cast<Brief*>(shared);
   state().brief->awaits_php = false;
+  // A process of its own can show its start-up too, unless opcache.so has yet to be loaded.
+  if (std::getenv(kServeVariable) == nullptr) set_breakpoints(state().brief->breakpoints);
   if (state().brief->starts_at_once) start_run(nullptr, *state().brief);
 }
 
