@@ -50,8 +50,8 @@ inline constexpr int kChanceOfOwedProgram = 80;
 // The programs that lately reached a new block stand at the edge of what is dark.
 inline constexpr int kChanceOfFavourite = 75;
 inline constexpr std::size_t kMostFavourites = 300;
-// About half of a finding's mutants repeat it, and each repeat costs the time of many programs.
-inline constexpr std::size_t kRelatives = 12;
+// Of each new finding. They are short, so these cost a tenth of what the finding did.
+inline constexpr std::size_t kRelatives = 40;
 // Code that the generator did not write has the most to add.
 inline constexpr int kChanceOfUsersDonor = 60;
 // A seed made hot is new code already, so it is mostly left as it is.

@@ -46,8 +46,9 @@ inline constexpr std::chrono::nanoseconds kClockTick{10'000};
 
 // To prepare for rewinding costs as much as some ten runs, which `diff` would not win back.
 inline constexpr std::uint64_t kRunsBeforeRewinding = 10;
-// Enough fork servers for the matrix, the oracle's experiments and a few variations.
-inline constexpr std::size_t kMostServers = 20;
+// Enough fork servers for the matrix and for the usual steps of a bisection, which would otherwise
+// spend most of its time starting them.
+inline constexpr std::size_t kMostServers = 40;
 // Bounds what leaks from the built-in engine's runs that were cut short can add up to.
 inline constexpr std::uint64_t kRunsPerWorker = 20'000;
 

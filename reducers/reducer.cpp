@@ -146,6 +146,7 @@ Reduction reduce_script(Predicate& predicate, const Reproducer& start,
     reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
                               ", so the program was reduced by lines and tokens");
   }
+  if (options.reduce_settings) run(search, {"settings", avoid_processes});
   reduction.is_rough = stops_when_rough(search, options);
   if (!reduction.is_rough) run_passes(search, options);
   if (!reduction.is_rough && search.history().size() > 1 && !predicate.confirm(search.best())) {

@@ -117,8 +117,12 @@ void Guide::keep(const Candidate& candidate, const Observed& observed, bool has_
   blocks_.add_to_corpus(observed.blocks);
 }
 
-void Guide::search_near(harness::Subject subject) {
-  if (steers_) planner_.search_near(std::move(subject));
+// Without a cure, there is no cheap way to tell a relative from the same bug again.
+void Guide::search_near(const triage::StoredFinding& finding) {
+  const triage::Witness& witness = finding.witnesses.front();
+  const std::vector<triage::WeighedCure> cures = weigh(witness.signature.cures);
+  if (steers_ && !cures.empty())
+    planner_.search_near({finding.id, witness.reproducer.subject, {cures.front().edge}});
 }
 
 void Guide::report(Status& status) const {

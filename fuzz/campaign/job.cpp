@@ -51,6 +51,14 @@ class Job {
     return own;
   }
 
+  // A finding's relatives are tried on a compiler in which that bug is switched off.
+  bool is_its_parents_bug(const Plan& plan, const harness::Subject& subject,
+                          const Judgement& divergence) {
+    return plan.parent && reducers::is_right_without(plan.parent->cure, target_,
+                                                     {subject, divergence.failing().configuration},
+                                                     divergence.reference());
+  }
+
   void try_program() {
     const Turn turn = shared_.tally.lock()->next_turn();
     const Trial trial = shared_.guide.lock()->next_trial(turn);
@@ -60,7 +68,8 @@ class Job {
         harness::Oracle(
             target_, {.limits = limits_for(candidate), .feedback = true, .blocks = *trial.blocks})
             .glance(subject, target_.profile().for_trial(subject, trial.variation, turn.number));
-    if (judgement.diverges()) keep(candidate.subject, candidate.origin, judgement);
+    if (judgement.diverges() && !is_its_parents_bug(trial.plan, subject, judgement))
+      keep(candidate.subject, candidate.origin, judgement);
 
     const Observed observed = observe(target_.profile(), judgement);
     shared_.tally.lock()->count_trial(candidate, judgement);
@@ -169,7 +178,7 @@ class Job {
     shared_.schedule.lock()->count_new_finding(now());
     const triage::StoredFinding& finding =
         *std::ranges::find(findings, ruling->name, &triage::StoredFinding::id);
-    shared_.guide.lock()->search_near(finding.witnesses.front().reproducer.subject);
+    shared_.guide.lock()->search_near(finding);
     const std::lock_guard lock(shared_.announcing);
     const Status status = shared_.status();
     shared_.tally.lock()->save(status);

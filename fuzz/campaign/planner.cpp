@@ -197,8 +197,9 @@ void Planner::try_again(harness::Subject subject) {
   owed_.emplace_back(Source::Corpus, as_parent(std::move(subject)));
 }
 
-void Planner::search_near(harness::Subject subject) {
-  owed_.insert(owed_.end(), tuning::kRelatives, {Source::Relative, as_parent(std::move(subject))});
+void Planner::search_near(NamedProgram finding) {
+  owed_.insert(owed_.end(), tuning::kRelatives,
+               {Source::Relative, std::make_shared<NamedProgram>(std::move(finding))});
 }
 
 }  // namespace offtrace::fuzz

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "fuzz/generator/profile.h"
+#include "harness/instrumentation.h"
 #include "harness/subject.h"
 #include "triage/finding.h"
 
@@ -20,6 +21,7 @@ namespace offtrace::fuzz {
 struct NamedProgram {
   std::string name;
   harness::Subject subject;
+  harness::Edges cure;  // of a finding's program, where one is known
 };
 
 enum class Source : std::uint8_t {
@@ -89,7 +91,7 @@ class Planner {
   // Most mutants come from these.
   void add_favourite(harness::Subject subject);
   void try_again(harness::Subject subject);
-  void search_near(harness::Subject subject);
+  void search_near(NamedProgram finding);
   std::size_t corpus_size() const { return corpus_.size(); }
 
  private:

@@ -41,8 +41,8 @@ class Scatter {
       declares ? send(each, inner) : main_.push_back(std::move(each));
     }
     if (preloads_) {
-      subject_.files["preload.php"] = "<?php\n" + preloaded_;
-      subject_.ini = {{"opcache.preload", "preload.php"}, {"opcache.preload_user", "root"}};
+      subject_.files["preload.inc"] = "<?php\n" + preloaded_;
+      subject_.ini = {{"opcache.preload", "preload.inc"}, {"opcache.preload_user", "root"}};
     } else if (subject_.requests > 1 && random_.percent(30)) {
       subject_.ini["opcache.jit"] = "1225";  // it compiles what the first request made hot
     }
@@ -56,11 +56,11 @@ class Scatter {
     return syntax::print(syntax::build::node(Kind::File, std::move(code)));
   }
 
-  // Returns an expression for its path.
+  // Returns an expression for its path, in the form in which the reducer can merge it again.
   std::string add_file(const Node& declaration) {
-    const std::string name = fmt::format("part{}.php", subject_.files.size() + 1);
+    const std::string name = fmt::format("part{}.inc", subject_.files.size() + 1);
     subject_.files[name] = as_file({declaration});
-    return fmt::format("__DIR__ . '/{}'", name);
+    return fmt::format("'{}'", name);
   }
 
   void add_code(const std::string& code) {

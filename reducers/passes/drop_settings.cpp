@@ -70,4 +70,17 @@ bool drop_settings(Search& search) {
   return improved;
 }
 
+// With a second request or with preloading, every test has to start a process.
+bool avoid_processes(Search& search) {
+  Reproducer once = search.best();
+  once.subject.requests = 1;
+  bool improved = search.choose(std::move(once));
+  Reproducer plain = search.best();
+  for (harness::Ini* ini : {&plain.subject.ini, &plain.configuration.ini})
+    std::erase_if(*ini,
+                  [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
+  improved |= search.choose(std::move(plain));
+  return improved;
+}
+
 }  // namespace offtrace::reducers

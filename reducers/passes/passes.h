@@ -13,6 +13,7 @@ namespace offtrace::reducers {
 
 // These make the program smaller, and run until none of them can.
 bool merge_files(Search& search);
+bool load_directly(Search& search);
 bool flatten_namespaces(Search& search);
 bool delete_unused(Search& search);
 bool delete_statements(Search& search);
@@ -35,6 +36,7 @@ bool shrink_literals(Search& search);
 // These make it better to read or to run, perhaps at the cost of a few tokens.
 bool inline_inputs(Search& search);
 bool drop_settings(Search& search);
+bool avoid_processes(Search& search);
 bool hurry(Search& search);
 bool warm_up(Search& search);
 bool expose_value(Search& search);
@@ -52,6 +54,7 @@ struct Pass {
 
 // Those that remove the most for a test come first.
 inline constexpr std::array kStatementPasses = {
+    Pass{"loaders", load_directly},
     Pass{"files", merge_files},
     Pass{"unused declarations", delete_unused},
     Pass{"statements", delete_statements},

@@ -92,8 +92,12 @@ void catch_crashes() {
   struct sigaction present = {};
   if (sigaction(SIGSEGV, nullptr, &present) != 0 || present.sa_handler != SIG_DFL) return;
   sigaltstack(&other, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT})
-    sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) {
+    // Breakpoints may be set already.
+    if (signal != SIGTRAP ||
+        (sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL))
+      sigaction(signal, &action, nullptr);
+  }
 }
 
 }  // namespace offtrace::harness::php::protocol
