@@ -111,7 +111,8 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
         .glance(candidate.subject, {&same, 1})
         .diverges();
   };
-  if (is_right_without(mask_, *jobs_[job].target, candidate, last.reference()) ||
+  // The mask would cost each success of a hang a second time-out.
+  if ((!times_out_ && is_right_without(mask_, *jobs_[job].target, candidate, last.reference())) ||
       (jobs_[job].baseline && is_wrong_on(*jobs_[job].baseline))) {
     last = {};
     return false;

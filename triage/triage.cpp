@@ -180,15 +180,15 @@ std::vector<Triage::Remedy> Triage::fixes(harness::Target& target, std::uint64_t
     const std::uint64_t sightings = catalogue->sightings_of(cause);
     if (sightings < least_sightings) continue;
     const Signature& first = causes.witnesses()[cause].signature;
-    ranked.insert({sightings,
-                   {cause,
-                    {.of_crash = first.of_crash, .assertion = first.assertion},
-                    causes.fix_of(cause, target.instrumentation()->code_id()).edges}});
+    for (Fix& fix : causes.fixes_of(cause, target.instrumentation()->code_id()))
+      ranked.insert({sightings,
+                     {cause,
+                      {.of_crash = first.of_crash, .assertion = first.assertion},
+                      std::move(fix.edges)}});
   }
   std::vector<Remedy> all;
-  for (auto& [sightings, fix] : ranked) {
-    if (!fix.edges.empty()) all.push_back(std::move(fix));
-  }
+  all.reserve(ranked.size());
+  for (auto& [sightings, fix] : ranked) all.push_back(std::move(fix));
   return all;
 }
 

@@ -26,6 +26,7 @@ constexpr std::uint64_t most_tests_to_reduce(harness::Kind kind) {
 inline constexpr std::size_t kMostVariations = 150;
 inline constexpr std::size_t kMostVariationsOfHang = 15;
 inline constexpr std::size_t kMostSuspects = 3000;
+inline constexpr std::size_t kMostSuspectsOfHang = 400;
 // A bug that shows in one process in two passes for fixed once in 16 checks of one witness.
 inline constexpr int kProcessesToTrustAFix = 3;
 

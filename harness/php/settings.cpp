@@ -13,8 +13,9 @@
 namespace offtrace::harness::php {
 namespace {
 
+// What is preloaded is a part of the program, so every run gets it.
 bool is_for_opcache(const std::string& name, const std::string& value) {
-  return name.starts_with("opcache.") ||
+  return (name.starts_with("opcache.") && !name.starts_with("opcache.preload")) ||
          (name == "zend_extension" && support::contains(value, "opcache"));
 }
 
@@ -212,9 +213,6 @@ Ini Settings::for_run(const Subject& subject, const Configuration& configuration
     if (!extension_.empty() && (subject.place || preloads(users)))
       ini["zend_extension"] = extension_;
     if (preloads(users)) {
-      for (const auto& [name, value] : users) {
-        if (name.starts_with("opcache.preload")) ini[name] = value;
-      }
       ini["opcache.enable_cli"] = "1";
       ini["opcache.optimization_level"] = "0";
       ini["opcache.jit"] = "disable";
@@ -243,7 +241,9 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   if (!extension_.empty()) ini["zend_extension"] = extension_;
 
   for (const auto& [name, value] : users_for(subject)) {
-    if (!name.starts_with("opcache.") || is_file_cache(name) || is_diagnostic(name)) continue;
+    if (name == "zend_extension" || !is_for_opcache(name, value) || is_file_cache(name) ||
+        is_diagnostic(name))
+      continue;
     if (mode == Mode::Optimizer && name.starts_with("opcache.jit")) continue;
     // The user's choice of one JIT leaves the other in the matrix.
     if (name == "opcache.jit" && jit_named_by(value).value_or(mode) != mode) continue;

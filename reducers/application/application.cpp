@@ -12,10 +12,7 @@ std::optional<Reproducer> extract(Trials& trials, const Texts& sources,
                                   const std::string& stem) {
   // With the settings of php.ini as its own, which the passes can drop.
   harness::Subject application = trials.original().subject;
-  for (const auto& [name, value] : application.inherited) {
-    if (name.ends_with(".preload") || name.ends_with(".preload_user"))
-      application.ini.emplace(name, value);
-  }
+
   application.ini.merge(trials.profile().common_ini(application));
   application.inherited.clear();
   const Bundler bundler(application, sources, stem);

@@ -57,8 +57,8 @@ class Inquest {
 
   void drop_preloading() {
     Reproducer plain = trials_.original();
-    const auto preloads = [](const auto& entry) { return entry.first.ends_with(".preload"); };
-    if (std::erase_if(plain.configuration.ini, preloads) == 0) return;
+    if (!trials_.profile().common_ini(plain.subject).contains("opcache.preload")) return;
+    plain.configuration.ini["opcache.preload"] = "";
     if (trials_.is_wrong(plain)) configuration_ = plain.configuration;
   }
 

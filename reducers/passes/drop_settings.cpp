@@ -76,9 +76,8 @@ bool avoid_processes(Search& search) {
   once.subject.requests = 1;
   bool improved = search.choose(std::move(once));
   Reproducer plain = search.best();
-  for (harness::Ini* ini : {&plain.subject.ini, &plain.configuration.ini})
-    std::erase_if(*ini,
-                  [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
+  std::erase_if(plain.subject.ini,
+                [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
   improved |= search.choose(std::move(plain));
   return improved;
 }

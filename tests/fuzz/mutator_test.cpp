@@ -80,9 +80,25 @@ TEST(Mutators, SplicedCodeUsesTheVariablesInScope) {
   EXPECT_THAT(spliced, testing::ElementsAre(HasSubstr("function f($n1) { $n1 ^= 5; }")));
 }
 
+TEST(Mutators, VariablesStandInForWhatALibrarysStatementNeedsOfItsClass) {
+  EXPECT_THAT(mutants(splice_statement, "function f($n1) {}",
+                      "class C { function m($byte) { $this->sum += self::TABLE[$byte] >> 2; } }"),
+              testing::ElementsAre(HasSubstr("$n1 += $n1[$n1] >> 2;")));
+}
+
+TEST(Mutators, WildCodeGoesOnlyAmongWildCodeAndBringsItsDeclarations) {
+  EXPECT_THAT(mutants(insert_wild_code, "function f($n1) { echo 1; }"), IsEmpty());
+  const auto made = mutants(insert_wild_code, "function f($anyScalar1) { echo 1; } f(0);");
+  EXPECT_THAT(made, Contains(HasSubstr("class Sample")));
+  for (const std::string& each : made)
+    EXPECT_TRUE(!support::contains(each, "Sample::") || support::contains(each, "class Sample"))
+        << each;
+}
+
 TEST(Mutators, LeaveLoopCountersAndConstantExpressionsAlone) {
   const std::string code =
-      "function f($n1 = 40) { static $n2 = 41; $i3 = 0; while ($i3 < 42) { $n1 += 1; $i3++; }"
+      "function f($n1 = 40) { static $n2 = 41; $anyInt5 = 0; $i3 = 0; while ($i3 < 42) { $n1 += 1; "
+      "$i3++; }"
       " for ($i4 = 0; $i4 < 43; $i4++) { $n1 ^= $i4; } }";
 #define ROW(mutator, weight) mutator,
   for (const auto mutator : {OFFTRACE_MUTATORS(ROW)}) {

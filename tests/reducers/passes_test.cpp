@@ -36,6 +36,23 @@ TEST(DeleteUnused, FollowsCallsFromTheTopLevel) {
               "c(); new K();");
 }
 
+TEST(LoadDirectly, UnwrapsEvalAndAutoloaders) {
+  expect_pass(load_directly,
+              "eval('namespace A; function f() {}'); eval('does not parse');"
+              "spl_autoload_register(function ($c) { if ($c === B::class) require 'b.inc'; });",
+              text_has({}), "function f() {} eval('does not parse'); require 'b.inc';");
+}
+
+TEST(AvoidProcesses, DropsRequestsAndPreloadingUnlessTheyAreNeeded) {
+  const Reproducer start = {
+      {.script = bare("f();"), .ini = {{"opcache.preload", "p.inc"}}, .requests = 2}};
+  const harness::Subject plain = run_pass(avoid_processes, start, text_has({})).subject;
+  EXPECT_EQ(plain.requests, 1U);
+  EXPECT_TRUE(plain.ini.empty());
+  const auto repeats = [](const Reproducer& each) { return each.subject.requests > 1; };
+  EXPECT_EQ(run_pass(avoid_processes, start, repeats).subject.requests, 2U);
+}
+
 TEST(DeleteStatements, ReachesEveryLevel) {
   expect_pass(delete_statements,
               "echo 1; if (f()) { echo 2; keep(); } else { echo 3; }"

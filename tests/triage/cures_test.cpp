@@ -69,11 +69,21 @@ TEST(Fix, IsWhatCuresAllOfACausesProgramsAndIsProvenByTheThird) {
   const Cures one = cured_by("uab").cures;
   const Cures two = cured_by("vwab").cures;
   const Cures three = cured_by("abx").cures;
-  const Fix fix = find_fix(std::vector{&one, &two});
+  const Fix fix = find_fixes({&one, &two}).front();
   EXPECT_THAT(fix.edges, ElementsAre(edge_for('a'), edge_for('b')));
   EXPECT_FALSE(fix.is_proven);
   EXPECT_FALSE(fix.cures(cured_by("az").cures));
-  EXPECT_TRUE(find_fix(std::vector{&one, &two, &three}).is_proven);
+  EXPECT_TRUE(find_fixes({&one, &two, &three}).front().is_proven);
+}
+
+TEST(Fix, EachTwinOfAMistakeHasItsOwn) {
+  const Cures ors = cured_by("ouvwxyz").cures;
+  const Cures ands = cured_by("aijklmz").cures;
+  const std::vector<Fix> fixes = find_fixes({&ors, &ands, &ors, &ands, &ors});
+  ASSERT_EQ(fixes.size(), 3U);
+  EXPECT_THAT(fixes[0].edges, ElementsAre(edge_for('z')));
+  EXPECT_TRUE(fixes[1].cures(ors) && !fixes[1].cures(ands));
+  EXPECT_TRUE(fixes[2].cures(ands) && !fixes[2].cures(ors));
 }
 
 }  // namespace

@@ -44,9 +44,10 @@ void Causes::regroup() {
   for (std::size_t index = 0; index < witnesses_.size(); ++index) {
     if (causes_[index] != index) continue;
     const std::string& code_id = witnesses_[members_[index].back()].signature.cures.code_id;
-    const Fix fix = find_fix(cures_of(index, code_id));
-    if (!fix.is_proven) continue;
-    for (const std::size_t other : also_cured_by(fix, index, code_id)) join({index, other});
+    for (const Fix& fix : find_fixes(cures_of(index, code_id))) {
+      if (!fix.is_proven) continue;
+      for (const std::size_t other : also_cured_by(fix, index, code_id)) join({index, other});
+    }
   }
 }
 
@@ -122,8 +123,9 @@ std::optional<std::size_t> Causes::match(const Signature& signature) const {
   for (std::size_t cause = 0; !best && cause < witnesses_.size(); ++cause) {
     if (causes_[cause] != cause || !may_share_cause(witnesses_[cause].signature, signature))
       continue;
-    const Fix fix = fix_of(cause, signature.cures.code_id);
-    if (fix.is_proven && fix.cures(signature.cures)) best = cause;
+    for (const Fix& fix : fixes_of(cause, signature.cures.code_id)) {
+      if (fix.is_proven && fix.cures(signature.cures)) best = cause;
+    }
   }
   return best;
 }
@@ -152,9 +154,12 @@ std::vector<std::size_t> Causes::also_cured_by(const Fix& fix, std::size_t cause
   return cured;
 }
 
-Fix Causes::fix_of(std::size_t cause, const std::string& code_id) const {
-  Fix fix = find_fix(cures_of(cause, code_id));
-  return also_cured_by(fix, cause, code_id).empty() ? fix : Fix();
+std::vector<Fix> Causes::fixes_of(std::size_t cause, const std::string& code_id) const {
+  std::vector<Fix> fixes = find_fixes(cures_of(cause, code_id));
+  std::erase_if(fixes, [&](const Fix& fix) {
+    return fix.edges.empty() || !also_cured_by(fix, cause, code_id).empty();
+  });
+  return fixes;
 }
 
 }  // namespace offtrace::triage

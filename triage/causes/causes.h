@@ -31,8 +31,8 @@ class Causes {
 
   // The cause that a witness with this signature would join.
   std::optional<std::size_t> match(const Signature& signature) const;
-  // It has no edges if it would cure another cause too.
-  Fix fix_of(std::size_t cause, const std::string& code_id) const;
+  // Less those that would cure another cause too.
+  std::vector<Fix> fixes_of(std::size_t cause, const std::string& code_id) const;
 
  private:
   using Pair = std::pair<std::size_t, std::size_t>;

@@ -25,6 +25,34 @@ double part_that_cures(const Cures& cures, const Cures& other) {
   return cured / (cured + missed);
 }
 
+std::map<harness::Edge, double> weights_in(std::span<const Cures* const> programs) {
+  std::map<harness::Edge, double> weights;
+  for (const Cures* cures : programs) {
+    for (const WeighedCure& cure : weigh(*cures)) weights[cure.edge] += cure.weight;
+  }
+  return weights;
+}
+
+Fix find_fix(std::span<const Cures* const> programs) {
+  std::vector<std::tuple<std::ptrdiff_t, double, harness::Edge>> ranked;
+  for (const auto& weighed : weights_in(programs)) {
+    const auto cures = [&](const Cures* each) { return each->has(weighed.first); };
+    ranked.emplace_back(std::ranges::count_if(programs, cures), weighed.second, weighed.first);
+  }
+  std::ranges::sort(ranked, std::greater());
+
+  Fix fix;
+  double total = 0;
+  for (const auto& [cured, weight, edge] : ranked) {
+    if (cured < std::get<0>(ranked.front()) || fix.edges.size() == tuning::kLargestFix) break;
+    fix.edges.push_back(edge);
+    total += weight;
+  }
+  fix.is_proven = !ranked.empty() && std::get<0>(ranked.front()) >= tuning::kProgramsToProveAFix &&
+                  total >= tuning::kWeightToProveAFix * static_cast<double>(programs.size());
+  return fix;
+}
+
 }  // namespace
 
 bool Cures::has(harness::Edge edge) const {
@@ -56,28 +84,20 @@ bool Fix::cures(const Cures& program) const {
          std::ranges::all_of(edges, [&](harness::Edge edge) { return program.has(edge); });
 }
 
-Fix find_fix(std::span<const Cures* const> programs) {
-  std::map<harness::Edge, double> weights;
-  for (const Cures* cures : programs) {
-    for (const WeighedCure& cure : weigh(*cures)) weights[cure.edge] += cure.weight;
+std::vector<Fix> find_fixes(std::vector<const Cures*> programs) {
+  std::vector<Fix> fixes = {find_fix(programs)};
+  const std::size_t all = programs.size();
+  while (programs.size() > 1) {
+    const std::map<harness::Edge, double> weights = weights_in(programs);
+    const harness::Edge heaviest =
+        std::ranges::max_element(weights, {}, [](const auto& each) { return each.second; })->first;
+    const auto group = std::partition(programs.begin(), programs.end(),
+                                      [&](const Cures* each) { return !each->has(heaviest); });
+    const std::vector<const Cures*> cured(group, programs.end());
+    if (cured.size() > 1 && cured.size() < all) fixes.push_back(find_fix(cured));
+    programs.erase(group, programs.end());
   }
-  std::vector<std::tuple<std::ptrdiff_t, double, harness::Edge>> ranked;
-  for (const auto& weighed : weights) {
-    const auto cures = [&](const Cures* each) { return each->has(weighed.first); };
-    ranked.emplace_back(std::ranges::count_if(programs, cures), weighed.second, weighed.first);
-  }
-  std::ranges::sort(ranked, std::greater());
-
-  Fix fix;
-  double total = 0;
-  for (const auto& [cured, weight, edge] : ranked) {
-    if (cured < std::get<0>(ranked.front()) || fix.edges.size() == tuning::kLargestFix) break;
-    fix.edges.push_back(edge);
-    total += weight;
-  }
-  fix.is_proven = !ranked.empty() && std::get<0>(ranked.front()) >= tuning::kProgramsToProveAFix &&
-                  total >= tuning::kWeightToProveAFix * static_cast<double>(programs.size());
-  return fix;
+  return fixes;
 }
 
 }  // namespace offtrace::triage

@@ -53,6 +53,8 @@ struct Fix {
   bool cures(const Cures& program) const;  // each of its edges does
 };
 
-Fix find_fix(std::span<const Cures* const> programs);
+// One for all of them, and then one for each group that has its heaviest cure in common, since a
+// mistake can have twins: that for `&` has other edges than that for `|`.
+std::vector<Fix> find_fixes(std::vector<const Cures*> programs);
 
 }  // namespace offtrace::triage

@@ -19,7 +19,6 @@ harness::Edges suspects_in(harness::Target& target, const reducers::Reproducer& 
            std::ranges::binary_search(interpreted, harness::opposite_of(edge));
   });
   std::ranges::reverse(suspects);
-  suspects.resize(std::min(suspects.size(), tuning::kMostSuspects));
   return suspects;
 }
 
@@ -31,7 +30,10 @@ Cures find_cures(harness::Target& target, Specimen& specimen, const Survey& surv
   Cures cures = {.code_id = target.instrumentation()->code_id()};
   if (!specimen.is_always_wrong()) return cures;
   survey.share_answers();
-  for (const harness::Edge edge : suspects_in(target, specimen.reproducer(), survey)) {
+  harness::Edges suspects = suspects_in(target, specimen.reproducer(), survey);
+  suspects.resize(std::min(suspects.size(),
+                           specimen.hangs() ? tuning::kMostSuspectsOfHang : tuning::kMostSuspects));
+  for (const harness::Edge edge : suspects) {
     on_progress();
     const Effect effect =
         survey.is_known_to_be_needed(edge) ? Effect::StillWrong : specimen.block(edge);

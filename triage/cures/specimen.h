@@ -20,6 +20,7 @@ class Specimen {
 
   // In every one of a few runs. A program that is wrong now and then seems cured by any edge.
   bool is_always_wrong();
+  bool hangs() const { return usual_end_ == harness::End::TimeLimit; }
 
   enum class Effect : std::uint8_t { Right, StillWrong, EndsOtherwise };
   Effect block(harness::Edge edge);

@@ -6,8 +6,11 @@
 
 #include <set>
 
+#include "fuzz/campaign/block_watch.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/campaign/merge.h"
+#include "fuzz/generator/wild/grammar.h"
+#include "fuzz/tuning.h"
 #include "harness/phpt.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -251,6 +254,31 @@ TEST(Planner, MovesTowardFeaturesThatPay) {
   const FeatureChances steered = planner.plan(0).profile.chances;
   EXPECT_GE(steered[kGoto], 2 * profile.chances[kGoto]);
   EXPECT_EQ(steered[static_cast<std::size_t>(Feature::Generators)], 0);
+}
+
+TEST(Planner, MovesTowardFormsThatPay) {
+  const std::size_t form = wild::grammar().symbols.at("policy").forms.back();
+  Planner planner(Profile::for_php(805), true, {}, {});
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const Candidate candidate = carry_out(planner.plan(seed));
+    planner.reward(candidate, 0, std::ranges::binary_search(candidate.forms, form) ? 1 : 0.1);
+  }
+  EXPECT_GT(planner.plan(0).profile.weight_of_form(form), 200);
+}
+
+TEST(BlockWatch, WatchesABlockUntilItIsCommonAndInTheCorpus) {
+  StandIn target(kNever);
+  const Aim none({}, target);
+  BlockWatch watch({"build", "PHP", {{"f", 3}}, std::vector(3, false), std::vector(3, false)}, none,
+                   /*guides=*/true);
+  EXPECT_EQ(watch.count({0, 1}).anywhere.first_reached, 2U);
+  watch.add_to_corpus({0});
+  const BlockWatch::News again = watch.count({0, 1}).anywhere;
+  EXPECT_EQ(again.first_reached, 0U);
+  EXPECT_EQ(again.lacking_in_corpus, 1U);
+  EXPECT_THAT(*watch.wanted(), testing::ElementsAre(0, 1, 2));
+  for (std::uint32_t more = 0; more < tuning::kProgramsWhileRare; ++more) watch.count({0, 1});
+  EXPECT_THAT(*watch.wanted(), testing::ElementsAre(1, 2));
 }
 
 TEST(Pruning, KeepsTheShortProgramsThatShowEveryFeatureAndAUsersOwn) {

@@ -2,11 +2,14 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include "harness/php/compiler_code.h"
 #include "harness/php/elf_file.h"
 #include "harness/php/php_target.h"
 #include "harness/target.h"
 #include "support/files.h"
+#include "support/process.h"
 #include "tests/common/programs.h"
 #include "tests/common/real_php.h"
 
@@ -39,6 +42,14 @@ class PhpEdges : public testing::TestWithParam<std::string> {
     Edges edges = watch(Mode::Tracing);
     std::erase_if(edges, [&](Edge edge) { return std::ranges::binary_search(without, edge); });
     return edges;
+  }
+
+  Blocks all_blocks() {
+    Blocks blocks;
+    for (const Piece& piece : target_->instrumentation()->pieces())
+      blocks.resize(blocks.size() + piece.blocks);
+    std::iota(blocks.begin(), blocks.end(), 0);
+    return blocks;
   }
 
   const Subject hot_ = {std::string(tests::kHotLoop)};
@@ -86,11 +97,65 @@ TEST_P(PhpEdges, NoBlockedEdgeLeavesATraceInTheNextExperiment) {
   }
 }
 
+TEST_P(PhpEdges, EachModeReachesItsOwnBlocks) {
+  const Blocks all = all_blocks();
+  const auto reached = [&](const Configuration& row) {
+    return target_->run(hot_, row, {.blocks = all}).blocks;
+  };
+  const Blocks optimized = reached(in(Mode::Optimizer));
+  const Blocks traced = reached(in(Mode::Tracing));
+  EXPECT_LT(reached({}).size(), 20U);
+  EXPECT_GT(optimized.size(), 500U);
+  EXPECT_GT(traced.size(), optimized.size() + 1000);
+  EXPECT_LT(traced.size(), all.size() / 3);
+}
+
+// The runs go on past the point where children are rewound, with experiments among them.
+TEST_P(PhpEdges, ARunReportsOnlyTheBlocksThatItWasAskedForAndIsNoneTheWorse) {
+  const Outcome usual = run();
+  const Edge edge = edges_of_the_jit().front();
+  const Blocks first = target_->run(hot_, in(Mode::Tracing), {.blocks = all_blocks()}).blocks;
+  for (std::size_t turn = 0; turn < 40; ++turn) {
+    const Blocks asked = {first[turn], first[first.size() / 2 + turn]};
+    const Outcome outcome =
+        target_->run(hot_, in(Mode::Tracing), {.blocks = asked, .fresh_process = turn == 20});
+    ASSERT_TRUE(same_behaviour(usual, outcome)) << turn << ": " << outcome.message;
+    EXPECT_EQ(outcome.blocks, asked) << turn;
+    if (turn % 7 == 6)
+      target_->instrumentation()->run_without({&edge, 1}, hot_, in(Mode::Tracing), limits_);
+  }
+  EXPECT_TRUE(run().blocks.empty());
+}
+
 TEST_P(PhpEdges, ThereAreNoneWithoutAForkServer) {
   EXPECT_NE(target_->instrumentation()->code_id(), "");
   EXPECT_EQ(target_->clone()->instrumentation()->code_id(), target_->instrumentation()->code_id());
   target_ = php::open({.path = path(), .fork_server = false});
   EXPECT_EQ(target_->instrumentation(), nullptr);
+}
+
+TEST(ElfFile, FindsTheFunctionsOfAStrippedFileAndNamesThemFromSeparateSymbols) {
+  const support::ScratchFolder folder;
+  folder.put("sccp.c",
+             "static int fold(int n) { return n + 1; } int main(int n) { return fold(n); }");
+  const support::ProcessResult made = support::run_process(
+      {.arguments = {"sh", "-c",
+                     "gcc -w -Wl,--build-id=0xabcdef01 sccp.c -o php && mkdir -p .build-id/ab && "
+                     "objcopy --only-keep-debug php .build-id/ab/cdef01.debug && strip php"},
+       .folder = folder.path()},
+      {.timeout = support::Seconds(60)});
+  ASSERT_TRUE(made.succeeded()) << made.errors;
+
+  const php::ElfFile named = php::ElfFile::read(folder / "php", folder.path());
+  const std::vector<std::uint64_t> compiler = php::compiler_functions(named, /*is_opcache=*/false);
+  ASSERT_EQ(compiler.size(), 1U);
+  EXPECT_EQ(named.name_at(compiler[0]), "fold");
+
+  const php::ElfFile stripped = php::ElfFile::read(folder / "php");
+  EXPECT_EQ(stripped.name_at(compiler[0]), "");
+  EXPECT_THAT(php::compiler_functions(stripped, /*is_opcache=*/true),
+              testing::Contains(compiler[0]));
+  EXPECT_THAT(php::compiler_functions(stripped, /*is_opcache=*/false), testing::IsEmpty());
 }
 
 TEST(ElfFile, RefusesWhatIsCutShortOrSomethingElse) {

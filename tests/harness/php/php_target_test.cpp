@@ -72,6 +72,19 @@ TEST_P(RealPhp, VariedSettingsAreAllAccepted) {
   EXPECT_GT(seen.size(), 20);
 }
 
+// A reducer may drop any setting of a configuration, and then must not find a difference.
+TEST_P(RealPhp, EveryConfigurationPreloadsTheSubjectsOwnFile) {
+  const auto target = open();
+  for (const std::string word : {"first", "second"}) {
+    const Subject subject = {
+        .script = "<?php echo word();",
+        .ini = {{"opcache.preload", "boot.inc"}, {"opcache.preload_user", "root"}},
+        .files = {{"boot.inc", "<?php function word() { return '" + word + "'; }"}}};
+    for (const Configuration& row : {Configuration(), target->profile().matrix({}).front()})
+      EXPECT_EQ(target->run(subject, row, {}).output, word) << describe(row);
+  }
+}
+
 TEST_P(RealPhp, ASubjectGetsItsFilesArgumentsInputAndEnvironment) {
   const Subject subject = {
       .script =
