@@ -25,7 +25,8 @@ inline constexpr std::string_view kDeclarationForms = R"(
 @as_text:
   function as_text(?string $value) { return $value; }
 @to_int:
-  function to_int($value): ?int { return $value; }  function to_int($value): int { return (int) $value; }
+  function to_int($value): ?int { return $value; }
+  function to_int($value): int { return (int) $value; }
 @to_float:
   function to_float($value): float|bool|null { return $value; }
 @checked:
@@ -34,41 +35,50 @@ inline constexpr std::string_view kDeclarationForms = R"(
   function &checked(<type?70> $value): <type> { return $value; }
   function checked($value): <class_type> { return $value ? new Subsample() : new <class_name>(); }
   function checked($value): <class_type> { return new <class_name>(); }
-  function checked($value): <class_type> { $made = new Plain(); return $value ? $made : new Founder(); }
+  function checked($value): <class_type> { $made = new Plain();
+    return $value ? $made : new Founder(); }
 type:
-  int  float  ?int  string  bool  array  mixed  mixed  int|float  int|string|null  ?array  object  iterable
-  int|float|string|bool|array|object|null  <class_type>
+  int  float  ?int  string  bool  array  mixed  mixed  int|float  int|string|null  ?array  object
+  iterable  int|float|string|bool|array|object|null  <class_type>
 class_type:
-  Plain|Founder  Plain|Elder|null  Sample  ?Sample  Sample|Cousin  Marked|int  Elder  Cousin|Marked|null
+  Plain|Founder  Plain|Elder|null  Sample  ?Sample  Sample|Cousin  Marked|int  Elder
+  Cousin|Marked|null
 class_type 801:
   Marked&Elder
 class_type 802:
   (Marked&Elder)|Cousin
 @just_one:
-  function just_one($ignored) { return 1; }  function just_one($ignored = 0) { return <any_literal>; }
+  function just_one($ignored) { return 1; }
+  function just_one($ignored = 0) { return <any_literal>; }
 @nothing:
   function nothing($ignored): void {}
 @first_of:
   function first_of($first = <constant>, $second = 0.5) { return $first ?? $second; }
-  function first_of(int|float|string|null $first = 1, ?float $second = null) { return $second ?? $first; }
+  function first_of(int|float|string|null $first = 1, ?float $second = null) {
+    return $second ?? $first; }
 @first_of 801:
   function first_of($first = null, $second = new Plain()) { return $first ?? $second->loose; }
 @count_of:
-  function count_of(...$values) { return count($values); }  function count_of() { return func_num_args(); }
+  function count_of(...$values) { return count($values); }
+  function count_of() { return func_num_args(); }
   function count_of($first, int|float|array ...$values) { return $values; }
 @last_of:
-  function last_of($value, $b = 0, $c = 0, $d = 0, $e = 0, $f = 0, $g = 0, $h = 0, $i = 0, $j = 0, $k = 0,
-    $l = 0, $m = 0, <by?60>$last = 0) { return $last<step>; }
+  function last_of($value, $b = 0, $c = 0, $d = 0, $e = 0, $f = 0, $g = 0, $h = 0, $i = 0, $j = 0,
+    $k = 0, $l = 0, $m = 0, <by?60>$last = 0) { return $last<step>; }
 by:
   &
 @overwrite:
   function overwrite(&$place, $value) { $old = $place; $place = $value; return $old; }
 @bump:
-  function bump(&$value) { return $value<step>; }  function bump(?int &$value) { return $value += 1; }
+  function bump(&$value) { return $value<step>; }
+  function bump(?int &$value) { return $value += 1; }
 @descend:
-  function descend($depth, $value) { return $depth > 0 ? descend($depth - 1, $value) <operator> <small_literal> : $value; }
-  function descend(int $depth, $value) { if ($depth < 1) { return $value; } return descend($depth - 1, $value <operator> 1); }
-  function descend($depth, $value) { return $depth < 1 ? 1 : descend($depth - 1, $value) + descend($depth - 2, $value); }
+  function descend($depth, $value) {
+    return $depth > 0 ? descend($depth - 1, $value) <operator> <small_literal> : $value; }
+  function descend(int $depth, $value) { if ($depth < 1) { return $value; }
+    return descend($depth - 1, $value <operator> 1); }
+  function descend($depth, $value) {
+    return $depth < 1 ? 1 : descend($depth - 1, $value) + descend($depth - 2, $value); }
 @outdated:
   <warning_attribute> function outdated($value) { return $value; }
 warning_attribute:
@@ -80,10 +90,12 @@ warning_attribute:
 @produce:
   function produce($given, $time) { <generator_body+own+function+generator> }
 @lazy 804:
-  function lazy($class) { return (new \ReflectionClass($class))->newLazyGhost(function ($object) { <initializer> }); }
-  function lazy($class) { return (new \ReflectionClass($class))->newLazyProxy(fn () => new $class()); }
-  function lazy($class) { $object = (new \ReflectionClass($class))->newLazyProxy(fn () => new $class());
-    $object->loose = <scalar_literal>; return $object; }
+  function lazy($class) { return (new \ReflectionClass($class))->newLazyGhost(function ($object) {
+    <initializer> }); }
+  function lazy($class) { return (new \ReflectionClass($class))->newLazyProxy(fn () => new
+    $class()); }
+  function lazy($class) { $object = (new \ReflectionClass($class))->newLazyProxy(fn () => new
+    $class()); $object->loose = <scalar_literal>; return $object; }
 initializer:
   $object->loose = <scalar_literal>;  $object->whole = 5;  $object->extra = 1; unset($object->wide);
 
@@ -94,12 +106,12 @@ initializer:
 @Plain:
   <open> class Plain { public $loose = <scalar_literal>; public $either; <whole_property?40> }
 @Crate:
-  class Crate implements \ArrayAccess, \Countable { public $items = [1, 'inner' => []]; public $loose;
-    function <by?40>offsetGet($key): mixed { $this->items[$key] ??= <any_literal>; return $this->items[$key]; }
-    function offsetSet($key, $value): void { $this->items[$key] = $value; }
-    function offsetExists($key): bool { return isset($this->items[$key]); }
-    function offsetUnset($key): void { unset($this->items[$key]); }
-    function count(): int { return count($this->items); } }
+  class Crate implements \ArrayAccess, \Countable { public $items = [1, 'inner' => []];
+    public $loose; function <by?40>offsetGet($key): mixed { $this->items[$key] ??= <any_literal>;
+    return $this->items[$key]; } function offsetSet($key, $value): void {
+    $this->items[$key] = $value; } function offsetExists($key): bool {
+    return isset($this->items[$key]); } function offsetUnset($key): void {
+    unset($this->items[$key]); } function count(): int { return count($this->items); } }
 @Habit:
   trait Habit { <?relay> <?forward> }
 @Elder:
@@ -119,20 +131,23 @@ sharing:
   use Habit;
 base_members:
   const LIMIT = <scalar_literal>; const TABLE = [1, 2.5, 'a', null]; public static int $count = 0;
-    public static ?float $total = null; public static int $edge = <wide_literal>; public static $vague = 1;
-    public static array $list = []; <?tell> <?make>
+    public static ?float $total = null; public static int $edge = <wide_literal>;
+    public static $vague = 1; public static array $list = []; <?tell> <?make>
 members:
-  <loose_property?90> <whole_property?90> <?wide> <late_property?60> <?real> <either_property?90> <?number> <?items>
-    <?next> <?hidden> <?guarded> <?fixed> <constructor?35> <magic?35> <methods>
+  <loose_property?90> <whole_property?90> <?wide> <late_property?60> <?real> <either_property?90>
+    <?number> <?items> <?next> <?hidden> <?guarded> <?fixed> <constructor?35> <magic?35> <methods>
 other_members:
-  <?items> <?number> <?real> <late_property?60> <?wide> <whole_property?80> <loose_property?80> <?hidden> <magic?50> <methods>
+  <?items> <?number> <?real> <late_property?60> <?wide> <whole_property?80> <loose_property?80>
+    <?hidden> <magic?50> <methods>
 methods:
   <?peek> <?poke> <?slot> <?with> <?missing> <conversion?50>
 subclass_member:
-  const LIMIT = <scalar_literal>;  public static int $count = 5;  public $hidden = 8;  public $extra = 9;
-  public int $whole = <whole_literal>;  function peek() { return $this->hidden ?? parent::LIMIT; }
+  const LIMIT = <scalar_literal>;  public static int $count = 5;  public $hidden = 8;
+  public $extra = 9;  public int $whole = <whole_literal>;
+  function peek() { return $this->hidden ?? parent::LIMIT; }
 subclass_member 804:
-  public $loose { get => parent::$loose::get() ?? 1; }  public int $whole = 2 { set (int|float $value) => (int) $value & 255; }
+  public $loose { get => parent::$loose::get() ?? 1; }
+  public int $whole = 2 { set (int|float $value) => (int) $value & 255; }
   public $loose = 3 { set { parent::$loose::set($value); $this->loose = $value; } }
 subclass_member_too:
   function poke($value) { return $this->guarded = $value; }  public ?float $real = 2;
@@ -141,15 +156,18 @@ subclass_member_too:
 loose_property:
   public $loose;  public $loose = <any_literal>;  public $loose = 1;
 loose_property 804:
-  public $loose = 1 { get => $this->loose; }  public $loose { get => <scalar_literal>; set { $this->hidden = $value; } }
+  public $loose = 1 { get => $this->loose; }
+  public $loose { get => <scalar_literal>; set { $this->hidden = $value; } }
   public $loose = 2 { get { return hide(value: $this->loose) <operator> 1; } set => $value; }
   public $loose = 1 { get => abs(num: (int) $this->loose); }
 whole_property:
   public int $whole = 1;  public int $whole = <whole_literal>;
 whole_property 804:
-  public protected(set) int $whole = 1;  public int $whole = 1 { set (int|float $value) { $this->whole = (int) $value; } }
+  public protected(set) int $whole = 1;
+  public int $whole = 1 { set (int|float $value) { $this->whole = (int) $value; } }
 either_property:
-  public int|string $either = 2;  public int|string $either = 'a';  public string|bool|null $either = null;
+  public int|string $either = 2;  public int|string $either = 'a';
+  public string|bool|null $either = null;
 either_property 804:
   public $either = 0 { &get => $this->either; }
 wide:
@@ -161,7 +179,8 @@ real:
 number:
   public int|float $number = PHP_INT_MIN;  public int|float $number = PHP_INT_MAX;
 items:
-  public ?array $items = null;  public $items = [1, 2];  public array $items = [];  public ?int $items = null;
+  public ?array $items = null;  public $items = [1, 2];  public array $items = [];
+  public ?int $items = null;
 next:
   public $next;  public ?object $next = null;
 hidden:
@@ -172,20 +191,26 @@ fixed 801:
   public readonly int $fixed;
 constructor:
   function __construct() { unset($this->whole, $this->loose); }
-  function __construct($value = 1) { $this->fixed = 1; $this->next = new Plain(); $this->extra = $value; }
+  function __construct($value = 1) { $this->fixed = 1; $this->next = new Plain();
+    $this->extra = $value; }
   function __construct(&$value = null) { $this->loose = &$value; $this->spare = &$this->wide; }
 magic:
   function __get($name) { return $name === 'items' ? [] : <scalar_literal>; } <more_magic?70>
   function &__get($name) { return static::$vague; } <more_magic?70>
 more_magic:
-  function __set($name, $value) { static::$count ^= 1; } function __isset($name) { return $name !== 'late'; }
+  function __set($name, $value) { static::$count ^= 1; } function __isset($name) {
+    return $name !== 'late'; }
 conversion:
-  function __toString() { return 'sample'; } function __invoke(<by?50>$value = 0) { return $value<step>; }
+  function __toString() { return 'sample'; } function __invoke(<by?50>$value = 0) {
+    return $value<step>; }
 
 tell:
-  static function tell($value) { return static::LIMIT; }  function tell($value) { return static::class; }
-  static function tell(&$value) { return $value<step>; }  static function tell($value) { static $calls = 0; return ++$calls; }
-  function tell(&$value, ...$more) { return $value = count($more); }  protected static function tell($value) { return $value; }
+  static function tell($value) { return static::LIMIT; }
+  function tell($value) { return static::class; }
+  static function tell(&$value) { return $value<step>; }
+  static function tell($value) { static $calls = 0; return ++$calls; }
+  function tell(&$value, ...$more) { return $value = count($more); }
+  protected static function tell($value) { return $value; }
 relay:
   function relay($value) { return [<scope>::tell($value), $value]; }
   function relay($value) { return (fn () => <scope>::tell($value))(); }
@@ -194,17 +219,21 @@ forward:
   static function forward($value) { return <scope>::tell($value); }
   static function forward($value) { return [<scope>::LIMIT, <scope>::$vague = $value]; }
 make:
-  static function make() { return new static(); }  static function make(): static { return new static(); }
+  static function make() { return new static(); }
+  static function make(): static { return new static(); }
 peek:
-  function peek() { return $this->hidden ?? static::LIMIT; }  function peek() { return $this-><member>; }
+  function peek() { return $this->hidden ?? static::LIMIT; }
+  function peek() { return $this-><member>; }
 poke:
-  function poke($value) { return $this-><member> = $value; }  function poke($value) { return $this-><member> <operator>= $value; }
+  function poke($value) { return $this-><member> = $value; }
+  function poke($value) { return $this-><member> <operator>= $value; }
 slot:
   function &slot() { return $this-><member>; }
 with:
   function with($value) { $copy = clone $this; $copy-><member> = $value; return $copy; }
 missing:
-  function __call($name, $arguments) { return $arguments; } static function __callStatic($name, $arguments) { return $name; }
+  function __call($name, $arguments) { return $arguments; }
+    static function __callStatic($name, $arguments) { return $name; }
 act:
   function act(<given>, <time>) { <callee_body+method> }
 )";

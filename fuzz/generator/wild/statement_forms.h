@@ -24,13 +24,16 @@ simple:
   <whole_variable#1> = <whole_variable#1> <int_operator> 1;  <array_place>[<key>] = <any>;
   <scalar_variable#1> = <scalar_variable#1> <operator> <small_literal>;  <array_place>[] = <scalar>;
   <scalar_variable> = <scalar_literal>;  <scalar_variable> = <scalar_variable>;  <scalar>;  <call>;
-  <variable> = <writing>;  <variable> = <reading>;  <fresh#1> = <any>; <scalar_variable> = <fresh#1>;
-  <scalar_variable> = <any>;  <text_variable> = <text>;  <array_variable> = <array>;
-  <object_variable> = <object>;  <text_variable> .= <scalar>;  <scalar_variable> = <test>;
+  <variable> = <writing>;  <variable> = <reading>;
+  <fresh#1> = <any>; <scalar_variable> = <fresh#1>;  <scalar_variable> = <any>;
+  <text_variable> = <text>;  <array_variable> = <array>;  <object_variable> = <object>;
+  <text_variable> .= <scalar>;  <scalar_variable> = <test>;
   <fresh#1> = <scalar_variable#2>; <scalar_variable#2> = <scalar>; <scalar_variable> = <fresh#1>;
   <scalar_place#1> = <scalar>; <scalar_variable> = <scalar_place#1>;
-  <array_variable#1> = []; <array_variable#1>[<key>] = <scalar>; <scalar_variable> = <array_variable#1>[<key>] ?? 0;
-  <fresh#1> = <local_object>; <fresh#1>-><member#2> = <scalar>; <statement?50> <scalar_variable> = <fresh#1>-><member#2>;
+  <array_variable#1> = []; <array_variable#1>[<key>] = <scalar>;
+    <scalar_variable> = <array_variable#1>[<key>] ?? 0;
+  <fresh#1> = <local_object>; <fresh#1>-><member#2> = <scalar>;
+    <statement?50> <scalar_variable> = <fresh#1>-><member#2>;
   <fresh#1> = <local_object>; <fresh#1>->loose = <scalar>; if (<test>) { <fresh#1>->loose<step>; }
     <scalar_variable> = isset(<fresh#1>->loose) ? <fresh#1>->loose <operator>= <scalar> : 0;
 simple main:
@@ -42,39 +45,47 @@ local_object:
   new \stdClass()  new Plain()
 
 aliasing:
-  <scalar_place> = &<scalar_place>;  <scalar_variable> = &<scalar_place>;  <scalar_place> = &<scalar_variable>;
-  <array_variable> = &<array_place>;  <scalar_variable> = &<holder>->slot();  unset(<removable>);
-  <text_variable> = &<holder>-><member>;  <whole_variable> = &<whole_place>;  unset(<array_place>[<key>]);
+  <scalar_place> = &<scalar_place>;  <scalar_variable> = &<scalar_place>;
+  <scalar_place> = &<scalar_variable>;  <array_variable> = &<array_place>;
+  <scalar_variable> = &<holder>->slot();  unset(<removable>);
+  <text_variable> = &<holder>-><member>;  <whole_variable> = &<whole_place>;
+  unset(<array_place>[<key>]);
   <scalar_variable#1> = &<holder>-><member>; <scalar_variable> = <scalar_variable#1> = <any>;
   <scalar_variable#1> = &<holder>-><member>; <scalar_variable> = <scalar_variable#1><step>;
   <scalar_variable#1> = &<class>::$<static_member>; <scalar_variable> = <step><scalar_variable#1>;
   <scalar_variable#1> = &<holder>-><member>; <scalar_variable#1> <operator>= <scalar>;
   <fresh> = &<scalar_place#1>; <scalar_variable> = <scalar_place#1><step>;
   [<scalar_place>, <scalar_place>] = <array>;  [<key> => <scalar_place>] = <array>;
-  [<scalar_variable>, [<scalar_place>]] = [<scalar>, <array>];  [&<scalar_variable>] = <array_variable>;
+  [<scalar_variable>, [<scalar_place>]] = [<scalar>, <array>];
+  [&<scalar_variable>] = <array_variable>;
   [<scalar_variable#1>, <scalar_variable#2>] = [<scalar_variable#2>, <scalar_variable#1>];
-  ['inner' => [&<scalar_variable>]] = <array_place>;  sort(<array_place>);  settype(<scalar_variable>, 'integer');
-  bump(<scalar_place>);  bump(<array_place>[]);
+  ['inner' => [&<scalar_variable>]] = <array_place>;  sort(<array_place>);
+  settype(<scalar_variable>, 'integer');  bump(<scalar_place>);  bump(<array_place>[]);
 aliasing function:
-  static <fresh#1> = <any_literal>; <scalar_variable> = <fresh#1><step>;  global $shared; <scalar_variable> = &$shared;
+  static <fresh#1> = <any_literal>; <scalar_variable> = <fresh#1><step>;
+  global $shared; <scalar_variable> = &$shared;
 aliasing function 803:
   static <fresh#1> = <scalar>; <scalar_variable> = <fresh#1> <operator>= 1;
 removable:
-  <scalar_variable>  <array_variable>  <holder>-><member>  <holder>->items[<key>]  <holder>->next-><member>
-  <array_variable>[<key>][<key>]  <class>::$list[<key>]
+  <scalar_variable>  <array_variable>  <holder>-><member>  <holder>->items[<key>]
+  <holder>->next-><member>  <array_variable>[<key>][<key>]  <class>::$list[<key>]
 
 branch:
-  if (<test>) <block>  if (<test>) <block>  if (<test>) <block> else <block>  if (<any>) <block> elseif (<test>) <block>
+  if (<test>) <block>  if (<test>) <block>  if (<test>) <block> else <block>
+  if (<any>) <block> elseif (<test>) <block>
   if (<test#1>) <block> <statement?50> if (<test#1>) <block>  if (<test>) { } else <block>
-  switch (<scalar>) { case 0: <case> case 1: <case> break; case 2: case 3: case 4: break; default: <case> }
-  switch (<whole>) { case 0: <case> break; case 1: case 7: <case> break; case -1: case 255: case 3: <case> }
+  switch (<scalar>) { case 0: <case> case 1: <case> break; case 2: case 3: case 4: break;
+    default: <case> }
+  switch (<whole>) { case 0: <case> break; case 1: case 7: <case> break;
+    case -1: case 255: case 3: <case> }
   switch (<any>) { case 'a': <case> break; case 'ab': case '': <case> }
   switch (<text>) { case 'a': case 'Az': <case> default: <case> break; case 'ab': <case> }
   switch (<any>) { case <any>: <case> break; case true: <case> }
-  if (<test>) { goto <label#1>; } <statement> <label#1>: <statement>
-  <test> && (<writing>);  <test> || (<writing>);
+  if (<test>) { goto <label#1>; } <statement> <label#1>: <statement>  <test> && (<writing>);
+  <test> || (<writing>);
 branch loop:
-  if (<test>) { continue; }  if (<test>) { <statement?50> continue; }  if (<test>) { <statement?50> break; }
+  if (<test>) { continue; }  if (<test>) { <statement?50> continue; }
+  if (<test>) { <statement?50> break; }
 branch function:
   if (<test>) { return <any>; }
 case:
@@ -90,15 +101,21 @@ loop:
   for (<counter#1> = PHP_INT_MAX - 2, <fresh#2> = 4; <fresh#2>--; <counter#1>++) <block+loop>
   <counter#1> = <trips>; while (<counter#1>-- > 0 && <test>) <block+loop>
   <counter#1> = 0; do <block+loop> while (++<counter#1> < <trips>);
-  for (<counter#1> = 0; <counter#1> < 6; <counter#1>++) { <statement+loop> if (<test>) { <counter#1> += <stride>; } }
-  <fresh#2> = 2; for (<counter#1> = 0; <counter#1> < 4; <counter#1>++) { <statement+loop>
-    if (<test> && <fresh#2>-- > 0) { <counter#1> = <counter#1> - 1; } <statement+loop?50> }
-  foreach (<array> as <scalar_variable>) <block+loop>  foreach (<array> as <scalar_variable> => <scalar_place>) <block+loop>
-  foreach (<object> as <text_variable> => <scalar_variable>) <block+loop>  foreach ([<array>] as [<scalar_variable>]) <block+loop>
-  foreach (<array_variable> as <scalar_variable> => &<fresh#1>) { <fresh#1> <operator>= <scalar_variable>; }
-  <fresh#1> = 0; foreach (<array_place> as &<scalar_variable>) { if (++<fresh#1> > 4) { break; } <statement+loop> }
-  <counter#1> = 0; if (<test>) { goto <label#2>; } <label#3>: <statement> <label#2>: <statement>
-    if (++<counter#1> < 3) { goto <label#3>; }
+  for (<counter#1> = 0; <counter#1> < 6; <counter#1>++) { <statement+loop> if (<test>) {
+    <counter#1> += <stride>; } }
+  <fresh#2> = 2; for (<counter#1> = 0; <counter#1> < 4; <counter#1>++) {
+    <statement+loop> if (<test> && <fresh#2>-- > 0) { <counter#1> = <counter#1> - 1; }
+    <statement+loop?50> }
+  foreach (<array> as <scalar_variable>) <block+loop>
+  foreach (<array> as <scalar_variable> => <scalar_place>) <block+loop>
+  foreach (<object> as <text_variable> => <scalar_variable>) <block+loop>
+  foreach ([<array>] as [<scalar_variable>]) <block+loop>
+  foreach (<array_variable> as <scalar_variable> => &<fresh#1>) {
+    <fresh#1> <operator>= <scalar_variable>; }
+  <fresh#1> = 0; foreach (<array_place> as &<scalar_variable>) { if (++<fresh#1> > 4) { break; }
+    <statement+loop> }
+  <counter#1> = 0; if (<test>) { goto <label#2>; }
+    <label#3>: <statement> <label#2>: <statement> if (++<counter#1> < 3) { goto <label#3>; }
   <machine>  <scanner>
 loop main:
   foreach (produce(<scalar>, $time) as <scalar_variable> => <scalar_place>) <block+loop>
@@ -109,27 +126,33 @@ stride:
 machine:
   <fresh#2> = 0; for (<counter#1> = 0; <counter#1> < 5; <counter#1>++) { switch (<fresh#2>) {
     case 0: <case> <fresh#2> = <state>; break; case 1: <case> <fresh#2> = <state>; continue 2;
-    case 2: <fresh#2> = <state>; case 3: <case> break; case 4: break 2; default: <fresh#2> = 1; } <statement+loop?50> }
+    case 2: <fresh#2> = <state>; case 3: <case> break; case 4: break 2; default: <fresh#2> = 1; }
+    <statement+loop?50> }
   <fresh#2> = 'a'; for (<counter#1> = 0; <counter#1> < 4; <counter#1>++) { switch (<fresh#2>) {
-    case 'a': <fresh#2> = <test> ? 'b' : 'c'; break; case 'b': <case> <fresh#2> = 'a'; break; default: <case> } }
+    case 'a': <fresh#2> = <test> ? 'b' : 'c'; break; case 'b': <case> <fresh#2> = 'a'; break;
+    default: <case> } }
 state:
   0  1  2  3  <test> ? 1 : 4  (<whole>) & 7
 scanner:
-  <fresh#2> = substr(<text> . 'a1,', 0, 6); <counter#1> = 0; while (<counter#1> < strlen(<fresh#2>)) {
-    <text_variable#3> = <fresh#2>[<counter#1>++];
-    if (<text_variable#3> <comparison> <text_literal>) { <counter#1> += <stride>; continue; } <statement+loop> }
-  <fresh#2> = substr(<text> . 'ab1', 0, 6); <fresh#4> = 0;
-    for (<counter#1> = 0; isset(<fresh#2>[<counter#1>]); <counter#1>++) {
-    <whole_variable#3> = (<whole_variable#3> << <shift> | ord(<fresh#2>[<counter#1>])) & <whole_literal>;
-    if ((<fresh#4> += 3) >= 5) { <fresh#4> -= 5; <text_variable> .= chr(<whole_variable#3> >> <fresh#4> & 127); } <statement+loop?50> }
+  <fresh#2> = substr(<text> . 'a1,', 0, 6); <counter#1> = 0;
+    while (<counter#1> < strlen(<fresh#2>)) { <text_variable#3> = <fresh#2>[<counter#1>++];
+    if (<text_variable#3> <comparison> <text_literal>) { <counter#1> += <stride>; continue; }
+    <statement+loop> }
+  <fresh#2> = substr(<text> . 'ab1', 0, 6); <fresh#4> = 0; for (<counter#1> = 0;
+    isset(<fresh#2>[<counter#1>]); <counter#1>++) {
+    <whole_variable#3> = (<whole_variable#3> << <shift> | ord(<fresh#2>[<counter#1>])) &
+    <whole_literal>; if ((<fresh#4> += 3) >= 5) { <fresh#4> -= 5;
+    <text_variable> .= chr(<whole_variable#3> >> <fresh#4> & 127); } <statement+loop?50> }
 
 // Each of these keeps the optimizer from much of its function.
 rarity:
   try <block> catch (\Error) <block>  try { <statement> <statement> } catch (\Throwable <fresh>) { }
   try <block> finally <block-loop>  try <block> catch (\Exception) <block> finally <block-loop>
-  if (<late>) { throw new \Exception(); }  nothing(<any>);  echo <scalar>, ' ';  assert(<test> || true);
-  ${hide('given')} = <scalar>;  <array_variable> = compact('given');  <fresh> = <callee>;  print <text>;
-  <scalar_variable> = (new class (<scalar>) extends Plain { function __construct(public $inner) {} })->inner;
+  if (<late>) { throw new \Exception(); }  nothing(<any>);  echo <scalar>, ' ';
+  assert(<test> || true);  ${hide('given')} = <scalar>;  <array_variable> = compact('given');
+  <fresh> = <callee>;  print <text>;
+  <scalar_variable> = (new class (<scalar>) extends Plain { function __construct(public $inner) {}
+    })->inner;
 rarity 805:
   (void) outdated(<scalar>);
 
@@ -138,15 +161,16 @@ rarity 805:
 bare_piece:
   $kept = []; <setup> <statements> $kept[] = [<results>];
 caught_piece:
-  $kept = []; try { <setup> <statements> } catch (\Throwable $thrown) { $kept[] = $thrown->getLine(); }
-    $kept[] = [<results>];
+  $kept = []; try { <setup> <statements> } catch (\Throwable $thrown) {
+    $kept[] = $thrown->getLine(); } $kept[] = [<results>];
 
 // The bodies of functions that have `$given` and `$time`
 
 callee_body:
   <quiet_body+own+function-main-loop-generator>
 quiet_body:
-  <setup> <statement?70> <statement?30> return <any>;  <setup> <statement> <statement?50> return [<results>];
+  <setup> <statement?70> <statement?30> return <any>;
+  <setup> <statement> <statement?50> return [<results>];
 generator_body:
   <setup> yield <scalar>; <statement> yield <any>;  <setup> <loop> return yield <scalar>;
 hot_body:
@@ -157,42 +181,46 @@ hot_body:
 
 program:
   <policy> <hot_code>
-// Warnings are mostly hidden, since few bugs show only in them. A handler can change what is in use.
+// Warnings are mostly hidden, as few bugs show only in them. A handler can change what is in use.
 policy:
-  error_reporting(0);  error_reporting(0);  error_reporting(0);  error_reporting(0);  error_reporting(0);
-  set_error_handler(function () { echo '!'; });  set_error_handler(fn () => throw new \Exception());
-  error_reporting(E_ALL & ~E_DEPRECATED);
+  error_reporting(0);  error_reporting(0);  error_reporting(0);  error_reporting(0);
+  error_reporting(0);  set_error_handler(function () { echo '!'; });
+  set_error_handler(fn () => throw new \Exception());  error_reporting(E_ALL & ~E_DEPRECATED);
 hot_code:
-  function hot(<given>, <time>) { <hot_body+own+main+function> } <each_time> <try> hot(<input>, $time) <caught> }
-  function hot(<given>, <time>) { <hot_body+own+main+function> } <each_time> <try> hot(<input>, $time) <caught> }
+  function hot(<given>, <time>) { <hot_body+own+main+function> }
+    <each_time> <try> hot(<input>, $time) <caught> }
+  function hot(<given>, <time>) { <hot_body+own+main+function> }
+    <each_time> <try> hot(<input>, $time) <caught> }
   function hot(<given>) { <hot_loop+own+main+function> } <each_spell> <try> hot(<input>) <caught> }
   function hot(<given>, <time>, $end) { <spell_loop+own+main+function> }
     <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
   function hot(<given>, <time>, $end) { <spell_loop+own+main+function> }
     <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
-  <hot_class>  <hot_class>
-  <top_level_loop+own+main>  <top_level_loop+own+main>
+  <hot_class>  <hot_class>  <top_level_loop+own+main>  <top_level_loop+own+main>
 hot_class:
   class Runner extends <class_name> { <hot_method> } class Deputy extends Runner { <override> }
     <each_time> <try> (<late> ? new Deputy() : new Runner())->hot(<input>, $time) <caught> }
-  trait Hot { <hot_method> } class Runner extends Sample { use Hot; } class Deputy extends <class_name> { use Hot; <override> }
+  trait Hot { <hot_method> } class Runner extends Sample { use Hot; }
+    class Deputy extends <class_name> { use Hot; <override> }
     <each_time> <try> (<late> ? new Deputy() : new Runner())->hot(<input>, $time) <caught> }
 hot_method:
   function hot(<given>, <time>) { <hot_body+own+main+function+method> }
 override:
   <subclass_member?70>
 hot_loop:
-  $kept = []; $time = 0; <setup> for ($time = 0; $time < 160; $time++) { <refresh> <statements+loop> <statements+loop?40> }
-    return [$kept, <results>];
+  $kept = []; $time = 0; <setup> for ($time = 0; $time < 160; $time++) {
+    <refresh> <statements+loop> <statements+loop?40> } return [$kept, <results>];
 spell_loop:
-  $kept = []; <setup> for (; $time < $end; ++$time) { <refresh> <statements+loop> <statements+loop?40> } return [$kept, <results>];
-  $kept = []; <setup> do { <refresh> <statements+loop> } while (++$time < $end); return [$kept, <results>];
-  $kept = []; <setup> while (++$time < $end) { <refresh> try { <statements+loop> } catch (\Throwable) { $kept[] = $time; } }
+  $kept = []; <setup> for (; $time < $end; ++$time) {
+    <refresh> <statements+loop> <statements+loop?40> } return [$kept, <results>];
+  $kept = []; <setup> do { <refresh> <statements+loop> } while (++$time < $end);
     return [$kept, <results>];
+  $kept = []; <setup> while (++$time < $end) { <refresh> try { <statements+loop> }
+    catch (\Throwable) { $kept[] = $time; } } return [$kept, <results>];
 // A `try` would keep the optimizer from all of it.
 top_level_loop:
-  set_exception_handler(function () { echo serialize($GLOBALS['kept']); });
-    $kept = []; $given = $time = 0; <setup> for ($time = 0; $time < 160; $time++) { $given = <input>;
+  set_exception_handler(function () { echo serialize($GLOBALS['kept']); }); $kept = [];
+    $given = $time = 0; <setup> for ($time = 0; $time < 160; $time++) { $given = <input>;
     <refresh> <statements+loop> } echo serialize([$kept, <results>]), "\n";
 given:
   $given  $given  mixed $given  int|float|null $given  ?float $given  $given = 0

@@ -38,7 +38,8 @@ object_literal 804:
 any_literal:
   <scalar_literal>  <scalar_literal>  <text_literal>  <array_literal>
 constant:
-  FIXED  DEFINED  MISSING  FILE_TEXT  Sample::LIMIT  Subsample::LIMIT  PHP_INT_SIZE  M_PI  E_ALL  \constant('PHP_EOL')
+  FIXED  DEFINED  MISSING  FILE_TEXT  Sample::LIMIT  Subsample::LIMIT  PHP_INT_SIZE  M_PI  E_ALL
+  \constant('PHP_EOL')
 constant method:
   self::LIMIT  static::LIMIT  parent::LIMIT
 constant 803:
@@ -52,8 +53,9 @@ phase:
   $time & 3  $time >> 6  ($time >> 2) & 3  intdiv($time, 50) & 3
 whole_start value:
   <whole_literal>  <whole_literal>  $time  $time & <whole_literal>  $time % 7  $time - 80
-  (<late>) ? <whole_literal> : <whole_literal>  (int) $given  to_int($time)  PHP_INT_MAX - 150 + $time
-  PHP_INT_MIN + 150 - $time  [<whole_literal#1>, <whole_literal#1>, 1, <whole_literal>][<phase>]
+  (<late>) ? <whole_literal> : <whole_literal>  (int) $given  to_int($time)
+  PHP_INT_MAX - 150 + $time  PHP_INT_MIN + 150 - $time
+  [<whole_literal#1>, <whole_literal#1>, 1, <whole_literal>][<phase>]
 scalar_start value:
   <scalar_literal>  <scalar_literal>  <float_literal>  <whole_start>  $given  $given  $time / 2
   (float) $time  (<late>) ? <scalar_literal> : <scalar_literal>  hide(<scalar_literal>)
@@ -63,9 +65,10 @@ text_start value:
   <text_literal>  <text_literal>  (<late>) ? <text_literal> : <text_literal>  (string) $time
   'a' . ($time & 3)  hide(<text_literal>)  (<late>) ? <any_literal> : <text_literal>
 array_start value:
-  <array_literal>  <array_literal>  []  (<late>) ? <array_literal> : <array_literal>  [$time, $given]
-  ['a' => $given, 1 => $time]  hide(<array_literal>)  (<late>) ? <array_like> : <array_literal>
-  <array_like>  range(0, $time & 3)  [[$time], ['a' => $given]]
+  <array_literal>  <array_literal>  []  (<late>) ? <array_literal> : <array_literal>
+  [$time, $given]  ['a' => $given, 1 => $time]  hide(<array_literal>)
+  (<late>) ? <array_like> : <array_literal>  <array_like>  range(0, $time & 3)
+  [[$time], ['a' => $given]]
 array_like:
   null  null  false  new Crate()  new Crate()  new \ArrayObject([1, 2])  'abc'  1
 object_start value:
@@ -139,21 +142,23 @@ step:
 whole value leaf:
   <whole_variable>  <whole_variable>  <whole_variable>  <whole_literal>  <clock>
 whole:
-  <whole> <int_operator> <whole>  <whole> <int_operator> <whole>  <whole> <int_operator> <whole_literal>
-  <whole_literal> <int_operator> <whole>  <whole#1> <int_operator> <whole#1>
+  <whole> <int_operator> <whole>  <whole> <int_operator> <whole>
+  <whole> <int_operator> <whole_literal>  <whole_literal> <int_operator> <whole>
+  <whole#1> <int_operator> <whole#1>
   (<whole#1> <int_operator#2> <whole>) <int_operator#2> <whole#1>
   (<whole#1> <int_operator> <whole>) <int_operator> <whole#1>
   <whole#1> <int_operator> (<whole> <int_operator> <whole#1>)
   (<whole> <int_operator#1> <whole_literal>) <int_operator#1> <whole_literal>
   (<whole> <int_operator> <whole_literal>) <int_operator> <whole_literal>
-  <whole_literal> <int_operator> (<whole_literal> <int_operator> <whole>)
-  <whole> % <divisor>  <whole> % (<whole> | 1)  <whole> << <shift>  <whole> >> <shift>
+  <whole_literal> <int_operator> (<whole_literal> <int_operator> <whole>)  <whole> % <divisor>
+  <whole> % (<whole> | 1)  <whole> << <shift>  <whole> >> <shift>
   (<whole> << <shift#1>) >> <shift#1>  (<whole> >> <shift>) & <whole_literal>  -<whole>  ~<whole>
   <whole> << <shift#1> | <whole> >> (64 - <shift#1>)  intdiv(<whole>, <divisor>)  abs(<whole>)
   (int) <scalar>  (int) <test>  <test> ? <whole> : <whole>  <test> ? 1 : 0  <whole> <=> <whole>
   <whole#1> <comparison> <whole#2> ? <whole#1> : <whole#2>  min(<whole>, <whole>)  <whole_place>
   <whole_place><step>  <step><whole_place>  <whole_place> = <whole>  strlen(<text>)  count(<array>)
-  <whole_place> <int_operator>= <whole>  ord(<text>)  [<whole_literal>, 1, 2, <whole_literal>][<small>]
+  <whole_place> <int_operator>= <whole>  ord(<text>)
+  [<whole_literal>, 1, 2, <whole_literal>][<small>]
 divisor:
   1  2  3  4  7  8  -1  -2  256  0x100000000  PHP_INT_MAX  PHP_INT_MIN
 shift:
@@ -172,10 +177,11 @@ arithmetic:
   (float) <whole> <operator> (float) <whole>  <whole> / <divisor>  (int) <any>  (float) <any>
   <any> <=> <any>  ~<scalar>  <any> <operator> <any>
 reading:
-  <scalar_place>  <scalar_place>  <scalar_place> ?? <scalar>  <array>[<key>]  <array>[<key>] ?? <scalar>
-  <array>[<key>][<key>] ?? <scalar>  <object>?-><member>  <object>?->next?-><member> ?? <scalar>
-  <object>-><member>  <object>-><member> ?? <scalar>  @<scalar_place>  <constant>  <constant>
-  <class>::LIMIT  <class>::TABLE[<small>]  <text>[<key>]  <variable>[<key>]
+  <scalar_place>  <scalar_place>  <scalar_place> ?? <scalar>  <array>[<key>]
+  <array>[<key>] ?? <scalar>  <array>[<key>][<key>] ?? <scalar>  <object>?-><member>
+  <object>?->next?-><member> ?? <scalar>  <object>-><member>  <object>-><member> ?? <scalar>
+  @<scalar_place>  <constant>  <constant>  <class>::LIMIT  <class>::TABLE[<small>]  <text>[<key>]
+  <variable>[<key>]
 reading function:
   func_num_args()  func_get_args()[0]  array_slice(func_get_args(), 1)[0] ?? 0
 reading generator:
@@ -187,10 +193,11 @@ writing:
   <step><scalar_place>  <scalar_place> ??= <scalar>  <array_place>[] = <scalar>
   <scalar_place> = <variable>  <scalar_place> = <any_literal>  <any_place> .= <scalar>
   <array_place>[] <operator>= <scalar>  <array_place>[]<step>  <scalar_place> = &<scalar_place>
-  <array_place>[][<key>] = <any>  <array_place>[<key>] = <any_literal>  <array_place>[] = &<scalar_place>
-  <holder>-><member> <operator>= <any_literal>  <class>::$<static_member> = <any_literal>
-  <class>::$<static_member> <operator>= <scalar>  <array_place>[<key>] <operator>= <any_literal>
-  <holder>-><member><step>  <step><holder>-><member>  <holder>-><member> = <any>
+  <array_place>[][<key>] = <any>  <array_place>[<key>] = <any_literal>
+  <array_place>[] = &<scalar_place>  <holder>-><member> <operator>= <any_literal>
+  <class>::$<static_member> = <any_literal>  <class>::$<static_member> <operator>= <scalar>
+  <array_place>[<key>] <operator>= <any_literal>  <holder>-><member><step>  <step><holder>-><member>
+  <holder>-><member> = <any>
 variable:
   <scalar_variable>  <text_variable>  <array_variable>  <object_variable>
 choice:
@@ -210,12 +217,13 @@ zero:
   0  0.0
 builtin:
   abs(<scalar>)  min(<scalar>, <scalar>)  max(<scalar>, <any>)  max(<array>)  round(<scalar>)
-  floor(<scalar>)  fmod(<scalar>, 3)  sqrt(<scalar>)  intval(<text>)  floatval(<any>)  boolval(<any>)
-  strpos(<text>, <text>)  strpos(<text>, 'a', 0)  strcmp(<text>, <text>)  array_sum(<array>)
-  array_search(<scalar>, <array>)  array_pop(<array_place>)  array_shift(<array_place>)
-  array_push(<array_place>, <scalar>)  end(<array_place>)  key(<array>)  array_key_last(<array>)
-  preg_match('/a(b)?/', <text>, <array_place>)  preg_match('/\d/', <text>)  strlen(<any>)  sizeof(<any>)
-  pow(<scalar>, 2)  version_compare(<text>, '1')  strncmp(<text>, <text>, <small>)
+  floor(<scalar>)  fmod(<scalar>, 3)  sqrt(<scalar>)  intval(<text>)  floatval(<any>)
+  boolval(<any>)  strpos(<text>, <text>)  strpos(<text>, 'a', 0)  strcmp(<text>, <text>)
+  array_sum(<array>)  array_search(<scalar>, <array>)  array_pop(<array_place>)
+  array_shift(<array_place>)  array_push(<array_place>, <scalar>)  end(<array_place>)  key(<array>)
+  array_key_last(<array>)  preg_match('/a(b)?/', <text>, <array_place>)  preg_match('/\d/', <text>)
+  strlen(<any>)  sizeof(<any>)  pow(<scalar>, 2)  version_compare(<text>, '1')
+  strncmp(<text>, <text>, <small>)
 builtin 805:
   <scalar> |> abs(...)  <any> |> hide(...) |> (fn ($value) => $value ?? 0)
 
@@ -225,12 +233,13 @@ call:
   as_int(<scalar>)  as_float(<scalar>)  as_number(<scalar>)  to_int(<scalar>)  to_float(<scalar>)
   checked(<any>)  just_one(<any>)  first_of(<scalar?80>)  first_of(<scalar>, <any>)  hide(<any>)
   first_of(...<array_variable>)  first_of(second: <scalar>)  overwrite(<scalar_place>, <scalar>)
-  count_of(<arguments>)  count_of(<scalar>, more: <any>)  last_of(<many_arguments>)  descend(<small>, <scalar>)
-  <holder>->peek()  <object>?->peek()  <holder>->poke(<scalar>)  <holder>->poke(value: <scalar>)
-  <class>::make()-><member>  <class>::tell(<scalar_place>)  <holder>->tell(<scalar_place>)
-  <holder>->relay(<scalar_place>)  <class>::forward(<scalar>)  <holder>->{<method_name>}(<scalar_place>)
-  <class>::{<method_name>}(<scalar_place>)  <holder>->missing(<arguments>)  <callee>(<arguments>)
-  <callee>(<arguments>)  <callee>(<scalar_place>)  <callee>(<many_arguments>)  <callee>(value: <scalar_place>)
+  count_of(<arguments>)  count_of(<scalar>, more: <any>)  last_of(<many_arguments>)
+  descend(<small>, <scalar>)  <holder>->peek()  <object>?->peek()  <holder>->poke(<scalar>)
+  <holder>->poke(value: <scalar>)  <class>::make()-><member>  <class>::tell(<scalar_place>)
+  <holder>->tell(<scalar_place>)  <holder>->relay(<scalar_place>)  <class>::forward(<scalar>)
+  <holder>->{<method_name>}(<scalar_place>)  <class>::{<method_name>}(<scalar_place>)
+  <holder>->missing(<arguments>)  <callee>(<arguments>)  <callee>(<arguments>)
+  <callee>(<scalar_place>)  <callee>(<many_arguments>)  <callee>(value: <scalar_place>)
   call_user_func(<callee>, <arguments>)  call_user_func_array(<callee>, <array>)  outdated(<scalar>)
   call_user_func_array(<callee>, array_slice(<array>, 1))  array_map(<callee>, <array>)[0] ?? null
 call method:
@@ -240,7 +249,8 @@ call main:
   <bound_closure>->call(<object>, <scalar>, $time)  produce(<scalar>, $time)->current()
   \Closure::bind(<bound_closure>, <object>, <class_text>)(<scalar>, $time)
 arguments:
-  <argument>  <argument>, <argument>  <argument>, <argument>, <argument>  <argument>, ...<array_variable>
+  <argument>  <argument>, <argument>  <argument>, <argument>, <argument>
+  <argument>, ...<array_variable>
 argument:
   <scalar_place>  <scalar_place>  <scalar>  <any>  <array_place>  hide(<scalar>)
 many_arguments:
@@ -255,8 +265,10 @@ one_callee value:
   fn ($value = 0) => $value  static fn (&$value) => $value<step>  fn (...$value) => count($value)
   function (&...$all) { return $all[count($all) - 1] = 1; }  fn ($value) => <scalar_variable>
   function ($value) use (&<scalar_variable#1>) { return <scalar_variable#1> = $value; }
-  function ($value) use (<scalar_variable#1>) { static $sum = 0; return ++$sum + <scalar_variable#1>; }
-  <object_variable>  [<object_variable>, 'tell']  [<class_text>, 'tell']  Sample::class . '::forward'
+  function ($value) use (<scalar_variable#1>) { static $sum = 0;
+    return ++$sum + <scalar_variable#1>; }
+  <object_variable>  [<object_variable>, 'tell']  [<class_text>, 'tell']
+  Sample::class . '::forward'
 one_callee method:
   fn ($value) => $this-><member>  fn ($value) => <scope>::tell($value)
 one_callee 801:
@@ -264,7 +276,8 @@ one_callee 801:
 scope:
   self  static  parent
 closure value:
-  function ($given, $time) { <callee_body> }  static function ($given, int $time) { <callee_body-method> }
+  function ($given, $time) { <callee_body> }
+  static function ($given, int $time) { <callee_body-method> }
 bound_closure value:
   function ($given, $time) { <callee_body+method> }
 
@@ -274,23 +287,27 @@ test value leaf:
 test:
   <compared>  <compared>  <compared>  <logic>  <presence>  <classification>
 compared:
-  <whole> <comparison> <whole>  <whole> <comparison> <whole_literal>  <whole_literal> <comparison> <whole>
-  <scalar> <comparison> <scalar>  <scalar> <comparison> <scalar_literal>  <any> <comparison> <any>
-  <scalar_literal> <comparison> <scalar>  <text> <comparison> <text>  <scalar#1> <comparison> <scalar#1>
-  (float) <scalar> <comparison> <float_literal>  <whole> <comparison> (float) <scalar>  <any> === null
-  <any> !== <any_literal>  <array> === []  <array> != []  <text> === ''  (<whole> & <whole_literal>) == 0
-  <whole#1> >= <whole_literal> && <whole#1> <comparison> <whole_literal>  <test> <comparison> <odd_literal>
+  <whole> <comparison> <whole>  <whole> <comparison> <whole_literal>
+  <whole_literal> <comparison> <whole>  <scalar> <comparison> <scalar>
+  <scalar> <comparison> <scalar_literal>  <any> <comparison> <any>
+  <scalar_literal> <comparison> <scalar>  <text> <comparison> <text>
+  <scalar#1> <comparison> <scalar#1>  (float) <scalar> <comparison> <float_literal>
+  <whole> <comparison> (float) <scalar>  <any> === null  <any> !== <any_literal>  <array> === []
+  <array> != []  <text> === ''  (<whole> & <whole_literal>) == 0
+  <whole#1> >= <whole_literal> && <whole#1> <comparison> <whole_literal>
+  <test> <comparison> <odd_literal>
 logic:
-  !<any>  !<test>  (bool) <any>  <test> && <test>  <test> || <test>  <test> xor <test>  <any> && <any>
-  <any> || <any>  <test#1> && (<test> || <test#1>)
+  !<any>  !<test>  (bool) <any>  <test> && <test>  <test> || <test>  <test> xor <test>
+  <any> && <any>  <any> || <any>  <test#1> && (<test> || <test#1>)
 presence:
   isset(<any_place>)  isset(<array>[<key>])  isset(<text>[<key>])  isset(<array>[<key>][<key>])
   isset(<object>?-><member>)  isset(<object>?->next?->items[<key>])  empty(<object>?-><member>)
   empty(<any_place>)  empty(<array>[<key>])  empty(<text>[<key>])  isset(<array_variable>[<any>])
   array_key_exists(<key>, <array>)  in_array(<scalar>, <array>)  in_array(<any>, ['a', 'ab'])
-  in_array(<any>, [0, 1, 2], true)  in_array(<any>, <array_literal>, <test>)  str_contains(<text>, <text>)
-  property_exists(<object>, <member_name>)  defined('DEFINED')  defined('MISSING')
-  function_exists('strlen')  is_callable('missing')  extension_loaded('standard')  class_exists(<text>)
+  in_array(<any>, [0, 1, 2], true)  in_array(<any>, <array_literal>, <test>)
+  str_contains(<text>, <text>)  property_exists(<object>, <member_name>)  defined('DEFINED')
+  defined('MISSING')  function_exists('strlen')  is_callable('missing')
+  extension_loaded('standard')  class_exists(<text>)
 presence method:
   isset($this)
 classification:
@@ -303,12 +320,13 @@ text value leaf:
 text:
   <text> . <scalar>  <scalar> . <text>  <text> . <text>  <scalar> . ''  '' . <any>  (string) <any>
   "{<scalar_variable>}"  "{<text_variable>}-{<scalar_variable>}-{<whole_variable>}"  "a{<variable>}"
-  <text_variable> .= <scalar>  <text_variable> .= <text>  <text_variable> = <text>  <text_variable><step>
-  <text>[<key>] ?? <text>  <text>[<small>]  'abcd'[<small>]  <text_variable>[<small>] = <text>
-  <text_variable>[(<late>) ? <any_literal> : 0] = <any>  <text> | <text>  ~<text>  <test> ? <text> : <text>
-  as_text(<scalar>)  gettype(<any>)  <object_variable>::class  get_class(<object>)  dirname('/a/b')
-  sprintf('%s:%d', <text>, <scalar>)  substr(<text>, <small>)  substr(<text>, <small>, 1)  trim(<text>)
-  implode(',', <array>)  str_replace('a', <text>, <text>)  strtr(<text>, 'a', 'b')  chr(<whole> & 255)
+  <text_variable> .= <scalar>  <text_variable> .= <text>  <text_variable> = <text>
+  <text_variable><step>  <text>[<key>] ?? <text>  <text>[<small>]  'abcd'[<small>]
+  <text_variable>[<small>] = <text>  <text_variable>[(<late>) ? <any_literal> : 0] = <any>
+  <text> | <text>  ~<text>  <test> ? <text> : <text>  as_text(<scalar>)  gettype(<any>)
+  <object_variable>::class  get_class(<object>)  dirname('/a/b')  sprintf('%s:%d', <text>, <scalar>)
+  substr(<text>, <small>)  substr(<text>, <small>, 1)  trim(<text>)  implode(',', <array>)
+  str_replace('a', <text>, <text>)  strtr(<text>, 'a', 'b')  chr(<whole> & 255)
   str_repeat(<text>, <small> & 3)  strtolower(<text>)  serialize(<scalar>)  dechex(<whole>)
 text method:
   static::class  get_called_class()  parent::class
@@ -319,9 +337,10 @@ array:
   [<any>]  [<scalar>, <scalar>]  [<key> => <any>]  [<scalar>, <key> => <scalar>]  [&<scalar_place>]
   ['a' => <scalar>, <scalar_variable> => 1, 2]  [...<array_variable>, <scalar>]  <array> + <array>
   [<key> => <scalar>, ...<array_literal>]  <array_place> += <array>  <array_place> = <array>
-  <array_place>  (array) <any>  <test> ? <array> : <array>  <array> ?: <array>  array_merge(<array>, <array>)
-  array_slice(<array>, <small>)  array_keys(<array>)  array_reverse(<array>, true)  array_values(<array>)
-  get_object_vars(<object>)  explode('a', <text>)  range(<small>, <range_end>)  array_flip(<array>)
+  <array_place>  (array) <any>  <test> ? <array> : <array>  <array> ?: <array>
+  array_merge(<array>, <array>)  array_slice(<array>, <small>)  array_keys(<array>)
+  array_reverse(<array>, true)  array_values(<array>)  get_object_vars(<object>)
+  explode('a', <text>)  range(<small>, <range_end>)  array_flip(<array>)
   range(<range_end>, <small>, <range_step>)  array_fill(<small>, 2, <any>)
 range_end:
   <small>  2.5  '3'  <test> ? 1 : 1.5
