@@ -26,20 +26,25 @@ Nodes autoloaded_by(const Node& call) {
   return body.size() == 1 && body[0].is(Kind::If) ? body[0][1].children : body;
 }
 
+Edits propose_unwrapped(const Outline& outline) {
+  Edits edits;
+  for (const Site& site : outline) {
+    if (!site.is(Kind::ExpressionStatement)) continue;
+    for (const Nodes& code : {evaluated_by(site.node[0]), autoloaded_by(site.node[0])}) {
+      if (!code.empty())
+        edits.emplace_back([&site, code](Rewrite& rewrite) { rewrite.splice(site.node, code); });
+    }
+  }
+  return edits;
+}
+
 }  // namespace
 
 bool load_directly(Search& search) {
-  return search.shrink([](const Outline& outline) {
-    Edits edits;
-    for (const Site& site : outline) {
-      if (!site.is(Kind::ExpressionStatement)) continue;
-      for (const Nodes& code : {evaluated_by(site.node[0]), autoloaded_by(site.node[0])}) {
-        if (!code.empty())
-          edits.emplace_back([&site, code](Rewrite& rewrite) { rewrite.splice(site.node, code); });
-      }
-    }
-    return edits;
-  });
+  bool improved = false;
+  // Code in a string is one token, so shrink() would take its unwrapping for a loss.
+  while (search.choose(propose_unwrapped(search.outline()))) improved = true;
+  return improved;
 }
 
 }  // namespace offtrace::reducers

@@ -41,7 +41,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 14593539223306666349U);
+  EXPECT_EQ(hash, 4500874263463862687U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
@@ -58,20 +58,29 @@ TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
 }
 
 void expect_valid_and_hot(const std::string& path) {
-  constexpr int kPrograms = 100;
+  constexpr int kPrograms = 200;
   const auto php = harness::php::open(
       {.path = path, .ini = {{"opcache.jit_hot_loop", "2"}, {"opcache.jit_hot_side_exit", "2"}}});
   const harness::Configuration tracing = php->profile().matrix({})[1];
   int valid = 0;
+  int traced = 0;
+  int typed = 0;  // these change their inputs late, so as to take side exits
   int side_traced = 0;
   for (int seed = 0; seed < kPrograms; ++seed) {
-    const harness::Subject subject = {source_for(seed, profile_for(php->info()))};
+    const Program program = generate(seed, profile_for(php->info()));
+    const harness::Subject subject = {syntax::print(program.tree)};
     const harness::Outcome reference = php->run(subject, {}, {.limits = harness::kGenerousLimits});
     valid += reference.end == harness::End::Finished && reference.exit_code == 0;
-    side_traced += php->run(subject, tracing, {}).jit.side_traces > 0;
+    const auto compiled = php->run(subject, tracing, {}).jit;
+    traced += compiled.root_traces > 0;
+    if (program.features[static_cast<std::size_t>(Feature::AllWild)]) continue;
+    ++typed;
+    side_traced += compiled.side_traces > 0;
   }
   EXPECT_GE(valid, kPrograms * 97 / 100);
-  EXPECT_GE(side_traced, kPrograms * 80 / 100);
+  EXPECT_GE(traced, kPrograms * 90 / 100);
+  EXPECT_GE(typed, kPrograms / 3);
+  EXPECT_GE(side_traced, typed * 80 / 100);
 }
 
 TEST(GeneratedPrograms, AreValidAndHotOnPhp85) {

@@ -154,7 +154,7 @@ TEST(StripDeclarations, RemovesWhatOnlyDecorates) {
   expect_pass(strip_declarations,
               "namespace N; #[A] final class K { private static function m(int|float $a = 1): ?int"
               "{ return \\abs($a); } }",
-              text_has({"float"}), "class K { function m(float $a) { return abs($a); } }");
+              text_has({"float"}), "class N_K { function m(float $a) { return abs($a); } }");
 }
 
 TEST(ShrinkLiterals, EndsAtSmallRoundNumbersAndShortStrings) {
