@@ -1,17 +1,10 @@
 """What the benchmarks that hunt in a real PHP share."""
 
-import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from harness import ROOT, Bench
+from harness import Bench
 from plain_php import reproduces
-
-
-def seconds_until(bench: Bench, finding: Any) -> float:
-    stored = (bench.scratch / finding["repro"]).with_name("finding.json")
-    return float(json.loads(stored.read_text())["found"]["seconds"])
 
 
 def report_findings(bench: Bench, label: str, php: str, findings: list[Any]) -> None:
@@ -23,16 +16,20 @@ def report_findings(bench: Bench, label: str, php: str, findings: list[Any]) -> 
     bench.report(f"{label}: that plain php repeats", repeated, "all")
 
 
-def report_corpus_causes(bench: Bench, label: str, php: str, findings: list[Any]) -> None:
-    """Which of the causes in corpus/php-bugs triage takes the wrong results for."""
-    programs = [Path(each["repro"]).with_suffix(".phpt") for each in findings
-                if each["kind"] != "crash"]
-    if not programs:
-        return
-    inputs = bench.offtrace("triage", *programs, "--known", ROOT / "corpus" / "php-bugs",
-                            "--php", php, "--out", f"{label}-sorted", "--json").json()["inputs"]
-    causes = Counter(Path(each["known"]).parent.name for each in inputs if "known" in each)
-    bench.report(f"{label}: causes of the corpus that it met", len(causes))
-    for cause, count in sorted(causes.items()):
-        bench.report(f"  {cause}", count)
-    bench.report(f"{label}: wrong results that match none", len(programs) - causes.total())
+def report_blocks(bench: Bench, label: str, *source: object) -> None:
+    """Instruction selection and emission are left out: much of them is for other users of IR."""
+    functions = [each for each in bench.offtrace("coverage", *source, "--json").json()["functions"]
+                 if not each["name"].startswith(("ir_emit", "ir_match"))]
+    reached, blocks = (sum(each[count] for each in functions) for count in ("reached", "blocks"))
+    bench.report(f"{label}: blocks", f"{reached} of {blocks}, {reached / blocks:.1%}", "82%")
+
+
+def report_causes_met(bench: Bench, label: str, php: str, findings: list[Any], known: Path) -> None:
+    """Which of the causes that `known` has a folder for triage takes the findings for."""
+    programs = [Path(each["repro"]).with_suffix(".phpt") for each in findings]
+    inputs = bench.offtrace("triage", *programs, "--known", known, "--php", php,
+                            "--out", f"sorted-by-{label}", "--json").json()["inputs"]
+    met = {Path(each["known"]).parent.name for each in inputs if "known" in each}
+    causes = {path.name for path in known.iterdir() if path.is_dir()}
+    bench.report(f"{label}: causes met", f"{len(met)} of {len(causes)}")
+    bench.report(f"{label}: not met", " ".join(sorted(causes - met)))

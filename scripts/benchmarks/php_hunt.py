@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from harness import Bench
-from hunting import report_corpus_causes, report_findings, seconds_until
+from harness import ROOT, Bench
+from hunting import report_blocks, report_causes_met, report_findings
 from plain_php import run_plain
 
 LOG_BYTECODE = 0x40000
@@ -50,19 +50,26 @@ def report_next_night(bench: Bench, label: str, *options: object) -> None:
             bench.report(f"{label}: new: {finding['id']}", finding["signature"])
 
 
+def hunt(bench: Bench, php: str, minutes: int) -> list[Any]:
+    label = f"{minutes} minutes"
+    seconds = minutes * (3 if bench.quick else 60)
+    totals = bench.offtrace("fuzz", "--php", php, "--time", f"{seconds}s", "--jobs", 2,
+                            "--seed", 101, "--out", "hunt", "--json").json()
+    for name in ("programs", "hits", "explained", "reduced", "waiting"):
+        bench.report(f"{label}: {name}", totals[name])
+    report_findings(bench, label, php, totals["findings"])
+    report_blocks(bench, f"{label}, the corpus", "hunt", "--php", php)
+    return list(totals["findings"])
+
+
 def run(bench: Bench) -> None:
     php = bench.php()
-    totals = bench.offtrace("fuzz", "--php", php, "--time", "3m" if bench.quick else "1h",
-                            "--jobs", 2, "--seed", 101, "--out", "hunt", "--json").json()
-    findings = totals["findings"]
-    for name in ("seconds", "programs", "hits", "explained", "reduced", "waiting"):
-        bench.report(name, totals[name])
-    for minutes in (5, 15, 30):
-        bench.report(f"findings within {minutes} minutes",
-                     sum(seconds_until(bench, each) <= 60 * minutes for each in findings))
-    report_findings(bench, "hunt", php, findings)
+    hunt(bench, php, 10)
+    findings = hunt(bench, php, 50)
     report_reach(bench, php, findings)
+    report_causes_met(bench, "corpus", php, findings, ROOT / "corpus" / "php-bugs")
+    if bench.shared_folder is not None:
+        report_causes_met(bench, "public bugs", php, findings, bench.shared("php-bugs"))
     report_next_night(bench, "a new seed", "--php", php, "--seed", 102, "--out", "hunt")
     report_next_night(bench, "on 8.5.4", "--php", bench.php("8.5.4"), "--seed", 103,
                       "--known", "hunt", "--out", "older")
-    report_corpus_causes(bench, "hunt", php, findings)
