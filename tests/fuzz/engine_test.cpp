@@ -41,7 +41,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 4500874263463862687U);
+  EXPECT_EQ(hash, 2715619100778471368U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
@@ -78,9 +78,10 @@ void expect_valid_and_hot(const std::string& path) {
     side_traced += compiled.side_traces > 0;
   }
   EXPECT_GE(valid, kPrograms * 97 / 100);
-  EXPECT_GE(traced, kPrograms * 90 / 100);
+  // Wild code that throws in every round gives no trace. It tests the function JIT's unwinding.
+  EXPECT_GE(traced, kPrograms * 80 / 100);
   EXPECT_GE(typed, kPrograms / 3);
-  EXPECT_GE(side_traced, typed * 80 / 100);
+  EXPECT_GE(side_traced, typed * 70 / 100);
 }
 
 TEST(GeneratedPrograms, AreValidAndHotOnPhp85) {

@@ -189,11 +189,13 @@ guarded:
   protected $guarded = 3;
 fixed 801:
   public readonly int $fixed;
+// A hook or `__get` forbids some of this, and a program that can make no object tests little.
 constructor:
-  function __construct() { unset($this->whole, $this->loose); }
+  function __construct() { try { unset($this->whole, $this->loose); } catch (\Error) { } }
   function __construct($value = 1) { $this->fixed = 1; $this->next = new Plain();
     $this->extra = $value; }
-  function __construct(&$value = null) { $this->loose = &$value; $this->spare = &$this->wide; }
+  function __construct(&$value = null) {
+    try { $this->loose = &$value; $this->spare = &$this->wide; } catch (\Error) { } }
 magic:
   function __get($name) { return $name === 'items' ? [] : <scalar_literal>; } <more_magic?70>
   function &__get($name) { return static::$vague; } <more_magic?70>

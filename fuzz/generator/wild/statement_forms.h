@@ -185,7 +185,8 @@ program:
 policy:
   error_reporting(0);  error_reporting(0);  error_reporting(0);  error_reporting(0);
   error_reporting(0);  set_error_handler(function () { echo '!'; });
-  set_error_handler(fn () => throw new \Exception());  error_reporting(E_ALL & ~E_DEPRECATED);
+  set_error_handler(fn () => $GLOBALS['time'] < 130 || throw new \Exception());
+  error_reporting(E_ALL & ~E_DEPRECATED);
 hot_code:
   function hot(<given>, <time>) { <hot_body+own+main+function> }
     <each_time> <try> hot(<input>, $time) <caught> }
