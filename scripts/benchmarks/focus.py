@@ -1,26 +1,27 @@
 """What a minute with --focus reaches of ten functions that a plain minute barely does."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 from harness import Bench
 
 LEAST_BLOCKS = 30
 
 
+def campaign(bench: Bench, out: str, *focus: str) -> dict[str, tuple[int, int]]:
+    """For each function, the blocks that it reached and all that there are."""
+    bench.offtrace("fuzz", "--php", bench.php(), *focus, "--time", "10s" if bench.quick else "1m",
+                   "--seed", 301, "--jobs", 1, "--reduce", "off", "--out", out)
+    functions = bench.offtrace("coverage", out, "--json").json()["functions"]
+    return {each["name"]: (each["reached"], each["blocks"]) for each in functions}
+
+
 def run(bench: Bench) -> None:
-    php = bench.php()
-
-    def campaign(out: str, *focus: str) -> Any:
-        bench.offtrace("fuzz", "--php", php, *focus, "--time", "10s" if bench.quick else "1m",
-                       "--seed", 301, "--jobs", 1, "--reduce", "off", "--out", out)
-        return bench.offtrace("coverage", out, *focus, "--json").json()["functions"]
-
-    entered = [each for each in campaign("plain")
-               if each["reached"] > 0 and each["blocks"] >= LEAST_BLOCKS]
-    darkest = sorted(entered, key=lambda each: each["reached"] / each["blocks"])[:10]
+    plain = campaign(bench, "plain")
+    shares = sorted((reached / blocks, name) for name, (reached, blocks) in plain.items()
+                    if reached > 0 and blocks >= LEAST_BLOCKS)
+    darkest = [name for _, name in shares[:10]]
     with ThreadPoolExecutor(2) as pool:
-        aimed = pool.map(lambda each: campaign(each["name"], "--focus", each["name"])[0], darkest)
-        for plain, focused in zip(darkest, aimed):
-            bench.report(f"{plain['name']}, of {plain['blocks']} blocks: plain and focused",
-                         f"{plain['reached']} and {focused['reached']}", "twice as many")
+        aimed = pool.map(lambda name: campaign(bench, name, "--focus", name), darkest)
+        for name, focused in zip(darkest, aimed):
+            bench.report(f"{name}, of {plain[name][1]} blocks: plain and focused",
+                         f"{plain[name][0]} and {focused[name][0]}", "twice as many")
