@@ -12,31 +12,27 @@
 
 namespace offtrace::triage {
 
-namespace {
-
-std::string cache_name(harness::Target& target, const Witness& witness) {
-  const auto& [subject, configuration] = witness.reproducer;
-  const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
-  return fmt::format("witness-{:016x}-{}", subject.hash(support::stable_hash(settings)),
-                     target.instrumentation() != nullptr ? "cures" : "traits");
-}
-
-}  // namespace
-
-Study::Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
+Study::Study(const harness::TargetProfile& target, const OrdinaryProgram& ordinary_program,
              const std::filesystem::path& cache, unsigned jobs)
-    : setup_(setup_id(target)),
-      ordinary_program_(std::move(ordinary_program)),
-      cache_(cache, target),
-      jobs_(jobs) {}
+    : setup_(setup_id(target)), cache_(cache, target), jobs_(jobs) {
+  for (std::uint64_t seed = 0; ordinary_program && seed < tuning::kProgramsSurveyed; ++seed)
+    ordinary_programs_.push_back(ordinary_program(seed));
+}
 
 const Survey& Study::survey(const harness::Target& target, const Progress& on_progress) {
   const std::lock_guard lock(mutex_);
-  if (survey_) return *survey_;
-  std::vector<harness::Subject> programs;
-  for (std::uint64_t seed = 0; seed < tuning::kProgramsSurveyed; ++seed)
-    programs.push_back(ordinary_program_(seed));
-  return survey_.emplace(target, programs, cache_, jobs_, on_progress);
+  if (!survey_) survey_.emplace(target, ordinary_programs_, cache_, jobs_, on_progress);
+  return *survey_;
+}
+
+// Cures are weighed by the ordinary programs, and those change with the generator.
+std::string Study::cache_name(harness::Target& target, const Witness& witness) const {
+  const auto& [subject, configuration] = witness.reproducer;
+  const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
+  std::uint64_t hash = subject.hash(support::stable_hash(settings));
+  for (const harness::Subject& program : ordinary_programs_) hash = program.hash(hash);
+  return fmt::format("witness-{:016x}-{}", hash,
+                     target.instrumentation() != nullptr ? "cures" : "traits");
 }
 
 Diagnosis Study::diagnose(harness::Target& target, const reducers::Reproducer& reproducer,

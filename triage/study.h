@@ -19,7 +19,7 @@ using Progress = std::function<void()>;
 // Threads may share it, each with its own clone of the target.
 class Study {
  public:
-  Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
+  Study(const harness::TargetProfile& target, const OrdinaryProgram& ordinary_program,
         const std::filesystem::path& cache, unsigned jobs);
 
   const std::string& setup() const { return setup_; }
@@ -37,9 +37,10 @@ class Study {
 
  private:
   const Survey& survey(const harness::Target& target, const Progress& on_progress);
+  std::string cache_name(harness::Target& target, const Witness& witness) const;
 
   std::string setup_;
-  OrdinaryProgram ordinary_program_;
+  std::vector<harness::Subject> ordinary_programs_;
   BuildCache cache_;
   unsigned jobs_;
   std::mutex mutex_;

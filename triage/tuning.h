@@ -92,10 +92,11 @@ inline constexpr double kMissByAnotherWay = 0.35;
 inline constexpr double kSameCures = 0.68;
 // The cosine of the traits. A second finding for one cause costs a reader minutes, and two causes
 // in one finding hide a bug, so both err on the high side.
-inline constexpr double kSameTraits = 0.6;
+inline constexpr double kSameTraits = 0.62;
 inline constexpr double kSameTraitsForWantOfCures = 0.9;
-// Two groups join only if their witnesses come to this share of those bars on average.
-inline constexpr double kLeastKinship = 0.72;
+// Two groups join only if their witnesses come to the bar on average, or with cures to this share
+// of it. Traits get no such allowance: unrelated bugs share so many that one group would take all.
+inline constexpr double kLeastKinshipByCures = 0.72;
 // More add little to what a cause's fix is known to be, and each is run again on every new build.
 inline constexpr std::ptrdiff_t kMostWitnesses = 20;
 

@@ -37,4 +37,4 @@ def measure(bench: Bench, hits: dict[str, list[Path]]) -> None:
 
 
 def run(bench: Bench) -> None:
-    measure(bench, collect_hits(bench, 5 if bench.quick else 20, 600_000, first_seed=5001))
+    measure(bench, collect_hits(bench, 5 if bench.quick else 20, 600_000, first_seed=6001))

@@ -45,6 +45,25 @@ TEST(Causes, AreNotJoinedByAProgramThatHasBothTheirBugs) {
   EXPECT_THAT(groups_of({"abc", "abcd", "uvw", "uvwx", "aubvcw"}), testing::SizeIs(2));
 }
 
+TEST(Causes, AreNotJoinedByAChainOfLikeTraits) {
+  const auto with = [](std::string_view letters) {
+    Signature signature = {.key = "tracing"};
+    for (const char letter : letters) signature.traits[{letter}] = 1;
+    return signature;
+  };
+  Causes causes({});
+  causes.add({.id = "1", .signature = with("abcdef")});
+  causes.add({.id = "2", .signature = with("bcdefg")});
+  causes.regroup();
+  ASSERT_EQ(causes.cause_of(1), 0U);
+  const Signature next = with("defghi");
+  ASSERT_GT(likeness(next, with("bcdefg")), 1);
+  EXPECT_EQ(causes.match(next), std::nullopt);
+  causes.add({.id = "3", .signature = next});
+  causes.regroup();
+  EXPECT_EQ(causes.cause_of(2), 2U);
+}
+
 TEST(Causes, TakeInAProgramThatTheirProvenFixCures) {
   const std::string unlike = "stuvwxyzab";
   EXPECT_THAT(groups_of({"abc", "abd", unlike}), testing::SizeIs(2));

@@ -94,7 +94,8 @@ double Causes::kinship(const Signature& signature, std::size_t cause) const {
     sum += likeness(signature, witness.signature);
     ++count;
   }
-  return count == 0 ? 0 : sum / count;
+  const double bar = signature.cures.code_id.empty() ? 1 : tuning::kLeastKinshipByCures;
+  return count == 0 ? 0 : sum / count / bar;
 }
 
 // One close pair is not enough, or a program with two bugs would join their causes.
@@ -106,7 +107,7 @@ bool Causes::are_kin(std::size_t one, std::size_t other) const {
     sum += kinship(witnesses_[member].signature, other);
     ++count;
   }
-  return sum >= tuning::kLeastKinship * count;
+  return sum >= count;
 }
 
 std::optional<std::size_t> Causes::match(const Signature& signature) const {
@@ -115,8 +116,7 @@ std::optional<std::size_t> Causes::match(const Signature& signature) const {
   for (std::size_t index = 0; index < witnesses_.size(); ++index) {
     if (witnesses_[index].is_absent) continue;
     const double alike = likeness(signature, witnesses_[index].signature);
-    if (alike < 1 || alike <= closest || kinship(signature, causes_[index]) < tuning::kLeastKinship)
-      continue;
+    if (alike < 1 || alike <= closest || kinship(signature, causes_[index]) < 1) continue;
     best = causes_[index];
     closest = alike;
   }

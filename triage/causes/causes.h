@@ -44,7 +44,7 @@ class Causes {
   // The other causes that it cures in all their witnesses.
   std::vector<std::size_t> also_cured_by(const Fix& fix, std::size_t cause,
                                          const std::string& code_id) const;
-  // The mean over those of its witnesses that are there to compare.
+  // By the mean over those of its witnesses that are there to compare: 1 or more is enough.
   double kinship(const Signature& signature, std::size_t cause) const;
   bool are_kin(std::size_t one, std::size_t other) const;
 
