@@ -81,13 +81,16 @@ bool runs_code(const std::string& script) {
 }
 
 // PHP says so, and goes on, when the JIT does not work with some other setting or extension.
-std::string_view jit_warning_at_start_up(std::string_view output) {
-  const std::size_t end = output.find(" in Unknown on line 0\n");
-  if (end == std::string_view::npos) return {};
-  const std::string_view warning = support::trim(output.substr(0, end));
-  return warning.starts_with("Warning: ") && !contains(warning, "\n") && contains(warning, "JIT")
-             ? warning
-             : "";
+std::string_view jit_warning_at_start_up(const Outcome& outcome) {
+  constexpr std::string_view kPlace = " in Unknown on line 0\n";
+  for (const std::string_view text : {std::string_view(outcome.output), {outcome.errors}}) {
+    for (std::size_t end = 0; (end = text.find(kPlace, end)) != std::string_view::npos; ++end) {
+      const std::size_t start = text.rfind('\n', end) + 1;
+      const std::string_view line = text.substr(start, end - start);
+      if (contains(line, "Warning: ") && contains(line, "JIT")) return line;
+    }
+  }
+  return {};
 }
 
 class PhpTarget final : public Target, private Instrumentation {
@@ -131,7 +134,7 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!user_wants_log && options.counts_traces)
       outcome.errors = without_trace_log(outcome.errors);
 
-    if (const std::string_view refusal = jit_warning_at_start_up(outcome.output); !refusal.empty())
+    if (const std::string_view refusal = jit_warning_at_start_up(outcome); !refusal.empty())
       return {.end = End::Unavailable, .message = std::string(refusal)};
     // A compiled trace is proof enough. Otherwise the mode may be silently off, or so broken that
     // it fails or warns on any program at all.

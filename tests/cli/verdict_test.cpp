@@ -76,6 +76,15 @@ TEST_F(Verdicts, TheReferencePreloadsToo) {
   EXPECT_EQ(diff("echo ready();", preload + " -d opcache.jit=1214")["verdict"], "inconclusive");
 }
 
+TEST_F(Verdicts, PhpsRefusalOfASettingIsNoMismatchWhereverItIsPrinted) {
+  const std::string boot = folder.put("boot.php", "<?php echo $undefined;");
+  const std::string refused =
+      "-d opcache.jit=1214 -d opcache.preload_user=$(id -un) -d opcache.preload=" + boot;
+  EXPECT_EQ(diff("echo 1;", refused)["verdict"], "inconclusive");
+  EXPECT_EQ(diff("echo 1;", refused + " -d display_errors=0 -d log_errors=1")["verdict"],
+            "inconclusive");
+}
+
 TEST_F(Verdicts, NoJitCodeRanOfAFileThatRunsNothing) {
   EXPECT_EQ(diff("")["jit_ran"], false);
   EXPECT_EQ(diff("function unused() { return 1; }")["jit_ran"], false);
