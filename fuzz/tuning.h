@@ -51,7 +51,7 @@ inline constexpr int kChanceOfOwedProgram = 80;
 inline constexpr int kChanceOfFavourite = 75;
 inline constexpr std::size_t kMostFavourites = 300;
 // Of each new finding. They are short, so these cost a tenth of what the finding did.
-inline constexpr std::size_t kRelatives = 40;
+inline constexpr std::size_t kRelatives = 20;
 // Code that the generator did not write has the most to add.
 inline constexpr int kChanceOfUsersDonor = 60;
 // A seed made hot is new code already, so it is mostly left as it is.

@@ -166,9 +166,9 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
   }
   std::optional<Doubt> doubt;
   for (const Configuration& configuration : configurations) {
-    judgement.runs.push_back(
-        run_against(subject, judgement.reference(), configuration,
-                    {.feedback = options_.feedback, .blocks = options_.blocks}));
+    judgement.runs.push_back(run_against(subject, judgement.reference(), configuration,
+                                         {.feedback = options_.feedback, .blocks = options_.blocks},
+                                         options_.hasty));
     const Run& run = judgement.runs.back();
     if (run.outcome.end == End::Unavailable && !doubt) doubt = doubt_about(run.outcome);
     // A hang is slow to wait for, and a mere difference in warnings may hide a graver one.
@@ -179,13 +179,23 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
   return judgement;
 }
 
+Seconds Oracle::time_to_compile(const Subject& subject, bool hasty) {
+  if (subject.is_command) return tuning::kTimeToCompile + tuning::kTimeToCompileApplication;
+  // Only a fork server's child keeps its own time, which a busy machine does not hurry. And a
+  // program that has a place may include any amount of code.
+  if (!hasty || subject.place || target_.instrumentation() == nullptr)
+    return tuning::kTimeToCompile;
+  return std::min<Seconds>(tuning::kTimeToCompile, tuning::kHastyTimeToCompile +
+                                                       tuning::kTimeToCompileByte * subject.size());
+}
+
 Run Oracle::run_against(const Subject& subject, const Outcome& reference,
-                        const Configuration& configuration, RunOptions options) {
+                        const Configuration& configuration, RunOptions options, bool hasty) {
   options.limits = options_.limits;
   options.limits.max_steps = tuning::kStepFactor * reference.steps + tuning::kSpareSteps;
-  options.limits.timeout = tuning::kTimeFactor * reference.elapsed + tuning::kTimeToCompile;
+  options.limits.timeout =
+      tuning::kTimeFactor * reference.elapsed + time_to_compile(subject, hasty);
   if (options.fresh_process) options.limits.timeout += tuning::kTimeToStart;
-  if (subject.is_command) options.limits.timeout += tuning::kTimeToCompileApplication;
   announce(configuration);
   Run run{configuration, target_.run(subject, configuration, options)};
   run.difference = difference(reference, run.outcome);
@@ -241,13 +251,18 @@ std::optional<Doubt> Oracle::challenge(const Subject& subject, const Outcome& re
     if (suspect.outcome.end == End::MemoryLimit) return doubt_about(suspect.outcome);
     return repeat_afresh(subject, suspect, noise);
   }
-  if (suspect.outcome.end != End::TimeLimit) {
+  const bool timed_out = suspect.outcome.end == End::TimeLimit;
+  if (!timed_out) {
     if (auto doubt = repeat_in_turns(subject, reference, suspect, noise)) return doubt;
   }
   if (may_be_at_limit) {
     if (auto doubt = check_headroom(subject, reference, noise)) return doubt;
   }
-  return repeat_afresh(subject, suspect, noise);
+  if (auto doubt = repeat_afresh(subject, suspect, noise)) return doubt;
+  // Given its time, the run may have ended with another difference, which has yet to be repeated.
+  if (timed_out && suspect.outcome.end != End::TimeLimit)
+    return challenge(subject, reference, suspect, noise);
+  return std::nullopt;
 }
 
 // Modes differ a little in the memory and stack that they use, which matters only near a limit.

@@ -40,6 +40,9 @@ struct OracleOptions {
   std::span<const Block> blocks;  // the same
   // Run every configuration and report the gravest difference, instead of stopping at the first.
   bool exhaustive = false;
+  // For glances by the thousand, where each hang would cost a second: soon suspect one. That makes
+  // no false verdict, since confirm() always waits in full.
+  bool hasty = false;
   std::function<void(const Configuration&)> on_run;  // called before each
 };
 
@@ -70,7 +73,8 @@ class Oracle {
 
  private:
   Run run_against(const Subject& subject, const Outcome& reference,
-                  const Configuration& configuration, RunOptions options);
+                  const Configuration& configuration, RunOptions options, bool hasty = false);
+  support::Seconds time_to_compile(const Subject& subject, bool hasty);
   Judgement sift(const Subject& subject, Judgement suspicion);
   std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect,
                                  Noise& noise);

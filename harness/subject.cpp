@@ -55,6 +55,12 @@ bool Subject::is_lone_script() const {
          requests == 1 && web_requests.empty() && php_ini.empty();
 }
 
+std::size_t Subject::size() const {
+  std::size_t bytes = script.size();
+  for (const auto& [name, text] : files) bytes += text.size();
+  return bytes;
+}
+
 std::uint64_t Subject::hash(std::uint64_t seed) const {
   std::uint64_t hash = support::stable_hash(script, seed);
   const auto add = [&](const std::string& text) { hash = support::stable_hash(text, hash); };

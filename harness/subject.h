@@ -69,6 +69,7 @@ struct Subject {
 
   // Whether it has nothing but a script and settings.
   bool is_lone_script() const;
+  std::size_t size() const;  // in bytes, of the script and the files
 
   // Of all that can change a run. Stored files are named by it.
   std::uint64_t hash(std::uint64_t seed = 0) const;

@@ -31,6 +31,9 @@ inline constexpr Seconds kTimeForChance{10};
 // Compiling takes time, and so does the start of a process.
 inline constexpr int kTimeFactor = 10;
 inline constexpr Seconds kTimeToCompile{1};
+// Several times what a generated program takes, at any thresholds and with the log on.
+inline constexpr Seconds kHastyTimeToCompile{0.025};
+inline constexpr Seconds kTimeToCompileByte{20e-6};
 inline constexpr Seconds kTimeToStart{2};
 // The function JIT compiles all that is loaded, however little of it runs.
 inline constexpr Seconds kTimeToCompileApplication{20};

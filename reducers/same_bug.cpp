@@ -58,6 +58,16 @@ bool runs_on(harness::Target& target, const Reproducer& candidate,
          harness::End::TimeLimit;
 }
 
+// A wrong run may also be a slow one, and must then be waited for.
+bool shows_in_haste(harness::Target& target, const harness::Subject& subject,
+                    const harness::Judgement& divergence, const harness::Limits& limits) {
+  if (target.instrumentation() == nullptr || subject.place) return false;
+  const harness::Judgement quick =
+      harness::Oracle(target, {.limits = limits, .hasty = true})
+          .compare(subject, divergence.reference(), {&divergence.failing().configuration, 1});
+  return quick.diverges() && quick.kind == divergence.kind;
+}
+
 }  // namespace
 
 SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
@@ -66,6 +76,7 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
       original_limits_(limits),
       symptom_(symptom_of(divergence)),
       times_out_(divergence.failing().outcome.end == harness::End::TimeLimit),
+      hasty_(shows_in_haste(target, subject, divergence, limits)),
       limits_(limits),
       confirmed_(divergence),
       symptoms_met_{symptom_} {
@@ -87,10 +98,8 @@ void SameBug::set_baseline(const harness::Target& baseline) {
 
 bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   harness::Limits limits = limits_;
-  limits.timeout += tuning::kTimePerByte * candidate.subject.script.size();
-  for (const auto& [name, text] : candidate.subject.files)
-    limits.timeout += tuning::kTimePerByte * text.size();
-  harness::Oracle oracle(*jobs_[job].target, {.limits = limits});
+  limits.timeout += tuning::kTimePerByte * candidate.subject.size();
+  harness::Oracle oracle(*jobs_[job].target, {.limits = limits, .hasty = hasty_});
   harness::Judgement& last = jobs_[job].last;
   last = {};
   harness::Outcome reference = oracle.run_reference(candidate.subject);
@@ -131,13 +140,14 @@ void SameBug::settle(const Reproducer& candidate, unsigned job, bool held) {
   harness::Judgement& last = jobs_[job].last;
   if (held) {
     tighten(last);
-  } else if (last.diverges()) {
+  } else if (last.diverges() &&
+             !(hasty_ && last.failing().outcome.end == harness::End::TimeLimit)) {
     keep_other_bug(candidate.subject, std::move(last));
   }
 }
 
 bool SameBug::confirm(const Reproducer& candidate) {
-  harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_});
+  harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_, .hasty = hasty_});
   harness::Judgement judgement = oracle.judge(candidate.subject, {&candidate.configuration, 1});
   if (!judgement.diverges() || symptom_of(judgement) != symptom_) return false;
   confirmed_ = std::move(judgement);
@@ -169,8 +179,8 @@ void SameBug::tighten(const harness::Judgement& best) {
   warnings_ = warnings_of(reference);
   exit_code_ = reference.exit_code;
   is_noisy_ = best.is_noisy;
-  limits_.timeout =
-      std::min(limits_.timeout, tuning::kLeastTime + tuning::kSlack * reference.elapsed);
+  const support::Seconds least = hasty_ ? tuning::kLeastTimeInHaste : tuning::kLeastTime;
+  limits_.timeout = std::min(limits_.timeout, least + tuning::kSlack * reference.elapsed);
   limits_.max_steps =
       std::min(limits_.max_steps, tuning::kLeastSteps + tuning::kSlack * reference.steps);
   limits_.max_output =

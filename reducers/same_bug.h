@@ -67,6 +67,7 @@ class SameBug : public Predicate {
   const harness::Limits original_limits_;
   const Symptom symptom_;
   const bool times_out_;
+  const bool hasty_;  // see OracleOptions
   // Simpler modes in which the original is right, and a candidate must be too.
   std::vector<harness::Configuration> innocent_;
   harness::Edges mask_;

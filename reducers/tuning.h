@@ -14,6 +14,8 @@ inline constexpr int kSlack = 4;
 // The floors leave room to raise a trip count, and keep the timing noise of a short run from
 // deciding anything.
 inline constexpr Seconds kLeastTime{0.05};
+// Where a run keeps its own processor time, there is far less noise.
+inline constexpr Seconds kLeastTimeInHaste{0.012};
 inline constexpr std::uint64_t kLeastSteps = 200'000;
 inline constexpr std::uint64_t kLeastOutput = 256U << 10;
 // Compiling a long program is noisy too, and a chance time-out there costs the most.

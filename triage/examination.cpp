@@ -19,7 +19,8 @@ Examination::Examination(harness::Target& target, harness::Subject subject,
 std::optional<Specimen> Examination::specimen_of(const reducers::Reproducer& reproducer) const {
   if (target_.instrumentation() == nullptr) return std::nullopt;
   const harness::Judgement judgement =
-      harness::Oracle(target_, {.limits = options_.limits})
+      harness::Oracle(target_,
+                      {.limits = options_.limits, .hasty = judgement_.kind == harness::Kind::Hang})
           .glance(reproducer.subject, {&reproducer.configuration, 1});
   if (!judgement.diverges()) return std::nullopt;
   return Specimen(target_, reproducer.subject, judgement);

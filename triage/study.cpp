@@ -40,8 +40,10 @@ Diagnosis Study::diagnose(harness::Target& target, const reducers::Reproducer& r
   Diagnosis diagnosis = triage::diagnose(target, reproducer, divergence, on_progress);
   if (target.instrumentation() == nullptr) return diagnosis;
   // A forked run sets the pace of the search, and the divergence may have been of a fresh process.
-  const harness::Judgement forked = harness::Oracle(target, {.limits = harness::kGenerousLimits})
-                                        .glance(reproducer.subject, {&reproducer.configuration, 1});
+  const harness::Judgement forked =
+      harness::Oracle(target, {.limits = harness::kGenerousLimits,
+                               .hasty = divergence.kind == harness::Kind::Hang})
+          .glance(reproducer.subject, {&reproducer.configuration, 1});
   Specimen specimen(target, reproducer.subject, forked.diverges() ? forked : divergence);
   diagnosis.signature.cures =
       find_cures(target, specimen, survey(target, on_progress), on_progress);

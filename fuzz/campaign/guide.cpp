@@ -120,9 +120,10 @@ void Guide::keep(const Candidate& candidate, const Observed& observed, bool has_
 // Without a cure, there is no cheap way to tell a relative from the same bug again.
 void Guide::search_near(const triage::StoredFinding& finding) {
   const triage::Witness& witness = finding.witnesses.front();
-  const std::vector<triage::WeighedCure> cures = weigh(witness.signature.cures);
+  harness::Edges cures;
+  for (const triage::WeighedCure& cure : weigh(witness.signature.cures)) cures.push_back(cure.edge);
   if (steers_ && !cures.empty())
-    planner_.search_near({finding.id, witness.reproducer.subject, {cures.front().edge}});
+    planner_.search_near({finding.id, witness.reproducer.subject, std::move(cures)});
 }
 
 void Guide::report(Status& status) const {

@@ -54,9 +54,11 @@ class Job {
   // A finding's relatives are tried on a compiler in which that bug is switched off.
   bool is_its_parents_bug(const Plan& plan, const harness::Subject& subject,
                           const Judgement& divergence) {
-    return plan.parent && reducers::is_right_without(plan.parent->cure, target_,
-                                                     {subject, divergence.failing().configuration},
-                                                     divergence.reference());
+    return plan.parent && std::ranges::any_of(plan.parent->cures, [&](harness::Edge cure) {
+             return reducers::is_right_without({&cure, 1}, target_,
+                                               {subject, divergence.failing().configuration},
+                                               divergence.reference());
+           });
   }
 
   void try_program() {
@@ -65,8 +67,10 @@ class Job {
     const Candidate candidate = carry_out(trial.plan);
     const harness::Subject& subject = candidate.subject;
     const Judgement judgement =
-        harness::Oracle(
-            target_, {.limits = limits_for(candidate), .feedback = true, .blocks = *trial.blocks})
+        harness::Oracle(target_, {.limits = limits_for(candidate),
+                                  .feedback = true,
+                                  .blocks = *trial.blocks,
+                                  .hasty = true})
             .glance(subject, target_.profile().for_trial(subject, trial.variation, turn.number));
     if (judgement.diverges() && !is_its_parents_bug(trial.plan, subject, judgement))
       keep(candidate.subject, candidate.origin, judgement);
@@ -109,7 +113,7 @@ class Job {
           rows, [&](const Configuration& each) { return each.mode > hit.configuration->mode; });
       rows.insert(later_mode, target_.profile().adopt(hit.subject, *hit.configuration));
     }
-    return harness::Oracle(target_, {.limits = limits()}).glance(hit.subject, rows);
+    return harness::Oracle(target_, {.limits = limits(), .hasty = true}).glance(hit.subject, rows);
   }
 
   void settle(const triage::StoredHit& stored) {

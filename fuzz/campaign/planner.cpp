@@ -154,8 +154,7 @@ Plan Planner::plan(std::uint64_t seed) {
 
 // A mutant has its parent's rare features, so only what is new can speak for a source.
 void Planner::reward(const Candidate& candidate, double novelty, double rarity) {
-  double cost = tuning::kBytesOfStart + static_cast<double>(candidate.subject.script.size());
-  for (const auto& [name, text] : candidate.subject.files) cost += static_cast<double>(text.size());
+  const double cost = tuning::kBytesOfStart + static_cast<double>(candidate.subject.size());
   if (const auto source = static_cast<std::size_t>(candidate.source); source < by_source_.size())
     by_source_[source].add(usual_novelty_.compare(novelty / cost));
   if (candidate.source == Source::Generator)

@@ -21,7 +21,7 @@ namespace offtrace::fuzz {
 struct NamedProgram {
   std::string name;
   harness::Subject subject;
-  harness::Edges cure;  // of a finding's program, where one is known
+  harness::Edges cures;  // of a finding's program
 };
 
 enum class Source : std::uint8_t {

@@ -13,9 +13,11 @@ Specimen::Specimen(harness::Target& target, const harness::Subject& subject,
       reference_(divergence.reference()),
       usual_end_(divergence.failing().outcome.end),
       limits_(reducers::limits_for_experiment(reference_)) {
-  // A cured run does no more than compile the program and interpret it.
+  // A cured run does no more than compile the program and interpret it, however long a wrong one
+  // goes on.
   const support::Seconds usual =
-      is_limit(usual_end_) ? reference_.elapsed : divergence.failing().outcome.elapsed;
+      is_limit(usual_end_) ? reference_.elapsed
+                           : std::min(divergence.failing().outcome.elapsed, limits_.timeout);
   limits_.timeout = tuning::kLeastTimeWithBlockedEdge +
                     tuning::kSlackWithBlockedEdge * (usual + reference_.elapsed);
 }
