@@ -50,6 +50,14 @@ inline constexpr int kChanceOfOwedProgram = 80;
 // The programs that lately reached a new block stand at the edge of what is dark.
 inline constexpr int kChanceOfFavourite = 75;
 inline constexpr std::size_t kMostFavourites = 300;
+// Of each favourite. These two reach new blocks about twice as often as other programs do, and a
+// third does not.
+inline constexpr std::size_t kSiblings = 2;
+// At first every program is a favourite, and one family must not take all the turns.
+inline constexpr int kChanceOfSibling = 50;
+// As factors: enough that most of the model's forms come up again, in other places.
+inline constexpr int kAdvantageOfModelsForm = 100;
+inline constexpr int kRarityOfOtherFeature = 4;
 // Of each new finding. They are short, so these cost a tenth of what the finding did.
 inline constexpr std::size_t kRelatives = 20;
 // Code that the generator did not write has the most to add.
@@ -70,7 +78,7 @@ inline constexpr int kChanceOfPreloading = 3;
 
 // A block keeps its breakpoint until this many programs have reached it, so that a rare one can be
 // told from a common one. Each hit costs a signal.
-inline constexpr std::uint32_t kProgramsWhileRare = 12;
+inline constexpr std::uint32_t kProgramsWhileRare = 4;
 inline constexpr std::uint32_t kProgramsWhileRareInAim = 200;
 // A new block counts for this many new features, of which there are far more.
 inline constexpr double kWeightOfBlock = 10;
@@ -79,8 +87,8 @@ inline constexpr double kRarityOfFavourite = 0.25;
 
 // Settings
 
-// On real PHP a change costs the time of some thirty runs, which this makes a tenth.
-inline constexpr std::uint64_t kTrialsPerVariation = 300;
+// On real PHP a change costs the time of some six programs, which this makes 4%.
+inline constexpr std::uint64_t kTrialsPerVariation = 150;
 // The other spells try new settings, since a bug need not lie in a new block.
 inline constexpr int kChanceOfPayingVariation = 50;
 inline constexpr std::size_t kVariationsRemembered = 64;

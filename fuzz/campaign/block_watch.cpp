@@ -1,5 +1,7 @@
 #include "fuzz/campaign/block_watch.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "fuzz/tuning.h"
@@ -10,7 +12,13 @@ BlockWatch::BlockWatch(BlockCoverage coverage, const Aim& aim, bool guides)
     : coverage_(std::move(coverage)),
       aim_(aim),
       guides_(guides),
-      programs_(coverage_.reached.size()) {}
+      programs_(coverage_.reached.size()) {
+  harness::Blocks blocks;
+  for (harness::Block block = 0; block < programs_.size(); ++block) {
+    if (is_wanted(block)) blocks.push_back(block);
+  }
+  wanted_ = std::make_shared<harness::Blocks>(std::move(blocks));
+}
 
 bool BlockWatch::is_wanted(harness::Block block) const {
   if (!guides_) return !coverage_.reached[block];
@@ -20,12 +28,13 @@ bool BlockWatch::is_wanted(harness::Block block) const {
 }
 
 std::shared_ptr<const harness::Blocks> BlockWatch::wanted() {
-  if (wanted_) return wanted_;
-  harness::Blocks blocks;
-  for (harness::Block block = 0; block < programs_.size(); ++block) {
-    if (is_wanted(block)) blocks.push_back(block);
-  }
-  return wanted_ = std::make_shared<harness::Blocks>(std::move(blocks));
+  if (spent_.empty()) return wanted_;
+  // Other jobs may be using the old list.
+  auto rest = std::make_shared<harness::Blocks>();
+  rest->reserve(wanted_->size());
+  std::ranges::sort(spent_);
+  std::ranges::set_difference(*wanted_, std::exchange(spent_, {}), std::back_inserter(*rest));
+  return wanted_ = std::move(rest);
 }
 
 BlockWatch::Shown BlockWatch::count(const harness::Blocks& reached) {
@@ -40,7 +49,7 @@ BlockWatch::Shown BlockWatch::count(const harness::Blocks& reached) {
     add_to(shown.anywhere);
     if (aim_.has(block)) add_to(shown.in_aim);
     coverage_.reached[block] = true;
-    if (!is_wanted(block)) wanted_.reset();
+    if (!is_wanted(block)) spent_.push_back(block);
   }
   return shown;
 }

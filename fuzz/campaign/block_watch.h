@@ -38,8 +38,9 @@ class BlockWatch {
   BlockCoverage coverage_;
   const Aim& aim_;
   bool guides_;
-  std::vector<std::uint32_t> programs_;            // by block: how many have reached it in this run
-  std::shared_ptr<const harness::Blocks> wanted_;  // null when it is out of date
+  std::vector<std::uint32_t> programs_;  // by block: how many have reached it in this run
+  std::shared_ptr<const harness::Blocks> wanted_;
+  harness::Blocks spent_;  // those of `wanted_` that no longer are
 };
 
 }  // namespace offtrace::fuzz

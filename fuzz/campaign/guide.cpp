@@ -96,7 +96,7 @@ void Guide::learn(const Trial& trial, const Candidate& candidate,
   if (!suits_corpus(candidate, judgement)) return;
   const bool is_close = aim_.is_set() && (in_aim.rarity >= tuning::kRarityOfFavourite ||
                                           (counts_all && new_features > 0));
-  if (news.lacking_in_corpus > 0 || is_close) planner_.add_favourite(candidate.subject);
+  if (news.lacking_in_corpus > 0 || is_close) planner_.add_favourite(candidate);
   if (candidate.source == Source::Corpus) {
     blocks_.add_to_corpus(observed.blocks);
   } else if (new_features + anywhere.lacking_in_corpus > 0) {

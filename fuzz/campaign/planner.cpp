@@ -46,6 +46,20 @@ harness::Subject subject_of(syntax::Node tree, const Plan& plan) {
   return scatter(std::move(tree), random);
 }
 
+Profile leaning_toward(const Ingredients& model, Profile profile) {
+  for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
+    int& chance = profile.chances[feature];
+    chance = model.features[feature] ? 100 : chance / tuning::kRarityOfOtherFeature;
+  }
+  // It would set all the other features aside.
+  constexpr auto kAllWild = static_cast<std::size_t>(Feature::AllWild);
+  if (!model.features[kAllWild]) profile.chances[kAllWild] = 0;
+  std::vector<int> weights(wild::grammar().forms.size(), 100);
+  for (const std::size_t form : model.forms) weights[form] *= tuning::kAdvantageOfModelsForm;
+  profile.form_weights = std::make_shared<std::vector<int>>(std::move(weights));
+  return profile;
+}
+
 double advantage_of(const Yield& with, const Yield& without) {
   return std::clamp(std::pow(with.rate() / without.rate(), tuning::kPowerOfYield),
                     tuning::kLeastAdvantage, tuning::kMostAdvantage);
@@ -68,11 +82,12 @@ Candidate carry_out(const Plan& plan) {
               .source = plan.source};
     }
   }
-  Program fresh = generate(plan.seed, plan.profile);
+  Program fresh =
+      generate(plan.seed, plan.model ? leaning_toward(*plan.model, plan.profile) : plan.profile);
   return {.subject = subject_of(std::move(fresh.tree), plan),
           .origin = {kSourceNames[0], plan.seed},
-          .features = fresh.features,
-          .forms = std::move(fresh.forms)};
+          .ingredients = Ingredients{fresh.features, std::move(fresh.forms)},
+          .is_sibling = plan.model != nullptr};
 }
 
 void Yield::add(double gain) {
@@ -142,6 +157,9 @@ Plan Planner::plan(std::uint64_t seed) {
   } else if (plan.source == Source::Mutator) {
     const bool is_favourite = !favourites_.empty() && random.percent(tuning::kChanceOfFavourite);
     plan.parent = random.pick(is_favourite ? favourites_ : corpus_);
+  } else if (!models_.empty() && random.percent(tuning::kChanceOfSibling)) {
+    plan.model = std::move(models_.back());
+    models_.pop_back();
   }
   if (!plan.parent) return plan;
   if (!donors_.empty() && (corpus_.empty() || random.percent(tuning::kChanceOfUsersDonor))) {
@@ -157,17 +175,18 @@ void Planner::reward(const Candidate& candidate, double novelty, double rarity) 
   const double cost = tuning::kBytesOfStart + static_cast<double>(candidate.subject.size());
   if (const auto source = static_cast<std::size_t>(candidate.source); source < by_source_.size())
     by_source_[source].add(usual_novelty_.compare(novelty / cost));
-  if (candidate.source == Source::Generator)
-    reward_features(candidate, usual_rarity_.compare(rarity / cost));
+  // A sibling's ingredients were not drawn by their odds, and say nothing of those.
+  if (candidate.ingredients && !candidate.is_sibling)
+    reward_features(*candidate.ingredients, usual_rarity_.compare(rarity / cost));
 }
 
-void Planner::reward_features(const Candidate& candidate, double gain) {
+void Planner::reward_features(const Ingredients& ingredients, double gain) {
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
-    if (!candidate.features[static_cast<std::size_t>(kFeatures[feature].parent)]) continue;
-    (candidate.features[feature] ? with_feature_ : without_feature_)[feature].add(gain);
+    if (!ingredients.features[static_cast<std::size_t>(kFeatures[feature].parent)]) continue;
+    (ingredients.features[feature] ? with_feature_ : without_feature_)[feature].add(gain);
   }
-  if (candidate.forms.empty()) return;
-  for (const std::size_t form : candidate.forms) with_form_[form].add(gain);
+  if (ingredients.forms.empty()) return;
+  for (const std::size_t form : ingredients.forms) with_form_[form].add(gain);
   with_any_form_.add(gain);
   if (++programs_with_forms_ % tuning::kProgramsBetweenWeighings == 0) weigh_forms();
 }
@@ -187,9 +206,13 @@ bool Planner::add_to_corpus(harness::Subject subject) {
   return has_room;
 }
 
-void Planner::add_favourite(harness::Subject subject) {
+void Planner::add_favourite(const Candidate& candidate) {
   if (favourites_.size() == tuning::kMostFavourites) favourites_.pop_front();
-  favourites_.push_back(as_parent(std::move(subject)));
+  favourites_.push_back(as_parent(candidate.subject));
+  if (!candidate.ingredients) return;
+  models_.insert(models_.end(), tuning::kSiblings,
+                 std::make_shared<Ingredients>(*candidate.ingredients));
+  while (models_.size() > tuning::kMostFavourites) models_.pop_front();
 }
 
 void Planner::try_again(harness::Subject subject) {

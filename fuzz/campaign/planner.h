@@ -18,6 +18,12 @@
 
 namespace offtrace::fuzz {
 
+// The features that the generator was allowed for a program, and the wild forms that it used.
+struct Ingredients {
+  FeatureSet features;
+  std::vector<std::size_t> forms;
+};
+
 struct NamedProgram {
   std::string name;
   harness::Subject subject;
@@ -40,15 +46,15 @@ struct Plan {
   Profile profile;
   std::shared_ptr<const NamedProgram> parent;
   std::shared_ptr<const NamedProgram> donor;
+  std::shared_ptr<const Ingredients> model;  // of which the generator is to make a sibling
 };
 
 struct Candidate {
   harness::Subject subject;
   triage::Origin origin;
   Source source = Source::Generator;
-  // Of a fresh program.
-  FeatureSet features;
-  std::vector<std::size_t> forms;
+  std::optional<Ingredients> ingredients;  // of a fresh program
+  bool is_sibling = false;
 };
 
 // Falls back on the generator if the parent cannot be used.
@@ -88,8 +94,9 @@ class Planner {
 
   // Returns false if the corpus was full, and the program took another's place.
   bool add_to_corpus(harness::Subject subject);
-  // Most mutants come from these.
-  void add_favourite(harness::Subject subject);
+  // Most mutants come from these, and a fresh one gets siblings: new programs that lean toward
+  // its ingredients. All of a sibling is new, where most of a mutant has been seen.
+  void add_favourite(const Candidate& candidate);
   void try_again(harness::Subject subject);
   void search_near(NamedProgram finding);
   std::size_t corpus_size() const { return corpus_.size(); }
@@ -101,7 +108,7 @@ class Planner {
   Profile steered_profile() const;
 
   void weigh_forms();
-  void reward_features(const Candidate& candidate, double gain);
+  void reward_features(const Ingredients& ingredients, double gain);
 
   Profile profile_;
   bool guided_;
@@ -110,6 +117,7 @@ class Planner {
   std::deque<Parent> corpus_;
   std::deque<Parent> favourites_;
   std::deque<std::pair<Source, Parent>> owed_;
+  std::deque<std::shared_ptr<const Ingredients>> models_;  // once for each sibling that is owed
   std::size_t next_seed_ = 0;
   Usual usual_novelty_;
   Usual usual_rarity_;

@@ -249,7 +249,7 @@ TEST(Planner, MovesTowardFeaturesThatPay) {
   Planner planner(profile, true, {}, {});
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     const Candidate candidate = carry_out(planner.plan(seed));
-    planner.reward(candidate, 0, candidate.features[kGoto] ? 1 : 0);
+    planner.reward(candidate, 0, candidate.ingredients.value().features[kGoto] ? 1 : 0);
   }
   const FeatureChances steered = planner.plan(0).profile.chances;
   EXPECT_GE(steered[kGoto], 2 * profile.chances[kGoto]);
@@ -261,9 +261,34 @@ TEST(Planner, MovesTowardFormsThatPay) {
   Planner planner(Profile::for_php(805), true, {}, {});
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     const Candidate candidate = carry_out(planner.plan(seed));
-    planner.reward(candidate, 0, std::ranges::binary_search(candidate.forms, form) ? 1 : 0.1);
+    planner.reward(candidate, 0,
+                   std::ranges::binary_search(candidate.ingredients.value().forms, form) ? 1 : 0.1);
   }
   EXPECT_GT(planner.plan(0).profile.weight_of_form(form), 200);
+}
+
+TEST(Planner, GivesAFavouriteSiblingsThatShareMostOfItsForms) {
+  Planner planner(Profile::for_php(805), true, {}, {});
+  Candidate favourite;
+  for (std::uint64_t seed = 0; !favourite.ingredients || favourite.ingredients->forms.size() < 80;)
+    favourite = carry_out(planner.plan(seed++));
+  const Ingredients model = favourite.ingredients.value();
+  planner.add_favourite(favourite);
+
+  std::size_t siblings = 0;
+  for (std::uint64_t seed = 1000; seed < 1030; ++seed) {
+    const Candidate candidate = carry_out(planner.plan(seed));
+    if (!candidate.is_sibling) continue;
+    ++siblings;
+    const auto& [features, forms] = candidate.ingredients.value();
+    EXPECT_EQ(features & model.features, model.features);
+    EXPECT_GT(
+        std::ranges::count_if(
+            forms, [&](std::size_t form) { return std::ranges::binary_search(model.forms, form); }),
+        forms.size() / 2);
+    EXPECT_NE(candidate.subject.script, favourite.subject.script);
+  }
+  EXPECT_EQ(siblings, tuning::kSiblings);
 }
 
 TEST(BlockWatch, WatchesABlockUntilItIsCommonAndInTheCorpus) {
