@@ -41,7 +41,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 2715619100778471368U);
+  EXPECT_EQ(hash, 3965740648580345771U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
@@ -81,7 +81,7 @@ void expect_valid_and_hot(const std::string& path) {
   // Wild code that throws in every round gives no trace. It tests the function JIT's unwinding.
   EXPECT_GE(traced, kPrograms * 80 / 100);
   EXPECT_GE(typed, kPrograms / 3);
-  EXPECT_GE(side_traced, typed * 70 / 100);
+  EXPECT_GE(side_traced, typed * 80 / 100);
 }
 
 TEST(GeneratedPrograms, AreValidAndHotOnPhp85) {

@@ -37,12 +37,13 @@ inline constexpr std::string_view kDeclarationForms = R"(
   function checked($value): <class_type> { return new <class_name>(); }
   function checked($value): <class_type> { $made = new Plain();
     return $value ? $made : new Founder(); }
+  function checked(<class_name> $value): <class_type> { return $value; }
 type:
   int  float  ?int  string  bool  array  mixed  mixed  int|float  int|string|null  ?array  object
   iterable  int|float|string|bool|array|object|null  <class_type>
 class_type:
   Plain|Founder  Plain|Elder|null  Sample  ?Sample  Sample|Cousin  Marked|int  Elder
-  Cousin|Marked|null
+  Cousin|Marked|null  Plain|Sample|Founder
 class_type 801:
   Marked&Elder
 class_type 802:
@@ -52,6 +53,14 @@ class_type 802:
   function just_one($ignored = 0) { return <any_literal>; }
 @nothing:
   function nothing($ignored): void {}
+@give_up:
+  function give_up($ignored) { throw new \Exception(); }
+@give_up 801:
+  function give_up($value): never { if ($value) { throw new \Exception(); } }
+@return_through:
+  function return_through($value) { try { return [$value, 1 % $value]; } finally { $value = 0; } }
+  function return_through($value) { foreach ([$value, 1] as $each) { try { return $each; }
+    finally { if (!$each) { throw new \Exception(); } } } }
 @first_of:
   function first_of($first = <constant>, $second = 0.5) { return $first ?? $second; }
   function first_of(int|float|string|null $first = 1, ?float $second = null) {
@@ -112,6 +121,11 @@ initializer:
     $this->items[$key] = $value; } function offsetExists($key): bool {
     return isset($this->items[$key]); } function offsetUnset($key): void {
     unset($this->items[$key]); } function count(): int { return count($this->items); } }
+@Shelf:
+  class Shelf implements \IteratorAggregate { function __construct(private $items) {}
+    function getIterator(): \Iterator { <iterator> } }
+iterator:
+  yield from $this->items;  return new \ArrayIterator((array) $this->items);
 @Habit:
   trait Habit { <?relay> <?forward> }
 @Elder:
@@ -143,7 +157,7 @@ methods:
   <?peek> <?poke> <?slot> <?with> <?missing> <conversion?50>
 subclass_member:
   const LIMIT = <scalar_literal>;  public static int $count = 5;  public $hidden = 8;
-  public $extra = 9;  public int $whole = <whole_literal>;
+  public $extra = 9;  public int $whole = <whole_literal>;  public $hidden = <scalar_literal>;
   function peek() { return $this->hidden ?? parent::LIMIT; }
 subclass_member 804:
   public $loose { get => parent::$loose::get() ?? 1; }
@@ -226,6 +240,7 @@ make:
 peek:
   function peek() { return $this->hidden ?? static::LIMIT; }
   function peek() { return $this-><member>; }
+  function peek() { $other = <stand_in>; return $other-><private_member><step?50>; }
 poke:
   function poke($value) { return $this-><member> = $value; }
   function poke($value) { return $this-><member> <operator>= $value; }
@@ -233,6 +248,13 @@ slot:
   function &slot() { return $this-><member>; }
 with:
   function with($value) { $copy = clone $this; $copy-><member> = $value; return $copy; }
+  function with($value) { $copy = <stand_in>; $copy-><private_member> <operator>= $value;
+    return $copy; }
+// Its class may have another property of the same name.
+stand_in:
+  clone $this  new static()  hide($this)
+private_member:
+  hidden  hidden  guarded
 missing:
   function __call($name, $arguments) { return $arguments; }
     static function __callStatic($name, $arguments) { return $name; }

@@ -69,6 +69,7 @@ aliasing function 803:
 removable:
   <scalar_variable>  <array_variable>  <holder>-><member>  <holder>->items[<key>]
   <holder>->next-><member>  <array_variable>[<key>][<key>]  <class>::$list[<key>]
+  <holder>->{<member_name>}  $GLOBALS['shared']  $GLOBALS['table'][<key>]  <text_variable>
 
 branch:
   if (<test>) <block>  if (<test>) <block>  if (<test>) <block> else <block>
@@ -116,6 +117,7 @@ loop:
     <statement+loop> }
   <counter#1> = 0; if (<test>) { goto <label#2>; }
     <label#3>: <statement> <label#2>: <statement> if (++<counter#1> < 3) { goto <label#3>; }
+  foreach (new Shelf(<array>) as <scalar_variable> => <scalar_variable>) <block+loop>
   <machine>  <scanner>
 loop main:
   foreach (produce(<scalar>, $time) as <scalar_variable> => <scalar_place>) <block+loop>
@@ -150,9 +152,16 @@ rarity:
   try <block> finally <block-loop>  try <block> catch (\Exception) <block> finally <block-loop>
   if (<late>) { throw new \Exception(); }  nothing(<any>);  echo <scalar>, ' ';
   assert(<test> || true);  ${hide('given')} = <scalar>;  <array_variable> = compact('given');
-  <fresh> = <callee>;  print <text>;
+  <fresh> = <callee>;  print <text>;  if (<late>) { give_up(<any>); }
+  if (<late>) { gc_collect_cycles(); }  extract(['given' => <scalar>]);
+  <fresh#1> = 'spare'; ${<fresh#1>}[<key>] = <scalar>; <scalar_variable> = ${<fresh#1>}[0] ?? 0;
+    unset(${<fresh#1>}[<key>]);
+  <fresh#1> = 'given'; <scalar_variable> = isset(${<fresh#1>}) ? ${<fresh#1>}<step> : 0;
+  try { return_through(<any>); } catch (\Throwable) { <statement> }
   <scalar_variable> = (new class (<scalar>) extends Plain { function __construct(public $inner) {}
     })->inner;
+rarity function:
+  try { <statement> if (<test>) { return <any>; } } finally <block-loop>
 rarity 805:
   (void) outdated(<scalar>);
 
@@ -173,6 +182,7 @@ quiet_body:
   <setup> <statement> <statement?50> return [<results>];
 generator_body:
   <setup> yield <scalar>; <statement> yield <any>;  <setup> <loop> return yield <scalar>;
+  <setup> try { yield <scalar>; <statement> yield; } finally { $GLOBALS['shared'] = $time; }
 hot_body:
   $kept = []; <setup> <statements> return [$kept, <results>];
   $kept = []; <setup> <statements> <keep> return $kept;

@@ -90,12 +90,12 @@ scalar_place:
   <array_place>[<key>]  <array_place>[<key>]  <array_variable>[<key>]  <holder>-><member>
   <holder>-><member>  <holder>-><member>  <holder>->{<member_name>}  <class>::$<static_member>
   <class>::$<static_member>  <class>::${<static_name>}  <holder>->next-><member>  $GLOBALS['shared']
-  <array_variable>[<key>]-><member>  <class>::$list[<key>]
+  <array_variable>[<key>]-><member>  <class>::$list[<key>]  (<class_text>)::${<static_name>}
 array_place leaf:
   <array_variable>
 array_place:
   <array_variable>  <array_variable>  <array_variable>['inner']  <array_variable>[<key>]
-  <holder>->items  <holder>-><member>  <class>::$list
+  <holder>->items  <holder>-><member>  <class>::$list  <array_variable>  $GLOBALS['table']
 any_place:
   <scalar_place>  <scalar_place>  <array_place>  <text_variable>
 holder:
@@ -104,12 +104,14 @@ holder method:
   $this  $this
 member:
   loose  loose  whole  whole  wide  late  real  either  number  hidden  guarded  extra  fixed
+// A name that goes through a variable becomes a constant only once the optimizer has run.
 member_name:
   'loose'  'whole'  (<test>) ? 'real' : 'either'  <text_variable>  hide('wide')  'ext' . 'ra'  1
+  <fresh> = '<member>'
 static_member:
   count  count  total  edge  vague
 static_name:
-  'count'  (<test>) ? 'count' : 'vague'  hide('total')
+  'count'  (<test>) ? 'count' : 'vague'  hide('total')  <fresh> = '<static_member>'
 class_name:
   Sample  Subsample  Cousin
 class:
@@ -118,13 +120,14 @@ class method:
   self  self  static  static  parent
 class_text:
   Sample::class  (<test>) ? Sample::class : <class_name>::class  hide(<class_name>::class)
+  <fresh> = <class_name>::class
 small value:
   <small_literal>  <clock> & 3  <whole_variable> & 3  <clock> % 3
 key value leaf:
   <small_literal>  <small_literal>  <small>  <small>  'a'  '1'  <whole_variable>  <text_variable>
   <scalar_variable>  <scalar_literal>  <text_literal>  <variable>
 key:
-  <whole>  <scalar>  <text>  <small> + 1
+  <whole>  <scalar>  <text>  <small> + 1  <fresh> = <text_literal>
 
 // Operators
 
@@ -157,7 +160,8 @@ whole:
   (int) <scalar>  (int) <test>  <test> ? <whole> : <whole>  <test> ? 1 : 0  <whole> <=> <whole>
   <whole#1> <comparison> <whole#2> ? <whole#1> : <whole#2>  min(<whole>, <whole>)  <whole_place>
   <whole_place><step>  <step><whole_place>  <whole_place> = <whole>  strlen(<text>)  count(<array>)
-  <whole_place> <int_operator>= <whole>  ord(<text>)
+  <whole_place> <int_operator>= <whole>  ord(<text>)  (int) <whole_variable>
+  (int) (<whole> <int_operator> <whole_literal>)  max(<whole>, <whole_literal>)
   [<whole_literal>, 1, 2, <whole_literal>][<small>]
 divisor:
   1  2  3  4  7  8  -1  -2  256  0x100000000  PHP_INT_MAX  PHP_INT_MIN
@@ -181,7 +185,7 @@ reading:
   <array>[<key>] ?? <scalar>  <array>[<key>][<key>] ?? <scalar>  <object>?-><member>
   <object>?->next?-><member> ?? <scalar>  <object>-><member>  <object>-><member> ?? <scalar>
   @<scalar_place>  <constant>  <constant>  <class>::LIMIT  <class>::TABLE[<small>]  <text>[<key>]
-  <variable>[<key>]
+  <variable>[<key>]  <text>[<any>] ?? 0  <array>[<any>]  <object>->{<member_name>} ?? <scalar>
 reading function:
   func_num_args()  func_get_args()[0]  array_slice(func_get_args(), 1)[0] ?? 0
 reading generator:
@@ -238,6 +242,7 @@ call:
   <holder>->poke(value: <scalar>)  <class>::make()-><member>  <class>::tell(<scalar_place>)
   <holder>->tell(<scalar_place>)  <holder>->relay(<scalar_place>)  <class>::forward(<scalar>)
   <holder>->{<method_name>}(<scalar_place>)  <class>::{<method_name>}(<scalar_place>)
+  <class>::missing(<arguments>)  bump(hide(<scalar>))  checked(<array>)[<key>] = <scalar>
   <holder>->missing(<arguments>)  <callee>(<arguments>)  <callee>(<arguments>)
   <callee>(<scalar_place>)  <callee>(<many_arguments>)  <callee>(value: <scalar_place>)
   call_user_func(<callee>, <arguments>)  call_user_func_array(<callee>, <array>)  outdated(<scalar>)
@@ -256,7 +261,7 @@ argument:
 many_arguments:
   <argument>, 1, 2, 3, <scalar>, 5, 6, 7, 8, 9, 10, <argument>, <argument>, <scalar_place>
 method_name:
-  'tell'  (<test>) ? 'tell' : 'poke'  hide('tell')  <text_variable>
+  'tell'  (<test>) ? 'tell' : 'poke'  hide('tell')  <text_variable>  <fresh> = 'tell'
 callee value:
   <one_callee>  (<late>) ? <one_callee> : <one_callee>  <test> ? <one_callee> : <one_callee>
   [<one_callee>, <one_callee>][<clock> & 1]
@@ -268,11 +273,12 @@ one_callee value:
   function ($value) use (<scalar_variable#1>) { static $sum = 0;
     return ++$sum + <scalar_variable#1>; }
   <object_variable>  [<object_variable>, 'tell']  [<class_text>, 'tell']
-  Sample::class . '::forward'
+  Sample::class . '::forward'  <fresh> = __NAMESPACE__ . '\hide'  [<object_variable>, 'missing']
+  [<class_text>, 'missing']
 one_callee method:
   fn ($value) => $this-><member>  fn ($value) => <scope>::tell($value)
 one_callee 801:
-  hide(...)  bump(...)  abs(...)  <holder>->tell(...)  <class>::tell(...)
+  hide(...)  bump(...)  abs(...)  <holder>->tell(...)  <class>::tell(...)  <holder>->missing(...)
 scope:
   self  static  parent
 closure value:
@@ -294,6 +300,7 @@ compared:
   <scalar#1> <comparison> <scalar#1>  (float) <scalar> <comparison> <float_literal>
   <whole> <comparison> (float) <scalar>  <any> === null  <any> !== <any_literal>  <array> === []
   <array> != []  <text> === ''  (<whole> & <whole_literal>) == 0
+  <variable> <comparison> <variable>  <scalar_place> <comparison> <odd_literal>
   <whole#1> >= <whole_literal> && <whole#1> <comparison> <whole_literal>
   <test> <comparison> <odd_literal>
 logic:
@@ -307,13 +314,14 @@ presence:
   in_array(<any>, [0, 1, 2], true)  in_array(<any>, <array_literal>, <test>)
   str_contains(<text>, <text>)  property_exists(<object>, <member_name>)  defined('DEFINED')
   defined('MISSING')  function_exists('strlen')  is_callable('missing')
-  extension_loaded('standard')  class_exists(<text>)
+  extension_loaded('standard')  class_exists(<text>)  isset(<text>[<any>])
+  isset(<variable>[<variable>])  empty(<object>->{<member_name>})  isset(<array>[<key>]-><member>)
 presence method:
   isset($this)
 classification:
   is_int(<any>)  is_float(<any>)  is_string(<any>)  is_array(<any>)  is_bool(<any>)  is_null(<any>)
   is_scalar(<any>)  is_object(<any>)  is_numeric(<any>)  is_resource(<any>)  !is_int(<scalar_place>)
-  <any> instanceof <class>  <object> instanceof Marked  gettype(<any>) === 'integer'
+  <any> instanceof (<class_text>)  <any> instanceof <class>  <object> instanceof Marked  gettype(<any>) === 'integer'
 
 text value leaf:
   <text_variable>  <text_variable>  <text_literal>
@@ -338,6 +346,7 @@ array:
   ['a' => <scalar>, <scalar_variable> => 1, 2]  [...<array_variable>, <scalar>]  <array> + <array>
   [<key> => <scalar>, ...<array_literal>]  <array_place> += <array>  <array_place> = <array>
   <array_place>  (array) <any>  <test> ? <array> : <array>  <array> ?: <array>
+  [<any_literal>, ...[<scalar_literal>]]  [<scalar_literal> => <any_literal>, <any_literal>]
   array_merge(<array>, <array>)  array_slice(<array>, <small>)  array_keys(<array>)
   array_reverse(<array>, true)  array_values(<array>)  get_object_vars(<object>)
   explode('a', <text>)  range(<small>, <range_end>)  array_flip(<array>)
