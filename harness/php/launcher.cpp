@@ -192,9 +192,12 @@ std::unique_ptr<Cell> Launcher::make_cell(bool has_server) {
 
 std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
                                                       const support::ProcessLimits& limits) {
+  // It is put back only if it is fit for another run, so an exception leaves none in mid-run.
+  std::list<Server> busy;
   const auto found = std::ranges::find(servers_, command, &Server::command);
-  if (found != servers_.end()) {
-    servers_.splice(servers_.begin(), servers_, found);
+  const bool is_reused = found != servers_.end();
+  if (is_reused) {
+    busy.splice(busy.begin(), servers_, found);
   } else {
     auto started =
         ForkServer::start(command, make_cell(/*has_server=*/true), options_.start_up_patience);
@@ -202,12 +205,9 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
       control_.note_litter();
       return std::nullopt;
     }
-    servers_.push_front({command, std::move(started)});
-    if (servers_.size() > tuning::kMostServers) servers_.pop_back();
+    busy.push_front({command, std::move(started)});
+    if (servers_.size() == tuning::kMostServers) servers_.pop_back();
   }
-  // It is put back only if it is fit for another run, so an exception leaves none in mid-run.
-  std::list<Server> busy;
-  busy.splice(busy.begin(), servers_, servers_.begin());
   ForkServer& server = *busy.front().process;
   Cell* cell = server.cell();
   if (cell != nullptr) cell->begin_run();
@@ -216,8 +216,10 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   if (attempt.aftermath.has_touched_files) control_.note_litter();
   if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
   has_forked_ = true;
+  // A bisection starts many that it uses once, and those must not push out the ones in steady use.
+  const std::size_t place = is_reused ? 0 : std::min(servers_.size(), tuning::kMostServers / 2);
   if (server.is_ready() && !attempt.aftermath.refusal && !attempt.aftermath.has_started_processes)
-    servers_.splice(servers_.begin(), busy);
+    servers_.splice(std::next(servers_.begin(), static_cast<std::ptrdiff_t>(place)), busy);
   return attempt;
 }
 

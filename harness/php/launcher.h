@@ -87,7 +87,7 @@ class Launcher {
   ControlFolder control_;
   std::optional<BlockTable> blocks_;
   Needs needs_;
-  std::list<Server> servers_;  // the most recently used first
+  std::list<Server> servers_;  // the last is the next to go
   bool has_forked_ = false;
 };
 
