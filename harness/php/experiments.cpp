@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/php/fakes.h"
+#include "harness/php/knobs.h"
 #include "harness/tuning.h"
 #include "support/text.h"
 
@@ -20,6 +21,7 @@ constexpr std::string_view kReadersOfSettings =
     "ini_,get_cfg_var,extension,function_exists,is_callable,get_defined_,phpversion,zend_version,"
     "opcache_";
 constexpr std::string_view kCatchers = "catch,finally,set_exception_handler";
+constexpr std::string_view kIncluders = "include,require";
 // Chance that the library cannot pin, and all the rest for a php that does not load it.
 constexpr std::string_view kUnpinnedChance =
     "getmypid,getpid,getppid,lcg_value,urandom,openssl_random,sodium_,mtime,inode";
@@ -68,6 +70,7 @@ class Experiments {
       settings();
       stack_size();
       rewritten_includes();
+      compile_time_warnings();
     }
     handle_numbers();
     return std::move(variants_);
@@ -154,6 +157,19 @@ class Experiments {
       variants_.push_back({{Reason::InspectsEngine,
                             "the program includes a file that it has changed, and opcache keeps "
                             "the first version"}});
+  }
+
+  void compile_time_warnings() {
+    if (subject_.requests == 1 && !may_use(kIncluders)) return;
+    Ini ini = settings_.for_run(subject_, differing_.configuration);
+    if (std::exchange(ini[kRecordWarnings], "1") == "1" ||
+        !same_behaviour(reference_, run(subject_, ini)))
+      return;
+    variants_.push_back(
+        {{Reason::InspectsEngine,
+          fmt::format("a file warns as it is compiled, which opcache does only once; to compare "
+                      "the rest, add -d {}=1",
+                      kRecordWarnings)}});
   }
 
   void handle_numbers() {

@@ -12,6 +12,7 @@ namespace offtrace::harness::php {
 
 inline constexpr const char* kJit = "opcache.jit";
 inline constexpr const char* kLevel = "opcache.optimization_level";
+inline constexpr const char* kRecordWarnings = "opcache.record_warnings";
 inline constexpr unsigned long kDefaultLevel = 0x7FFEBFFF;
 
 struct OptimizerPass {

@@ -239,6 +239,8 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   ini.try_emplace("opcache.jit", mode == Mode::Optimizer ? "disable" : name_of(mode));
   if (mode != Mode::Optimizer) ini["opcache.jit_buffer_size"] = "64M";
   if (!extension_.empty()) ini["zend_extension"] = extension_;
+  // Without opcache, each request compiles a file again, and gets its warnings again.
+  if (subject.requests > 1 || subject.web_requests.size() > 1) ini[kRecordWarnings] = "1";
 
   for (const auto& [name, value] : users_for(subject)) {
     if (name == "zend_extension" || !is_for_opcache(name, value) || is_file_cache(name) ||

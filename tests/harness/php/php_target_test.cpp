@@ -108,6 +108,38 @@ TEST_P(RealPhp, TheRequestsOfASubjectShareOneJit) {
   EXPECT_EQ(twice.jit.root_traces, target->run(hot(""), tracing, {}).jit.root_traces);
 }
 
+TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
+  const auto target = open();
+  Subject subject = hot("require __DIR__ . '/old.php';");
+  subject.files = {{"old.php", "<?php $f = function ($a = 1, $b) {};"}};
+  subject.requests = 2;
+  const Judgement in_two_requests = judge(*target, subject);
+  EXPECT_THAT(in_two_requests.reference().output, testing::ContainsRegex("Deprec.*Deprec"));
+  EXPECT_EQ(in_two_requests.verdict, Verdict::Agree) << in_two_requests.detail;
+
+  subject.requests = 1;
+  subject.script += "require __DIR__ . '/old.php';";
+  const Judgement in_one = judge(*target, subject);
+  EXPECT_EQ(in_one.verdict, Verdict::Inconclusive);
+  EXPECT_THAT(in_one.detail, HasSubstr("opcache.record_warnings=1"));
+  subject.ini["opcache.record_warnings"] = "1";
+  EXPECT_EQ(judge(*target, subject).verdict, Verdict::Agree);
+}
+
+TEST_P(RealPhp, AHastyGlanceGivesNoFalseHang) {
+  const auto target = open();
+  // Only the runs with opcache are slow, and for longer than a hasty glance waits.
+  const Subject subject =
+      hot("if (ini_get('opcache.enable_cli')) for ($n = 0; $n < 200; $n++) md5(str_repeat('a', "
+          "300000));");
+  const std::vector rows = {first_in_mode(target->profile().matrix({}), Mode::Tracing).value()};
+  Oracle oracle(*target, {.limits = kGenerousLimits, .hasty = true});
+  const Judgement suspicion = oracle.glance(subject, rows);
+  ASSERT_TRUE(suspicion.diverges());
+  EXPECT_EQ(suspicion.kind, Kind::Hang);
+  EXPECT_FALSE(oracle.confirm(subject, suspicion).diverges());
+}
+
 TEST_P(RealPhp, AForkedRunIsLikeAFreshOne) {
   const auto target = open();
   const Configuration tracing = first_in_mode(target->profile().matrix({}), Mode::Tracing).value();
