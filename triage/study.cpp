@@ -12,16 +12,26 @@
 
 namespace offtrace::triage {
 
-Study::Study(const harness::TargetProfile& target, const OrdinaryProgram& ordinary_program,
+Study::Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
              const std::filesystem::path& cache, unsigned jobs)
-    : setup_(setup_id(target)), cache_(cache, target), jobs_(jobs) {
-  for (std::uint64_t seed = 0; ordinary_program && seed < tuning::kProgramsSurveyed; ++seed)
-    ordinary_programs_.push_back(ordinary_program(seed));
+    : setup_(setup_id(target)),
+      ordinary_program_(std::move(ordinary_program)),
+      cache_(cache, target),
+      jobs_(jobs) {}
+
+const Study::Ordinary& Study::ordinary() const {
+  std::call_once(has_ordinary_, [this] {
+    for (std::uint64_t seed = 0; ordinary_program_ && seed < tuning::kProgramsSurveyed; ++seed)
+      ordinary_.hash =
+          ordinary_.programs.emplace_back(ordinary_program_(seed)).hash(ordinary_.hash);
+  });
+  return ordinary_;
 }
 
 const Survey& Study::survey(const harness::Target& target, const Progress& on_progress) {
   const std::lock_guard lock(mutex_);
-  if (!survey_) survey_.emplace(target, ordinary_programs_, cache_, jobs_, on_progress);
+  if (!survey_)
+    survey_.emplace(target, ordinary().programs, ordinary().hash, cache_, jobs_, on_progress);
   return *survey_;
 }
 
@@ -29,10 +39,10 @@ const Survey& Study::survey(const harness::Target& target, const Progress& on_pr
 std::string Study::cache_name(harness::Target& target, const Witness& witness) const {
   const auto& [subject, configuration] = witness.reproducer;
   const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
-  std::uint64_t hash = subject.hash(support::stable_hash(settings));
-  for (const harness::Subject& program : ordinary_programs_) hash = program.hash(hash);
-  return fmt::format("witness-{:016x}-{}", hash,
-                     target.instrumentation() != nullptr ? "cures" : "traits");
+  const bool has_cures = target.instrumentation() != nullptr;
+  return fmt::format("witness-{:016x}-{}",
+                     subject.hash(support::stable_hash(settings, has_cures ? ordinary().hash : 0)),
+                     has_cures ? "cures" : "traits");
 }
 
 Diagnosis Study::diagnose(harness::Target& target, const reducers::Reproducer& reproducer,

@@ -19,7 +19,7 @@ using Progress = std::function<void()>;
 // Threads may share it, each with its own clone of the target.
 class Study {
  public:
-  Study(const harness::TargetProfile& target, const OrdinaryProgram& ordinary_program,
+  Study(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
         const std::filesystem::path& cache, unsigned jobs);
 
   const std::string& setup() const { return setup_; }
@@ -36,11 +36,19 @@ class Study {
   std::optional<Witness> recall(harness::Target& target, Witness witness) const;
 
  private:
+  struct Ordinary {
+    std::vector<harness::Subject> programs;
+    std::uint64_t hash = 0;
+  };
+
+  const Ordinary& ordinary() const;
   const Survey& survey(const harness::Target& target, const Progress& on_progress);
   std::string cache_name(harness::Target& target, const Witness& witness) const;
 
   std::string setup_;
-  std::vector<harness::Subject> ordinary_programs_;
+  OrdinaryProgram ordinary_program_;
+  mutable std::once_flag has_ordinary_;
+  mutable Ordinary ordinary_;
   BuildCache cache_;
   unsigned jobs_;
   std::mutex mutex_;

@@ -41,15 +41,12 @@ harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& rep
 }
 
 Survey::Survey(const harness::Target& target, std::span<const harness::Subject> programs,
-               BuildCache cache, unsigned jobs, const std::function<void()>& on_progress)
-    : cache_(std::move(cache)) {
+               std::uint64_t hash, BuildCache cache, unsigned jobs,
+               const std::function<void()>& on_progress)
+    : cache_(std::move(cache)), name_(fmt::format("{:016x}", hash)) {
   const std::vector<harness::Configuration> rows = configurations_to_survey(target.profile());
-  std::uint64_t hash = 0;
-  for (const harness::Subject& subject : programs) {
+  for (const harness::Subject& subject : programs)
     programs_.push_back({subject, rows[programs_.size() % rows.size()]});
-    hash = subject.hash(hash);
-  }
-  name_ = fmt::format("{:016x}", hash);
   const auto load = [&](const Json& json) {
     for (const Json& use : json.at("uses")) uses_[use.at(0)] = {use.at(1), use.at(2)};
   };

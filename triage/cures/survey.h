@@ -16,9 +16,11 @@ namespace offtrace::triage {
 // Threads may share it, each with its own target.
 class Survey {
  public:
-  // The programs should be short, hot and unlike each other. `on_progress` may throw.
+  // The programs should be short, hot and unlike each other, and `hash` names them in the cache.
+  // `on_progress` may throw.
   Survey(const harness::Target& target, std::span<const harness::Subject> programs,
-         BuildCache cache, unsigned jobs, const std::function<void()>& on_progress);
+         std::uint64_t hash, BuildCache cache, unsigned jobs,
+         const std::function<void()>& on_progress);
 
   // Of the programs, those that take the edge under whichever JIT takes it more. All of them, for
   // one whose branch runs with opcache off too.
