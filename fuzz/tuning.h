@@ -87,8 +87,8 @@ inline constexpr double kRarityOfFavourite = 0.25;
 
 // Settings
 
-// On real PHP a change costs the time of some six programs, which this makes 4%.
-inline constexpr std::uint64_t kTrialsPerVariation = 150;
+// On real PHP a change costs the time of some ten programs, which this makes 4%.
+inline constexpr std::uint64_t kTrialsPerVariation = 250;
 // The other spells try new settings, since a bug need not lie in a new block.
 inline constexpr int kChanceOfPayingVariation = 50;
 inline constexpr std::size_t kVariationsRemembered = 64;

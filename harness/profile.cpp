@@ -16,7 +16,7 @@ Ini TargetProfile::common_ini(const Subject& /*subject*/) const {
 }
 
 std::vector<Configuration> TargetProfile::for_trial(const Subject& subject,
-                                                    std::uint64_t /*variation*/,
+                                                    std::optional<std::uint64_t> /*variation*/,
                                                     std::uint64_t /*number*/) const {
   return matrix(subject);
 }

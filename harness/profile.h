@@ -90,9 +90,10 @@ class TargetProfile {
   virtual std::vector<Configuration> matrix(const Subject& subject) const;
   // The user's settings that the reference gets too: `common_ini` in a finding.
   virtual Ini common_ini(const Subject& subject) const;
-  // What a campaign compares for its `number`th program. `variation` seeds the settings of the
-  // last, and to change it can cost the time of many runs.
-  virtual std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t variation,
+  // What a campaign compares for its `number`th program. `variation` seeds other settings than
+  // the usual ones, and a new one can cost the time of many runs.
+  virtual std::vector<Configuration> for_trial(const Subject& subject,
+                                               std::optional<std::uint64_t> variation,
                                                std::uint64_t number) const;
 
   // The nearest to a configuration of another build of this family.

@@ -49,8 +49,10 @@ Trial Guide::next_trial(const Turn& turn) {
   return {planner_.plan(turn.seed), variation_for(turn), blocks_.wanted()};
 }
 
-// Settings last for a spell of programs. Some spells go to those that have lately paid.
-std::uint64_t Guide::variation_for(const Turn& turn) {
+// Every other program has varied settings, which last for a spell of programs. Some spells go to
+// those that have lately paid.
+std::optional<std::uint64_t> Guide::variation_for(const Turn& turn) {
+  if (turn.number % 2 == 0) return std::nullopt;
   const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
   if (!variation_ || variation_->first < spell) {
     support::Random random(support::derive_seed(turn.stream, spell));
@@ -61,24 +63,19 @@ std::uint64_t Guide::variation_for(const Turn& turn) {
   return variation_->second;
 }
 
-// The varied settings are those of the last run, and get credit for what no other run reached.
-void Guide::credit_variation(const Trial& trial, const harness::Judgement& judgement) {
-  const auto& runs = judgement.runs;
-  const auto is_its_own = [&](harness::Block block) {
-    return !blocks_.coverage().reached[block] && (!aim_.is_set() || aim_.has(block)) &&
-           std::none_of(runs.begin(), runs.end() - 1, [&](const harness::Run& run) {
-             return std::ranges::binary_search(run.outcome.blocks, block);
-           });
+void Guide::credit_variation(std::uint64_t variation, const harness::Blocks& reached) {
+  const auto is_new = [&](harness::Block block) {
+    return !blocks_.coverage().reached[block] && (!aim_.is_set() || aim_.has(block));
   };
-  if (std::ranges::none_of(runs.back().outcome.blocks, is_its_own)) return;
-  paying_variations_.push_back(trial.variation);
+  if (std::ranges::none_of(reached, is_new)) return;
+  paying_variations_.push_back(variation);
   if (paying_variations_.size() > tuning::kVariationsRemembered) paying_variations_.pop_front();
 }
 
 void Guide::learn(const Trial& trial, const Candidate& candidate,
                   const harness::Judgement& judgement, const Observed& observed,
                   support::Seconds now) {
-  if (steers_) credit_variation(trial, judgement);
+  if (steers_ && trial.variation) credit_variation(*trial.variation, observed.blocks);
   const std::size_t new_features = coverage_.add(observed);
   const auto [anywhere, in_aim] = blocks_.count(observed.blocks);
   if (new_features + anywhere.first_reached > 0) last_feature_ = now.count();

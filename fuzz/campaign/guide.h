@@ -18,7 +18,7 @@ namespace offtrace::fuzz {
 
 struct Trial {
   Plan plan;
-  std::uint64_t variation = 0;                    // see TargetProfile::for_trial()
+  std::optional<std::uint64_t> variation;         // see TargetProfile::for_trial()
   std::shared_ptr<const harness::Blocks> blocks;  // to watch
 };
 
@@ -38,8 +38,8 @@ class Guide {
   void save() const;
 
  private:
-  std::uint64_t variation_for(const Turn& turn);
-  void credit_variation(const Trial& trial, const harness::Judgement& judgement);
+  std::optional<std::uint64_t> variation_for(const Turn& turn);
+  void credit_variation(std::uint64_t variation, const harness::Blocks& reached);
   void keep(const Candidate& candidate, const Observed& observed, bool has_new_block);
 
   const CampaignFolder& folder_;

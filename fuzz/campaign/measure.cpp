@@ -1,5 +1,7 @@
 #include "fuzz/campaign/measure.h"
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "fuzz/campaign/block_watch.h"
@@ -8,6 +10,11 @@
 #include "support/parallel.h"
 
 namespace offtrace::fuzz {
+namespace {
+
+constexpr std::size_t kProgramsPerVariation = 50;
+
+}  // namespace
 
 BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::Subject> programs,
                              const harness::Limits& limits, unsigned jobs) {
@@ -20,7 +27,12 @@ BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::S
   std::vector<std::unique_ptr<harness::Target>> clones(jobs);
   for (auto& clone : clones) clone = target.clone();
   support::for_each_index(programs.size(), jobs, [&](std::size_t index, unsigned job) {
-    for (const harness::Configuration& configuration : target.profile().matrix(programs[index])) {
+    std::vector<harness::Configuration> rows = target.profile().matrix(programs[index]);
+    // A campaign varies the settings too, and some blocks need that.
+    std::ranges::move(
+        target.profile().for_trial(programs[index], index / kProgramsPerVariation, index),
+        std::back_inserter(rows));
+    for (const harness::Configuration& configuration : rows) {
       const auto wanted = watch.lock()->wanted();
       // The first shows the start-up too, which a fork server has behind it.
       const harness::Outcome outcome = clones[job]->run(programs[index], configuration,

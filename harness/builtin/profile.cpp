@@ -58,7 +58,8 @@ std::vector<Configuration> Profile::matrix(const Subject& subject) const {
 }
 
 // A generated program carries settings of its own, and the JIT runs the optimizer as well.
-std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t /*variation*/,
+std::vector<Configuration> Profile::for_trial(const Subject& subject,
+                                              std::optional<std::uint64_t> /*variation*/,
                                               std::uint64_t /*number*/) const {
   return {{Mode::Tracing, with_users({}, subject)}};
 }

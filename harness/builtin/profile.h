@@ -18,7 +18,8 @@ class Profile final : public TargetProfile {
   explicit Profile(const Options& options);
 
   std::vector<Configuration> matrix(const Subject& subject) const override;
-  std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t variation,
+  std::vector<Configuration> for_trial(const Subject& subject,
+                                       std::optional<std::uint64_t> variation,
                                        std::uint64_t number) const override;
   std::vector<std::pair<std::string, std::uint64_t>> counters(
       const Outcome& outcome) const override;

@@ -9,6 +9,7 @@
 #include "harness/commands.h"
 #include "harness/php/feedback.h"
 #include "harness/php/knobs.h"
+#include "support/random.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -39,17 +40,15 @@ Ini Profile::common_ini(const Subject& subject) const {
   return settings_.common(subject);
 }
 
-// Two runs besides the reference: a wider matrix finds less than more programs do.
-std::vector<Configuration> Profile::for_trial(const Subject& subject, std::uint64_t variation,
+// One run besides the reference: a second finds less than that time finds in other programs.
+std::vector<Configuration> Profile::for_trial(const Subject& subject,
+                                              std::optional<std::uint64_t> variation,
                                               std::uint64_t number) const {
-  Configuration varied = settings_.vary(subject, variation);
+  if (variation) return {settings_.vary(subject, *variation)};
   std::vector<Configuration> usual = settings_.usual(subject);
-  // At least one of the two has to trace, for the feedback. Both run the optimizer as well.
-  std::erase_if(usual, [&](const Configuration& each) {
-    return each.mode == Mode::Optimizer ||
-           (each.mode != Mode::Tracing && varied.mode != Mode::Tracing);
-  });
-  return {usual[number % usual.size()], std::move(varied)};
+  // The JITs run the optimizer as well.
+  std::erase_if(usual, [](const Configuration& each) { return each.mode == Mode::Optimizer; });
+  return {usual[support::scramble(number) % usual.size()]};
 }
 
 // php-src's form asks for all of `php -v`, which names opcache once that is loaded.

@@ -15,7 +15,8 @@ class Profile final : public TargetProfile {
 
   std::vector<Configuration> matrix(const Subject& subject) const override;
   Ini common_ini(const Subject& subject) const override;
-  std::vector<Configuration> for_trial(const Subject& subject, std::uint64_t variation,
+  std::vector<Configuration> for_trial(const Subject& subject,
+                                       std::optional<std::uint64_t> variation,
                                        std::uint64_t number) const override;
   std::string version_text() const override;
   Configuration adopt(const Subject& subject, const Configuration& foreign) const override;

@@ -162,7 +162,8 @@ Configuration Settings::vary(const Subject& subject, std::uint64_t seed) const {
   support::Random random(seed);
   std::string digits = random.one_of({"1", "1", "0"});  // AVX
   digits += random.one_of({"2", "2", "2", "1", "0"});   // register allocation
-  const std::string trigger = random.one_of({"5", "5", "5", "5", "5", "5", "0", "1", "3"});
+  std::string trigger = random.one_of({"5", "5", "5", "5", "5", "5", "0", "1", "3"});
+  if (trigger == "1" && preloads(users_for(subject))) trigger = "0";  // PHP would refuse
   digits += trigger;
   digits += random.one_of({"4", "4", "4", "5", "5", "3", "2", "1"});  // level
   Ini ini = {{"opcache.jit", jit_setting(digits)}};

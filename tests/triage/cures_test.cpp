@@ -24,7 +24,8 @@ Cures cures_of(
     const std::function<void()>& on_survey = [] {}) {
   PretendCompiler target({bug});
   Specimen specimen(target, {letters}, harness::Oracle(target, {}).judge({letters}));
-  return find_cures(target, specimen, Survey(target, kOrdinary, cache, 1, on_survey), [] {});
+  return find_cures(target, specimen, Survey(target, kOrdinary, /*hash=*/0, cache, 1, on_survey),
+                    [] {});
 }
 
 TEST(Cures, AreTheEdgesThatTheBugNeedsTheLastFirst) {
