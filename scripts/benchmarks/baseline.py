@@ -17,9 +17,9 @@ def start_on_core(bench: Bench, core: int, log: Path, *command: object) -> subpr
                                 stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.DEVNULL)
 
 
-def report_campaign(bench: Bench, label: str, php: str, totals: Any) -> None:
+def report_campaign(bench: Bench, label: str, totals: Any) -> None:
     bench.report(label, f"{totals['programs']} programs, {totals['hits']} hits")
-    report_findings(bench, label, php, totals["findings"])
+    report_findings(bench, label, totals["findings"])
 
 
 def run(bench: Bench) -> None:
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
     if len(cores) < 2:
         raise Skip("it needs two cores")
     seconds = 60 if bench.quick else 600
-    campaign = ("fuzz", "--php", php, "--seed", 2, "--out", "ours", "--json")
+    campaign = ("fuzz", "--php", php, "--seed", 105, "--out", "ours", "--json")
     our_log, their_log = bench.scratch / "ours.json", bench.scratch / "theirs.txt"
     with (start_on_core(bench, cores[0], our_log, BUILD / "offtrace", *campaign,
                         "--time", f"{seconds}s", "--jobs", 1),
@@ -36,13 +36,13 @@ def run(bench: Bench) -> None:
                         "--seconds", seconds)):
         pass  # leaving waits for both
 
-    report_campaign(bench, "offtrace", php, json.loads(our_log.read_text()))
+    report_campaign(bench, "offtrace", json.loads(our_log.read_text()))
     bench.report("baseline", their_log.read_text().strip())
     sorting = bench.offtrace("triage", "their-hits", "--php", php, "--out", "theirs", "--json")
     bench.report("baseline: further CPU seconds for triage", sorting.cpu_seconds)
-    report_findings(bench, "baseline", php, sorting.json()["findings"])
+    report_findings(bench, "baseline", sorting.json()["findings"])
 
     # offtrace reduces and sorts its hits within its own time, so it is owed what triage took.
     resumed = bench.offtrace(*campaign, "--time", f"{int(sorting.cpu_seconds / 2)}s", "--jobs", 2)
     bench.report("offtrace, resumed: further CPU seconds", resumed.cpu_seconds)
-    report_campaign(bench, "offtrace, resumed", php, resumed.json())
+    report_campaign(bench, "offtrace, resumed", resumed.json())

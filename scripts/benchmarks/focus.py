@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import Bench
+from hunting import BACK_END
 
 LEAST_BLOCKS = 30
 
@@ -10,7 +11,7 @@ LEAST_BLOCKS = 30
 def campaign(bench: Bench, out: str, *focus: str) -> dict[str, tuple[int, int]]:
     """For each function, the blocks that it reached and all that there are."""
     bench.offtrace("fuzz", "--php", bench.php(), *focus, "--time", "10s" if bench.quick else "1m",
-                   "--seed", 301, "--jobs", 1, "--reduce", "off", "--out", out)
+                   "--seed", 311, "--jobs", 1, "--reduce", "off", "--out", out)
     functions = bench.offtrace("coverage", out, "--json").json()["functions"]
     return {each["name"]: (each["reached"], each["blocks"]) for each in functions}
 
@@ -18,7 +19,7 @@ def campaign(bench: Bench, out: str, *focus: str) -> dict[str, tuple[int, int]]:
 def run(bench: Bench) -> None:
     plain = campaign(bench, "plain")
     shares = sorted((reached / blocks, name) for name, (reached, blocks) in plain.items()
-                    if reached > 0 and blocks >= LEAST_BLOCKS)
+                    if reached > 0 and blocks >= LEAST_BLOCKS and not name.startswith(BACK_END))
     darkest = [name for _, name in shares[:10]]
     with ThreadPoolExecutor(2) as pool:
         aimed = pool.map(lambda name: campaign(bench, name, "--focus", name), darkest)

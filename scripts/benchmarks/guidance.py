@@ -8,7 +8,7 @@ from typing import Any
 
 from harness import Bench
 
-SEEDS = range(201, 206)
+SEEDS = range(211, 216)
 
 
 def compare(bench: Bench, label: str, measures: tuple[str, ...], *options: object) -> None:

@@ -1,25 +1,40 @@
 """What the benchmarks that hunt in a real PHP share."""
 
+import json
 from pathlib import Path
 from typing import Any
 
-from harness import Bench
-from plain_php import reproduces
+from harness import ANY_STATUS, Bench
+
+# Instruction selection and emission, much of which is for other users of the IR library.
+BACK_END = ("ir_emit", "ir_match")
 
 
-def report_findings(bench: Bench, label: str, php: str, findings: list[Any]) -> None:
+def plain_php_repeats(bench: Bench, finding: Any) -> bool:
+    """Whether the command in its report does otherwise than the same with nothing compiled."""
+    folder = (bench.scratch / finding["repro"]).parent
+    command = json.loads((folder / "finding.json").read_text())["command"]
+    # Only opcache can preload.
+    off = ("-d opcache.jit=disable -d opcache.optimization_level=0" if "opcache.preload" in command
+           else "-d opcache.enable_cli=0")
+    wrong, right = (bench.run("env", "-C", folder, "timeout", "-sKILL", 3, "sh", "-c", each,
+                              statuses=ANY_STATUS)
+                    for each in (command, command.replace(" repro.php", f" {off} repro.php")))
+    return (right.status, right.output, right.errors) != (wrong.status, wrong.output, wrong.errors)
+
+
+def report_findings(bench: Bench, label: str, findings: list[Any]) -> None:
     """Counting causes takes a reader, so this gives what a program can say about them."""
     crashes = sum(each["kind"] == "crash" for each in findings)
-    repeated = sum(reproduces(bench, php, each["repro"], each["ini"]) for each in findings)
+    missed = [each["id"] for each in findings if not plain_php_repeats(bench, each)]
     bench.report(f"{label}: findings", len(findings))
     bench.report(f"{label}: of which crashes", crashes)
-    bench.report(f"{label}: that plain php repeats", repeated, "all")
+    bench.report(f"{label}: that plain php does not repeat", " ".join(missed) or "none", "none")
 
 
 def report_blocks(bench: Bench, label: str, *source: object) -> None:
-    """Instruction selection and emission are left out: much of them is for other users of IR."""
     functions = [each for each in bench.offtrace("coverage", *source, "--json").json()["functions"]
-                 if not each["name"].startswith(("ir_emit", "ir_match"))]
+                 if not each["name"].startswith(BACK_END)]
     reached, blocks = (sum(each[count] for each in functions) for count in ("reached", "blocks"))
     bench.report(f"{label}: blocks", f"{reached} of {blocks}, {reached / blocks:.1%}", "82%")
 

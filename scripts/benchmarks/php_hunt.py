@@ -57,7 +57,7 @@ def hunt(bench: Bench, php: str, minutes: int) -> list[Any]:
                             "--seed", 101, "--out", "hunt", "--json").json()
     for name in ("programs", "hits", "explained", "reduced", "waiting"):
         bench.report(f"{label}: {name}", totals[name])
-    report_findings(bench, label, php, totals["findings"])
+    report_findings(bench, label, totals["findings"])
     report_blocks(bench, f"{label}, the corpus", "hunt", "--php", php)
     return list(totals["findings"])
 

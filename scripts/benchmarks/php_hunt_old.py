@@ -11,7 +11,7 @@ def hunt(bench: Bench, version: str, php: str) -> None:
                             "--jobs", 2, "--seed", 104, "--out", version, "--json").json()
     for name in ("programs", "hits"):
         bench.report(f"{version}: {name}", totals[name])
-    report_findings(bench, version, php, totals["findings"])
+    report_findings(bench, version, totals["findings"])
 
 
 def run(bench: Bench) -> None:
