@@ -11,6 +11,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # PHP rounds after every float operation, so the compiler must not fuse them.
 add_compile_options(-ffp-contract=off)
+# Processors differ in this, and programs must not.
+add_compile_options(-fsigned-char)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlapping copies in `"text" + std::string` (GCC bug 105329).
   add_compile_options(-Wno-restrict)

@@ -18,6 +18,7 @@ inline constexpr int kObjectClass = offsetof(runtime::Object, cls);
 inline constexpr int kObjectSlots = sizeof(runtime::Object);
 #pragma GCC diagnostic pop
 
+inline constexpr int kFirstCountedType = static_cast<int>(runtime::Type::String);
 inline constexpr int kValueSizeLog2 = 4;
 inline constexpr int kValueSize = 1 << kValueSizeLog2;
 static_assert(sizeof(runtime::Value) == kValueSize);

@@ -23,13 +23,15 @@ struct Location {
 struct RegisterFile {
   std::span<const std::uint16_t> general;  // those that it may hand out
   std::span<const std::uint16_t> floats;
-  std::uint32_t preserved_general;  // a bit for each that a call leaves alone; no float register is
+  std::uint32_t preserved_general;  // a bit for each that a call leaves alone
+  std::uint32_t preserved_floats;
   std::span<const std::string_view> general_names;
   std::string_view float_prefix;
 
   bool survives_calls(Location location) const {
-    return location.kind == Location::Kind::General ? (preserved_general >> location.index & 1) != 0
-                                                    : location.kind != Location::Kind::Float;
+    const bool is_float = location.kind == Location::Kind::Float;
+    return !location.is_register() ||
+           ((is_float ? preserved_floats : preserved_general) >> location.index & 1) != 0;
   }
 };
 

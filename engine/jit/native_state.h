@@ -10,7 +10,7 @@
 
 namespace offtrace::jit {
 
-inline constexpr std::size_t kRegistersPerClass = 16;
+inline constexpr std::size_t kRegistersPerClass = 32;
 inline constexpr std::size_t kMaxSpillSlots = 256;
 
 // A place where root traces start: a loop header, the entry of a function, or a return.

@@ -24,7 +24,7 @@ namespace offtrace::jit {
   X(ranges, 1, 0, 1, "Remove overflow and bounds checks that ranges rule out")                     \
   X(peel, 1, 0, 1, "Peel the first iteration of a loop, which hoists what is invariant")           \
   X(fuel, -1, -1, 1000000000, "Rewrites that the passes above may make in all; -1 is no limit")    \
-  X(registers, 16, 3, 16, "The most registers of each class that the allocator may hand out")      \
+  X(registers, 32, 3, 32, "The most registers of each class that the allocator may hand out")      \
   X(shuffle_registers, 0, 0, 65535, "If not 0, seeds a random choice among the free registers")    \
   X(lockstep, 0, 0, 1, "Look for the first wrong exit even if the checkers are off")               \
   X(force_exit, 0, 0, 65535, "If not 0, every Nth guard that runs takes its exit regardless")

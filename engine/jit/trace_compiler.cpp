@@ -35,13 +35,13 @@ std::string heading(std::uint16_t number, const TraceStart& start) {
 
 }  // namespace
 
-void generate_code(Compilation& compilation, x64::Backend& backend, CompiledTrace& trace) {
+void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace) {
   if (trace.ir.code.size() > UINT16_MAX) throw Abort{"the trace is too long"};
   std::vector<Location> inherited;
   if (trace.parent != nullptr) {
     for (const Exit::Entry& entry : trace.parent->entries) inherited.push_back(entry.location);
   }
-  const RegisterFile& registers = x64::register_file();
+  const RegisterFile& registers = register_file();
   const Dumps& dumps = compilation.dumps;
   trace.allocation = allocate(compilation, trace.ir, registers, inherited);
   if (dumps.ir) dumps.write(dump_ir(trace, registers));
@@ -78,7 +78,7 @@ Exit& TraceCompiler::exit(ExitId id) {
   return *exit;
 }
 
-x64::Backend& TraceCompiler::backend() {
+Backend& TraceCompiler::backend() {
   if (!backend_) backend_.emplace();
   return *backend_;
 }

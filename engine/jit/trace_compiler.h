@@ -3,13 +3,13 @@
 
 #include <deque>
 
+#include "engine/jit/backend/backend.h"
 #include "engine/jit/translator.h"
-#include "engine/jit/x64/backend.h"
 
 namespace offtrace::jit {
 
 // Allocates registers for the trace's IR, checks the result, and emits it. Throws Abort.
-void generate_code(Compilation& compilation, x64::Backend& backend, CompiledTrace& trace);
+void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace);
 
 class TraceCompiler {
  public:
@@ -21,11 +21,11 @@ class TraceCompiler {
   std::size_t trace_count() const { return traces_.size(); }
   Exit& exit(ExitId id);
   // Made on first use, since many programs never get hot.
-  x64::Backend& backend();
+  Backend& backend();
 
  private:
   Compilation& compilation_;
-  std::optional<x64::Backend> backend_;
+  std::optional<Backend> backend_;
   std::deque<CompiledTrace> traces_;
 };
 

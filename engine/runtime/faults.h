@@ -115,10 +115,9 @@ namespace offtrace::runtime {
     "`x % 8`, and likewise for larger powers of two, becomes `x & 7` without a proof that `x` "    \
     "is not negative.")                                                                            \
   X(WideConstant, "wide-constant", false,                                                          \
-    "`|` takes a constant from 2^31 to 2^32 - 1 as an immediate, which the processor sign- "       \
-    "extends.")                                                                                    \
+    "`|` takes a constant from 2^31 to 2^32 - 1 for one of 32 bits, and extends its sign.")        \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
-    "A branch on the equality of two floats ignores the parity flag, so NAN equals any other.")    \
+    "A branch on the equality of two floats overlooks an unordered result, so NAN equals any.")    \
   X(LeakedArgument, "leaked-argument", true,                                                       \
     "An inlined builtin does not release a string that was passed to it.")
 // clang-format on

@@ -33,7 +33,8 @@ class TraceChain {
       : choices_(bytes) {
     compilation_.faults = faults;
     compilation_.checkers = checkers;
-    compilation_.settings.registers = 3 + static_cast<int>(choices_.below(14));
+    compilation_.settings.registers =
+        3 + static_cast<int>(choices_.below(jit::register_file().floats.size()));
     if (choices_.one_in(3))
       compilation_.settings.shuffle_registers = 1 + static_cast<int>(choices_.below(256));
     function_.code.resize(1);
@@ -56,8 +57,7 @@ class TraceChain {
     std::string text;
     for (const jit::CompiledTrace& trace : traces_) {
       if (trace.allocation.intervals.empty()) break;
-      text +=
-          fmt::format("== trace {}\n{}", trace.number, dump_ir(trace, jit::x64::register_file()));
+      text += fmt::format("== trace {}\n{}", trace.number, dump_ir(trace, jit::register_file()));
     }
     return text;
   }
@@ -114,7 +114,7 @@ class TraceChain {
   bytecode::Function function_;
   Frame initial_;
   jit::Compilation compilation_;
-  jit::x64::Backend backend_;
+  jit::Backend backend_;
   std::deque<jit::CompiledTrace> traces_;
   std::deque<jit::Exit> exits_;
 };

@@ -52,7 +52,7 @@ void vary_registers(Bench& bench, Bisection& bisection) {
   for (const char* seed : {"1", "2", "3"})
     bisection.needs_these_registers |= is_right("shuffle_registers", seed);
   bisection.needs_many_registers = is_right("registers", "3");
-  bisection.needs_few_registers = is_right("registers", "16");
+  bisection.needs_few_registers = is_right("registers", std::to_string(jit::Settings().registers));
 }
 
 }  // namespace

@@ -115,6 +115,9 @@ constexpr const OpInfo& info_of(Op op) {
 
 // Of ints, pointers or floats. Any comparison with NAN is false, but for NotEqual.
 enum class Condition : std::uint8_t { Equal, NotEqual, Less, LessOrEqual, Below /* unsigned */ };
+constexpr bool is_equality(Condition condition) {
+  return condition == Condition::Equal || condition == Condition::NotEqual;
+}
 
 struct Ir {
   Op op = Op::Start;

@@ -11,10 +11,7 @@ void Lowering::two_operands(const Ir& instruction, x86::Inst::Id id) {
   Ref right = instruction.b;
   if (instruction.has(kCommutes) && home() == where(right)) std::swap(left, right);
   x86::Gpq result = general_result(left == right ? Ref::None : right);
-  if (compilation_.has(Fault::OverflowInPlace) && instruction.op == Op::SubtractChecked &&
-      where(left).is_register() && trace_.allocation[left].end == result_position(current_)) {
-    result = x86::gpq(where(left).index);
-  }
+  if (overflows_in_place(instruction, left)) result = x86::gpq(where(left).index);
   load(result, left);
   as_.emit(id, result, any_form(right, x86::rcx));
   if (instruction.has(kGuard)) leave_if(CondCode::kO);
@@ -102,7 +99,7 @@ void Lowering::float_arithmetic(const Ir& instruction, x86::Inst::Id id) {
 void Lowering::float_absolute(const Ir& instruction) {
   const x86::Xmm result = float_result();
   load(result, instruction.a);
-  as_.movsd(kSecondFloatScratch, float_constant(INT64_MAX));
+  as_.movsd(kSecondFloatScratch, x86::qword_ptr(float_constant(INT64_MAX)));
   as_.andpd(result, kSecondFloatScratch);
   define(result);
 }

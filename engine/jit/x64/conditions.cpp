@@ -1,6 +1,5 @@
 // Comparisons, as values and as guards.
 #include "engine/jit/x64/lowering.h"
-#include "engine/runtime/faults.h"
 
 namespace offtrace::jit::x64 {
 namespace {
@@ -15,24 +14,7 @@ x86::CondCode code_for_ints(Condition condition) {
   }
 }
 
-bool sets_flags(Op op) {
-  return op == Op::And || op == Op::Or || op == Op::Xor || op == Op::Add || op == Op::Subtract ||
-         op == Op::AddChecked || op == Op::SubtractChecked;
-}
-
-bool is_equality(Condition condition) {
-  return condition == Condition::Equal || condition == Condition::NotEqual;
-}
-
 }  // namespace
-
-bool Lowering::flags_describe(Ref value) const {
-  if (compilation_.has(Fault::StaleFlags) && ir_[current_].op == Op::Branch &&
-      is_equality(ir_[current_].condition) && sets_flags(ir_[value].op) && ir_[value].was_shared) {
-    return true;
-  }
-  return flags_before_ == value;
-}
 
 // Both give the code for "the condition holds".
 x86::CondCode Lowering::compare_ints(const Ir& test) {
@@ -86,9 +68,7 @@ void Lowering::guard(const Ir& test) {
   const bool of_floats = ir_[test.a].type == Type::Float;
   const CondCode holds = of_floats ? compare_floats(test) : compare_ints(test);
   const CondCode fails = test.expected ? x86::negateCond(holds) : holds;
-  const bool needs_parity =
-      of_floats && is_equality(test.condition) &&
-      !(test.op == Op::Branch && test.a != test.b && compilation_.has(Fault::UnorderedEqual));
+  const bool needs_parity = of_floats && is_equality(test.condition) && !ignores_unordered(test);
   if (!needs_parity) return leave_if(fails);
   if (fails == CondCode::kNE) {
     leave_if(CondCode::kP);

@@ -1,7 +1,5 @@
 #include "engine/jit/x64/conventions.h"
 
-#include "engine/jit/x64/backend.h"
-
 namespace offtrace::jit::x64 {
 namespace {
 
@@ -12,9 +10,9 @@ constexpr std::array<std::uint16_t, 10> kGeneral = {Gp::kIdSi,  Gp::kIdBx,  Gp::
                                                     Gp::kIdR8,  Gp::kIdR12, Gp::kIdR9, Gp::kIdR13,
                                                     Gp::kIdR10, Gp::kIdR11};
 constexpr std::array<std::uint16_t, 14> kFloats = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13};
-constexpr std::array<std::string_view, kRegistersPerClass> kNames = {
-    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
-    "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
+constexpr std::array<std::string_view, 16> kNames = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp",
+                                                     "rsi", "rdi", "r8",  "r9",  "r10", "r11",
+                                                     "r12", "r13", "r14", "r15"};
 constexpr RegisterFile kRegisters = {
     .general = kGeneral,
     .floats = kFloats,
@@ -25,12 +23,6 @@ constexpr RegisterFile kRegisters = {
 // Seven, so that with the return address they leave the stack aligned for a call.
 constexpr std::array kPushed = {x86::rbx, x86::rbp, x86::r12, x86::r13,
                                 x86::r14, x86::r15, x86::rcx};
-
-template <typename Visit>
-void for_each_register(Visit visit) {
-  for (const std::uint16_t index : kGeneral) visit(Location{Location::Kind::General, index});
-  for (const std::uint16_t index : kFloats) visit(Location{Location::Kind::Float, index});
-}
 
 }  // namespace
 
@@ -54,29 +46,30 @@ void restore_register(x86::Assembler& as, Location reg) {
   }
 }
 
-Thunks emit_thunks(x86::Assembler& as, const std::uint8_t* start) {
+Thunks emit_thunks(asmjit::CodeHolder& code) {
+  x86::Assembler as(&code);
   Thunks thunks{};
-  thunks.enter = start + as.offset();
+  thunks.enter = next_address(as);
   for (const x86::Gpq& reg : kPushed) as.push(reg);
   as.mov(kState, x86::rdi);
   as.mov(kFrame, x86::rsi);
   as.jmp(x86::rdx);
 
   const asmjit::Label leave = as.newLabel();
-  thunks.exit = start + as.offset();
-  for_each_register([&](Location reg) { save_register(as, reg); });
+  thunks.exit = next_address(as);
+  for_each_register(kRegisters, [&](Location reg) { save_register(as, reg); });
   as.bind(leave);
   as.mov(in_state(offsetof(NativeState, frame)), kFrame);
   for (auto reg = kPushed.rbegin(); reg != kPushed.rend(); ++reg) as.pop(*reg);
   as.ret();
 
-  thunks.leave_for_anchor = start + as.offset();
+  thunks.leave_for_anchor = next_address(as);
   as.mov(in_state(offsetof(NativeState, link)), x86::rax);
   as.xor_(x86::eax, x86::eax);
   as.jmp(leave);
 
-  thunks.call_quietly = start + as.offset();
-  for_each_register([&](Location reg) {
+  thunks.call_quietly = next_address(as);
+  for_each_register(kRegisters, [&](Location reg) {
     if (!kRegisters.survives_calls(reg)) save_register(as, reg);
   });
   as.mov(x86::edi, x86::ecx);
@@ -84,7 +77,7 @@ Thunks emit_thunks(x86::Assembler& as, const std::uint8_t* start) {
   as.push(x86::rax);  // aligns the stack
   as.call(x86::rax);
   as.pop(x86::rax);
-  for_each_register([&](Location reg) {
+  for_each_register(kRegisters, [&](Location reg) {
     if (!kRegisters.survives_calls(reg)) restore_register(as, reg);
   });
   as.ret();

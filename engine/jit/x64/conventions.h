@@ -1,4 +1,4 @@
-// How generated code uses the registers, and the few routines that all traces share.
+// How generated code uses the registers of x86-64.
 //
 // Traces have no native frame of their own: spill slots are in the NativeState. A jump is therefore
 // all that it takes to go from one trace to another.
@@ -8,7 +8,7 @@
 
 #include <cstddef>
 
-#include "engine/jit/location.h"
+#include "engine/jit/backend/trace_lowering.h"
 #include "engine/jit/native_state.h"
 
 namespace offtrace::jit::x64 {
@@ -25,25 +25,16 @@ inline x86::Mem in_state(std::size_t offset) {
   return x86::qword_ptr(kState, static_cast<std::int32_t>(offset));
 }
 
-// A spill slot, or where a register waits during a call and after an exit.
 inline x86::Mem memory_of(Location location) {
-  std::size_t first = offsetof(NativeState, spills);
-  if (location.kind == Location::Kind::General) first = offsetof(NativeState, general);
-  if (location.kind == Location::Kind::Float) first = offsetof(NativeState, floats);
-  return in_state(first + location.index * sizeof(std::uint64_t));
+  return in_state(offset_of(location));
 }
 
+const RegisterFile& register_file();
 void save_register(x86::Assembler& as, Location reg);
 void restore_register(x86::Assembler& as, Location reg);
 
-struct Thunks {
-  const void* enter;             // from C++: (state, frame, code), giving an ExitId
-  const void* exit;              // saves the registers, and gives the ExitId in eax
-  const void* leave_for_anchor;  // the anchor is in rax
-  const void* call_quietly;      // calls rax(ecx, rdx), and keeps every value in its register
-};
-
-// `start` is where the assembler's code will be.
-Thunks emit_thunks(x86::Assembler& as, const std::uint8_t* start);
+// `exit` takes the ExitId in eax, and `leave_for_anchor` the anchor in rax. `call_quietly` calls
+// rax(ecx, rdx).
+Thunks emit_thunks(asmjit::CodeHolder& code);
 
 }  // namespace offtrace::jit::x64

@@ -1,58 +1,13 @@
-// The order of a trace's code, and the ways out of it.
+// Which instructions each operation takes, and the ways out of a trace.
 #include "engine/jit/x64/lowering.h"
 
-#include "engine/jit/dump.h"
 #include "engine/jit/layout.h"
 
 namespace offtrace::jit::x64 {
-namespace {
-
-namespace Inst = x86::Inst;
-
-// Whether the guard's exit is right even when its check would have passed.
-bool can_always_leave(const Ir& instruction) {
-  return instruction.has(kGuard) && instruction.has(kShared);
-}
-
-}  // namespace
-
-void Lowering::run() {
-  ir_.for_each([&](Ref ref, const Ir& instruction) {
-    if (instruction.is_constant()) return;
-    if (as_.hasLogger()) as_.commentf("; %s", describe(ir_, ref).c_str());
-    current_ = ref;
-    flags_before_ = std::exchange(flags_after_, Ref::None);
-    if (compilation_.settings.force_exit != 0 && can_always_leave(instruction))
-      force_exit_sometimes();
-    lower(instruction);
-  });
-
-  for (const std::function<void()>& emit : rare_paths_) emit();
-  for (const Stub& stub : stubs_) {
-    as_.bind(stub.label);
-    const ExitId id{static_cast<std::uint16_t>(stub.guard), trace_.number};
-    as_.mov(x86::eax, std::bit_cast<std::uint32_t>(id));
-    as_.jmp(thunks_.exit);
-  }
-  if (!float_constants_.empty()) as_.align(asmjit::AlignMode::kData, sizeof(double));
-  for (const FloatConstant& constant : float_constants_) {
-    as_.bind(constant.label);
-    as_.embedInt64(constant.bits);
-  }
-}
 
 void Lowering::lower(const Ir& instruction) {
+  namespace Inst = x86::Inst;
   switch (instruction.op) {
-    case Op::Start: return move_all(trace_.allocation.at_start);
-    case Op::Constant: return;
-    case Op::Inherited:
-    case Op::Phi: return define(home());
-    case Op::Loop:
-      move_all(trace_.allocation.at_loop);
-      as_.align(asmjit::AlignMode::kCode, 16);
-      as_.bind(loop_ = as_.newLabel());
-      return;
-
     case Op::Add:
     case Op::AddChecked: return two_operands(instruction, Inst::kIdAdd);
     case Op::Subtract:
@@ -103,12 +58,16 @@ void Lowering::lower(const Ir& instruction) {
       as_.lea(x86::rax, x86::ptr(kFrame, instruction.immediate * layout::kValueSize));
       as_.cmp(x86::rax, in_state(offsetof(NativeState, stack_limit)));
       return leave_if(CondCode::kA);
-    case Op::LoopBack:
-      move_all(trace_.allocation.at_loop_back);
-      as_.jmp(loop_);
-      return;
     case Op::Link: return link(instruction);
-    case Op::Exit: return leave();
+
+    // TraceLowering has these.
+    case Op::Start:
+    case Op::Constant:
+    case Op::Inherited:
+    case Op::Loop:
+    case Op::Phi:
+    case Op::LoopBack:
+    case Op::Exit: return;
   }
 }
 
@@ -123,23 +82,22 @@ void Lowering::link(const Ir& instruction) {
   as_.jmp(x86::qword_ptr(x86::rax, offsetof(Anchor, code)));
 }
 
-asmjit::Label Lowering::exit_stub() {
-  if (stubs_.empty() || stubs_.back().guard != current_)
-    stubs_.push_back({current_, as_.newLabel()});
-  return stubs_.back().label;
-}
-
 // Both take the long form, which has room for the distance to a side trace.
 void Lowering::leave() {
   const asmjit::Label stub = exit_stub();
   as_.long_().jmp(stub);
-  trace_.jumps.push_back({current_, start_ + as_.offset()});
+  note_jump();
 }
 
 void Lowering::leave_if(CondCode condition) {
   const asmjit::Label stub = exit_stub();
   as_.long_().j(condition, stub);
-  trace_.jumps.push_back({current_, start_ + as_.offset()});
+  note_jump();
+}
+
+void Lowering::hand_back(ExitId id) {
+  as_.mov(x86::eax, std::bit_cast<std::uint32_t>(id));
+  as_.jmp(thunks_.exit);
 }
 
 void Lowering::force_exit_sometimes() {
@@ -150,19 +108,10 @@ void Lowering::force_exit_sometimes() {
   as_.mov(countdown, compilation_.settings.force_exit);
   leave();
   as_.bind(stay);
-  flags_before_ = Ref::None;
 }
 
 void Lowering::rarely(CondCode condition, std::function<void()> emit) {
-  const asmjit::Label away = as_.newLabel();
-  const asmjit::Label back = as_.newLabel();
-  as_.j(condition, away);
-  as_.bind(back);
-  rare_paths_.emplace_back([this, away, back, emit = std::move(emit)] {
-    as_.bind(away);
-    emit();
-    as_.jmp(back);
-  });
+  TraceLowering::rarely([&](asmjit::Label away) { as_.j(condition, away); }, std::move(emit));
 }
 
 }  // namespace offtrace::jit::x64

@@ -1,19 +1,13 @@
 // Loads and stores, reference counts, and calls of C++.
 #include "engine/jit/helpers.h"
 #include "engine/jit/layout.h"
-#include "engine/jit/x64/backend.h"
 #include "engine/jit/x64/lowering.h"
 #include "engine/runtime/faults.h"
 #include "support/sanitizers.h"
 
 namespace offtrace::jit::x64 {
-namespace {
 
 using runtime::Value;
-
-constexpr auto kFirstCountedType = static_cast<int>(Type::String);
-
-}  // namespace
 
 // `size` bytes at `offset` in the instruction's cell. Uses rdx for a base that has no register.
 x86::Mem Lowering::cell(const Ir& instruction, std::uint32_t size, int offset) {
@@ -35,7 +29,7 @@ void Lowering::check_access(Ref base, std::int64_t offset, std::uint32_t size) {
 void Lowering::check_type(const Ir& instruction) {
   const bool is_exact = instruction.op == Op::CheckType;
   as_.cmp(cell(instruction, 1, Value::kTypeOffset),
-          is_exact ? static_cast<int>(instruction.type) : kFirstCountedType);
+          is_exact ? static_cast<int>(instruction.type) : layout::kFirstCountedType);
   leave_if(is_exact ? CondCode::kNE : CondCode::kAE);
 }
 
@@ -103,7 +97,7 @@ void Lowering::release(const Ir& instruction) {
 void Lowering::release_cell(const Ir& instruction) {
   const x86::Mem payload = cell(instruction, 8);
   const x86::Mem tag = cell(instruction, 1, Value::kTypeOffset);
-  as_.cmp(tag, kFirstCountedType);
+  as_.cmp(tag, layout::kFirstCountedType);
   rarely(CondCode::kAE, [this, payload, tag] {
     const asmjit::Label is_held = as_.newLabel();
     as_.movzx(x86::ecx, tag);

@@ -1,8 +1,5 @@
 // Fetching operands, placing results, and moves. Nothing here changes the flags.
-#include <algorithm>
-
 #include "engine/jit/x64/lowering.h"
-#include "engine/runtime/faults.h"
 
 namespace offtrace::jit::x64 {
 namespace {
@@ -31,11 +28,8 @@ asmjit::Operand Lowering::register_or_memory(Ref operand, x86::Gpq scratch) {
 }
 
 asmjit::Operand Lowering::any_form(Ref operand, x86::Gpq scratch) {
-  const std::int64_t bits = ir_[operand].immediate;
-  const bool seems_small = compilation_.has(Fault::WideConstant) && ir_[current_].op == Op::Or &&
-                           ir_[operand].is_constant() && asmjit::Support::isUInt32(bits);
-  if (is_small_constant(operand) || seems_small)
-    return asmjit::Imm(static_cast<std::int32_t>(bits));
+  if (ir_[operand].is_constant() && asmjit::Support::isInt32(bits_of(operand)))
+    return asmjit::Imm(bits_of(operand));
   return register_or_memory(operand, scratch);
 }
 
@@ -48,15 +42,8 @@ x86::Xmm Lowering::in_register(Ref operand, x86::Xmm scratch) {
 asmjit::Operand Lowering::float_operand(Ref operand) {
   const Location location = where(operand);
   if (location.is_register()) return x86::xmm(location.index);
-  return location.is_spill() ? memory_of(location) : float_constant(ir_[operand].immediate);
-}
-
-x86::Mem Lowering::float_constant(std::int64_t bits) {
-  auto found = std::find_if(float_constants_.begin(), float_constants_.end(),
-                            [&](const FloatConstant& constant) { return constant.bits == bits; });
-  if (found == float_constants_.end())
-    found = float_constants_.insert(found, {bits, as_.newLabel()});
-  return x86::qword_ptr(found->label);
+  return location.is_spill() ? memory_of(location)
+                             : x86::qword_ptr(float_constant(ir_[operand].immediate));
 }
 
 void Lowering::load(x86::Gpq to, Ref operand) {
@@ -80,12 +67,6 @@ void Lowering::define(const x86::Reg& computed) {
   define(location_of(computed));
 }
 
-void Lowering::define(Location computed) {
-  const Interval& interval = trace_.allocation[current_];
-  if (interval.reg.is_register()) move({interval.reg, computed});
-  if (interval.spill.is_spill()) move({interval.spill, computed});
-}
-
 void Lowering::move(const Move& move) {
   const Location to = move.to;
   const Location from = move.from;
@@ -102,7 +83,7 @@ void Lowering::move(const Move& move) {
     if (from.kind == Kind::General) as_.movq(reg, x86::gpq(from.index));
     if (from.kind == Kind::Float) as_.movaps(reg, x86::xmm(from.index));
     if (!from.is_register())
-      as_.movsd(reg, from.is_spill() ? memory_of(from) : float_constant(bits));
+      as_.movsd(reg, from.is_spill() ? memory_of(from) : x86::qword_ptr(float_constant(bits)));
   } else if (from.kind == Kind::General) {
     as_.mov(memory_of(to), x86::gpq(from.index));
   } else if (from.kind == Kind::Float) {
@@ -113,9 +94,8 @@ void Lowering::move(const Move& move) {
   }
 }
 
-void Lowering::move_all(const ParallelMove& moves) {
-  const x86::Gpq spare = compilation_.has(Fault::SwapThroughScratch) ? x86::rcx : x86::rax;
-  for (const Move& each : sequence(compilation_, moves, location_of(spare))) move(each);
+std::pair<Location, Location> Lowering::registers_for_moves() const {
+  return {location_of(x86::rax), location_of(x86::rcx)};
 }
 
 }  // namespace offtrace::jit::x64

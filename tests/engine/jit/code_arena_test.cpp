@@ -1,5 +1,5 @@
 // The rights of the pages that hold generated code.
-#include "engine/jit/code_arena.h"
+#include "engine/jit/backend/code_arena.h"
 
 #include <gtest/gtest.h>
 

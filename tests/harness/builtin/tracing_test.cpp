@@ -54,7 +54,7 @@ const std::string kDotProduct = R"(
 TEST(Tracing, KeepsNumbersAndPackedArraysOutOfHelpersAndMemory) {
   const Traced run = trace(kDotProduct);
   EXPECT_EQ(run.trace_entries, 1U);
-  EXPECT_THAT(run.loop(), ContainsRegex("xmm[0-9]+ +float +v[0-9]+ = Phi"));
+  EXPECT_THAT(run.loop(), ContainsRegex("(xmm|d)[0-9]+ +float +v[0-9]+ = Phi"));
   EXPECT_THAT(run.loop(), Not(ContainsRegex("Call|Query|Store")));
 }
 
@@ -130,9 +130,10 @@ TEST(Tracing, StressSettingsChangeTheCodeAndNotTheAnswer) {
 
 TEST(Tracing, DumpsEachStage) {
   const Traced run = trace(kDotProduct, {}, {"bytecode", "intervals", "asm", "exits"});
-  for (const char* part : {"LoopHeader", "live intervals", "mulsd", "left by trace 1, exit"}) {
+  for (const char* part : {"LoopHeader", "live intervals", "left by trace 1, exit"}) {
     EXPECT_THAT(run.dump, HasSubstr(part));
   }
+  EXPECT_THAT(run.dump, ContainsRegex("mulsd xmm|fmul d"));
 }
 
 TEST(Tracing, AnEndlessLoopInMachineCodeMeetsTheStepLimit) {

@@ -1,29 +1,30 @@
-#include "engine/jit/x64/backend.h"
+#include "engine/jit/backend/backend.h"
 
 #include <fmt/core.h>
 
-#include "engine/jit/code_arena.h"
-#include "engine/jit/x64/lowering.h"
+#include <bit>
 
-namespace offtrace::jit::x64 {
+#include "engine/jit/backend/processor.h"
+
+namespace offtrace::jit {
 namespace {
 
-// An assembler for code that will be at `start`. That is known, so nothing needs relocating.
+// Code that will be at `start`.
 class Assembly final : asmjit::ErrorHandler {
  public:
   Assembly(const std::uint8_t* start, asmjit::Logger* logger) {
-    code_.init(asmjit::Environment::host(), reinterpret_cast<std::uintptr_t>(start));
-    code_.setErrorHandler(this);
-    code_.setLogger(logger);
-    code_.attach(&as);
+    code.init(asmjit::Environment(this_processor().architecture),
+              reinterpret_cast<std::uintptr_t>(start));
+    code.setErrorHandler(this);
+    code.setLogger(logger);
   }
 
-  std::span<const std::uint8_t> bytes() {
+  std::span<const std::uint8_t> bytes() const {
     if (!error_.empty()) runtime::fail_check(fmt::format("assembler: {}", error_));
-    return {as.bufferData(), as.offset()};
+    return {code.textSection()->data(), code.textSection()->bufferSize()};
   }
 
-  x86::Assembler as;
+  asmjit::CodeHolder code;
 
  private:
   void handleError(asmjit::Error /*error*/, const char* message,
@@ -31,11 +32,14 @@ class Assembly final : asmjit::ErrorHandler {
     if (error_.empty()) error_ = message;
   }
 
-  asmjit::CodeHolder code_;
   std::string error_;
 };
 
 }  // namespace
+
+const RegisterFile& register_file() {
+  return this_processor().registers;
+}
 
 struct Backend::Parts {
   CodeArena arena;
@@ -44,7 +48,7 @@ struct Backend::Parts {
 
 Backend::Backend() : parts_(std::make_unique<Parts>()) {
   Assembly assembly(parts_->arena.next(), nullptr);
-  parts_->thunks = emit_thunks(assembly.as, parts_->arena.next());
+  parts_->thunks = this_processor().emit_thunks(assembly.code);
   parts_->arena.append(assembly.bytes());
 }
 
@@ -55,17 +59,14 @@ void Backend::emit(Compilation& compilation, CompiledTrace& trace, std::string* 
   asmjit::StringLogger logger;
   logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 4);
   Assembly assembly(arena.next(), listing != nullptr ? &logger : nullptr);
-  Lowering(compilation, assembly.as, parts_->thunks, arena.next(), trace).run();
+  this_processor().lower({compilation, trace, assembly.code, parts_->thunks});
   const std::uint8_t* code = arena.append(assembly.bytes());
   trace.code = code;
   if (listing != nullptr) *listing += logger.data();
 
   if (trace.parent != nullptr) {
     for (const CompiledTrace::Jump& jump : trace.parent->trace->jumps) {
-      if (jump.guard != trace.parent->guard) continue;
-      const auto distance =
-          std::bit_cast<std::array<std::uint8_t, 4>>(static_cast<std::int32_t>(code - jump.end));
-      arena.overwrite(jump.end - distance.size(), distance);
+      if (jump.guard == trace.parent->guard) this_processor().redirect(arena, jump.end, code);
     }
   }
   arena.make_executable();
@@ -86,4 +87,4 @@ Backend::run(NativeState& state, runtime::Value* frame, const void* code) {
   return std::bit_cast<ExitId>(enter(&state, frame, code));
 }
 
-}  // namespace offtrace::jit::x64
+}  // namespace offtrace::jit

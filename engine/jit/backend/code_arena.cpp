@@ -1,6 +1,7 @@
-#include "engine/jit/code_arena.h"
+#include "engine/jit/backend/code_arena.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -11,8 +12,11 @@ namespace offtrace::jit {
 namespace {
 
 constexpr std::size_t kCapacity = 16 << 20;  // well within the reach of a relative jump
-constexpr std::size_t kPageSize = 4096;
 constexpr std::size_t kAlignment = 32;
+
+std::size_t page_size() {
+  return getpagesize();
+}
 
 constexpr std::size_t round_up(std::size_t size, std::size_t unit) {
   return (size + unit - 1) / unit * unit;
@@ -48,15 +52,17 @@ const std::uint8_t* CodeArena::append(std::span<const std::uint8_t> code) {
 void CodeArena::overwrite(const std::uint8_t* place, std::span<const std::uint8_t> bytes) {
   const std::size_t offset = place - memory_;
   if (offset < executable_) {
-    const std::size_t page = offset / kPageSize * kPageSize;
+    const std::size_t page = offset / page_size() * page_size();
     protect(memory_ + page, executable_ - page, PROT_READ | PROT_WRITE);
     executable_ = page;
   }
-  std::copy(bytes.begin(), bytes.end(), memory_ + offset);
+  std::uint8_t* end = std::copy(bytes.begin(), bytes.end(), memory_ + offset);
+  // Not every processor notices that code has changed, and mprotect() does not tell it.
+  __builtin___clear_cache(reinterpret_cast<char*>(memory_ + offset), reinterpret_cast<char*>(end));
 }
 
 void CodeArena::make_executable() {
-  const std::size_t end = round_up(used_, kPageSize);
+  const std::size_t end = round_up(used_, page_size());
   if (executable_ == end) return;
   protect(memory_ + executable_, end - executable_, PROT_READ | PROT_EXEC);
   executable_ = end;

@@ -1,4 +1,4 @@
-// The x86-64 back end: everything that the rest of the JIT needs from a processor.
+// This processor's back end, with the memory for its code.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 #include "engine/jit/compiled_trace.h"
 #include "engine/jit/native_state.h"
 
-namespace offtrace::jit::x64 {
+namespace offtrace::jit {
 
 const RegisterFile& register_file();
 
@@ -29,4 +29,4 @@ class Backend {
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace offtrace::jit::x64
+}  // namespace offtrace::jit
