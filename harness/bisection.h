@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,8 @@ struct Bisection {
   // Names of targets.
   std::vector<std::string> affected_versions;
   std::vector<std::string> unaffected_versions;
+  // For each processor on which the same version was tried, whether it goes wrong there.
+  std::map<std::string, bool> processors;
 };
 
 enum class Result : std::uint8_t {

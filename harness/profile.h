@@ -56,7 +56,8 @@ struct TargetInfo {
   // Of a target that is a binary of its own.
   std::string version;  // "8.5.9"
   std::string path;
-  std::string build;  // "NTS, debug, sanitizer, shared opcache", for example
+  std::string processor;  // as `uname -m` has it
+  std::string build;      // "NTS, debug, sanitizer, shared opcache", for example
   std::vector<std::string> wrapper;
   Environment environment;  // that a reproduction needs
 

@@ -71,6 +71,10 @@ class Target {
   // Null if the branches of its compiler are out of reach.
   virtual Instrumentation* instrumentation() { return nullptr; }
 
+  // Of an emulated target: the same for this machine's processor, if that is there. Clones share
+  // it.
+  virtual const Target* native_twin() { return nullptr; }
+
   // Gives a user's subject these extensions, and those that it has under the user's own command.
   // Returns the name of one that is missing.
   virtual std::optional<std::string> furnish(Subject& /*subject*/,

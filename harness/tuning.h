@@ -41,6 +41,13 @@ inline constexpr Seconds kTimeToCompileApplication{20};
 inline constexpr std::uint64_t kStepFactor = 4;
 inline constexpr std::uint64_t kSpareSteps = 100'000;
 
+// What any run may take besides, under emulation
+
+// qemu translates each piece of php when a process first comes to it.
+inline constexpr Seconds kTimeToTranslate{0.5};
+// It translates a whole page again for each breakpoint that is taken out.
+inline constexpr Seconds kTimeToEmulateBreakpoints{30};
+
 // What each reading adds to a pinned clock. It is short enough that a program seldom thinks itself
 // slow, and long enough that one which waits for the clock in a loop gets there.
 inline constexpr std::chrono::nanoseconds kClockTick{10'000};

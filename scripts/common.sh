@@ -41,6 +41,39 @@ this again. With conda instead: conda create -p $folder -c conda-forge $1=$2"
   printf '%s\n' "$folder/bin/$1"
 )
 
+# download_debian SUITE ARCHITECTURE PACKAGES: puts these, which commas part, and all that they need
+# into the folder $downloads. It runs none of their scripts, and works on any distribution.
+download_debian() {
+  make_scratch
+  PATH=$PATH:/usr/sbin fakeroot debootstrap --download-only --variant=minbase --arch="$2" \
+    --include="$3" "$1" "$scratch" >"$scratch.log" 2>&1 ||
+    fail "could not download $3 of Debian $1 for $2: see $scratch.log"
+  rm "$scratch.log"
+  downloads=$scratch/var/cache/apt/archives
+}
+
+# Unpacks Debian 12's builds of our libraries for arm64 into the cache folder, unless they are there
+# already, and prints that. Its file `depends` names the packages that a build needs to run.
+arm64_libraries() (
+  local folder=$cache/libraries-arm64 package name
+  local wanted=(libasmjit libcli11 libfmt libgmock libgtest libmd libmimalloc libpcre2 librapidcheck
+    libseccomp libzycore libzydis nlohmann-json3)
+  mkdir -p "$cache"
+  exec 9>"$folder.lock"
+  flock 9
+  if [[ ! -f $folder/depends ]]; then
+    say "Installing the libraries for arm64 into $folder"
+    download_debian bookworm arm64 "$(printf '%s-dev\n' "${wanted[@]}" | paste -sd,)"
+    rm -rf "$folder"
+    for name in "${wanted[@]}"; do
+      for package in "$downloads/$name"*.deb; do dpkg-deb --extract "$package" "$folder"; done
+    done
+    echo 'libc6 (>= 2.36), libstdc++6 (>= 12), libfmt9, libmd0, libmimalloc2.0, libpcre2-8-0,' \
+      'libseccomp2, libzydis4.0' >"$folder/depends"
+  fi
+  printf '%s\n' "$folder"
+)
+
 # find_php VARIABLE VERSION: exports the path of that PHP, unless the user has given one.
 find_php() {
   local path
@@ -87,10 +120,14 @@ compile() {
 
 # build PRESET [TARGET...]: a unity build, unless the folder was configured otherwise by hand.
 build() {
-  local folder=$root/build/$1 unity=ON
+  local folder=$root/build/$1 unity=ON libraries=
   if grep -qs '^CMAKE_UNITY_BUILD:.*=OFF' "$folder/CMakeCache.txt"; then unity=OFF; fi
+  if [[ $1 == arm64 ]]; then
+    "$root/scripts/setup" arm64
+    libraries=$(arm64_libraries)
+  fi
   if [[ ! -f $folder/build.ninja || -n ${OFFTRACE_WERROR:-} ]]; then
-    configure "$1" -DCMAKE_UNITY_BUILD=$unity
+    configure "$1" -DCMAKE_UNITY_BUILD=$unity ${libraries:+-DOFFTRACE_LIBRARIES="$libraries"}
   fi
   compile "$folder" "${@:2}"
 }

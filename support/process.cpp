@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +25,8 @@
 namespace offtrace::support {
 namespace {
 
+// See cmake/Emulation.cmake.
+constexpr const char* kEmulatorVariable = "OFFTRACE_EMULATOR";
 constexpr std::size_t kErrorsKept = 4U << 20;  // at each end
 constexpr Seconds kLongestPoll{0.05};
 constexpr Seconds kBatchingTime{0.02};
@@ -200,9 +203,28 @@ std::filesystem::path find_in_path(const std::string& name) {
 }
 
 std::string own_command() {
+  if (const char* emulator = std::getenv(kEmulatorVariable))
+    return std::filesystem::path(emulator).replace_filename("run");
   std::error_code missing;
   const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", missing);
   return equivalent(find_in_path(self.filename()), self, missing) ? self.filename() : self;
+}
+
+Command start_self(std::vector<std::string> arguments) {
+  const char* emulator = std::getenv(kEmulatorVariable);
+  if (emulator == nullptr) {
+    arguments.insert(arguments.begin(), "/proc/self/exe");
+  } else {
+    arguments.insert(arguments.begin(),
+                     {emulator, std::filesystem::read_symlink("/proc/self/exe")});
+  }
+  return {.arguments = std::move(arguments)};
+}
+
+std::string this_processor() {
+  utsname system{};
+  uname(&system);
+  return system.machine;
 }
 
 std::string signal_name(int signal) {

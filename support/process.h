@@ -66,6 +66,11 @@ void raise_descriptor_limit();
 std::filesystem::path find_in_path(const std::string& name);
 // What to type for this very program: its name if PATH leads to it, or else its path.
 std::string own_command();
+// Another process of this program. A build for another processor, which the kernel cannot start,
+// names its emulator in OFFTRACE_EMULATOR.
+Command start_self(std::vector<std::string> arguments);
+// As `uname -m` has it.
+std::string this_processor();
 
 // "SIGSEGV", for example.
 std::string signal_name(int signal);

@@ -142,9 +142,8 @@ class BuiltinTarget final : public Target {
 
   std::unique_ptr<support::Child> start_worker() {
     runs_ = 0;
-    return std::make_unique<support::Child>(
-        support::Command{.arguments = {"/proc/self/exe", std::string(kWorkerArgument)}},
-        /*with_channel=*/true);
+    return std::make_unique<support::Child>(support::start_self({std::string(kWorkerArgument)}),
+                                            /*with_channel=*/true);
   }
 
   static Outcome death_of(support::ProcessResult process, const Limits& limits) {

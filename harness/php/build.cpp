@@ -21,7 +21,7 @@ using support::contains;
 constexpr std::string_view kQuestions = R"(<?php
 echo "\nsapi=", PHP_SAPI, "\nversion=", PHP_VERSION, "\nversion_id=", PHP_VERSION_ID, "\n";
 echo "threads=", PHP_ZTS ? "ZTS" : "NTS", "\ndebug=", PHP_DEBUG ? "debug" : "no debug", "\n";
-echo "binary=", PHP_BINARY, "\n";
+echo "binary=", PHP_BINARY, "\nprocessor=", php_uname("m"), "\n";
 // A package manager that moves PHP may pad the path with zeros.
 echo "extensions=", strtok(ini_get("extension_dir"), "\0"), "\n";
 echo "built_in=", strtolower(implode(",", get_loaded_extensions())), "\n";
@@ -104,7 +104,7 @@ void prepare_for_checkers(Build& build, bool has_sanitizer) {
   const std::vector<std::string>& wrapper = build.info.wrapper;
   const bool under_valgrind = std::any_of(
       wrapper.begin(), wrapper.end(), [](const auto& word) { return contains(word, "valgrind"); });
-  build.launch.limit_address_space = !has_sanitizer && wrapper.empty();
+  build.launch.limit_address_space = !has_sanitizer && wrapper.empty() && !build.launch.is_emulated;
   if (!has_sanitizer && !under_valgrind) return;
   // Checkers see only what comes from malloc. Tracking keeps memory_limit in force.
   build.info.environment = {{"USE_ZEND_ALLOC", "0"}, {"USE_TRACKED_ALLOC", "1"}};
@@ -159,6 +159,14 @@ Build identify(const Options& options) {
     return outcome;
   };
   Outcome first = ask_first();
+  build.info.processor = answers_in(first)["processor"];
+  if (!build.info.processor.empty() && build.info.processor != support::this_processor()) {
+    for (LaunchOptions* each : {&build.launch, &inquisitive}) {
+      each->is_emulated = true;
+      each->preload_library = find_preload_library(build.info.processor);
+    }
+    first = ask_first();
+  }
   // Given a script, php-fpm prints its usage.
   if (contains(first.output, "--fpm-config")) build.launch.sapi = Sapi::Fpm;
   if (contains(first.output, "\nsapi=cgi-fcgi\n")) build.launch.sapi = Sapi::Cgi;
@@ -212,6 +220,8 @@ Build identify(const Options& options) {
 
   info.is_web_server = build.launch.sapi != Sapi::Cli;
   info.name = "PHP " + info.version + (info.is_web_server ? " (" + answers["sapi"] + ")" : "");
+  if (build.launch.is_emulated) info.name += " on " + info.processor;
+  build.code_file = build.launch.is_emulated ? fs::path(answers["binary"]) : binary;
   // `binary` may be a script that starts the real one.
   info.build_id =
       support::build_id_of(std::vector<fs::path>{binary, answers["binary"], build.extension_file});
@@ -225,6 +235,8 @@ Build identify(const Options& options) {
   const std::string& configured = answers["configure"];
   info.facts = {{"php", info.path, "path", info.path},
                 {"version", info.version},
+                {"processor", info.processor, "processor",
+                 info.processor + (build.launch.is_emulated ? ", emulated" : "")},
                 {"build", info.build, "build", info.build},
                 {"configure_options", configured, "configured",
                  configured.empty() ? "(not recorded)" : configured}};

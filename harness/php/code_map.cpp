@@ -24,14 +24,6 @@ bool is_vm_handler(const ElfFile::Function* function) {
          (function->name.starts_with("execute_ex") || support::contains(function->name, "_SPEC"));
 }
 
-Patches breakpoints_at(std::vector<Address> places) {
-  std::ranges::sort(places);
-  places.erase(std::unique(places.begin(), places.end()), places.end());
-  Patches patches;
-  for (const Address place : places) add_breakpoint(place, patches);
-  return patches;
-}
-
 }  // namespace
 
 CodeMap::CodeMap(const std::filesystem::path& binary, const std::filesystem::path& extension) {
@@ -41,7 +33,9 @@ CodeMap::CodeMap(const std::filesystem::path& binary, const std::filesystem::pat
   std::vector<Address> places;
   for (const Branch& branch : branches_)
     places.insert(places.end(), {branch.address, branch.next, branch.target});
-  breakpoints_ = breakpoints_at(std::move(places));
+  std::ranges::sort(places);
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  for (const Address place : places) breakpoints_.push_back({place, processor_->breakpoint});
 }
 
 const Branch* CodeMap::branch_at(Address address) const {
@@ -51,12 +45,14 @@ const Branch* CodeMap::branch_at(Address address) const {
 
 void CodeMap::add_module(const std::filesystem::path& path, Address base) {
   ElfFile elf = ElfFile::read(path);
+  processor_ = elf.processor;
   const std::string text = std::exchange(elf.text, {});  // only the symbols are kept
   if (elf.text_address + text.size() >= kInExtension)
     throw support::Error(path.string() + " has its code at too high an address");
   id_ = fmt::format("{:016x}", support::stable_hash(text, support::stable_hash(id_)));
 
-  for (const Branch& branch : find_branches(text, base + static_cast<Address>(elf.text_address))) {
+  for (const Branch& branch :
+       processor_->find_branches(text, base + static_cast<Address>(elf.text_address))) {
     if (!is_vm_handler(elf.function_at(branch.address - base))) branches_.push_back(branch);
   }
   modules_.push_back({path.filename(), std::move(elf)});
@@ -69,9 +65,10 @@ void CodeMap::add_blocks(const Module& module, std::string_view text, Address ba
     const Address first = base + static_cast<Address>(start);
     const bool overlaps = !block_breakpoints_.empty() && first <= block_breakpoints_.back().address;
     if (start - elf.text_address >= text.size() || overlaps) continue;
-    const std::vector<Address> blocks =
-        find_blocks(text.substr(start - elf.text_address, elf.functions.at(start).size), first);
-    for (const Address block : blocks) add_breakpoint(block, block_breakpoints_);
+    const std::vector<Address> blocks = processor_->find_blocks(
+        text.substr(start - elf.text_address, elf.functions.at(start).size), first);
+    for (const Address block : blocks)
+      block_breakpoints_.push_back({block, processor_->breakpoint});
     const std::string name = elf.name_at(start);
     pieces_.push_back({name.empty() ? fmt::format("{}+{:#x}", module.name, start) : name,
                        static_cast<std::uint32_t>(blocks.size())});
@@ -111,7 +108,8 @@ Patches CodeMap::blocking(std::span<const Edge> edges) const {
   Patches patches;
   for (const auto& [address, jumps] : blocks_jump) {
     const Branch* branch = branch_at(address);
-    if (branch != nullptr) (jumps ? make_never_jump : make_always_jump)(*branch, patches);
+    if (branch != nullptr)
+      (jumps ? processor_->make_never_jump : processor_->make_always_jump)(*branch, patches);
   }
   return patches;
 }

@@ -9,7 +9,7 @@
 
 #include "harness/instrumentation.h"
 #include "harness/php/elf_file.h"
-#include "harness/php/processor.h"
+#include "harness/php/processors/processor.h"
 
 namespace offtrace::harness::php {
 
@@ -49,6 +49,7 @@ class CodeMap {
   void add_module(const std::filesystem::path& path, protocol::Address base);
   void add_blocks(const Module& module, std::string_view text, protocol::Address base);
 
+  const Processor* processor_ = nullptr;
   std::string id_;
   std::vector<Module> modules_;
   std::vector<Branch> branches_;  // by address

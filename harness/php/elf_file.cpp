@@ -8,7 +8,6 @@
 #include <fstream>
 #include <vector>
 
-#include "harness/php/processor.h"
 #include "support/error.h"
 
 namespace offtrace::harness::php {
@@ -40,7 +39,8 @@ class Reader {
   }
 
   [[noreturn]] void refuse() const {
-    throw support::Error(path_.string() + " is not an ELF file with code for this processor");
+    throw support::Error(path_.string() +
+                         " is not an ELF file with code for a processor that offtrace knows");
   }
 
  private:
@@ -57,12 +57,13 @@ class Sections : public Reader {
  public:
   explicit Sections(const std::filesystem::path& path) : Reader(path) {
     const Elf64_Ehdr header = table<Elf64_Ehdr>(0, 1).front();
-    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_machine != elf_machine())
-      refuse();
+    processor_ = find_processor(header.e_machine);
+    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || processor_ == nullptr) refuse();
     all_ = table<Elf64_Shdr>(header.e_shoff, header.e_shnum);
     names_ = contents_at(header.e_shstrndx);
   }
 
+  const Processor* processor() const { return processor_; }
   std::uint64_t address_of(std::string_view name) const { return find(name).sh_addr; }
   // Empty if there is no such section.
   std::string contents(std::string_view name) {
@@ -119,6 +120,7 @@ class Sections : public Reader {
     return bytes(all_[index].sh_offset, all_[index].sh_size);
   }
 
+  const Processor* processor_;
   std::vector<Elf64_Shdr> all_;
   std::string names_;
 };
@@ -141,7 +143,8 @@ std::string ElfFile::name_at(std::uint64_t address) const {
 ElfFile ElfFile::read(const std::filesystem::path& path,
                       const std::filesystem::path& debug_folder) {
   Sections own(path);
-  ElfFile elf = {.text_address = own.address_of(".text"),
+  ElfFile elf = {.processor = own.processor(),
+                 .text_address = own.address_of(".text"),
                  .text = own.contents(".text"),
                  .constants = own.contents(".rodata")};
   if (elf.text.empty()) own.refuse();

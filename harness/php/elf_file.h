@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "harness/php/processors/processor.h"
+
 namespace offtrace::harness::php {
 
 struct ElfFile {
@@ -15,6 +17,7 @@ struct ElfFile {
     std::string file;  // of the source, which is known of a static function only
   };
 
+  const Processor* processor = nullptr;
   std::uint64_t text_address = 0;
   std::string text;
   std::string constants;  // its string literals among them

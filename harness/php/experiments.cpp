@@ -159,17 +159,21 @@ class Experiments {
                             "the first version"}});
   }
 
+  // The setting also silences the optimizer's own warnings, which are bugs. So this asks about a
+  // run in which opcache only caches.
   void compile_time_warnings() {
     if (subject_.requests == 1 && !may_use(kIncluders)) return;
     Ini ini = settings_.for_run(subject_, differing_.configuration);
-    if (std::exchange(ini[kRecordWarnings], "1") == "1" ||
-        !same_behaviour(reference_, run(subject_, ini)))
+    ini[kLevel] = "0";
+    ini[kJit] = "disable";
+    Outcome cached = run(subject_, ini);
+    ini[kRecordWarnings] = "1";
+    if (same_behaviour(reference_, cached) || !same_behaviour(reference_, run(subject_, ini)))
       return;
-    variants_.push_back(
-        {{Reason::InspectsEngine,
-          fmt::format("a file warns as it is compiled, which opcache does only once; to compare "
-                      "the rest, add -d {}=1",
-                      kRecordWarnings)}});
+    add({Reason::InspectsEngine,
+         fmt::format("a file warns as it is compiled, which opcache does only once; add -d {}=1",
+                     kRecordWarnings)},
+        std::move(cached));
   }
 
   void handle_numbers() {

@@ -57,7 +57,6 @@ struct Patch {
   std::uint16_t reached = 0;  // 1 for the first breakpoint that was, and so on
 };
 inline constexpr std::size_t kMostPatches = 4096;  // in a Brief
-inline constexpr std::uint8_t kBreakpoint = 0xCC;
 
 using PathText = std::array<char, 4096>;
 

@@ -20,7 +20,7 @@ constexpr support::Seconds kShortLimit{1};
 }  // namespace
 
 std::unique_ptr<ForkServer> ForkServer::start(support::Command command, std::unique_ptr<Cell> cell,
-                                              support::Seconds patience) {
+                                              const LaunchOptions& options) {
   const fs::path binary = command.arguments.front();
   command.environment[protocol::kServeVariable] = "1";
   command.environment["LD_BIND_NOW"] = "1";  // or every child would look up the same symbols
@@ -29,13 +29,14 @@ std::unique_ptr<ForkServer> ForkServer::start(support::Command command, std::uni
   auto server = std::make_unique<ForkServer>(command, std::move(cell));
   support::Child& process = server->process_;
   pid_t php = 0;
-  if (!process.await(server->start_up_, {.timeout = patience}, process.id()) ||
+  if (!process.await(server->start_up_, {.timeout = options.start_up_patience}, process.id()) ||
       !process.channel().read_exactly(&php, sizeof php)) {
     return nullptr;
   }
   // A program that only starts php would be left out of every run but the first.
   std::error_code ignored;
-  if (!fs::equivalent(fmt::format("/proc/{}/exe", php), binary, ignored)) return nullptr;
+  if (!options.is_emulated && !fs::equivalent(fmt::format("/proc/{}/exe", php), binary, ignored))
+    return nullptr;
   // What a preloaded script wrote or started would last from run to run.
   if (server->cell_ && server->cell_->end_run().has_touched_files) return nullptr;
   return server;

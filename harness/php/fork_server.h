@@ -8,6 +8,7 @@
 
 #include "harness/php/containment/cell.h"
 #include "harness/php/fork_protocol.h"
+#include "harness/php/invocation.h"
 #include "support/process.h"
 
 namespace offtrace::harness::php {
@@ -16,7 +17,7 @@ class ForkServer {
  public:
   // The command loads the library. Returns null if php does not reach the fork.
   static std::unique_ptr<ForkServer> start(support::Command command, std::unique_ptr<Cell> cell,
-                                           support::Seconds patience);
+                                           const LaunchOptions& options);
   ForkServer(const support::Command& command, std::unique_ptr<Cell> cell)
       : cell_(std::move(cell)), process_(command, /*with_channel=*/true) {}
 

@@ -19,6 +19,7 @@ constexpr std::uint64_t kFileSize = 64U << 20;
 constexpr std::uint64_t kFactorForCommand = 16;
 // In a server's command line, for the name of each script to come.
 constexpr std::size_t kRoomForName = 1024;
+constexpr const char* kForEmulated = "QEMU_SET_ENV";
 
 void fill(std::span<char> field, std::string_view text) {
   if (text.size() >= field.size())
@@ -34,12 +35,19 @@ void prepend(Environment& environment, const char* variable, const std::string& 
       present != nullptr && *present != '\0' ? fmt::format("{}:{}", entry, present) : entry;
 }
 
-void load_library(Environment& environment, const std::filesystem::path& library,
+void load_library(Environment& environment, const LaunchOptions& options,
                   const ControlFolder& control) {
+  const std::filesystem::path& library = options.preload_library.value();
+  // qemu passes these on to php, and does not heed them itself.
+  const auto add = [&](const char* variable, const std::string& entry) {
+    if (!options.is_emulated) return prepend(environment, variable, entry);
+    std::string& list = environment[kForEmulated];
+    list += fmt::format("{}{}={}", list.empty() ? "" : ",", variable, entry);
+  };
   // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
   const bool has_space = library.native().find(' ') != std::string::npos;
-  if (has_space) prepend(environment, "LD_LIBRARY_PATH", library.parent_path());
-  prepend(environment, "LD_PRELOAD", has_space ? library.filename() : library);
+  if (has_space) add("LD_LIBRARY_PATH", library.parent_path());
+  add("LD_PRELOAD", has_space ? library.filename() : library);
   environment[protocol::kControlVariable] = control.path();
   environment["TMPDIR"] = control.path() / protocol::kToolFolder;
 }
@@ -47,7 +55,7 @@ void load_library(Environment& environment, const std::filesystem::path& library
 // The program is not to see the variables that only start php, nor to pass them on.
 std::string changes_for_program(const Environment& wanted, const Environment& started_with) {
   std::string changes;
-  for (const char* name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW", "TMPDIR",
+  for (const char* name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW", "TMPDIR", kForEmulated,
                            protocol::kControlVariable, protocol::kServeVariable}) {
     const auto given = started_with.find(name);
     const char* value = given != started_with.end() ? given->second.c_str() : std::getenv(name);
@@ -110,7 +118,7 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
   fill(brief.name, name);
   fill(brief.path, path);
   fill(brief.environment, changes_for_program(own, command.environment));
-  load_library(command.environment, *options.preload_library, control);
+  load_library(command.environment, options, control);
   return command;
 }
 

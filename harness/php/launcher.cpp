@@ -89,6 +89,10 @@ Outcome Launcher::launch(Launch launch) {
   support::ProcessLimits limits{.timeout = options.limits.timeout,
                                 .max_output = options.limits.max_output,
                                 .test_signal = options.test_signal};
+  if (options_.is_emulated)
+    limits.timeout += launch.watches_branches || !options.blocks.empty()
+                          ? tuning::kTimeToEmulateBreakpoints
+                          : tuning::kTimeToTranslate;
   std::string streamed;
   std::size_t made = 0;  // by this attempt, which prints again what earlier ones did
   std::size_t shown = 0;
@@ -199,8 +203,7 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   if (is_reused) {
     busy.splice(busy.begin(), servers_, found);
   } else {
-    auto started =
-        ForkServer::start(command, make_cell(/*has_server=*/true), options_.start_up_patience);
+    auto started = ForkServer::start(command, make_cell(/*has_server=*/true), options_);
     if (!started) {
       control_.note_litter();
       return std::nullopt;

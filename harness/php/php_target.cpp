@@ -61,6 +61,8 @@ struct Lazy {
   Backtraces backtraces;
   std::once_flag has_extensions;
   std::vector<std::string> usual_extensions;
+  std::once_flag has_twin;
+  std::unique_ptr<Target> twin;
 };
 
 bool only_declares(const syntax::Node& node) {
@@ -156,12 +158,23 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!build_.launch.forks) return nullptr;
     std::call_once(lazy_->has_map, [this] {
       try {
-        lazy_->map.emplace(info().path, build_.extension_file);
+        lazy_->map.emplace(build_.code_file, build_.extension_file);
       } catch (const support::Error&) {
         lazy_->map.reset();  // triage does without, as it does without a fork server
       }
     });
     return lazy_->map ? this : nullptr;
+  }
+
+  const Target* native_twin() override {
+    std::call_once(lazy_->has_twin, [this] {
+      const std::string path = info().path + "-native";
+      if (!build_.launch.is_emulated || !std::filesystem::exists(path)) return;
+      Ini ini = build_.users;
+      ini.erase("zend_extension");
+      lazy_->twin = open({.path = path, .ini = ini, .contained = !info().has_side_effects});
+    });
+    return lazy_->twin.get();
   }
 
   std::optional<std::string> furnish(Subject& subject, std::span<const std::string> extensions,
@@ -232,7 +245,7 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!options.blocks.empty()) launcher().cover(lazy_->map.value().block_breakpoints());
     Outcome outcome = launcher().run(subject, ini, options);
     if (outcome.end == End::Crashed)
-      outcome.backtrace = lazy_->backtraces.read(launcher().report(), info().path);
+      outcome.backtrace = lazy_->backtraces.read(launcher().report(), build_.code_file);
     return outcome;
   }
 
@@ -312,6 +325,8 @@ class PhpTarget final : public Target, private Instrumentation {
   std::string try_fork_server(const Subject& probe, const Configuration& tracing,
                               const Outcome& fresh) {
     if (!find_preload_library()) return OFFTRACE_PRELOAD_LIBRARY " is not installed";
+    if (build_.launch.is_emulated && !find_preload_library(info().processor))
+      return fmt::format("offtrace was built without {}-linux-gnu-g++", info().processor);
     build_.launch.forks = build_.launch.preload_library.has_value();
     // A thread-safe php opens a copy of the script's name.
     build_.launch.renames = !info().build.starts_with("ZTS");

@@ -116,6 +116,9 @@ std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
 }
 
 std::vector<Configuration> Settings::matrix(const Subject& subject) const {
+  // As the test of an optimizer's bug does, which has to be able to pass.
+  if (subject.is_test && subject.ini.contains(kJit) && !jit_named_by(subject.ini.at(kJit)))
+    return {complete(Mode::Optimizer, {}, subject)};
   std::vector<Configuration> rows = with_own_jit(subject, usual(subject));
   const auto add = [&](Mode mode, Ini ini) {
     add_once(rows, complete(mode, std::move(ini), subject));

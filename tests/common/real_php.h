@@ -14,16 +14,23 @@ inline std::string environment_or(const char* name, const std::string& fallback)
   return value != nullptr && *value != '\0' ? value : fallback;
 }
 
+inline std::string cache_folder() {
+  return environment_or("XDG_CACHE_HOME", environment_or("HOME", "") + "/.cache") + "/offtrace";
+}
+
 // Where scripts/get-php puts PHP 8.5.9, unless OFFTRACE_PHP_85 says otherwise.
 inline std::string php_85() {
-  const std::string cache =
-      environment_or("XDG_CACHE_HOME", environment_or("HOME", "") + "/.cache");
-  return environment_or("OFFTRACE_PHP_85", cache + "/offtrace/php-8.5.9/bin/php");
+  return environment_or("OFFTRACE_PHP_85", cache_folder() + "/php-8.5.9/bin/php");
 }
 
 // Debian 12's PHP 8.2, whose opcache is a shared extension.
 inline std::string php_82() {
   return environment_or("OFFTRACE_PHP_82", "/usr/bin/php8.2");
+}
+
+// Where `scripts/get-php 8.2 --arch arm64` puts that.
+inline std::string php_arm64() {
+  return environment_or("OFFTRACE_PHP_ARM64", cache_folder() + "/php-8.2-arm64/sapi/cli/php");
 }
 
 }  // namespace offtrace::tests

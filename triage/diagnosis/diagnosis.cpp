@@ -1,5 +1,7 @@
 #include "triage/diagnosis/diagnosis.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "triage/diagnosis/evidence.h"
@@ -10,8 +12,8 @@ namespace {
 
 constexpr std::size_t kBranchesShown = 8;
 
-void try_version(const reducers::Reproducer& reproducer, harness::Target& version,
-                 harness::Bisection& bisection) {
+void try_version(const reducers::Reproducer& reproducer, const harness::TargetInfo& found_on,
+                 harness::Target& version, harness::Bisection& bisection) {
   // Each build has thresholds of its own.
   std::vector<harness::Configuration> configurations = version.profile().matrix(reproducer.subject);
   std::erase_if(configurations, [&](const harness::Configuration& each) {
@@ -26,6 +28,27 @@ void try_version(const reducers::Reproducer& reproducer, harness::Target& versio
   if (judgement.verdict == harness::Verdict::Inconclusive) return;
   (judgement.diverges() ? bisection.affected_versions : bisection.unaffected_versions)
       .push_back(version.info().name);
+  if (version.info().version == found_on.version)
+    bisection.processors[version.info().processor] |= judgement.diverges();
+}
+
+void try_versions(harness::Target& target, const reducers::Reproducer& reproducer,
+                  std::span<const harness::Target* const> given, Diagnosis& diagnosis) {
+  const harness::TargetInfo& info = target.info();
+  if (info.version.empty()) return;
+  harness::Bisection& bisection = diagnosis.bisection;
+  bisection.affected_versions = {info.name};
+  bisection.processors = {{info.processor, true}};
+  for (const harness::Target* version : given) {
+    if (version->info().path != info.path)
+      try_version(reproducer, info, *version->clone(), bisection);
+  }
+  if (const harness::Target* twin =
+          bisection.processors.size() == 1 ? target.native_twin() : nullptr)
+    try_version(reproducer, info, *twin->clone(), bisection);
+  const auto is_right = [](const auto& processor) { return !processor.second; };
+  if (std::ranges::any_of(bisection.processors, is_right))
+    diagnosis.signature.summary += fmt::format(" ({} only)", info.processor);
 }
 
 }  // namespace
@@ -52,11 +75,7 @@ void add_details(harness::Target& target, const reducers::Reproducer& reproducer
     diagnosis.bisection.branches.push_back(
         {target.instrumentation()->describe(cure.edge), harness::is_jump(cure.edge), cure.share});
   }
-  if (!target.info().version.empty()) diagnosis.bisection.affected_versions = {target.info().name};
-  for (const harness::Target* version : versions) {
-    if (version->info().path != target.info().path)
-      try_version(reproducer, *version->clone(), diagnosis.bisection);
-  }
+  try_versions(target, reproducer, versions, diagnosis);
   // Settings come before the program's own parts in a report.
   std::vector<Experiment>& experiments = diagnosis.experiments;
   const auto first_variant = std::ranges::find_if(experiments, [&](const Experiment& each) {

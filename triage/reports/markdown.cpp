@@ -1,11 +1,11 @@
 #include "triage/reports/markdown.h"
 
 #include <fmt/core.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <cctype>
 
+#include "support/process.h"
 #include "support/text.h"
 
 namespace offtrace::triage {
@@ -102,10 +102,9 @@ std::string suspects(const Bug& bug) {
 
 std::string environment(const Bug& bug) {
   const harness::TargetInfo& target = bug.target;
-  utsname system{};
-  uname(&system);
-  return fmt::format("\n### {}\n{}\n### Operating System\n\n{} {}\n", target.family.version_heading,
-                     fenced(bug.version_text), system.sysname, system.machine);
+  return fmt::format("\n### {}\n{}\n### Operating System\n\nLinux {}\n",
+                     target.family.version_heading, fenced(bug.version_text),
+                     target.processor.empty() ? support::this_processor() : target.processor);
 }
 
 std::string results_line(std::string_view topic, std::span<const std::string> wrong,

@@ -51,6 +51,7 @@ Json bisection_json(const harness::Bisection& bisection) {
   }
   json["affected_versions"] = bisection.affected_versions;
   json["unaffected_versions"] = bisection.unaffected_versions;
+  json["processors"] = bisection.processors;
   return json;
 }
 

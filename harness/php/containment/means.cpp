@@ -9,7 +9,7 @@
 namespace offtrace::harness::php {
 namespace {
 
-std::optional<std::filesystem::path> find_companion(const char* name) {
+std::optional<std::filesystem::path> find_companion(const std::string& name) {
   std::error_code ignored;
   const std::filesystem::path folder =
       std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
@@ -33,8 +33,10 @@ std::string try_cell(bool with_layer) {
 
 }  // namespace
 
-std::optional<std::filesystem::path> find_preload_library() {
-  return find_companion(OFFTRACE_PRELOAD_LIBRARY);
+std::optional<std::filesystem::path> find_preload_library(std::string_view emulated) {
+  return find_companion(emulated.empty()
+                            ? OFFTRACE_PRELOAD_LIBRARY
+                            : fmt::format("{}.{}", OFFTRACE_PRELOAD_LIBRARY, emulated));
 }
 
 const std::filesystem::path& enter_program() {

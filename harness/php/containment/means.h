@@ -15,7 +15,8 @@ enum class Containment : std::uint8_t {
 };
 
 // A file made from standalone/, in the build tree or the install.
-std::optional<std::filesystem::path> find_preload_library();
+std::optional<std::filesystem::path> find_preload_library(
+    std::string_view emulated = {});  // a processor
 // Throws support::Error if it is missing.
 const std::filesystem::path& enter_program();
 

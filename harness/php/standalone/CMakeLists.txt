@@ -1,12 +1,33 @@
 # The library is loaded into php, so it takes no sanitizer and no C++ runtime with it.
 set(CMAKE_CXX_FLAGS "")
-add_library(offtrace_preload MODULE
-  crashes.cpp mappings.cpp patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp)
+set(sources arm64.cpp crashes.cpp mappings.cpp patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp
+            x64.cpp)
+set(without_runtime -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+set(linking -static-libgcc -Wl,--as-needed -Wl,-z,now)
+add_library(offtrace_preload MODULE ${sources})
 target_include_directories(offtrace_preload PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_options(offtrace_preload PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
-target_link_options(offtrace_preload PRIVATE -static-libgcc LINKER:--as-needed LINKER:-z,now)
+target_compile_options(offtrace_preload PRIVATE ${without_runtime})
+target_link_options(offtrace_preload PRIVATE ${linking})
 target_link_libraries(offtrace_preload PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(offtrace_preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The same for a php under qemu, if there is a compiler for it. `uname -m` ends its name.
+set(OFFTRACE_EMULATED_PROCESSORS aarch64 CACHE STRING "Those of the phps that qemu may run")
+list(REMOVE_ITEM OFFTRACE_EMULATED_PROCESSORS ${CMAKE_SYSTEM_PROCESSOR})
+foreach(processor IN LISTS OFFTRACE_EMULATED_PROCESSORS)
+  find_program(COMPILER_FOR_${processor} ${processor}-linux-gnu-g++)
+  if(NOT COMPILER_FOR_${processor})
+    continue()
+  endif()
+  set(library ${PROJECT_BINARY_DIR}/libofftrace_preload.so.${processor})
+  get_directory_property(usual COMPILE_OPTIONS)
+  add_custom_command(OUTPUT ${library} DEPENDS offtrace_preload ${sources}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${COMPILER_FOR_${processor}} -std=c++20 -O2 -shared -fPIC -I${PROJECT_SOURCE_DIR} ${usual}
+            ${without_runtime} ${linking} ${sources} -o ${library})
+  add_custom_target(offtrace_preload_${processor} DEPENDS ${library})
+  add_dependencies(offtrace_php offtrace_preload_${processor})
+endforeach()
 
 # This runs before every php, so it is spared the loading of libraries too.
 add_executable(offtrace-enter enter.cpp)

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "harness/php/standalone/library.h"
+#include "harness/php/standalone/processor.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
@@ -32,6 +33,7 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
   int was_interrupted = 0;
   const _Unwind_Ptr next = _Unwind_GetIPInfo(context, &was_interrupted);
   if (was_interrupted == 0 && walk.frames == 0) return _URC_NO_REASON;  // this handler's own
+  if (was_interrupted == 0 && next == 0) return _URC_END_OF_STACK;
   const _Unwind_Ptr address = next - (was_interrupted != 0 ? 0 : 1);
   Dl_info symbol{};
   link_map* module = nullptr;
@@ -59,6 +61,8 @@ void note_place(Brief::Report& report) {
   report.crashed_at_line = ask_php<std::uint32_t>("zend_get_executed_lineno");
 }
 
+}  // namespace
+
 // What it reads may be what was damaged, so each step has to count on not returning.
 void on_crash(int signal) {
   static int first_signal = 0;
@@ -73,8 +77,6 @@ void on_crash(int signal) {
   }
   die_of(first_signal);
 }
-
-}  // namespace
 
 void die_of(int signal) {
   end_served_run(signal);
@@ -94,7 +96,7 @@ void catch_crashes() {
   sigaltstack(&other, nullptr);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) {
     // Breakpoints may be set already.
-    if (signal != SIGTRAP ||
+    if (signal != this_processor().breakpoint_signal ||
         (sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL))
       sigaction(signal, &action, nullptr);
   }

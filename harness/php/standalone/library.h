@@ -37,6 +37,8 @@ bool apply_patches(Brief& brief);
 bool set_breakpoints(Breakpoints table);
 
 void catch_crashes();
+// Notes where, and then ends the run.
+void on_crash(int signal);
 // Ends the run as this signal would.
 void die_of(int signal);
 

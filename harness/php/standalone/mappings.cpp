@@ -34,31 +34,37 @@ std::span<const Mapping> read_mappings() {
 }
 
 char* allocate_pages(std::size_t size) {
-  void* guarded = mmap(nullptr, size + 2 * kPage, PROT_NONE,
+  void* guarded = mmap(nullptr, size + 2 * page_size(), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  char* pages = static_cast<char*>(guarded) + kPage;
+  char* pages = static_cast<char*>(guarded) + page_size();
   if (guarded == MAP_FAILED || mprotect(pages, size, PROT_READ | PROT_WRITE) != 0) return nullptr;
   madvise(pages, size, MADV_NOHUGEPAGE);  // a child would copy a whole one at a time
   return pages;
 }
 
+std::uint8_t exchange_in_code(std::uint8_t* code, std::uint8_t byte) {
+  std::swap(*code, byte);
+  __builtin___clear_cache(reinterpret_cast<char*>(code), reinterpret_cast<char*>(code + 1));
+  return byte;
+}
+
 bool swap_into_code(std::span<Edit> edits) {
   const auto page_of = [](const Edit& edit) {
-    return edit.code - reinterpret_cast<std::uintptr_t>(edit.code) % kPage;
+    return edit.code - reinterpret_cast<std::uintptr_t>(edit.code) % page_size();
   };
   for (std::size_t next = 0; next < edits.size();) {
     std::uint8_t* page = page_of(edits[next]);
-    if (mprotect(page, kPage, PROT_READ | PROT_WRITE) != 0) return false;
+    if (mprotect(page, page_size(), PROT_READ | PROT_WRITE) != 0) return false;
     for (; next < edits.size() && page_of(edits[next]) == page; ++next)
-      std::swap(*edits[next].code, edits[next].byte);
-    mprotect(page, kPage, PROT_READ | PROT_EXEC);
+      edits[next].byte = exchange_in_code(edits[next].code, edits[next].byte);
+    mprotect(page, page_size(), PROT_READ | PROT_EXEC);
   }
   return true;
 }
 
 void copy_unless_zeros(char* to, const char* page) {
-  static constexpr std::array<char, kPage> kZeros{};
-  if (std::memcmp(page, kZeros.data(), kPage) != 0) std::memcpy(to, page, kPage);
+  if (page[0] != 0 || std::memcmp(page, page + 1, page_size() - 1) != 0)
+    std::memcpy(to, page, page_size());
 }
 
 }  // namespace offtrace::harness::php::protocol

@@ -1,13 +1,17 @@
 // This process's memory, as the kernel lists it.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace offtrace::harness::php::protocol {
 
-inline constexpr std::size_t kPage = 4096;
+inline std::size_t page_size() {
+  return getpagesize();
+}
 
 struct Mapping {
   char* start;
@@ -31,6 +35,8 @@ struct Edit {
   std::uint8_t* code;
   std::uint8_t byte;
 };
+// Exchanges one byte of code that can be written, and sees to it that the processor notices.
+std::uint8_t exchange_in_code(std::uint8_t* code, std::uint8_t byte);
 // Exchanges each byte with the one in the code, so a second call undoes the first.
 bool swap_into_code(std::span<Edit> edits);
 

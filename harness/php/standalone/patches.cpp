@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +14,7 @@
 
 #include "harness/php/standalone/library.h"
 #include "harness/php/standalone/mappings.h"
+#include "harness/php/standalone/processor.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
@@ -23,9 +23,12 @@ struct Module {
   std::uintptr_t base = 0;
   std::span<Patch> patches;
 
+  std::uintptr_t address_of(const Patch& patch) const {
+    return base + (patch.address & ~kInExtension);
+  }
   std::uint8_t* code_at(const Patch& patch) const {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives the base as a number
-    return reinterpret_cast<std::uint8_t*>(base + (patch.address & ~kInExtension));
+    return reinterpret_cast<std::uint8_t*>(address_of(patch));
   }
 };
 
@@ -51,22 +54,21 @@ int note_base(dl_phdr_info* object, std::size_t /*size*/, void* seen) {
 }
 
 void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
-  greg_t& next = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
+  const Processor& processor = this_processor();
+  ucontext_t& registers = *static_cast<ucontext_t*>(context);
+  const std::uintptr_t instruction = processor.instruction_that_stopped(registers);
   for (const Module& module : modules()) {
-    const auto position = [&](const Patch& patch) {
-      return reinterpret_cast<greg_t>(module.code_at(patch));
-    };
-    const auto found = std::ranges::lower_bound(module.patches, next - 1, {}, position);
-    if (found == module.patches.end() || position(*found) != next - 1) continue;
-    *module.code_at(*found) = found->replaced;
+    const auto position = [&](const Patch& patch) { return module.address_of(patch); };
+    const auto found = std::ranges::lower_bound(module.patches, instruction, {}, position);
+    if (found == module.patches.end() || position(*found) != instruction) continue;
+    exchange_in_code(module.code_at(*found) + processor.breakpoint_offset, found->replaced);
     static std::uint16_t count = 0;
     count += count < UINT16_MAX ? 1 : 0;
     found->reached = count;
-    --next;
-    return;
+    return processor.resume_at(registers, instruction);
   }
-  // Miscompiled code has run into a breakpoint of the JIT's own.
-  die_of(signal);
+  // Miscompiled code has raised the same signal.
+  on_crash(signal);
 }
 
 bool share_out(std::span<Patch> patches) {
@@ -83,8 +85,9 @@ bool share_out(std::span<Patch> patches) {
 bool make_writable(const Module& module) {
   if (module.patches.empty()) return true;
   std::uint8_t* first = module.code_at(module.patches.front());
-  first -= reinterpret_cast<std::uintptr_t>(first) % kPage;
-  const std::size_t size = module.code_at(module.patches.back()) + 1 - first;
+  first -= reinterpret_cast<std::uintptr_t>(first) % page_size();
+  const std::size_t size =
+      module.code_at(module.patches.back()) + this_processor().breakpoint_offset + 1 - first;
   return mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
 }
 
@@ -97,7 +100,8 @@ bool map_breakpoints(Breakpoints table) {
   action.sa_sigaction = on_breakpoint;
   // On the program's stack, the handler would change what a stray read finds there.
   action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
-  return shared != MAP_FAILED && sigaction(SIGTRAP, &action, nullptr) == 0 &&
+  return shared != MAP_FAILED &&
+         sigaction(this_processor().breakpoint_signal, &action, nullptr) == 0 &&
          share_out({static_cast<Patch*>(shared), size / sizeof(Patch)}) &&
          std::ranges::all_of(modules(), make_writable);
 }
@@ -109,10 +113,12 @@ bool set_breakpoints(Breakpoints table) {
   if (table == Breakpoints::None) return true;
   if (mapped != table && !map_breakpoints(table)) return false;
   mapped = table;
+  const std::size_t offset = this_processor().breakpoint_offset;
   for (const Module& module : modules()) {
     for (Patch& each : module.patches) {
-      if (each.reached == 0 && *module.code_at(each) != each.byte)
-        each.replaced = std::exchange(*module.code_at(each), each.byte);
+      std::uint8_t* code = module.code_at(each) + offset;
+      if (each.reached == 0 && *code != each.byte)
+        each.replaced = exchange_in_code(code, each.byte);
     }
   }
   return true;

@@ -70,6 +70,7 @@ struct Rewinder {
   int first_free_descriptor;
   mode_t mode_mask;
   long mapped_pages;
+  std::size_t listed_bytes;
   long faults;
   std::array<std::uint64_t, 8192> entries;
 };
@@ -93,8 +94,8 @@ int hold(const char* path) {
 // Calls `visit(page, entry)` for each page of the region that is in memory or swapped out.
 template <typename Visit>
 bool for_each_page(Rewinder& state, const Region& region, Visit visit) {
-  const std::size_t first = reinterpret_cast<std::uintptr_t>(region.mapping.start) / kPage;
-  const std::size_t pages = region.mapping.size() / kPage;
+  const std::size_t first = reinterpret_cast<std::uintptr_t>(region.mapping.start) / page_size();
+  const std::size_t pages = region.mapping.size() / page_size();
   for (std::size_t done = 0; done < pages; done += state.entries.size()) {
     const std::span entries =
         std::span(state.entries).first(std::min(state.entries.size(), pages - done));
@@ -102,7 +103,7 @@ bool for_each_page(Rewinder& state, const Region& region, Visit visit) {
               static_cast<off_t>((first + done) * sizeof entries[0])) <= 0)
       return false;
     for (std::size_t index = 0; index < entries.size(); ++index) {
-      const std::size_t offset = (done + index) * kPage;
+      const std::size_t offset = (done + index) * page_size();
       if ((entries[index] & (kPresent | kSwapped)) != 0)
         visit(Page{region.mapping.start + offset, region.image + offset}, entries[index]);
     }
@@ -134,6 +135,25 @@ long count_mapped_pages(const Rewinder& state) {
   return pread(state.sizes, text.data(), text.size() - 1, 0) > 0 ? std::atol(text.data()) : -1;
 }
 
+std::size_t count_listed_bytes() {
+  std::size_t bytes = 0;
+  for (const Mapping& mapping : read_mappings()) bytes += mapping.size();
+  return bytes;
+}
+
+// The kernel's count is quick to get, but has an emulator's own memory in it. The list has not.
+bool has_same_mappings(Rewinder& state) {
+  const long pages = count_mapped_pages(state);
+  return std::exchange(state.mapped_pages, pages) == pages ||
+         count_listed_bytes() == state.listed_bytes;
+}
+
+// qemu 7 and kernels before 5.9 lack the call.
+void close_programs_descriptors(const Rewinder& state) {
+  if (syscall(SYS_close_range, state.first_free_descriptor, kOwnDescriptors - 1, 0) == 0) return;
+  for (int each = state.first_free_descriptor; each < kOwnDescriptors; ++each) close(each);
+}
+
 // The JIT's buffer can be written only while the JIT compiles.
 void open_guarded_regions(const Rewinder& state, bool opens) {
   for (const auto& [mapping, image] : state.regions) {
@@ -147,7 +167,7 @@ void save_pages() {
   Rewinder& state = *rewinder();
   state.has_checkpoint = find_written_pages(state);
   for (std::size_t index = 0; state.has_checkpoint && index < state.page_count; ++index)
-    std::memcpy(state.all_pages[index].image, state.all_pages[index].place, kPage);
+    std::memcpy(state.all_pages[index].image, state.all_pages[index].place, page_size());
   mprotect(state.image.data(), state.image.size(), PROT_READ);
 }
 
@@ -158,7 +178,7 @@ void restore_pages() {
   swap_into_code(std::exchange(state.edits, {}));
   open_guarded_regions(state, true);
   for (const Page& page : std::span(state.all_pages).first(state.page_count))
-    std::memcpy(page.place, page.image, kPage);
+    std::memcpy(page.place, page.image, page_size());
   open_guarded_regions(state, false);
   state.faults = count_faults();
   state.has_gone_back = true;
@@ -199,7 +219,7 @@ bool add_region(Rewinder& state, const Mapping& mapping) {
       copy_unless_zeros(page.image, page.place);
     });
   }
-  for (std::size_t at = 0; at < mapping.size(); at += kPage)
+  for (std::size_t at = 0; at < mapping.size(); at += page_size())
     copy_unless_zeros(region.image + at, mapping.start + at);
   return true;
 }
@@ -235,6 +255,7 @@ bool set_checkpoint() {
   close(state.first_free_descriptor = dup(STDIN_FILENO));
   umask(state.mode_mask = umask(0));
   state.mapped_pages = count_mapped_pages(state);
+  state.listed_bytes = count_listed_bytes();
   if (state.streams.back() < 0) return false;
 
   getcontext(&state.checkpoint);
@@ -254,10 +275,10 @@ bool edit_code(std::span<Edit> edits) {
 
 void try_to_rewind() {
   Rewinder* state = rewinder();
-  if (state == nullptr || !state->has_checkpoint ||
-      count_mapped_pages(*state) != state->mapped_pages || fchdir(state->folder) != 0 ||
-      syscall(SYS_close_range, state->first_free_descriptor, kOwnDescriptors - 1, 0) != 0)
+  if (state == nullptr || !state->has_checkpoint || !has_same_mappings(*state) ||
+      fchdir(state->folder) != 0)
     return;
+  close_programs_descriptors(*state);
   for (int stream = 0; stream < std::ssize(state->streams); ++stream)
     dup2(state->streams[stream], stream);
   umask(state->mode_mask);

@@ -20,6 +20,7 @@
 
 #include "harness/php/standalone/library.h"
 #include "harness/php/standalone/mappings.h"
+#include "harness/php/standalone/processor.h"
 
 namespace offtrace::harness::php::protocol {
 namespace {
@@ -42,10 +43,10 @@ void send(int value) {
 // Puts a private copy in the place of a shared mapping, little of which has been touched.
 bool make_private(char* start, std::size_t size, int protection) {
   char* copy = allocate_pages(size);
-  auto* touched = static_cast<unsigned char*>(std::malloc(size / kPage));
+  auto* touched = static_cast<unsigned char*>(std::malloc(size / page_size()));
   const bool ready = copy != nullptr && touched != nullptr && mincore(start, size, touched) == 0;
-  for (std::size_t at = 0; ready && at < size; at += kPage) {
-    if ((touched[at / kPage] & 1) != 0) copy_unless_zeros(copy + at, start + at);
+  for (std::size_t at = 0; ready && at < size; at += page_size()) {
+    if ((touched[at / page_size()] & 1) != 0) copy_unless_zeros(copy + at, start + at);
   }
   std::free(touched);
   return ready && mprotect(copy, size, protection) == 0 &&
@@ -54,7 +55,7 @@ bool make_private(char* start, std::size_t size, int protection) {
 
 bool prepare_memory() {
   const std::span<const Mapping> mappings = read_mappings();
-  for (std::size_t index = 0; index + 1 < mappings.size(); ++index) {
+  for (std::size_t index = 0; index < mappings.size(); ++index) {
     const Mapping& mapping = mappings[index];
     const std::size_t size = mapping.size();
     // Opcache keeps scripts and traces in shared memory, where one child would find another's.
@@ -64,7 +65,7 @@ bool prepare_memory() {
     }
     // A fork pays for each mapping, and each of some sixty libraries has five. Given a neighbour's
     // protection, a read-only one merges with it.
-    if (mapping.is_library && mapping.protection == PROT_READ) {
+    if (mapping.is_library && mapping.protection == PROT_READ && index + 1 < mappings.size()) {
       const Mapping& next = mappings[index + 1];
       const bool before_data = next.file == mapping.file && (next.protection & PROT_WRITE) != 0;
       mprotect(mapping.start, size, PROT_READ | (before_data ? PROT_WRITE : PROT_EXEC));
@@ -76,12 +77,12 @@ bool prepare_memory() {
 // Shutting the modules down takes longer than most programs, and comes after all that a program
 // can see: its destructors, its output and its exit status belong to the request's shutdown.
 void skip_module_shutdown() {
-#if defined(__x86_64__)
-  auto* entry = static_cast<unsigned char*>(dlsym(RTLD_DEFAULT, "php_module_shutdown"));
-  constexpr unsigned char kReturn = 0xC3;
-  Edit edit = {entry, kReturn};
-  if (entry != nullptr) swap_into_code({&edit, 1});
-#endif
+  auto* code = static_cast<std::uint8_t*>(dlsym(RTLD_DEFAULT, "php_module_shutdown"));
+  if (code == nullptr) return;
+  for (const char byte : this_processor().return_instruction) {
+    Edit edit = {code++, static_cast<std::uint8_t>(byte)};
+    swap_into_code({&edit, 1});
+  }
 }
 
 // The handler registered last runs first, and this one spares the libraries their destructors.

@@ -126,6 +126,22 @@ TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
   EXPECT_EQ(judge(*target, subject).verdict, Verdict::Agree);
 }
 
+TEST_P(RealPhp, AWarningThatOnlyTheOptimizerGivesIsABugAlsoAfterAnInclude) {
+  const Subject subject = {
+      .script = "<?php require __DIR__ . '/empty.php'; function f() { echo [], ''; }",
+      .files = {{"empty.php", "<?php"}}};
+  EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
+}
+
+TEST_P(RealPhp, ATestThatSwitchesTheJitOffIsComparedWithoutIt) {
+  Subject subject = hot("");
+  subject.is_test = true;
+  subject.ini["opcache.jit"] = "disable";
+  const Judgement judgement = judge(*open(), subject);
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.detail;
+  EXPECT_FALSE(judgement.jit_ran());
+}
+
 TEST_P(RealPhp, AHastyGlanceGivesNoFalseHang) {
   const auto target = open();
   // Only the runs with opcache are slow, and for longer than a hasty glance waits.

@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "harness/php/processor.h"
+#include "harness/php/processors/processor.h"
 
-namespace offtrace::harness::php {
+namespace offtrace::harness::php::x64 {
 namespace {
 
 // `jcc rel8` is 7x and one byte of distance. `jcc rel32` is 0F 8x and four.
@@ -16,6 +16,7 @@ constexpr std::size_t kNearBranchLength = 6;
 constexpr std::uint8_t kShortJump = 0xEB;
 constexpr std::uint8_t kNearJump = 0xE9;
 constexpr std::uint8_t kNoOperation = 0x90;
+constexpr std::uint8_t kBreakpoint = 0xCC;
 
 bool is_plain_branch(const ZydisDecodedInstruction& instruction) {
   if (instruction.meta.category != ZYDIS_CATEGORY_COND_BR) return false;
@@ -45,12 +46,6 @@ void for_each_instruction(std::string_view code, Visit visit) {
 
 std::size_t target_of(std::size_t at, const ZydisDecodedInstruction& jump) {
   return at + jump.length + jump.raw.imm[0].value.s;
-}
-
-}  // namespace
-
-std::uint16_t elf_machine() {
-  return EM_X86_64;
 }
 
 std::vector<Branch> find_branches(std::string_view code, protocol::Address start) {
@@ -90,10 +85,6 @@ std::vector<protocol::Address> find_blocks(std::string_view code, protocol::Addr
   return blocks;
 }
 
-void add_breakpoint(protocol::Address address, Patches& patches) {
-  patches.push_back({address, protocol::kBreakpoint});
-}
-
 // It becomes a jump by no distance.
 void make_never_jump(const Branch& branch, Patches& patches) {
   for (auto at = branch.address + (is_short(branch) ? 1 : 2); at < branch.next; ++at)
@@ -105,4 +96,12 @@ void make_always_jump(const Branch& branch, Patches& patches) {
   patches.insert(patches.end(), {{branch.address, kNoOperation}, {branch.address + 1, kNearJump}});
 }
 
-}  // namespace offtrace::harness::php
+}  // namespace
+
+const Processor& processor() {
+  static constexpr Processor kProcessor = {EM_X86_64,   kBreakpoint,     find_branches,
+                                           find_blocks, make_never_jump, make_always_jump};
+  return kProcessor;
+}
+
+}  // namespace offtrace::harness::php::x64
