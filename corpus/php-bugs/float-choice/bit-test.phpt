@@ -1,0 +1,29 @@
+--TEST--
+$a & 1 ? 2.5 : 1.5 gives the wrong one
+--DESCRIPTION--
+known-failure: php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=function
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+function f(int $a) {
+    $b = $a & 1 ? 2.5 : 1.5;
+    return $b;
+}
+
+var_dump(f(0));
+?>
+--EXPECT--
+float(1.5)

@@ -1,0 +1,18 @@
+--TEST--
+Appending NAN, in a function that is never called
+--DESCRIPTION--
+known-failure: php 8.5.9
+expected-on: php 8.5
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=disable
+--FILE--
+<?php
+function f() {
+    $a = $a .= NAN;
+}
+?>
+--EXPECT--

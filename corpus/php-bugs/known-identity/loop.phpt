@@ -1,0 +1,27 @@
+--TEST--
+A loop with $j || '' === $j in it never ends
+--DESCRIPTION--
+known-failure: php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+for ($i = 0; $i < 50; $i++) {
+    for ($j = 0; $j < 2; $j++) {
+        $j || '' === $j ? 0 : 0;
+    }
+}
+?>
+--EXPECT--

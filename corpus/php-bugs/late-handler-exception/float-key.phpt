@@ -1,0 +1,37 @@
+--TEST--
+What an error handler throws for a float key escapes its catch
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+skip: built-in
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+set_error_handler(fn () => $GLOBALS['time'] < 130 || (throw 0));
+
+function f($a) {
+    $b[$a] = 0;
+}
+
+for ($time = 0; $time < 160; $time++) {
+    try {
+        $c = f(0.5);
+    } catch (Throwable) {
+    }
+}
+var_dump($c);
+?>
+--EXPECT--
+NULL

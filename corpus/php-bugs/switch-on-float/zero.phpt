@@ -1,0 +1,33 @@
+--TEST--
+switch (0.0) passes over case 0 in a jump table
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=function
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+opcache.optimization_level=0x7FFEBFC3
+--FILE--
+<?php
+switch (0.0) {
+    case 0:
+        $a = 0;
+    case 0:
+    case 0:
+    case 0:
+    case 0:
+}
+var_dump($a);
+?>
+--EXPECT--
+int(0)

@@ -1,0 +1,32 @@
+--TEST--
+A write under an undefined variable as its key hides another element
+--DESCRIPTION--
+known-failure: php 8.2, php 8.5.9
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=function
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+error_reporting(0);
+
+function f() {
+    $a = [0, 0];
+    $a[$b] = 0;
+    return $a[1];
+}
+
+var_dump(f());
+?>
+--EXPECT--
+int(0)
