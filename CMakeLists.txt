@@ -15,6 +15,9 @@ option(OFFTRACE_STATIC_DEPENDENCIES "Need no shared library but the C and C++ ru
 
 include(GNUInstallDirs)
 include(cmake/Layers.cmake)
+if(CMAKE_CROSSCOMPILING)
+  include(cmake/Emulation.cmake)
+endif()
 
 set(OFFTRACE_LIBRARY_DIR ${CMAKE_INSTALL_LIBDIR}/offtrace)
 

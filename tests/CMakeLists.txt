@@ -16,7 +16,7 @@ function(offtrace_tests name folder)
   # Test code spends its time in the layers, and compiles much faster unoptimized.
   target_compile_options(${name}_tests PRIVATE -O0)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 600
+                       PROPERTIES TIMEOUT 600 LABELS ${name}
                        ENVIRONMENT OFFTRACE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 
@@ -45,9 +45,14 @@ set_tests_properties(Layers.ADependencyThatPointsUpFailsToLink PROPERTIES
   PASS_REGULAR_EXPRESSION "undefined reference to .offtrace::triage::id_of_program")
 
 offtrace_tests(cli cli offtrace_support nlohmann_json::nlohmann_json GTest::gmock_main)
-target_compile_definitions(cli_tests PRIVATE OFFTRACE_BINARY="$<TARGET_FILE:offtrace>")
+set(binary $<TARGET_FILE:offtrace>)
+if(CMAKE_CROSSCOMPILING)
+  set(binary ${PROJECT_BINARY_DIR}/on-path/offtrace)
+endif()
+target_compile_definitions(cli_tests PRIVATE OFFTRACE_BINARY="${binary}")
 add_dependencies(cli_tests offtrace)
-if(TARGET offtrace-mutator)
+# The fuzzers that load it are built for this machine.
+if(TARGET offtrace-mutator AND NOT CMAKE_CROSSCOMPILING)
   target_compile_definitions(cli_tests PRIVATE OFFTRACE_HAS_MUTATOR_LIBRARY)
   add_dependencies(cli_tests offtrace-mutator)
 endif()
@@ -63,6 +68,9 @@ target_link_libraries(measure_php_runs PRIVATE offtrace_php)
 
 add_executable(measure_generated EXCLUDE_FROM_ALL fuzz/standalone/measure_generated.cpp)
 target_link_libraries(measure_generated PRIVATE offtrace_fuzz offtrace_php)
+
+add_executable(measure_random_ir EXCLUDE_FROM_ALL fuzz/standalone/measure_random_ir.cpp)
+target_link_libraries(measure_random_ir PRIVATE offtrace_fuzz)
 
 add_executable(measure_small_programs EXCLUDE_FROM_ALL engine/interp/standalone/measure_small_programs.cpp)
 target_link_libraries(measure_small_programs PRIVATE offtrace_interp)
