@@ -181,10 +181,11 @@ std::vector<Triage::Remedy> Triage::fixes(harness::Target& target, std::uint64_t
     if (sightings < least_sightings) continue;
     const Signature& first = causes.witnesses()[cause].signature;
     for (Fix& fix : causes.fixes_of(cause, target.instrumentation()->code_id()))
-      ranked.insert({sightings,
-                     {cause,
-                      {.of_crash = first.of_crash, .assertion = first.assertion},
-                      std::move(fix.edges)}});
+      ranked.insert(
+          {sightings,
+           {cause,
+            {.of_crash = first.of_crash, .of_line = first.of_line, .assertion = first.assertion},
+            std::move(fix.edges)}});
   }
   std::vector<Remedy> all;
   all.reserve(ranked.size());

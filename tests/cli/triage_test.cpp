@@ -60,6 +60,14 @@ TEST_F(Triage, GivesOneFindingForEachCauseAndAccountsForEveryInput) {
   EXPECT_EQ(statuses["missing.php"], "unreadable");
 }
 
+// Both are in the code for `++` on a property, and have most of their cures in common.
+TEST_F(Triage, KeepsAWrongLineApartFromAWrongValue) {
+  const std::string bugs = OFFTRACE_SOURCE_DIR "/corpus/php-bugs/";
+  const json result = result_of("triage " + bugs + "warning-line " + bugs +
+                                "shadowed-property --out out" + on_php());
+  EXPECT_EQ(result["findings"].size(), 2U);
+}
+
 TEST_F(Triage, WritesAReportWhoseEveryLineIsBackedByARun) {
   REQUIRE_INSTALLED(php_82());
   folder_.put("flags.php", kStaleFlags);

@@ -13,11 +13,12 @@ namespace offtrace::triage {
 
 // Rises whenever the same program would get another signature. Stored ones of another version are
 // taken again from their programs.
-inline constexpr int kSignatureVersion = 6;
+inline constexpr int kSignatureVersion = 7;
 
 struct Signature {
   std::string summary;  // for people
   bool of_crash = false;
+  bool of_line = false;   // nothing is wrong but the line that a warning names
   std::string assertion;  // that failed
 
   // On a target with instrumentation. Where two signatures both have some, they alone decide.
@@ -31,9 +32,11 @@ struct Signature {
   friend bool operator==(const Signature&, const Signature&) = default;
 };
 
-// A crash has to be reported in private, and must not hide a wrong result or another assertion.
+// A crash has to be reported in private, and must not hide a wrong result or another assertion. A
+// wrong line must not hide one either, though the same branches often lead to both.
 inline bool may_share_cause(const Signature& one, const Signature& other) {
-  return one.of_crash == other.of_crash && one.assertion == other.assertion;
+  return one.of_crash == other.of_crash && one.of_line == other.of_line &&
+         one.assertion == other.assertion;
 }
 
 // 0 for nothing in common, and 1 or more for enough to have one cause.

@@ -108,11 +108,19 @@ bool has_named_frames(const std::string& report) {
   return contains(report, " in ") && !contains(report, " in generated code");
 }
 
+bool has_only_wrong_lines(const harness::Judgement& divergence) {
+  return divergence.kind == harness::Kind::Diagnostic &&
+         std::ranges::equal(harness::diagnostics_in(divergence.reference().output),
+                            harness::diagnostics_in(divergence.failing().outcome.output), {},
+                            &harness::Diagnostic::text, &harness::Diagnostic::text);
+}
+
 }  // namespace
 
 Signature sort_of(const harness::Judgement& divergence) {
   const std::string report = support::printable(divergence.failing().outcome.signature);
   return {.of_crash = divergence.kind == harness::Kind::Crash,
+          .of_line = has_only_wrong_lines(divergence),
           .assertion = report.starts_with("assertion ") ? report : ""};
 }
 

@@ -16,10 +16,14 @@ std::string edges_text(const harness::Edges& edges) {
 }  // namespace
 
 Json signature_json(const Signature& signature, const std::string& setup) {
-  Json json = {
-      {"version", kSignatureVersion},   {"text", signature.summary},        {"setup", setup},
-      {"of_crash", signature.of_crash}, {"assertion", signature.assertion}, {"key", signature.key},
-      {"traits", signature.traits}};
+  Json json = {{"version", kSignatureVersion},
+               {"text", signature.summary},
+               {"setup", setup},
+               {"of_crash", signature.of_crash},
+               {"of_line", signature.of_line},
+               {"assertion", signature.assertion},
+               {"key", signature.key},
+               {"traits", signature.traits}};
   const Cures& cures = signature.cures;
   if (cures.code_id.empty()) return json;
   Json found = Json::array();
@@ -42,6 +46,7 @@ void read_signature(const Json& json, Witness& witness) {
   signature.cures.code_id = json.value(Json::json_pointer("/cures/code_id"), "");
   witness.setup = json.at("setup");
   signature.of_crash = json.at("of_crash");
+  signature.of_line = json.at("of_line");
   signature.assertion = json.at("assertion");
   if (signature.cures.code_id.empty()) return;
   const auto list = [&](const char* name) {
