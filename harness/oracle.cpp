@@ -179,12 +179,15 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
   return judgement;
 }
 
+// Only a fork server's child keeps its own time, which a busy machine does not hurry. And a program
+// that has a place may include any amount of code.
+bool Oracle::can_hurry(const Subject& subject) {
+  return !subject.place && target_.instrumentation() != nullptr;
+}
+
 Seconds Oracle::time_to_compile(const Subject& subject, bool hasty) {
   if (subject.is_command) return tuning::kTimeToCompile + tuning::kTimeToCompileApplication;
-  // Only a fork server's child keeps its own time, which a busy machine does not hurry. And a
-  // program that has a place may include any amount of code.
-  if (!hasty || subject.place || target_.instrumentation() == nullptr)
-    return tuning::kTimeToCompile;
+  if (!hasty || !can_hurry(subject)) return tuning::kTimeToCompile;
   return std::min<Seconds>(tuning::kTimeToCompile, tuning::kHastyTimeToCompile +
                                                        tuning::kTimeToCompileByte * subject.size());
 }

@@ -66,6 +66,9 @@ class Oracle {
   bool is_right_afresh(const Subject& subject, const Outcome& reference,
                        const Configuration& configuration, int processes);
 
+  // Whether OracleOptions::hasty shortens the wait for this program.
+  bool can_hurry(const Subject& subject);
+
   // glance() in two steps, for a reducer that can reject most candidates by the reference alone.
   Outcome run_reference(const Subject& subject);
   Judgement compare(const Subject& subject, Outcome reference,

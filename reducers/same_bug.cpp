@@ -61,10 +61,10 @@ bool runs_on(harness::Target& target, const Reproducer& candidate,
 // A wrong run may also be a slow one, and must then be waited for.
 bool shows_in_haste(harness::Target& target, const harness::Subject& subject,
                     const harness::Judgement& divergence, const harness::Limits& limits) {
-  if (target.instrumentation() == nullptr || subject.place) return false;
+  harness::Oracle oracle(target, {.limits = limits, .hasty = true});
+  if (!oracle.can_hurry(subject)) return false;
   const harness::Judgement quick =
-      harness::Oracle(target, {.limits = limits, .hasty = true})
-          .compare(subject, divergence.reference(), {&divergence.failing().configuration, 1});
+      oracle.compare(subject, divergence.reference(), {&divergence.failing().configuration, 1});
   return quick.diverges() && quick.kind == divergence.kind;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/php/block_table.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace offtrace::harness::php {
@@ -14,6 +15,10 @@ BlockTable::BlockTable(const ControlFolder& control, std::span<const protocol::P
 
 void BlockTable::ask_for(std::span<const Block> blocks) {
   for (const Block block : blocks) entries_[block].reached = 0;
+}
+
+std::size_t BlockTable::count_reached(std::span<const Block> blocks) const {
+  return std::ranges::count_if(blocks, [&](Block block) { return entries_[block].reached != 0; });
 }
 
 Blocks BlockTable::collect(std::span<const Block> blocks) {

@@ -16,6 +16,7 @@ class BlockTable {
   BlockTable(const ControlFolder& control, std::span<const protocol::Patch> breakpoints);
 
   void ask_for(std::span<const Block> blocks);
+  [[nodiscard]] std::size_t count_reached(std::span<const Block> blocks) const;
   // Returns those that have been reached since.
   Blocks collect(std::span<const Block> blocks);
 

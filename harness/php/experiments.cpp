@@ -162,7 +162,7 @@ class Experiments {
   // The setting also silences the optimizer's own warnings, which are bugs. So this asks about a
   // run in which opcache only caches.
   void compile_time_warnings() {
-    if (subject_.requests == 1 && !may_use(kIncluders)) return;
+    if (subject_.requests == 1 && subject_.web_requests.size() <= 1 && !may_use(kIncluders)) return;
     Ini ini = settings_.for_run(subject_, differing_.configuration);
     ini[kLevel] = "0";
     ini[kJit] = "disable";

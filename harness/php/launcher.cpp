@@ -90,9 +90,8 @@ Outcome Launcher::launch(Launch launch) {
                                 .max_output = options.limits.max_output,
                                 .test_signal = options.test_signal};
   if (options_.is_emulated)
-    limits.timeout += launch.watches_branches || !options.blocks.empty()
-                          ? tuning::kTimeToEmulateBreakpoints
-                          : tuning::kTimeToTranslate;
+    limits.timeout +=
+        launch.watches_branches ? tuning::kTimeToEmulateBreakpoints : tuning::kTimeToTranslate;
   std::string streamed;
   std::size_t made = 0;  // by this attempt, which prints again what earlier ones did
   std::size_t shown = 0;
@@ -109,6 +108,12 @@ Outcome Launcher::launch(Launch launch) {
   }
   if (blocks_) blocks_->ask_for(options.blocks);
   Attempt last = attempt(launch, limits);
+  // Under qemu the breakpoints may be what took the time, and those that were reached are gone now.
+  for (std::size_t reached = 0; options_.is_emulated && blocks_ && last.timed_out();) {
+    const std::size_t before = std::exchange(reached, blocks_->count_reached(options.blocks));
+    if (reached == before) break;
+    last = attempt(launch, limits);
+  }
   while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
     made = 0;
     if (!subject.prelude.empty()) control_.take_notes();

@@ -59,6 +59,10 @@ class Launcher {
   struct Attempt {
     std::optional<support::ProcessResult> process;
     Cell::Aftermath aftermath;
+
+    bool timed_out() const {
+      return process && process->end == support::ProcessResult::End::TimedOut;
+    }
   };
   // What a program has turned out to need of its cell.
   struct Needs {

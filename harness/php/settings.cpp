@@ -75,6 +75,11 @@ Ini thresholds_at(const std::string& count) {
           {"opcache.jit_hot_side_exit", count}};
 }
 
+// As the test of an optimizer's bug is, which has to be able to pass.
+bool is_test_without_jit(const Subject& subject) {
+  return subject.is_test && subject.ini.contains(kJit) && !jit_named_by(subject.ini.at(kJit));
+}
+
 std::string jit_setting(const std::string& digits) {
   // PHP would read a leading zero as part of a decimal number, but a reader might not.
   return digits == "0001" ? digits : std::to_string(std::stoi(digits));
@@ -116,9 +121,7 @@ std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
 }
 
 std::vector<Configuration> Settings::matrix(const Subject& subject) const {
-  // As the test of an optimizer's bug does, which has to be able to pass.
-  if (subject.is_test && subject.ini.contains(kJit) && !jit_named_by(subject.ini.at(kJit)))
-    return {complete(Mode::Optimizer, {}, subject)};
+  if (is_test_without_jit(subject)) return {complete(Mode::Optimizer, {}, subject)};
   std::vector<Configuration> rows = with_own_jit(subject, usual(subject));
   const auto add = [&](Mode mode, Ini ini) {
     add_once(rows, complete(mode, std::move(ini), subject));
@@ -134,6 +137,7 @@ std::vector<Configuration> Settings::matrix(const Subject& subject) const {
 }
 
 std::vector<Configuration> Settings::fewest(const Subject& subject) const {
+  if (is_test_without_jit(subject)) return {complete(Mode::Optimizer, {}, subject)};
   std::vector<Configuration> rows = {complete(Mode::Tracing, {}, subject)};
   add_once(rows, complete(Mode::Tracing, thresholds_at("1"), subject));
   rows.push_back(complete(Mode::Function, {}, subject));
@@ -243,8 +247,6 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   ini.try_emplace("opcache.jit", mode == Mode::Optimizer ? "disable" : name_of(mode));
   if (mode != Mode::Optimizer) ini["opcache.jit_buffer_size"] = "64M";
   if (!extension_.empty()) ini["zend_extension"] = extension_;
-  // Without opcache, each request compiles a file again, and gets its warnings again.
-  if (subject.requests > 1 || subject.web_requests.size() > 1) ini[kRecordWarnings] = "1";
 
   for (const auto& [name, value] : users_for(subject)) {
     if (name == "zend_extension" || !is_for_opcache(name, value) || is_file_cache(name) ||

@@ -248,6 +248,7 @@ slot:
   function &slot() { return $this-><member>; }
 with:
   function with($value) { $copy = clone $this; $copy-><member> = $value; return $copy; }
+  function with($value) { $copy = <stand_in>; $copy-><private_member><step>; return $copy; }
   function with($value) { $copy = <stand_in>; $copy-><private_member> <operator>= $value;
     return $copy; }
 // Its class may have another property of the same name.

@@ -118,7 +118,9 @@ loop:
   <counter#1> = 0; if (<test>) { goto <label#2>; }
     <label#3>: <statement> <label#2>: <statement> if (++<counter#1> < 3) { goto <label#3>; }
   foreach (new Shelf(<array>) as <scalar_variable> => <scalar_variable>) <block+loop>
-  <machine>  <scanner>
+  foreach ([<one_callee>, <one_callee>] as <fresh#1>) { <fresh#1>(<argument>);
+    <statement+loop?50> <scalar_variable> = <fresh#1>(<scalar_place>); }
+  <machine>  <scanner>  <skipper>
 loop main:
   foreach (produce(<scalar>, $time) as <scalar_variable> => <scalar_place>) <block+loop>
 trips:
@@ -145,6 +147,16 @@ scanner:
     <whole_variable#3> = (<whole_variable#3> << <shift> | ord(<fresh#2>[<counter#1>])) &
     <whole_literal>; if ((<fresh#4> += 3) >= 5) { <fresh#4> -= 5;
     <text_variable> .= chr(<whole_variable#3> >> <fresh#4> & 127); } <statement+loop?50> }
+// An inner loop measures a run, which is mostly short, and the outer one goes on after it.
+skipper:
+  for (<counter#1> = 0; <counter#1> < 6; <counter#1>++) { <fresh#2> = <run_length>; <branch+loop?50>
+    for (<fresh#3> = 1; <fresh#3> < <fresh#2>; <fresh#3>++); <counter#1> += <fresh#3> - 1;
+    <statement+loop?50> <whole_variable><step>; }
+  <counter#1> = 0; while (<counter#1> < 6) { <fresh#2> = <run_length>; <fresh#3> = 0;
+    while (<fresh#3> < <fresh#2>) { <fresh#3>++; } <branch-loop?50> <counter#1> += <fresh#3> + 1;
+    <whole_variable><step>; }
+run_length:
+  (<late>) ? 3 : 1  (<late>) ? 2 : 0  [1, 1, 1, 3][<phase>]  [0, 0, 2, 1][<phase>]  <trips>
 
 // Each of these keeps the optimizer from much of its function.
 rarity:

@@ -115,7 +115,7 @@ TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
   subject.requests = 2;
   const Judgement in_two_requests = judge(*target, subject);
   EXPECT_THAT(in_two_requests.reference().output, testing::ContainsRegex("Deprec.*Deprec"));
-  EXPECT_EQ(in_two_requests.verdict, Verdict::Agree) << in_two_requests.detail;
+  EXPECT_EQ(in_two_requests.verdict, Verdict::Inconclusive) << in_two_requests.detail;
 
   subject.requests = 1;
   subject.script += "require __DIR__ . '/old.php';";
@@ -127,9 +127,11 @@ TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
 }
 
 TEST_P(RealPhp, AWarningThatOnlyTheOptimizerGivesIsABugAlsoAfterAnInclude) {
-  const Subject subject = {
+  Subject subject = {
       .script = "<?php require __DIR__ . '/empty.php'; function f() { echo [], ''; }",
       .files = {{"empty.php", "<?php"}}};
+  EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
+  subject.requests = 2;
   EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
 }
 
