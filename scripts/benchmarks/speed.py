@@ -10,7 +10,10 @@ from statistics import geometric_mean
 
 from harness import Bench, Result
 
-KERNELS = sorted((Path(__file__).parent / "kernels").glob("*.php"))
+TUNED = sorted((Path(__file__).parent / "kernels").glob("*.php"))
+# These say something about other programs only as long as nobody profiles them.
+HELD_OUT = sorted((Path(__file__).parent / "kernels" / "held_out").glob("*.php"))
+KERNELS = TUNED + HELD_OUT
 TRACING = [f"-dopcache.{setting}" for setting in
            ("enable_cli=1", "file_update_protection=0", "jit=tracing", "jit_buffer_size=32M")]
 
@@ -25,6 +28,23 @@ def least_times(engines: list[Engine], program: Path, runs: int) -> list[float]:
     return [min(result.cpu_seconds for result in results) for results in zip(*rounds)]
 
 
+def compare(bench: Bench, label: str, kernels: list[Path], engines: list[Engine],
+            start_up: list[float], goal: str) -> None:
+    interpreter_ratios, jit_ratios = [], []
+    bench.report(f"{label}: milliseconds", "interpreter, ours / PHP's      JIT, ours / PHP's")
+    for kernel in kernels:
+        times = least_times(engines, kernel, 1 if bench.quick else 5)
+        ours, theirs, our_jit, their_jit = (1000 * (time - overhead)
+                                            for time, overhead in zip(times, start_up))
+        interpreter_ratios.append(ours / theirs)
+        jit_ratios.append(our_jit / their_jit)
+        bench.report(kernel.stem, f"{ours:10.0f} / {theirs:4.0f} = {ours / theirs:4.2f}"
+                     f"{our_jit:10.0f} / {their_jit:4.0f} = {our_jit / their_jit:4.2f}")
+    bench.report("our interpreter / PHP's, geometric mean",
+                 geometric_mean(interpreter_ratios), "1.0")
+    bench.report("our JIT / PHP's tracing JIT, geometric mean", geometric_mean(jit_ratios), goal)
+
+
 def run(bench: Bench) -> None:
     php = bench.php()
     engines: list[Engine] = [
@@ -37,16 +57,5 @@ def run(bench: Bench) -> None:
     empty.write_text("<?php\n")
     start_up = least_times(engines, empty, 5)
 
-    interpreter_ratios, jit_ratios = [], []
-    bench.report("milliseconds", "interpreter, ours / PHP's      JIT, ours / PHP's")
-    for kernel in KERNELS:
-        times = least_times(engines, kernel, 1 if bench.quick else 5)
-        ours, theirs, our_jit, their_jit = (1000 * (time - overhead)
-                                            for time, overhead in zip(times, start_up))
-        interpreter_ratios.append(ours / theirs)
-        jit_ratios.append(our_jit / their_jit)
-        bench.report(kernel.stem, f"{ours:10.0f} / {theirs:4.0f} = {ours / theirs:4.2f}"
-                     f"{our_jit:10.0f} / {their_jit:4.0f} = {our_jit / their_jit:4.2f}")
-    bench.report("our interpreter / PHP's, geometric mean",
-                 geometric_mean(interpreter_ratios), "1.5")
-    bench.report("our JIT / PHP's tracing JIT, geometric mean", geometric_mean(jit_ratios), "1.0")
+    compare(bench, "tuned", TUNED, engines, start_up, "0.5")
+    compare(bench, "held out", HELD_OUT, engines, start_up, "0.6")
