@@ -23,6 +23,7 @@ set(OFFTRACE_LIBRARY_DIR ${CMAKE_INSTALL_LIBDIR}/offtrace)
 
 find_package(Threads REQUIRED)
 find_package(asmjit REQUIRED)
+include(cmake/AsmjitVersion.cmake)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 if(OFFTRACE_STATIC_DEPENDENCIES)
@@ -50,17 +51,18 @@ offtrace_layer(fuzz fuzz offtrace_triage offtrace_builtin)
 set_target_properties(offtrace_support offtrace_syntax offtrace_fuzz PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
-add_subdirectory(fuzz/standalone)
-if(NOT OFFTRACE_LIBFUZZER)
+# OSS-Fuzz, which sets this variable, allows no child processes.
+if(NOT DEFINED ENV{LIB_FUZZING_ENGINE})
   find_library(ZYDIS_LIBRARY Zydis REQUIRED)
   find_library(SECCOMP_LIBRARY seccomp REQUIRED)
-  offtrace_layer(php harness/php offtrace_harness offtrace_syntax ${ZYDIS_LIBRARY}
-                 ${SECCOMP_LIBRARY})
+  offtrace_layer(php harness/php offtrace_harness offtrace_syntax ${ZYDIS_LIBRARY} ${SECCOMP_LIBRARY})
   add_subdirectory(harness/php/standalone)
+endif()
+add_subdirectory(fuzz/standalone)
+if(NOT OFFTRACE_LIBFUZZER)
   add_subdirectory(cli)
   include(cmake/Packaging.cmake)
 endif()
-
 if(OFFTRACE_TESTS)
   enable_testing()
   add_subdirectory(tests)

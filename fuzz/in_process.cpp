@@ -19,7 +19,7 @@ namespace {
 using harness::builtin::EngineResult;
 using Ended = EngineResult::End;
 
-constexpr std::uint64_t kMostSteps = 30'000;
+constexpr std::uint64_t kMostSteps = 5'000;
 constexpr std::size_t kOutputShown = 400;
 
 std::optional<harness::Kind> difference(const EngineResult& reference, const EngineResult& result) {
@@ -43,22 +43,37 @@ std::string in_letters(std::uint64_t hash) {
   return letters;
 }
 
-// What stays the same across the programs that one bug gets wrong: the first stage that goes wrong,
-// and there a checker's complaint. Switching off single passes would say more, but also cures
-// programs by chance, which scatters a bug over several buckets.
+// What stays the same across the programs that one bug gets wrong: a checker's complaint, or else
+// the first stage that goes wrong. Within the JIT, that is the narrowest part that the bug cannot
+// do without. Each part that it can do without stays off, since one alone also cures by chance.
 std::string cause_of(harness::builtin::EngineRequest request, const EngineResult& reference,
-                     const EngineResult& result) {
-  const bool has_wrong_exit = !result.first_wrong_exit.empty();
-  if (result.end == Ended::CheckFailed && !has_wrong_exit)
+                     EngineResult result) {
+  if (result.end == Ended::CheckFailed && result.first_wrong_exit.empty())
     return harness::signature_of_check(result.message);
-  const auto is_cured = [&] { return !difference(reference, harness::builtin::execute(request)); };
   request.mode = harness::Mode::Optimizer;
-  if (!is_cured()) return "the optimizer";
+  if (difference(reference, harness::builtin::execute(request))) return "the optimizer";
   request.mode = harness::Mode::Tracing;
-  request.settings = {{"fuel", "0"}};
-  const std::string stage = is_cured() ? "the JIT's optimizations" : "the JIT";
-  return has_wrong_exit ? stage + ": " + harness::signature_of_check(result.first_wrong_exit)
-                        : stage;
+
+  const auto can_do_without = [&](const char* setting, const char* value) {
+    harness::builtin::EngineRequest simpler = request;
+    simpler.settings[setting] = value;
+    EngineResult again = harness::builtin::execute(simpler);
+    if (!difference(reference, again)) return false;
+    request = std::move(simpler);
+    result = std::move(again);
+    return true;
+  };
+  for (const char* stress : {"hot_side_exit", "force_exit", "shuffle_registers"})
+    can_do_without(stress, "0");
+  std::string part = can_do_without("registers", "32") ? "" : "few registers";
+  for (const char* pass : {"ranges", "dead_stores", "forward", "share", "fold", "peel"}) {
+    if (!can_do_without(pass, "0") && part.empty()) part = pass;
+  }
+  // Whether a stale slot has another type or only another value is chance.
+  std::string shape = result.wrong_exit_shape.substr(0, result.wrong_exit_shape.find(','));
+  shape = support::replace_all(shape, "wrong type", "wrong value");
+  return fmt::format("the JIT, with {}: {}", part.empty() ? "no pass" : part,
+                     shape.empty() ? "no wrong exit" : shape);
 }
 
 std::string report(harness::Kind kind, const harness::builtin::EngineRequest& request,
@@ -105,8 +120,11 @@ runtime::FaultSet parse_faults(std::string_view names) {
 
 Profile profile_for(harness::Mode mode) {
   Profile profile = Profile::for_engine();
-  // The optimizer needs no warming up.
-  if (mode == harness::Mode::Optimizer) profile.work /= 8;
+  // A fuzzer gains more from many inputs than from long ones, and the optimizer needs no warming
+  // up.
+  profile.chances[static_cast<std::size_t>(Feature::Large)] = 0;
+  profile.work /= mode == harness::Mode::Optimizer ? 16 : 8;
+  profile.statements /= 2;
   return profile;
 }
 

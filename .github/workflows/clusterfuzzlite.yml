@@ -17,6 +17,7 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      - uses: actions/checkout@v4
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

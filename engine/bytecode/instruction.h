@@ -113,6 +113,7 @@ enum class Flow : std::uint8_t {
   X(UpdateProperty, Next, Place, Read, Read)                                                       \
   X(BindProperty, Next, Place, Read, Read)                                                         \
   X(UnsetProperty, Next, Place, Read, No)                                                          \
+  X(ReleasePlace, Next, No, No, No)         /* lets go of what __get gave to be written through */ \
   X(ReadStatic, Next, Read, Read, No)       /* and for a::$b, where a comes from FindClass */      \
   X(StaticPlace, Next, Read, Read, No)                                                             \
   X(AssignStatic, Next, Read, Read, Read)                                                          \
@@ -189,7 +190,7 @@ enum class Fetch : std::uint8_t {
 // The `extra` of a place instruction: what will be done through the address.
 enum class PlaceUse : std::uint8_t { Element, Property, Reference };
 
-// The `variant` of FindClass.
+// The `variant` of FindClass, and of ClassConstant in a constant expression.
 enum class ClassSource : std::uint8_t { Operand, Self, Parent, Static };
 
 // The `extra` of FindClass.
@@ -197,6 +198,9 @@ enum class ClassUse : std::uint8_t { Needed, MayBeMissing, ForItsName };
 
 // The `extra` of CheckResult. A function that returns by reference also checks that it has one.
 enum class ResultCheck : std::uint8_t { Type, Reference };
+
+// The `variant` of an Assign that catches an exception, and so may not convert it.
+inline constexpr std::uint8_t kCatches = 1;
 
 // The `variant` of SendValue: why the argument cannot go by reference.
 enum class NotPassable : std::uint8_t { Value, PartOfValue };
@@ -207,6 +211,7 @@ enum CallFlag : std::uint8_t {
   kKeepsReference = 2,  // a returned reference stays one
   kIsDynamic = 4,       // of a value, not of a name
   kLeavesNoTrace = 8,   // of a builtin that PHP compiles inline, so stack traces do not show it
+  kTakesOperands = 16,  // of one that PHP gives no frame, so traces show its arguments unconverted
 };
 
 // An iterator takes three temporaries.

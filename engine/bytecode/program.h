@@ -40,6 +40,7 @@ struct Function : runtime::Callable {
   std::vector<Slot> global_slots;  // of the script: those that `global` can reach from anywhere
 
   std::uint32_t line = 0;
+  std::vector<std::uint32_t> parameter_lines;
   const Function* original = nullptr;  // of a copy that was made for a class
   bool uses_this = false;
   std::vector<std::string> captures;
@@ -91,6 +92,7 @@ struct CompileDiagnostic {
 struct Program {
   std::string path;
   bool strict_types = false;
+  bool declares_get = false;  // some class has __get
   std::vector<runtime::Value> constants;
   std::deque<Function> functions;  // the script itself comes first
   runtime::NameMap<const Function*> top_level_functions;

@@ -23,11 +23,6 @@ const Class* root_of(const Callable& method, std::string_view name) {
   return root;
 }
 
-bool can_call(const Callable& method, std::string_view name, const Class* scope) {
-  return method.visibility == Visibility::Public ||
-         is_accessible(method.visibility, root_of(method, name), scope);
-}
-
 std::string describe_failure(const Class& cls, std::string_view name, const Callable* method,
                              const Class* scope) {
   if (method == nullptr) {
@@ -93,13 +88,18 @@ std::string describe_scope(const Class* scope) {
   return scope == nullptr ? "global scope" : fmt::format("scope {}", scope->display_name());
 }
 
+bool Machine::can_call(const Callable& method, std::string_view name, const Class* scope) {
+  return method.visibility == Visibility::Public ||
+         is_accessible(method.visibility, root_of(method, name), scope);
+}
+
 Value MagicCall::marker(const runtime::BuiltinCall&) {
   runtime::fail_check("a call of __call was run as a builtin");
 }
 
 Value Machine::magic_call(const Callable& target, std::string_view name) {
   MagicCall& call = magic_calls_[{&target, std::string(name)}];
-  call.name = name;
+  call.name = runtime::as_shown(name);
   call.builtin = MagicCall::marker;
   call.target = &target;
   return Value::address(&call);
@@ -107,7 +107,8 @@ Value Machine::magic_call(const Callable& target, std::string_view name) {
 
 Callee Machine::find_method(const Value& object, std::string_view name, std::string& problem) {
   const Class& cls = *object.as_object()->cls;
-  if (cls.is_closure && runtime::same_name(name, "__invoke")) return find_callee(object, problem);
+  if (cls.is_closure && runtime::same_name(name, "__invoke"))
+    runtime::refuse("a closure's method __invoke()");
   const Class* from = caller().scope;
   // A class's own private method hides whatever a descendant declares under the same name.
   if (from != nullptr && from != &cls && cls.is_a(*from)) {

@@ -20,8 +20,13 @@ Value gather(Value* first, Value* end) {
 
 std::string describe_argument(const Callable& function, std::uint32_t index) {
   const bool has_name = index < function.parameters.size() && !function.parameters[index].variadic;
-  return fmt::format("{}(): Argument #{}{}", function.qualified_name(), index + 1,
-                     has_name ? " ($" + function.parameters[index].name + ")" : "");
+  // PHP's message stops at the zero byte in an anonymous class's name.
+  const bool is_cut =
+      function.scope != nullptr && function.scope->name != function.scope->display_name();
+  return fmt::format(
+      "{}(): Argument #{}{}",
+      is_cut ? std::string(function.scope->display_name()) : function.qualified_name(), index + 1,
+      has_name ? " ($" + function.parameters[index].name + ")" : "");
 }
 
 }  // namespace
@@ -34,7 +39,7 @@ Value arguments_of(const Value* frame) {
   if (function.builtin == nullptr) {
     const std::uint32_t fixed = function.fixed_parameters();
     in_slots = std::min(count, fixed);
-    if (function.is_variadic()) rest = &frame[kHeaderSlots + fixed].deref();
+    if (count > fixed && !rest->is(Type::Array)) rest = &frame[kHeaderSlots + fixed].deref();
   }
   Value result = Value::adopt(Array::make(count));
   for (std::uint32_t index = 0; index < in_slots; ++index) {
@@ -116,7 +121,9 @@ void Machine::collect_surplus(Value* frame, std::uint32_t count) {
   const Callable& function = callable_of(frame);
   Value* first = frame + kHeaderSlots + function.fixed_parameters();
   Value surplus = gather(first, frame + kHeaderSlots + count);
-  (function.is_variadic() ? *first : frame[kArgumentCountSlot]) = std::move(surplus);
+  if (function.is_variadic()) *first = surplus;
+  // They stay what was passed, whatever becomes of a variadic parameter.
+  if (surplus.as_array()->size() > 0) frame[kArgumentCountSlot] = std::move(surplus);
 }
 
 // Null for a builtin's callback. But PHP compiles call_user_func() to a call like any other, and an
@@ -145,8 +152,10 @@ Value Machine::run_builtin() {
   if (site == nullptr && callable_of(frame).name.starts_with("func_")) site = apparent_call_site();
   const bool is_direct = site != nullptr && site->opcode == Opcode::Call &&
                          (site->variant & (bytecode::kIsDynamic | bytecode::kSpreadsLast)) == 0;
+  const bool takes_operands = is_direct && (site->variant & bytecode::kTakesOperands) != 0;
   Value result = runtime::call_builtin(
-      callable_of(frame), {*this, arguments, frame[kContextSlot], is_direct}, caller_is_strict());
+      {*this, arguments, frame[kContextSlot], is_direct, takes_operands, &callable_of(frame)},
+      caller_is_strict());
   release_slots(frame, frame + kHeaderSlots + arguments.size());
   return result;
 }
@@ -166,23 +175,25 @@ Value Machine::call_builtin(const Instruction& instruction) {
 Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   const Nesting nesting(*this);
   const Callable& function = callable_in(callee.function);
-  std::vector<Value> passed(arguments.begin(), arguments.end());
-  for (std::uint32_t index = 0; index < passed.size(); ++index) {
-    if (!function.takes_reference(index)) {
-      passed[index] = passed[index].deref();
-    } else if (!passed[index].is(Type::Reference)) {
+  for (std::uint32_t index = 0; index < arguments.size(); ++index) {
+    if (function.takes_reference(index) && !arguments[index].is(Type::Reference)) {
       warn("{} must be passed by reference, value given", describe_argument(function, index));
-      passed[index].make_reference();
     }
   }
   Value* frame = cursor.frame != nullptr ? end_of(cursor.frame) : end_of(stack_.begin());
-  stack_.require(frame + kHeaderSlots + passed.size());
+  stack_.require(frame + kHeaderSlots + arguments.size());
   frame[kCalleeSlot] = std::move(callee.function);
   frame[kContextSlot] = std::move(callee.context);
-  std::move(passed.begin(), passed.end(), frame + kHeaderSlots);
+  for (std::uint32_t index = 0; index < arguments.size(); ++index) {
+    Value& passed = frame[kHeaderSlots + index];
+    const bool by_reference = function.takes_reference(index);
+    const bool keeps_reference = by_reference || function.builtin == MagicCall::marker;
+    passed.initialize(Value(keeps_reference ? arguments[index] : arguments[index].deref()));
+    if (by_reference) passed.make_reference();
+  }
 
   const Cursor caller = cursor;
-  const bool is_compiled = enter(frame, passed.size(), nullptr);
+  const bool is_compiled = enter(frame, arguments.size(), nullptr);
   native_callers_.push_back(caller);
   Value result;
   if (is_compiled) {
@@ -200,6 +211,11 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
 }
 
 Value Machine::call(const Value& callable, std::span<const Value> arguments) {
+  if (callable.is(Type::Object) && callable.as_object()->cls->is_closure) {
+    return call_function({callable, callable.as_object()->slots()[runtime::kClosureContext]},
+                         arguments)
+        .deref();
+  }
   std::string problem;
   Callee callee = find_callback(callable, problem);
   if (!problem.empty()) runtime::refuse("a callback that is no longer valid where it is called");
@@ -249,21 +265,34 @@ void Machine::check_argument(std::uint32_t index) {
     remember_fit(*cursor.pc, parameter.type, argument.deref());
     return check(argument, index);
   }
+  Value& passed = cursor.frame[kArgumentCountSlot];
+  if (!passed.is(Type::Array)) return;
+  passed = Value::integer(argument_count_of(cursor.frame));  // so both get the conversions
   for (const Array::Entry entry : argument.mutable_array()) check(entry.value, index++);
+  passed = argument;
 }
 
 void Machine::raise_too_few_arguments() {
   const Function& function = function_of(cursor.frame);
   const std::uint32_t count = argument_count_of(cursor.frame);
-  for (std::uint32_t index = 0; index < count; ++index) check_argument(index);
-  const Instruction* site = apparent_call_site();
-  const std::size_t fixed = function.fixed_parameters();
-  raise("ArgumentCountError",
-        fmt::format(
-            "Too few arguments to function {}(), {} passed{} and {} {} expected",
-            function.qualified_name(), count,
-            site != nullptr ? fmt::format(" in {} on line {}", program_.path, site->line) : "",
-            function.required == fixed ? "exactly" : "at least", function.required));
+  std::uint32_t index = 0;
+  try {
+    for (; index < count; ++index) check_argument(index);
+    const Instruction* site = apparent_call_site();
+    const std::size_t fixed = function.fixed_parameters();
+    raise("ArgumentCountError",
+          fmt::format(
+              "Too few arguments to function {}(), {} passed{} and {} {} expected",
+              function.qualified_name(), count,
+              site != nullptr ? fmt::format(" in {} on line {}", program_.path, site->line) : "",
+              function.required == fixed ? "exactly" : "at least", function.required));
+  } catch (const runtime::Thrown& thrown) {
+    // One that was made right here is on the line of its parameter.
+    Value& line = thrown.object.as_object()->slots()[runtime::kThrowableLine];
+    if (line.is(Type::Int) && line.as_int() == cursor.pc->line)
+      line = Value::integer(function.parameter_lines[index]);
+    throw;
+  }
 }
 
 Value Machine::check_result(const Instruction& instruction) {

@@ -2,12 +2,17 @@
 // shortcut, and fall back on execute(); those for control flow and calls are written out here.
 #include "engine/interp/machine.h"
 #include "engine/interp/shortcuts.h"
+#include "engine/runtime/conversions.h"
 
 namespace offtrace::interp {
 namespace {
 
 using bytecode::kHeaderSlots;
 using runtime::Operation;
+
+bool is_text(const Value& value) {
+  return value.is(Type::String) || value.is(Type::Int);
+}
 
 // Completes the frame of a call whose arguments the function takes as they are.
 [[gnu::always_inline]] inline void fill_frame(Value* frame, const Function& function,
@@ -66,33 +71,36 @@ General:
   OFFTRACE_SHORTCUT_HANDLERS(ROW)
 #undef ROW
 
-  // These three need memory, which can run out, so they save the cursor.
+  // These four need memory, which can run out, so they save the cursor.
 Concat:
-  if (!now[now.pc->a].is(Type::String) || !now.is_plain(now.pc->b)) goto General;
+  if (!is_text(now[now.pc->a]) || !is_text(now[now.pc->b])) goto General;
   SAVE();
   {
-    Value left = now.take(now.pc->a);
-    now.give(operate(*this, Operation::Concat, std::move(left), now.take(now.pc->b)));
+    Value text = now.take(now.pc->a);
+    if (text.is(Type::Int)) text = to_string(*this, text);
+    append_text(*this, text, now.take(now.pc->b));
+    now.give(std::move(text));
   }
   NEXT();
 
 ConcatToVariable:
   if (now.pc->result.present() || !now.slot(now.pc->a).is(Type::String) ||
-      !now[now.pc->b].is(Type::String)) {
+      !is_text(now[now.pc->b])) {
     goto General;
   }
   SAVE();
-  {
-    const Value tail = now.take(now.pc->b);
-    Value& text = now.slot(now.pc->a);
-    text = operate(*this, Operation::Concat, std::move(text), tail);
-  }
+  append_text(*this, now.slot(now.pc->a), now.take(now.pc->b));
   now.go_on();
   NEXT();
 
 New:
   SAVE();
   now.give(instantiate(*now.slot(now.pc->a).as_address<const Class>()));
+  NEXT();
+
+NewArray:
+  SAVE();
+  now.give(Value::adopt(Array::make(now.pc->extra)));
   NEXT();
 
 IncrementAndRepeat:
@@ -118,7 +126,10 @@ Call : {
   const auto* function = static_cast<const Function*>(now.pc->cache.value);
   if (function != &callee || frame + function->slot_count > stack_.limit() || single_step) {
     if (is_builtin(callee)) {
-      if (!now.call_builtin(callee)) goto General;
+      if (now.call_builtin(callee)) NEXT();
+      SAVE();
+      give(*now.pc, call_builtin(*now.pc));
+      now.go_on();
       NEXT();
     }
     // Only the general way poisons a frame for the checkers.

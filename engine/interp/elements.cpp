@@ -135,7 +135,7 @@ bool Machine::prepare_container(const Instruction& instruction, Fetch fetch) {
       instruction.opcode == Opcode::ElementPlace ||
       (instruction.opcode == Opcode::UpdateElement && is_step(instruction.operation()));
   if (is_false && !(finds_place && holder.is(Type::Reference)))
-    deprecate("Automatic conversion of false to array is deprecated");
+    without_throwing([&] { deprecate("Automatic conversion of false to array is deprecated"); });
   return fetch != Fetch::Unset;
 }
 
@@ -214,7 +214,9 @@ Value Machine::update_element(const Instruction& instruction) {
 
 void Machine::unset_element(const Instruction& instruction) {
   if (prepare_container(instruction, Fetch::Unset)) {
-    const Value key = prepare_key(instruction, Fetch::Unset);
+    Value key;
+    const auto prepare = [&] { key = prepare_key(instruction, Fetch::Unset); };
+    slot(instruction.b).deref().is(Type::Float) ? without_throwing(prepare) : prepare();
     own_container(instruction).remove(Key::of(key));
     return;
   }

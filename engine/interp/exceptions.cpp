@@ -41,6 +41,7 @@ Value Machine::check_throwable(Value value) {
 
 // Moves the cursor to the handler. If native code comes first, throws on to it.
 void Machine::unwind(Value exception) {
+  release_place();
   while (!is_php_code(cursor) || !find_handler(exception)) {
     Value* const frame = cursor.frame;
     Value* const end = end_of(frame);
@@ -51,6 +52,7 @@ void Machine::unwind(Value exception) {
     // The script's variables stay, for whatever handles the uncaught exception.
     if (frame != stack_.begin()) release_slots(frame, end);
     if (was_called_natively) throw runtime::Thrown{std::move(exception)};
+    release_place();
   }
 }
 

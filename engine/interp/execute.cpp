@@ -42,11 +42,6 @@ Value Machine::read(Operand operand) {
   return value;
 }
 
-void Machine::warn_undefined(Operand variable) {
-  warn("Undefined variable ${}",
-       function_of(cursor.frame).variables[variable.index() - bytecode::kHeaderSlots]);
-}
-
 void Machine::give(const Instruction& instruction, Value value) {
   if (instruction.result.present()) slot(instruction.result).initialize(std::move(value));
 }
@@ -66,7 +61,13 @@ bool Machine::execute(const Instruction& instruction) {
 
     case Opcode::Nop: break;
     case Opcode::Free: take(a); break;
-    case Opcode::Echo: write(to_string(*this, read(a)).text()); break;
+    case Opcode::Echo: {
+      Value value = read(a);
+      const auto convert = [&] { value = to_string(*this, value); };
+      value.is(Type::Array) || value.is(Type::Float) ? without_throwing(convert) : convert();
+      write(value.text());
+      break;
+    }
     case Opcode::Exit: exit(read(a));
     case Opcode::Bind:
       if (is_bindable(instruction.b)) {
@@ -82,6 +83,7 @@ bool Machine::execute(const Instruction& instruction) {
     case Opcode::UnsetElement: unset_element(instruction); break;
     case Opcode::BindProperty: bind_property(instruction); break;
     case Opcode::UnsetProperty: unset_property(instruction); break;
+    case Opcode::ReleasePlace: release_place(); break;
     case Opcode::DeclareFunction: {
       const Function& function = program_.functions[instruction.extra];
       bytecode::check_new_function(program_, function, functions_);
@@ -126,10 +128,7 @@ Value Machine::compute(const Instruction& instruction) {
   switch (instruction.opcode) {
     case Opcode::Copy: return take(a);
     case Opcode::Peek: return slot(a).is_defined() ? read(a) : Value::null();
-    case Opcode::Assign: {
-      Value value = read(b);
-      return assign(slot(a), std::move(value));
-    }
+    case Opcode::Assign: return assign_variable(instruction);
     case Opcode::Update: return update_variable(instruction);
     case Opcode::Reference: return Value::share(&place(a).make_reference());
     case Opcode::GlobalVariable:
@@ -172,6 +171,11 @@ Value Machine::compute(const Instruction& instruction) {
       if (instruction.cache.key != cls) {
         if (cls->kind == Class::Kind::Trait) {
           error("Cannot access trait constant {}::{} directly", cls->name, slot(b).text());
+        }
+        if (instruction.variant != 0 && !cls->constants.contains(slot(b).text())) {
+          const bool is_self = static_cast<bytecode::ClassSource>(instruction.variant) ==
+                               bytecode::ClassSource::Self;
+          error("Undefined constant {}::{}", is_self ? "self" : "parent", slot(b).text());
         }
         instruction.cache = {cls, &classes_.constant(*cls, slot(b).text(), scope())};
       }

@@ -60,7 +60,7 @@ inline bool leaves_no_trace(const Value* frame) {
 inline std::uint32_t argument_count_of(const Value* frame) {
   const Value& count = frame[bytecode::kArgumentCountSlot];
   if (count.is(Type::Int)) return count.as_int();
-  return callable_of(frame).parameters.size() + count.as_array()->size();
+  return callable_of(frame).fixed_parameters() + count.as_array()->size();
 }
 
 // What `static` means in the frame, or null.

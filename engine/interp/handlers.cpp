@@ -59,6 +59,7 @@ Handler choose_handler(const Instruction& instruction, bool may_fuse) {
     OFFTRACE_PLAIN_HANDLERS(ROW)
     ROW(Concat)
     ROW(New)
+    ROW(NewArray)
     ROW(LoopHeader)
     ROW(Enter)
     ROW(Call)

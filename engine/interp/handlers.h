@@ -37,6 +37,11 @@ inline constexpr int kForms = 3;
 #define OFFTRACE_PLAIN_HANDLERS(X)                                                                 \
   X(Copy, now.copy()) X(Free, now.free()) X(Assign, now.assign_variable())                         \
   X(Reference, now.share_reference()) X(ReadConstant, now.read_constant())                         \
+  X(Peek, now.copy()) X(Not, now.negate()) X(CastInt, now.cast_to_int())                           \
+  X(AddElement, now.add_element()) X(PropertyPlace, now.property_place())                          \
+  X(ReadStatic, now.read_static()) X(UpdateStatic, now.update_static())                            \
+  X(StartIteration, now.start_iteration()) X(CurrentKey, now.current_key())                        \
+  X(JumpIfGiven, now.test_if_given())                                                              \
   X(LoadCaptured, now.load_captured())                                                             \
   X(ElementPlace, now.element_place()) X(AssignElement, now.assign_element())                      \
   X(UpdateElement, now.update_element())                                                           \
@@ -63,7 +68,7 @@ inline constexpr int kForms = 3;
 
 // The rest, whose code is in dispatch.cpp. Unchosen comes first, to be zero.
 #define OFFTRACE_LOOP_HANDLERS(X)                                                                  \
-  X(Unchosen) X(General) X(Concat) X(ConcatToVariable) X(New)                                      \
+  X(Unchosen) X(General) X(Concat) X(ConcatToVariable) X(New) X(NewArray)                          \
   X(IncrementAndRepeat) X(Repeat) X(LoopHeader) X(Enter) X(Call) X(CheckResultAndReturn) X(Return) \
   X(Throw) X(LeaveFinally)
 // clang-format on

@@ -17,8 +17,8 @@ using Answer = Compatibility::Answer;
 
 // A constructor is free to differ from its parent's, unless one up the line is abstract.
 const Callable* abstract_constructor_of(const Class& cls) {
-  for (const Class* interface : cls.interfaces) {
-    if (const Callable* constructor = interface->magic(Magic::Construct)) return constructor;
+  for (auto interface = cls.interfaces.rbegin(); interface != cls.interfaces.rend(); ++interface) {
+    if (const Callable* constructor = (*interface)->magic(Magic::Construct)) return constructor;
   }
   for (const Class* ancestor = &cls; ancestor != nullptr; ancestor = ancestor->parent) {
     const Callable* constructor = ancestor->magic(Magic::Construct);
@@ -53,6 +53,7 @@ class Linker {
 
   // False if it has to wait.
   bool link() {
+    if (!declaration_.parent.empty()) require(declaration_.parent, Class::Kind::Class);
     std::vector<const Class*> traits;
     for (const std::string& name : declaration_.traits) traits.push_back(&require_trait(name));
     if (!declaration_.parent.empty()) cls_.inherit(require_parent());
@@ -102,6 +103,9 @@ class Linker {
   const Class& require_parent() {
     const Class& parent = require(declaration_.parent, Class::Kind::Class);
     if (parent.kind == Class::Kind::Class && !parent.is_final) return parent;
+    // PHP finds fault with the traits first, which needs a class that has no parent yet.
+    if (!declaration_.traits.empty())
+      runtime::refuse("traits in a class whose parent cannot be extended", declaration_.line);
     reject("Class {} cannot extend {}{} {}", cls_.display_name(), parent.is_final ? "final " : "",
            noun_for(parent.kind), parent.name);
   }
@@ -231,7 +235,7 @@ class Linker {
     }
     if (!pair.is_of_trait && method.visibility > overridden.visibility) {
       fail(visibility_problem(method.qualified_name() + "()", overridden.visibility,
-                              *overridden.scope));
+                              *pair.overridden->scope));
     }
     check_signature(pair);
   }
@@ -239,8 +243,9 @@ class Linker {
   void check_signature(const Override& pair) {
     const Compatibility compatibility = compare_signatures(machine_, cls_, pair);
     if (is_settled(compatibility)) return;
-    const std::string mine = describe_signature(*pair.method);
-    const std::string theirs = describe_signature(*pair.overridden);
+    const std::string mine = describe_signature(*pair.method, pair.method->scope);
+    const std::string theirs =
+        describe_signature(*pair.overridden, pair.is_of_trait ? &cls_ : pair.overridden->scope);
     const std::uint32_t line = line_of(*pair.method);
     if (compatibility.answer == Answer::Unknown) {
       runtime::fatal(

@@ -37,6 +37,6 @@ struct Compatibility {
 Compatibility compare_signatures(Machine& machine, const Class& linking, const Override& pair);
 Compatibility compare_property_types(Machine& machine, const Class& linking, const Property& left,
                                      const Property& right);
-std::string describe_signature(const Callable& method);
+std::string describe_signature(const Callable& method, const Class* self);
 
 }  // namespace offtrace::interp

@@ -27,6 +27,12 @@ int Machine::run() {
   struct EndOfRun {
     ~EndOfRun() { runtime::Heap::current().stop_freeing(); }
   } const end_of_run;
+  const int exit_code = run_to_end();
+  runtime::Heap::current().check_shown_numbers();
+  return exit_code;
+}
+
+int Machine::run_to_end() {
   try {
     int exit_code = 0;
     try {

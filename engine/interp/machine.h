@@ -10,6 +10,7 @@
 #include "engine/interp/class_table.h"
 #include "engine/interp/frame.h"
 #include "engine/runtime/context.h"
+#include "engine/runtime/pure_context.h"
 
 namespace offtrace::interp {
 
@@ -65,7 +66,12 @@ class Machine final : public runtime::Context {
   // exceptions are not caught. It must not be a Throw, a rethrow or a return to native code.
   void step();
 
+  // What an operator or a call of a builtin in `frame` gives, if it does nothing else. It changes
+  // no slot, and takes from `steps` only if it succeeds. Otherwise Undefined.
+  Value compute_purely(Value* frame, const Instruction& instruction, std::int64_t& steps);
+
   const bytecode::Program& program() const { return program_; }
+  const Value& scratch_place() const { return scratch_place_; }
   const Stack& stack() const { return stack_; }
   ClassTable& classes() { return classes_; }
   // What the operand holds now, in the running frame.
@@ -109,10 +115,16 @@ class Machine final : public runtime::Context {
   // machine.cpp
   void run_script();
   int handle_uncaught(Value exception);
+  int run_to_end();
   void check_counts() const;
 
-  // output.cpp
+  // error_handlers.cpp
   bool call_error_handler(runtime::Level level, const std::string& message, std::uint32_t line);
+  void warn_undefined(Operand variable);
+  // For a diagnostic after which PHP goes on with the instruction, even if the handler has thrown.
+  void without_throwing(const std::function<void()>& diagnose);
+
+  // output.cpp
   void print_diagnostic(std::string_view label, std::string_view message, std::uint32_t line);
   void print_fatal(const runtime::Stop& stop);
   void print_uncaught(const Value& exception);
@@ -128,7 +140,6 @@ class Machine final : public runtime::Context {
   // execute.cpp
   Value take(Operand operand);
   Value read(Operand operand);
-  void warn_undefined(Operand variable);
   void give(const Instruction& instruction, Value value);
   Value compute(const Instruction& instruction);
   void end_silence(const Value& saved_level);
@@ -149,6 +160,7 @@ class Machine final : public runtime::Context {
   void fit_to_property(Value& value, const Property& property, bool through_reference);
   Value update(const Instruction& instruction, const std::function<Value*()>& locate,
                const Value& right, const Property* property = nullptr);
+  Value assign_variable(const Instruction& instruction);
   Value update_variable(const Instruction& instruction);
 
   // elements.cpp
@@ -184,6 +196,7 @@ class Machine final : public runtime::Context {
   Value read_property(const Instruction& instruction);
   Value property_place(const Instruction& instruction);
   Value supply_place(const Member& member);
+  void release_place();
   Value assign_property(const Instruction& instruction);
   Value update_property(const Instruction& instruction);
   void bind_property(const Instruction& instruction);
@@ -213,6 +226,7 @@ class Machine final : public runtime::Context {
   Callee find_callback(const Value& callable, std::string& problem);
   Callee find_method_callback(const Value& holder, std::string_view name, std::string& problem);
   Callee find_constructor(const Value& object);
+  static bool can_call(const Callable& method, std::string_view name, const Class* scope);
   Value magic_call(const Callable& target, std::string_view name);
 
   // calls.cpp
@@ -254,6 +268,8 @@ class Machine final : public runtime::Context {
   std::vector<Cursor> native_callers_;
   // Stands for a place that does not really exist, such as what __get returned.
   Value scratch_place_;
+  const Value* scratch_frame_ = nullptr;  // that is writing through it
+  runtime::PureContext pure_context_;
 
   struct RunningMagic {
     const Object* object;

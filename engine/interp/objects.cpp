@@ -69,7 +69,7 @@ Value Machine::clone(const Value& value) {
   if (cls.is_throwable)
     error("Trying to clone an uncloneable object of class {}", cls.display_name());
   const Callable* hook = cls.magic(runtime::Magic::Clone);
-  if (hook != nullptr && !is_accessible(hook->visibility, hook->scope, scope())) {
+  if (hook != nullptr && !can_call(*hook, hook->name, scope())) {
     error("Call to {} method {}() from {}", name_of(hook->visibility), hook->qualified_name(),
           describe_scope(scope()));
   }

@@ -51,28 +51,6 @@ void Machine::report_at(Level level, const std::string& message, std::uint32_t l
   }
 }
 
-// Says whether there is one, and it dealt with the error.
-bool Machine::call_error_handler(Level level, const std::string& message, std::uint32_t line) {
-  const auto bit = static_cast<std::int64_t>(level);
-  if (error_handlers.empty() || !error_handlers.back().callback.is_set() ||
-      (error_handlers.back().levels & bit) == 0) {
-    return false;
-  }
-  // It is out of force while it runs, and comes back unless it has put another in its place.
-  struct Suspension {
-    std::vector<Handler>& handlers;
-    Value callback;
-    ~Suspension() {
-      if (handlers.empty()) handlers.emplace_back();
-      if (!handlers.back().callback.is_set()) handlers.back().callback = std::move(callback);
-    }
-  } suspension{error_handlers, std::exchange(error_handlers.back().callback, Value::null())};
-  const Value arguments[] = {Value::integer(bit), Value::string(message),
-                             Value::string(program_.path), Value::integer(line)};
-  const Value handled = call(suspension.callback, arguments);
-  return !handled.is(Type::Bool) || handled.as_bool();
-}
-
 void Machine::print_diagnostic(std::string_view label, std::string_view message,
                                std::uint32_t line) {
   write(format_diagnostic(label, message, line == 0 ? "Unknown" : program_.path, line));
@@ -86,6 +64,7 @@ void Machine::print_fatal(const Stop& stop) {
 }
 
 void Machine::print_uncaught(const Value& exception) {
+  if (exception.as_object()->cls->is_a("CompileError")) runtime::refuse("an uncaught CompileError");
   try {
     const Value text = to_string(*this, exception);
     const std::span<Value> slots = exception.as_object()->slots();

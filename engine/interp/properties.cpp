@@ -63,8 +63,10 @@ struct Machine::Member : PropertyLookup {
     if (Value* found = find()) return *found;
     if (cls().is_closure) machine.error("Cannot create dynamic property Closure::${}", name.text());
     if (!cls().allows_dynamic_properties) {
-      machine.deprecate("Creation of dynamic property {}::${} is deprecated", cls().display_name(),
-                        runtime::as_shown(name.text()));
+      machine.without_throwing([&] {
+        machine.deprecate("Creation of dynamic property {}::${} is deprecated",
+                          cls().display_name(), runtime::as_shown(name.text()));
+      });
     }
     Value& table = object.as_object()->dynamic_properties;
     if (!table.is_defined()) table = Value::empty_array();
@@ -77,7 +79,7 @@ PropertyLookup look_up_property(const Class& cls, std::string_view name, const C
   if (scope != nullptr && scope != &cls && cls.is_a(*scope)) {
     const Property* own = scope->find_property(name);
     if (own != nullptr && own->owner == scope && own->visibility == Visibility::Private &&
-        !own->is_static) {
+        (!own->is_static || cls.find_property(name)->is_static)) {
       return {own};
     }
   }
@@ -144,8 +146,14 @@ Value Machine::call_magic(const Member& member, Magic magic, const Value& argume
     ~Pop() { calls.pop_back(); }
   } const pop{running_magic_};
   const Value arguments[] = {member.name, argument};
-  return call_function({Value::address(member.cls().magic(magic)), member.object},
-                       {arguments, argument.is_defined() ? 2U : 1U});
+  Value result = call_function({Value::address(member.cls().magic(magic)), member.object},
+                               {arguments, argument.is_defined() ? 2U : 1U});
+  const Property* property = magic == Magic::Get && !member.is_denied ? member.property : nullptr;
+  if (property != nullptr &&
+      !fits_exactly(*this, result.deref(), property->type, {property->owner})) {
+    runtime::refuse("a result of __get that does not have the type of its property");
+  }
+  return result;
 }
 
 Value Machine::read_member(const Member& member, Fetch fetch) {
@@ -186,7 +194,7 @@ Value* Machine::locate_member(const Member& member, Fetch fetch) {
     return &value;
   }
   member.create(*this) = Value::null();
-  if (fetch == Fetch::ReadWrite) member.warn_undefined(*this);
+  if (fetch == Fetch::ReadWrite) without_throwing([&] { member.warn_undefined(*this); });
   return &member.create(*this);
 }
 
@@ -233,7 +241,13 @@ Value Machine::supply_place(const Member& member) {
            fmt::format("Indirect modification of overloaded property {}::${} has no effect",
                        member.cls().display_name(), member.name.text()));
   }
+  scratch_frame_ = cursor.frame;
   return Value::address(&(scratch_place_ = std::move(supplied)));
+}
+
+// Code that runs in the middle of the write must leave the place alone.
+void Machine::release_place() {
+  if (scratch_frame_ == cursor.frame) scratch_place_ = Value::null();
 }
 
 Value Machine::assign_property(const Instruction& instruction) {
@@ -251,6 +265,9 @@ Value Machine::update_property(const Instruction& instruction) {
         instruction, [&] { return &member.create(*this); }, right, member.property);
   }
   Value old = read_member(member, Fetch::Read);
+  if (is_step(operation) && old.type() >= Type::Array && !has_magic(member, Magic::Set)) {
+    runtime::refuse("++ or -- on an array or an object from __get, with no __set");
+  }
   Value updated = operate(*this, operation, old, right);
   write_member(member, updated);
   return instruction.extra != 0 ? std::move(old) : std::move(updated);

@@ -6,7 +6,9 @@
 #pragma once
 
 #include "engine/interp/handlers.h"
+#include "engine/runtime/comparison.h"
 #include "engine/runtime/heap.h"
+#include "engine/runtime/numbers.h"
 
 namespace offtrace::interp {
 
@@ -74,6 +76,17 @@ class Shortcuts {
     return branch(result == (pc->opcode == Opcode::JumpIfTrue));
   }
 
+  OFFTRACE_INLINE bool negate() {
+    const Value& value = (*this)[pc->a];
+    return (value.is(Type::Bool) || value.is(Type::Int)) && give(Value::boolean(!value.as_bool()));
+  }
+  OFFTRACE_INLINE bool cast_to_int() {
+    const Value& value = (*this)[pc->a];
+    if (value.is(Type::Int)) return give(Value::integer(value.as_int()));
+    return value.is(Type::Float) && runtime::fits_int(value.as_float()) &&
+           give(Value::integer(static_cast<std::int64_t>(value.as_float())));
+  }
+
   // Jumps.
 
   OFFTRACE_INLINE bool jump() {
@@ -84,13 +97,18 @@ class Shortcuts {
 
   OFFTRACE_INLINE bool test(bool jumps_if) {
     const Value& value = (*this)[pc->a];
-    return (value.is(Type::Bool) || value.is(Type::Int)) && branch(value.as_bool() == jumps_if);
+    if (value.is(Type::Bool) || value.is(Type::Int)) [[likely]]
+      return branch(value.as_bool() == jumps_if);
+    if (!value.is(Type::Null) && !value.is(Type::Object) && !value.is(Type::Array)) return false;
+    const bool is_true = value.is(Type::Array) ? value.as_array()->size() != 0 : value.is_set();
+    return consume(pc->a) && branch(is_true == jumps_if);
   }
 
   OFFTRACE_INLINE bool test_if_set() {
     return pc->a.is(Operand::Kind::Kept) && is_plain(pc->a) && branch(slot(pc->a).is_set());
   }
 
+  OFFTRACE_INLINE bool test_if_given() { return branch(pc->extra < argument_count_of(frame)); }
   OFFTRACE_INLINE bool test_if_by_reference() {
     return pc->variant == 0 && branch(sends_reference());
   }
@@ -131,7 +149,14 @@ class Shortcuts {
     const Value& container = (*this)[pc->a].deref();
     if (container.is(Type::String)) [[unlikely]]
       return read_character(container.text());
-    return read<kAssigns>(element(container));
+    const Value* found = element(container);
+    if (found != nullptr) [[likely]]
+      return read<kAssigns>(found);
+    const bool may_miss = pc->fetch() == Fetch::Quiet || pc->fetch() == Fetch::Isset;
+    if (!may_miss || !container.is(Type::Array) || !pc->b.present()) return false;
+    const Value& key = (*this)[pc->b];
+    return (key.is(Type::Int) || key.is(Type::String)) && consume(pc->a) && consume(pc->b) &&
+           give(Value::null());
   }
 
   OFFTRACE_INLINE bool assign_element() {
@@ -144,6 +169,11 @@ class Shortcuts {
     return container.as_array()->append(std::move(value)) && go_on();
   }
 
+  OFFTRACE_INLINE bool add_element() {
+    Array& array = *slot(pc->a).as_array();
+    return !pc->b.present() && array.has_room() && is_plain(pc->c) && array.append(take(pc->c)) &&
+           go_on();
+  }
   OFFTRACE_INLINE bool update_element() { return update<true>(own_element(), pc->c); }
 
   OFFTRACE_INLINE bool element_place() {
@@ -151,22 +181,48 @@ class Shortcuts {
     return found != nullptr && consume(pc->b) && give(Value::address(found));
   }
 
-  // Only for a loop by value over a list, and not for its end.
+  // These three are only for a loop by value over an array.
+  OFFTRACE_INLINE bool start_iteration() {
+    if (pc->extra != 0 || !(*this)[pc->a].is(Type::Array)) return false;
+    Value array = take(pc->a);
+    Value* iterator = &slot(pc->result);
+    iterator[bytecode::kIteratorPosition].initialize(Value::integer(0));
+    iterator[bytecode::kIteratorState].initialize(Value::integer(0));
+    return give(std::move(array));
+  }
+  OFFTRACE_INLINE bool current_key() {
+    const Value* iterator = &slot(pc->a);
+    const Value& subject = iterator[bytecode::kIterated];
+    return subject.is(Type::Array) &&
+           give(subject.as_array()
+                    ->key_at(iterator[bytecode::kIteratorPosition].as_int() - 1)
+                    .to_value());
+  }
   template <bool kAssigns>
   OFFTRACE_INLINE bool next_value() {
     Value* iterator = &slot(pc->a);
     const Value& subject = iterator[bytecode::kIterated];
-    const std::int64_t position = iterator[bytecode::kIteratorPosition].as_int();
-    if (!subject.is(Type::Array) || !subject.as_array()->is_packed()) return false;
-    const Value* found = subject.as_array()->find(position);
-    if (found == nullptr) return false;
+    if (!subject.is(Type::Array)) return false;
+    const Array& array = *subject.as_array();
+    const Array::Position position =
+        array.skip_gaps(iterator[bytecode::kIteratorPosition].as_int());
+    if (position >= array.end_position()) return jump();
     iterator[bytecode::kIteratorPosition].initialize(Value::integer(position + 1));
-    return give<kAssigns>(found->deref());
+    return give<kAssigns>(array.value_at(position).deref());
   }
 
   // Objects.
 
   OFFTRACE_INLINE bool read_property() { return read<false>(property((*this)[pc->a])); }
+  // A place that holds an array or an object cannot be given a value of the wrong type.
+  OFFTRACE_INLINE bool property_place() {
+    const Value* found = property(place(pc->a));
+    return found != nullptr && found->type() >= Type::Array &&
+           pc->extra != static_cast<std::uint32_t>(bytecode::PlaceUse::Reference) &&
+           give(Value::address(found));
+  }
+  OFFTRACE_INLINE bool read_static() { return read<false>(static_property()); }
+  OFFTRACE_INLINE bool update_static() { return update<false>(static_property(), pc->c); }
   OFFTRACE_INLINE bool update_property() { return update<false>(property(slot(pc->a)), pc->c); }
 
   OFFTRACE_INLINE bool assign_property() {
@@ -260,15 +316,19 @@ class Shortcuts {
       return true;
     }
     if (kOpcode != Opcode::Identical && kOpcode != Opcode::NotIdentical) {
-      if (!left.is_number() || !right.is_number()) return false;
-      result = holds(kOpcode, left.as_double(), right.as_double());
-      return true;
+      if (left.is_number() && right.is_number()) [[likely]] {
+        result = holds(kOpcode, left.as_double(), right.as_double());
+        return true;
+      }
+      if (!left.is(Type::String) || !right.is(Type::String)) return false;
+      result = holds(kOpcode, runtime::compare_strings(left.text(), right.text()), 0);
+      return consume(pc->a) && consume(pc->b);
     }
     if (!is_plain(pc->a) || !is_plain(pc->b) || left.is(Type::Float) || left.is(Type::Array))
       return false;
-    const bool is_same =
-        left.type() == right.type() && (left.bits() == right.bits() || left.is(Type::Null) ||
-                                        (left.is(Type::String) && left.text() == right.text()));
+    const bool is_same = left.type() == right.type() &&
+                         (left.bits() == right.bits() || left.is(Type::Null) ||
+                          (left.is(Type::String) && left.as_string()->equals(*right.as_string())));
     result = is_same == (kOpcode == Opcode::Identical);
     return consume(pc->a) && consume(pc->b);
   }
@@ -340,6 +400,11 @@ class Shortcuts {
     return &object.as_object()->slots()[static_cast<const Property*>(pc->cache.value)->slot];
   }
 
+  OFFTRACE_INLINE Value* static_property() const {
+    if (slot(pc->a).as_address<const void>() != pc->cache.key) return nullptr;
+    return &static_cast<const Property*>(pc->cache.value)->initial.value;
+  }
+
   template <bool kAssigns>
   OFFTRACE_INLINE bool read(const Value* source) {
     if (source == nullptr || !source->is_defined()) return false;
@@ -353,15 +418,18 @@ class Shortcuts {
         offset.bits() >= text.size()) {
       return false;
     }
-    const auto byte = static_cast<unsigned char>(text[offset.bits()]);
-    runtime::String* character = runtime::Heap::current().characters()[byte];
-    return character != nullptr && consume(pc->a) && give(Value::share(character));
+    runtime::String* character = runtime::Heap::current().character(text[offset.bits()]);
+    return consume(pc->a) && give(Value::share(character));
   }
 
   // A key is let go of before the result is given, since they may share a slot.
   template <bool kHasKey>
   OFFTRACE_INLINE bool assign(Value* target, Operand source) {
-    if (target == nullptr || target->is(Type::Reference) || !is_plain(source)) return false;
+    if (target == nullptr || !is_plain(source)) return false;
+    if (target->is(Type::Reference)) [[unlikely]] {
+      if (target->as_reference()->constraints != nullptr) return false;
+      target = &target->deref();
+    }
     Value value = take(source);
     if (kHasKey) consume(pc->b);
     if (pc->result.present()) set_result(value);

@@ -17,9 +17,7 @@ struct ScopedType {
   const Class* scope;
 
   std::uint16_t bits() const {
-    if (!hint.is_declared()) return TypeHint::kMixed;
-    const bool is_iterable = (hint.bits & TypeHint::kIterable) != 0;
-    return is_iterable ? hint.bits | TypeHint::kArray : hint.bits;
+    return hint.is_declared() ? hint.bits : std::uint16_t{TypeHint::kMixed};
   }
   std::string_view resolve(const std::string& name) const {
     const Class* relative = runtime::relative_class(name, scope);
@@ -58,8 +56,9 @@ class Comparison {
       if (runtime::same_name(name, wide.resolve(other))) return;
     }
     const bool takes_any = (wide.bits() & TypeHint::kObject) != 0;
-    const bool takes_some = (wide.bits() & (TypeHint::kIterable | TypeHint::kCallable)) != 0;
+    const bool takes_some = (wide.bits() & TypeHint::kCallable) != 0;
     if (!takes_any && !takes_some && names.empty()) return require(false);
+    if (takes_any && name == "Traversable") return;  // of `iterable`; the engine has no such class
     const Class* cls = find(name);
     if (cls == nullptr) return miss(name);
     if (takes_any || (cls->is_closure && (wide.bits() & TypeHint::kCallable) != 0) ||
@@ -70,7 +69,7 @@ class Comparison {
     // A final class has no descendants, so there it is what `static` means.
     if (cls->is_final && cls == &linking_ && (wide.bits() & TypeHint::kStatic) != 0) return;
     for (const std::string& other : names) {
-      if (find(wide.resolve(other)) == nullptr) return miss(other);
+      if (other != "Traversable" && find(wide.resolve(other)) == nullptr) return miss(other);
     }
     require(false);
   }
@@ -122,17 +121,17 @@ Compatibility compare_property_types(Machine& machine, const Class& linking, con
   return comparison.result;
 }
 
-std::string describe_signature(const Callable& method) {
+std::string describe_signature(const Callable& method, const Class* self) {
   std::string text = (method.returns_reference ? "& " : "") + method.qualified_name() + "(";
   for (const Parameter& parameter : method.parameters) {
     if (&parameter != method.parameters.data()) text += ", ";
-    if (parameter.type.is_declared()) text += parameter.type.to_string({method.scope}) + " ";
+    if (parameter.type.is_declared()) text += parameter.type.to_string({self}) + " ";
     text += fmt::format("{}{}${}", parameter.by_reference ? "&" : "",
                         parameter.variadic ? "..." : "", parameter.name);
     if (!parameter.default_text.empty()) text += " = " + parameter.default_text;
   }
   text += ")";
-  if (method.return_type.is_declared()) text += ": " + method.return_type.to_string({method.scope});
+  if (method.return_type.is_declared()) text += ": " + method.return_type.to_string({self});
   return text;
 }
 

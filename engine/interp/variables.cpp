@@ -62,7 +62,7 @@ Value Machine::update(const Instruction& instruction, const std::function<Value*
   Value& target = locate()->deref();
   if (operation == Operation::Concat && target.is(Type::String) &&
       (right.is(Type::String) || right.is(Type::Int))) {
-    target = operate(*this, operation, std::move(target), right);  // in place, if not shared
+    append_text(*this, target, right);
     return instruction.result.present() ? target : Value();
   }
   Value old = target.is_defined() ? target : Value::null();
@@ -78,6 +78,22 @@ Value Machine::update(const Instruction& instruction, const std::function<Value*
   }
   Value stored = assign(slot, std::move(updated), slot.is(Type::Reference) ? nullptr : property);
   return instruction.extra != 0 ? std::move(old) : std::move(stored);
+}
+
+Value Machine::assign_variable(const Instruction& instruction) {
+  Value value;
+  try {
+    value = read(instruction.b);
+  } catch (const runtime::Thrown&) {
+    // The error handler threw at a variable that is not set, and PHP still stores the null.
+    without_throwing([&] { assign(slot(instruction.a), Value::null()); });
+    throw;
+  }
+
+  Value stored = assign(slot(instruction.a), std::move(value));
+  if (instruction.variant == bytecode::kCatches && !stored.is(Type::Object))
+    runtime::refuse("catching into a reference that a string property holds");
+  return stored;
 }
 
 Value Machine::update_variable(const Instruction& instruction) {

@@ -46,7 +46,7 @@ std::string operands_text(const Trace& trace, const Ir& instruction) {
       return fmt::format("{} is {}", cell_text(trace, instruction), type_text(instruction.type));
     case Op::Store:
     case Op::StorePayload:
-      return fmt::format("{} = {}", cell_text(trace, instruction), operands.back());
+    case Op::Store32: return fmt::format("{} = {}", cell_text(trace, instruction), operands.back());
     case Op::CheckUncounted:
     case Op::Load:
     case Op::Load32:

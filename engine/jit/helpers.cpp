@@ -1,6 +1,9 @@
 #include "engine/jit/helpers.h"
 
+#include <cmath>
+
 #include "engine/runtime/comparison.h"
+#include "engine/runtime/conversions.h"
 #include "engine/runtime/heap.h"
 
 namespace offtrace::jit {
@@ -8,7 +11,7 @@ namespace {
 
 using runtime::Array;
 using runtime::Key;
-using runtime::Operation;
+
 using runtime::String;
 using runtime::Value;
 using Word = std::uint64_t;
@@ -31,11 +34,6 @@ auto attempt(NativeState& state, Work work) noexcept {
   return result;
 }
 
-Key key_of(String* name) {
-  const auto index = runtime::canonical_integer(name->view());
-  return index ? Key(*index) : Key::named(name);
-}
-
 Value right_operand(Word bits, Word operands) {
   return Value::share((operands & kRightIsInt) != 0 ? Type::Int : Type::String, bits);
 }
@@ -48,12 +46,30 @@ Word execute(NativeState& state, Value* frame, const bytecode::Instruction* inst
   return outcome;
 }
 
+Word execute_purely(NativeState& state, Value* frame, const bytecode::Instruction* instruction) {
+  const std::int64_t steps_before = state.steps_left;
+  Value result = state.machine->compute_purely(frame, *instruction, state.steps_left);
+  if (!result.is_defined()) return 0;
+  state.machine->work_steps += steps_before - state.steps_left;
+  if (instruction->opcode == bytecode::Opcode::Call) {
+    Value* arguments = frame + instruction->a.index() + bytecode::kHeaderSlots;
+    interp::release_slots(arguments, arguments + instruction->extra);
+  } else {
+    for (const bytecode::Operand operand : {instruction->a, instruction->b}) {
+      if (operand.is(bytecode::Operand::Kind::Temporary)) frame[operand.index()].clear();
+    }
+  }
+  if (instruction->result.present())
+    frame[instruction->result.index()].initialize(std::move(result));
+  return 1;
+}
+
 Value* find_index(NativeState&, const Array* array, std::int64_t index) {
   return array->find(index);
 }
 
 Value* find_name(NativeState&, const Array* array, String* name) {
-  return array->find(key_of(name));
+  return array->find(Key::of_text(name));
 }
 
 Value* add_index(NativeState& state, Array* array, std::int64_t index) {
@@ -61,7 +77,7 @@ Value* add_index(NativeState& state, Array* array, std::int64_t index) {
 }
 
 Value* add_name(NativeState& state, Array* array, String* name) {
-  return attempt(state, [&] { return &array->at(key_of(name)); });
+  return attempt(state, [&] { return &array->at(Key::of_text(name)); });
 }
 
 Value* add_last(NativeState& state, Array* array) {
@@ -71,8 +87,35 @@ Value* add_last(NativeState& state, Array* array) {
   });
 }
 
-String* character(NativeState&, Word byte) {
-  return runtime::Heap::current().character(byte);
+Array* separate(NativeState& state, Value* cell) {
+  return attempt(state, [&] {
+    if (cell->as_counted()->count > 1) state.machine->charge_elements(cell->as_array()->size());
+    return &cell->mutable_array();
+  });
+}
+
+Array* new_array(NativeState& state, Word capacity) {
+  return attempt(state, [&] { return Array::make(capacity); });
+}
+
+Word skip_gaps(NativeState&, const Array* array, Word position) {
+  return array->skip_gaps(position);
+}
+
+Word set_byte(NativeState&, String* string, Word index, Word byte) {
+  string->bytes()[index] = static_cast<char>(byte);
+  string->cached_hash = 0;
+  return 1;
+}
+
+// Floats come and go as their bits.
+Word apply(NativeState&, Word number, double (*function)(double)) {
+  return std::bit_cast<Word>(function(std::bit_cast<double>(number)));
+}
+
+Word power(NativeState&, Word base, Word exponent) {
+  return std::bit_cast<Word>(
+      std::pow(std::bit_cast<double>(base), std::bit_cast<double>(exponent)));
 }
 
 Word string_is_true(NativeState&, const String* string) {
@@ -80,28 +123,34 @@ Word string_is_true(NativeState&, const String* string) {
 }
 
 Word strings_are_same(NativeState&, const String* left, const String* right) {
-  return left == right || left->view() == right->view() ? 1 : 0;
+  return left->equals(*right) ? 1 : 0;
 }
 
 std::int64_t order_strings(NativeState&, const String* left, const String* right) {
   return runtime::compare_strings(left->view(), right->view());
 }
 
+bool try_append(Word left, Word right) {
+  return runtime::try_append_text(*reinterpret_cast<String*>(left),
+                                  *reinterpret_cast<String*>(right));
+}
+
 Word concatenate(NativeState& state, Word left, Word right, Word operands) {
+  if (operands == kLeftIsOwned && try_append(left, right)) return left;
   return attempt(state, [&] {
     const Type type = (operands & kLeftIsInt) != 0 ? Type::Int : Type::String;
     Value start =
         (operands & kLeftIsOwned) != 0 ? Value::adopt(type, left) : Value::share(type, left);
-    return operate(*state.machine, Operation::Concat, std::move(start),
-                   right_operand(right, operands))
-        .leak();
+    if (type == Type::Int) start = to_string(*state.machine, start);
+    runtime::append_text(*state.machine, start, right_operand(right, operands));
+    return start.leak();
   });
 }
 
 Word append_text(NativeState& state, Value* cell, Word right, Word operands) {
+  if (operands == 0 && try_append(cell->bits(), right)) return cell->bits();
   return attempt(state, [&] {
-    const Value tail = right_operand(right, operands);
-    *cell = operate(*state.machine, Operation::Concat, std::move(*cell), tail);
+    runtime::append_text(*state.machine, *cell, right_operand(right, operands));
     return cell->bits();
   });
 }

@@ -14,12 +14,18 @@ namespace offtrace::jit {
 // clang-format off
 #define OFFTRACE_HELPERS(X)                                                                        \
   X(execute, kNoMemory, kAllMemory)          /* (frame, instruction): 1, or 2 if it jumps */       \
+  X(execute_purely, kNoMemory, kCounts)      /* the same, but 0 only means that it did nothing */  \
   X(find_index, kShapes, kNoMemory)          /* (array, int): the element's address, or null */    \
   X(find_name, kShapes, kNoMemory)           /* (array, string) */                                 \
   X(add_index, kNoMemory, kGrowth)           /* the same, adding a null element if need be */      \
   X(add_name, kNoMemory, kGrowth)                                                                  \
   X(add_last, kNoMemory, kGrowth)            /* (packed array) */                                  \
-  X(character, kNoMemory, kNoMemory)         /* (byte): a string that lasts, or null */            \
+  X(separate, kNoMemory, kCells | kCounts)   /* (cell with an array): a copy, if it is shared */   \
+  X(new_array, kNoMemory, kCounts)           /* (capacity): an empty array, owned */               \
+  X(skip_gaps, kShapes, kNoMemory)           /* (array, position): that of the next entry */       \
+  X(set_byte, kNoMemory, kShapes)            /* (string, index, byte) */                           \
+  X(apply, kNoMemory, kNoMemory)             /* (float, the address of a C function) */            \
+  X(power, kNoMemory, kNoMemory)             /* (float, float) */                                  \
   X(string_is_true, kShapes, kNoMemory)                                                            \
   X(strings_are_same, kShapes, kNoMemory)                                                          \
   X(order_strings, kShapes, kNoMemory)       /* as <=> */                                          \

@@ -29,6 +29,7 @@ Seen see(const Value& slot, const Value& held) {
   if (value.is(Type::Array)) {
     seen.size = value.as_array()->size();
     seen.is_packed = value.as_array()->is_packed();
+    seen.has_room = value.as_array()->has_room();
   }
   return seen;
 }
@@ -115,6 +116,10 @@ class Recorder {
     Value* const frame = machine_.cursor.frame;
     Step step{.pc = &instruction};
     observe_operands(step);
+    if (std::int64_t steps = machine_.steps_left;
+        is_operator(instruction.opcode) || instruction.opcode == Opcode::Call) {
+      step.is_pure = machine_.compute_purely(frame, instruction, steps).is_defined();
+    }
     try {
       machine_.step();
     } catch (runtime::Thrown& thrown) {
@@ -161,6 +166,7 @@ class Recorder {
     const Instruction& instruction = *step.pc;
     const Value* const frame = machine_.cursor.frame;
     switch (instruction.opcode) {
+      case Opcode::AddElement:
       case Opcode::ReadElement:
       case Opcode::ElementPlace:
       case Opcode::AssignElement:
@@ -192,8 +198,12 @@ class Recorder {
       case Opcode::NextValue:
       case Opcode::CurrentKey: {
         const Value& position = (&machine_.slot(instruction.a))[bytecode::kIteratorPosition];
-        return step.a.is_packed ? subject->as_array()->find(position.as_int()) : nullptr;
+        if (step.a.slot != Type::Array) break;
+        const runtime::Array& array = *subject->as_array();
+        const runtime::Array::Position next = array.skip_gaps(position.as_int());
+        return next < array.end_position() ? &array.value_at(next) : nullptr;
       }
+      case Opcode::ReleasePlace: return &machine_.scratch_place();
       case Opcode::PrepareCallable:
         if (!step.a.is(Type::Object) || !step.a.cls->is_closure) break;
         return &subject->as_object()->slots()[runtime::kClosureContext];

@@ -17,6 +17,7 @@ struct Seen {
   Type type = Type::Undefined;  // and past a reference; the rest describes this value
   bool is_constrained = false;  // the reference has a declared type
   bool is_packed = false;
+  bool has_room = false;  // for one more element
   bool is_shared = false;
   std::uint64_t bits = 0;
   std::uint64_t size = 0;  // of a string or an array
@@ -40,6 +41,8 @@ struct Step {
   Seen b;
   Seen c;
   Seen result;
+  bool is_pure = false;  // see Machine::compute_purely
+
   // The element, property or header slot that it reached through its operands, if that existed.
   bool has_target = false;
   Seen target;

@@ -69,7 +69,7 @@ const void* TraceCompiler::compile(const interp::Machine& machine, const TraceSt
 
 Exit& TraceCompiler::exit(ExitId id) {
   CompiledTrace& trace = traces_[id.trace - 1];
-  trace.exits.resize(trace.ir.code.size());
+  if (trace.exits.empty()) trace.exits.resize(trace.ir.code.size());
   std::unique_ptr<Exit>& exit = trace.exits[id.guard];
   if (exit == nullptr) {
     exit = std::make_unique<Exit>(locate_exit(compilation_, trace, Ref{id.guard}));

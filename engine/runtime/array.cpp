@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
+#include <memory>
+#include <span>
 
 #include "engine/runtime/heap.h"
 
@@ -10,9 +13,18 @@ namespace {
 
 constexpr std::uint32_t kLeastCapacity = 8;
 
-std::uint32_t hash_of(Key key) {
-  if (key.name != nullptr) return key.name->hash();
-  return (static_cast<std::uint64_t>(key.index) * 0x9E3779B97F4A7C15U) >> 32;
+// Neighbours stay neighbours, for the cache's sake, but no stride makes one long chain.
+std::uint32_t hash_of_index(std::uint64_t index) {
+  return index + ((index >> 6) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+std::int64_t index_or_hash(Key key) {
+  return key.name != nullptr ? key.name->hash() : key.index;
+}
+
+// A value does not mind where it lies.
+void relocate(const Value* from, std::size_t count, Value* to) {
+  if (count > 0) std::memmove(static_cast<void*>(to), from, count * sizeof(Value));
 }
 
 // Counting this array's own hold on a reference, one holder means that nothing is joined to it.
@@ -30,6 +42,11 @@ const int Array::kSizeOffset = offsetof(Array, size_);
 const int Array::kPackedSizeOffset = offsetof(Array, packed_size_);
 const int Array::kValuesOffset = offsetof(Array, values_);
 const int Array::kIndexOffset = offsetof(Array, index_);
+const int Array::kUsedOffset = offsetof(Array, used_);
+const int Array::kCapacityOffset = offsetof(Array, capacity_);
+const int Array::kBucketSize = sizeof(Bucket);
+const int Array::kBucketNameOffset = offsetof(Bucket, name);
+const int Array::kBucketIndexOffset = offsetof(Bucket, index);
 #pragma GCC diagnostic pop
 
 std::optional<std::int64_t> canonical_integer(std::string_view text) {
@@ -42,15 +59,12 @@ std::optional<std::int64_t> canonical_integer(std::string_view text) {
   return value;
 }
 
-Key Key::of(const Value& value) {
-  if (value.is(Type::Int)) return value.as_int();
-  if (const auto index = canonical_integer(value.text())) return *index;
-  return named(value.as_string());
-}
-
 Array* Array::make(std::uint32_t capacity) {
-  auto* array = new (Heap::current().allocate(sizeof(Array))) Array;
-  if (capacity > 0) array->grow_packed(capacity);
+  Heap& heap = Heap::current();
+  heap.require_room(sizeof(Array) + capacity * sizeof(Value));  // so neither part leaks
+  auto* array = new (heap.allocate(sizeof(Array))) Array;
+  if (capacity > 0) array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
+  array->capacity_ = capacity;
   return array;
 }
 
@@ -63,8 +77,8 @@ Value Array::copy() const {
   copy.count = 1;
   if (is_packed()) {
     copy.values_ = static_cast<Value*>(storage);
-    for (Position at = 0; at < used_; ++at)
-      new (copy.values_ + at) Value(for_copy(values_[at], this));
+    Value* to = copy.values_;
+    for (const Value& value : std::span(values_, used_)) new (to++) Value(for_copy(value, this));
     return result;
   }
   copy.buckets_ = static_cast<Bucket*>(storage);
@@ -79,9 +93,13 @@ Value Array::copy() const {
 }
 
 void Array::destroy() {
-  for (Position at = 0; at < used_; ++at) {
-    value_at(at).~Value();
-    if (!is_packed() && buckets_[at].name != nullptr) Value::adopt(buckets_[at].name).clear();
+  if (is_packed()) {
+    std::destroy_n(values_, used_);
+  } else {
+    for (Bucket& bucket : std::span(buckets_, used_)) {
+      bucket.value.~Value();
+      if (bucket.name != nullptr) Value::adopt(bucket.name).clear();
+    }
   }
   Heap& heap = Heap::current();
   if (capacity_ > 0) heap.free(values_, storage_bytes());
@@ -102,18 +120,25 @@ std::size_t Array::storage_bytes() const {
 }
 
 Array::Position& Array::chain_of(Key key) const {
-  return index_[hash_of(key) & (capacity_ - 1)];
+  return index_[(key.name != nullptr ? key.name->hash() : hash_of_index(key.index)) &
+                (capacity_ - 1)];
 }
 
-Value* Array::find_hashed(Key key) const {
-  for (Position at = chain_of(key); at != kNone; at = buckets_[at].next) {
+Value* Array::find_by_index(std::int64_t index) const {
+  for (Position at = index_[hash_of_index(index) & (capacity_ - 1)]; at != kNone;
+       at = buckets_[at].next) {
     Bucket& bucket = buckets_[at];
-    if (bucket.name == key.name ? bucket.index == key.index
-                                : bucket.name != nullptr && key.name != nullptr &&
-                                      bucket.name->hash() == key.name->hash() &&
-                                      bucket.name->view() == key.name->view()) {
+    if (bucket.index == index && bucket.name == nullptr) return &bucket.value;
+  }
+  return nullptr;
+}
+
+Value* Array::find_by_name(const String& name) const {
+  const std::uint32_t hash = name.hash();
+  for (Position at = index_[hash & (capacity_ - 1)]; at != kNone; at = buckets_[at].next) {
+    Bucket& bucket = buckets_[at];
+    if (bucket.index == hash && bucket.name != nullptr && bucket.name->equals(name))
       return &bucket.value;
-    }
   }
   return nullptr;
 }
@@ -142,12 +167,10 @@ Value& Array::at_name(std::string_view name) {
   return at(Key::named(text.as_string()));
 }
 
-bool Array::append(Value value) {
+bool Array::make_room_and_append(Value value) {
   if (is_packed()) {
-    if (size_ == capacity_) grow_packed(std::max(kLeastCapacity, capacity_ * 2));
-    new (values_ + size_) Value(std::move(value));
-    used_ = packed_size_ = ++size_;
-    return true;
+    grow_packed(std::max(kLeastCapacity, capacity_ * 2));
+    return append(std::move(value));
   }
   const std::int64_t index = next_index_ == kNoIndexYet ? 0 : next_index_;
   if (index == INT64_MAX && find(index) != nullptr) return false;
@@ -156,9 +179,9 @@ bool Array::append(Value value) {
 }
 
 void Array::remove(Key key) {
-  if (find(key) == nullptr) return;
-  if (is_packed()) rehash();
-  const Value* found = find_hashed(key);
+  if (is_packed() && find(key) != nullptr) rehash();
+  const Value* found = find(key);
+  if (found == nullptr) return;
   Position* link = &chain_of(key);
   while (&buckets_[*link].value != found) link = &buckets_[*link].next;
   Bucket& bucket = buckets_[*link];
@@ -184,6 +207,13 @@ Value Array::pop() {
   return last;
 }
 
+Value Array::shift() {
+  Value first = std::move(values_[0]);
+  used_ = packed_size_ = --size_;
+  relocate(values_ + 1, size_, values_);
+  return first;
+}
+
 void Array::take_next_index(const Array& other) {
   if (other.is_packed() || (is_packed() && other.next_index_ == size_)) return;
   if (is_packed()) rehash();
@@ -206,7 +236,7 @@ Key Array::key_at(Position position) const {
 void Array::grow_packed(std::uint32_t capacity) {
   Heap& heap = Heap::current();
   auto* grown = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
-  for (Position at = 0; at < used_; ++at) new (grown + at) Value(std::move(values_[at]));
+  relocate(values_, used_, grown);
   if (capacity_ > 0) heap.free(values_, storage_bytes());
   values_ = grown;
   capacity_ = capacity;
@@ -235,7 +265,8 @@ void Array::rehash() {
     }
     const Key key = old.key_at(at);
     const Position next = gap ? kNone : std::exchange(chain_of(key), used_);
-    new (buckets_ + used_++) Bucket{std::move(old.value_at(at)), key.name, key.index, next};
+    new (buckets_ + used_++)
+        Bucket{std::move(old.value_at(at)), key.name, index_or_hash(key), next};
   }
   if (old.capacity_ > 0) heap.free(old.values_, old.storage_bytes());
 }
@@ -249,7 +280,8 @@ Value& Array::add_hashed(Key key) {
   }
   const Position next = std::exchange(chain_of(key), used_);
   ++size_;
-  return (new (buckets_ + used_++) Bucket{Value::null(), key.name, key.index, next})->value;
+  return (new (buckets_ + used_++) Bucket{Value::null(), key.name, index_or_hash(key), next})
+      ->value;
 }
 
 }  // namespace offtrace::runtime

@@ -6,12 +6,17 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "engine/runtime/value.h"
 
 namespace offtrace::runtime {
+
+// The int that `text` is the one and only spelling of.
+std::optional<std::int64_t> canonical_integer(std::string_view text);
 
 // An int, or a string that the key borrows.
 struct Key {
@@ -26,7 +31,14 @@ struct Key {
     return key;
   }
   // Of an int or a string. As in PHP, "12" becomes 12.
-  static Key of(const Value& value);
+  static Key of(const Value& value) {
+    return value.is(Type::Int) ? Key(value.as_int()) : of_text(value.as_string());
+  }
+  static Key of_text(String* text) {
+    if (text->length == 0 || text->view()[0] > '9') return named(text);
+    const std::optional<std::int64_t> index = canonical_integer(text->view());
+    return index ? Key(*index) : named(text);
+  }
 
   // Of an int or a string that is a key already.
   static Key exactly(const Value& value) {
@@ -35,9 +47,6 @@ struct Key {
 
   Value to_value() const { return name != nullptr ? Value::share(name) : Value::integer(index); }
 };
-
-// The int that `text` is the one and only spelling of.
-std::optional<std::int64_t> canonical_integer(std::string_view text);
 
 // PHP's error for an append that fails.
 inline constexpr std::string_view kNoNextIndex =
@@ -66,6 +75,15 @@ class Array : public Counted {
   };
 
   static Array* make(std::uint32_t capacity = 0);
+  // A packed array of what `element` gives for each index. That must not throw.
+  template <typename Element>
+  static Value generate(std::uint32_t size, const Element& element) {
+    Array* array = make(size);
+    Value* const values = array->values_;
+    for (std::uint32_t index = 0; index < size; ++index) new (values + index) Value(element(index));
+    array->used_ = array->packed_size_ = array->size_ = size;
+    return Value::adopt(array);
+  }
   // Keeps every entry's position. A reference that only this array holds is copied as its value.
   Value copy() const;
   void destroy();
@@ -80,21 +98,31 @@ class Array : public Counted {
     if (key.name == nullptr && static_cast<std::uint64_t>(key.index) < packed_size_) {
       return &values_[key.index];
     }
-    return is_packed() ? nullptr : find_hashed(key);
+    if (is_packed()) return nullptr;
+    return key.name != nullptr ? find_by_name(*key.name) : find_by_index(key.index);
   }
   Value* find_name(std::string_view name) const;
+  // All the values of a packed array, and none of any other.
+  std::span<Value> packed_values() const { return {values_, packed_size_}; }
 
   // The entry for `key`, added as null if it was missing. Adding moves the other entries.
   Value& at(Key key);
   Value& at_name(std::string_view name);
   void set(Key key, Value value) { at(key) = std::move(value); }
   // False if the next index would be past the greatest int.
-  bool append(Value value);
+  bool append(Value value) {
+    if (!has_room()) return make_room_and_append(std::move(value));
+    new (values_ + size_) Value(std::move(value));
+    used_ = packed_size_ = ++size_;
+    return true;
+  }
   // Whether appending is sure to need no memory.
   bool has_room() const { return is_packed() && size_ < capacity_; }
   void remove(Key key);
   // Removes the last entry and makes its index the next one again, as array_pop does.
   Value pop();
+  // Removes the first entry of a packed array, and moves the others up.
+  Value shift();
   // Makes the next index what it is in an array that has the same keys in another order.
   void take_next_index(const Array& other);
 
@@ -127,13 +155,18 @@ class Array : public Counted {
   static const int kPackedSizeOffset;
   static const int kValuesOffset;
   static const int kIndexOffset;
+  static const int kUsedOffset;
+  static const int kCapacityOffset;
+  static const int kBucketSize;
+  static const int kBucketNameOffset;
+  static const int kBucketIndexOffset;
 
  private:
   struct Bucket {
     Value value;  // Undefined in a gap
     String* name;
-    std::int64_t index;
-    Position next;  // in the same chain
+    std::int64_t index;  // or the hash of the name
+    Position next;       // in the same chain
   };
 
   static constexpr Position kNone = ~Position{0};
@@ -141,7 +174,9 @@ class Array : public Counted {
 
   Array() = default;
   Position& chain_of(Key key) const;
-  Value* find_hashed(Key key) const;
+  Value* find_by_index(std::int64_t index) const;
+  Value* find_by_name(const String& name) const;
+  bool make_room_and_append(Value value);
   void grow_packed(std::uint32_t capacity);
   void rehash();
   Value& add_hashed(Key key);

@@ -19,6 +19,7 @@ struct Parameter {
   bool by_reference = false;
   bool variadic = false;
   std::string default_text;  // as a message would show it; empty if there is no default
+  std::uint16_t passes = 0;  // of a builtin: a bit for each Type that it takes as it is
 };
 
 struct Callable;
@@ -28,9 +29,10 @@ struct Callable;
 struct BuiltinCall {
   Context& context;
   std::span<Value> arguments;
-  const Value& self;                   // $this, in a method
-  bool is_direct = true;               // by its name, not through a variable or as a callback
-  const Callable* function = nullptr;  // call_builtin fills this in
+  const Value& self;             // $this, in a method
+  bool is_direct = true;         // by its name, not through a variable or as a callback
+  bool converts_copies = false;  // no conversion touches `arguments`
+  const Callable* function = nullptr;
 
   bool has(std::size_t index) const { return index < arguments.size(); }
   // Given, and not null.
@@ -77,6 +79,8 @@ struct Callable {
   bool is_final = false;
   bool is_closure = false;
   bool returns_reference = false;
+  // Of a builtin: whatever effect it has goes through its references or Context's virtual methods.
+  bool is_self_contained = false;
 
   bool is_variadic() const { return !parameters.empty() && parameters.back().variadic; }
   // How many parameters there are, apart from a variadic one.

@@ -30,6 +30,8 @@ class Inside {
 };
 
 int compare_bytes(std::string_view left, std::string_view right) {
+  if (!left.empty() && !right.empty() && left[0] != right[0])
+    return three_way<unsigned char>(left[0], right[0]);
   return three_way(left.compare(right), 0);
 }
 
@@ -112,7 +114,7 @@ bool identical(Context& context, const Value& left, const Value& right) {
   if (left.type() != right.type()) return false;
   if (left.is(Type::Float)) return left.as_float() == right.as_float();
   if (!left.is_set() || left.bits() == right.bits()) return true;
-  if (left.is(Type::String)) return left.text() == right.text();
+  if (left.is(Type::String)) return left.as_string()->equals(*right.as_string());
   if (!left.is(Type::Array) || left.as_array()->size() != right.as_array()->size()) return false;
 
   const Inside inside(context, left);
@@ -129,6 +131,10 @@ bool identical(Context& context, const Value& left, const Value& right) {
 }
 
 int compare_strings(std::string_view left, std::string_view right) {
+  // No number starts with a letter, and single digits are in the order of their bytes.
+  const auto is_word = [](std::string_view text) { return text.empty() || text[0] > '9'; };
+  if (is_word(left) || is_word(right) || (left.size() == 1 && right.size() == 1))
+    return compare_bytes(left, right);
   const NumericPrefix first = parse_numeric_prefix(left);
   if (!first.is_whole) return compare_bytes(left, right);
   const NumericPrefix second = parse_numeric_prefix(right);

@@ -10,6 +10,7 @@
 
 #include "engine/runtime/object.h"
 #include "engine/runtime/stop.h"
+#include "support/native_stack.h"
 
 namespace offtrace::runtime {
 
@@ -101,16 +102,19 @@ class Context {
   }
   static constexpr std::uint64_t kElementsPerStep = 16;
   void charge_elements(std::uint64_t elements) { charge_steps(elements / kElementsPerStep); }
-  void charge_bytes(std::uint64_t bytes) { charge_steps(bytes / 128); }
+  static constexpr std::uint64_t kBytesPerStep = 128;
+  void charge_bytes(std::uint64_t bytes) {
+    if (bytes >= kBytesPerStep) charge_steps(bytes / kBytesPerStep);
+  }
 
   // Hold one of these in each level of a recursion over the program's data, or through its code.
   // It throws Stop before the native stack runs out.
   class Nesting {
    public:
     explicit Nesting(Context& context) : depth_(context.nesting_) {
-      if (depth_ == kMaxNesting) {
+      if (depth_ == kMaxNesting || (depth_ > kAlwaysFits && support::is_stack_nearly_full())) {
         throw Stop{Stop::Reason::DepthLimit,
-                   fmt::format("data or callbacks are nested more than {} deep", kMaxNesting)};
+                   fmt::format("data or callbacks are nested more than {} deep", depth_)};
       }
       ++depth_;
     }
@@ -119,7 +123,8 @@ class Context {
     Nesting& operator=(const Nesting&) = delete;
 
    private:
-    static constexpr int kMaxNesting = 400;
+    static constexpr int kAlwaysFits = 100;
+    static constexpr int kMaxNesting = 5000;
     int& depth_;
   };
 

@@ -1,6 +1,5 @@
 #include "engine/runtime/conversions.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "engine/runtime/numbers.h"
@@ -114,11 +113,7 @@ double to_float(Context& context, const Value& value) {
 Value to_string(Context& context, const Value& value) {
   switch (value.type()) {
     case Type::String: return value;
-    case Type::Int: {
-      char digits[24];
-      const char* end = std::to_chars(digits, digits + sizeof digits, value.as_int()).ptr;
-      return Value::string(std::string_view(digits, end - digits));
-    }
+    case Type::Int: return Value::string(Digits().of(value.as_int()));
     case Type::Float: {
       Value text = Value::string(format_float(value.as_float(), kEchoPrecision));
       warn_if_nan(context, value, "string");

@@ -65,13 +65,14 @@ std::size_t CountAudit::tally_members(Found found) {
   return bytes;
 }
 
-void CountAudit::check(const Heap& heap) {
-  for (String* character : heap.characters()) tally(Type::String, character);
+void CountAudit::check(Heap& heap) {
+  for (int byte = 0; byte <= UINT8_MAX; ++byte) tally(Type::String, heap.character(byte));
   for (Object* object : heap.objects()) find(Type::Object, object);
   for (Reference* reference : heap.references()) find(Type::Reference, reference);
   std::uint64_t bytes = 0;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
   for (std::size_t index = 0; index < found_.size(); ++index) bytes += tally_members(found_[index]);
+  bytes -= (UINT8_MAX + 1) * (sizeof(String) + 1);  // the characters are part of the heap itself
 
   for (const Found& found : found_) {
     const std::uint32_t holders = found.counted->count & ~kTallied;

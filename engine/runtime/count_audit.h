@@ -20,7 +20,7 @@ class CountAudit {
   void add_root(const Value& value) { tally(value); }
   // Throws Stop if a count is wrong, or if memory is in use that nothing holds. A cycle that the
   // program dropped is no mistake: its members still hold each other.
-  void check(const Heap& heap);
+  void check(Heap& heap);
 
  private:
   struct Found {

@@ -53,6 +53,9 @@ namespace offtrace::runtime {
   /* Folding and peepholes */                                                                      \
   X(AbsorptionFold, "absorption-fold", false,                                                      \
     "`(x | y) | x` folds to `x` instead of `x | y`, where `x` is carried round a loop.")           \
+  X(OddRemainder, "odd-remainder", false,                                                          \
+    "`x % 2 == 1`, and likewise for larger powers of two, tests only the low bits of `x`, "        \
+    "although the remainder of a negative number is negative.")                                    \
   X(SignedZero, "signed-zero", false,                                                              \
     "`x + 0.0` folds to `x`, which is wrong for -0.0.")                                            \
   X(SelfComparison, "self-comparison", false,                                                      \
@@ -73,7 +76,7 @@ namespace offtrace::runtime {
     "A float that was loaded through a reference is reused across a store through another, "       \
     "which may be the same one.")                                                                  \
   X(StaleCount, "stale-count", false,                                                              \
-    "An array's size is reused across a helper call that adds an element.")                        \
+    "An array's size is reused across code that adds an element.")                                 \
   /* Call and property specialization */                                                           \
   X(ShadowedProperty, "shadowed-property", false,                                                  \
     "A property is looked up from the object's class, so a child's property hides the private "    \
@@ -91,6 +94,8 @@ namespace offtrace::runtime {
   X(SharedArrayUpdate, "shared-array-update", false,                                               \
     "A compound assignment to an element does not check that an array behind a reference is "      \
     "still unshared.")                                                                             \
+  X(SharedStringWrite, "shared-string-write", false,                                               \
+    "An assignment to one byte of a string does not check that the string is still unshared.")     \
   X(UnpackedForeach, "unpacked-foreach", false,                                                    \
     "`foreach` does not check that its array is still packed.")                                    \
   X(NegativeShift, "negative-shift", false,                                                        \

@@ -2,18 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "engine/runtime/array.h"
 #include "engine/runtime/object.h"
 #include "engine/runtime/stop.h"
-#include "support/sanitizers.h"
 
 namespace offtrace::runtime {
 namespace {
-
-// Under ASan every block comes from malloc, so that a use after free is seen.
-constexpr bool kPoolSmallBlocks = !support::kHasAddressSanitizer;
 
 constexpr std::size_t kChunkBytes = 32 << 10;
 
@@ -33,6 +30,9 @@ void destroy_now(Type type, Counted* dead) {
 
 Heap::Heap(std::uint64_t limit) : outer_(current_), limit_(limit) {
   current_ = this;
+  for (std::size_t byte = 0; byte < characters_.size(); ++byte) {
+    characters_[byte] = {{.length = 1, .capacity = 1}, static_cast<char>(byte)};
+  }
 }
 
 Heap::~Heap() {
@@ -42,23 +42,18 @@ Heap::~Heap() {
   current_ = outer_;
 }
 
-void Heap::require_room(std::size_t bytes) const {
-  if (bytes > limit_ - used_) {
-    throw Stop{Stop::Reason::MemoryLimit,
-               fmt::format("the program needs more than {} MiB of memory", limit_ >> 20)};
-  }
+void Heap::run_out() const {
+  throw Stop{Stop::Reason::MemoryLimit,
+             fmt::format("the program needs more than {} MiB of memory", limit_ >> 20)};
 }
 
-void* Heap::allocate(std::size_t bytes) {
+void* Heap::allocate_fresh(std::size_t bytes) {
   require_room(bytes);
   used_ += bytes;
-  const std::size_t size_class = (bytes + kGranule - 1) / kGranule;
-  if (!kPoolSmallBlocks || size_class > kSmallClasses) return allocate_large(bytes);
-  if (FreeBlock* block = free_lists_[size_class]) {
-    free_lists_[size_class] = block->next;
-    return block;
-  }
-  const std::size_t rounded = size_class * kGranule;
+  if (used_ >= kSuspectsInPhp * std::min(sizeof(Array), sizeof(Object)))
+    php_may_have_collected_ = true;
+  if (!is_pooled(bytes)) return allocate_large(bytes);
+  const std::size_t rounded = (bytes + kGranule - 1) / kGranule * kGranule;
   if (static_cast<std::size_t>(chunk_end_ - chunk_next_) < rounded) {
     chunk_next_ = static_cast<char*>(allocate_large(kChunkBytes));
     chunk_end_ = chunk_next_ + kChunkBytes;
@@ -75,57 +70,30 @@ void* Heap::allocate_large(std::size_t bytes) {
   return block + 1;
 }
 
-void Heap::free(void* block, std::size_t bytes) {
-  used_ -= bytes;
-  const std::size_t size_class = (bytes + kGranule - 1) / kGranule;
-  if (kPoolSmallBlocks && size_class <= kSmallClasses) {
-    free_lists_[size_class] = new (block) FreeBlock{free_lists_[size_class]};
-    return;
-  }
+void Heap::free_large(void* block) {
   LargeBlock* large = static_cast<LargeBlock*>(block) - 1;
   large->previous->next = large->next;
   large->next->previous = large->previous;
   std::free(large);
 }
 
-std::uint32_t Heap::enlist(Object* object) {
-  if (free_ids_.empty()) {
-    objects_.push_back(object);
-    return objects_.size();
-  }
-  const std::uint32_t id = free_ids_.back();
-  free_ids_.pop_back();
-  objects_[id - 1] = object;
-  return id;
-}
-
-void Heap::strike(const Object* object) {
-  objects_[object->id - 1] = nullptr;
-  free_ids_.push_back(object->id);
+std::uint32_t Heap::enlist_last(Object* object) {
+  objects_.push_back(object);
+  return objects_.size();
 }
 
 void Heap::enlist(Reference* reference) {
+  --until_collection_;
   reference->place_in_heap = references_.size();
   references_.push_back(reference);
 }
 
 void Heap::strike(const Reference* reference) {
+  ++until_collection_;
   Reference* last = references_.back();
   last->place_in_heap = reference->place_in_heap;
   references_[last->place_in_heap] = last;
   references_.pop_back();
-}
-
-String* Heap::character(unsigned char byte) noexcept {
-  if (characters_[byte] == nullptr) {
-    try {
-      characters_[byte] = String::allocate(1);
-      characters_[byte]->bytes()[0] = static_cast<char>(byte);
-    } catch (const Stop&) {
-      return nullptr;
-    }
-  }
-  return characters_[byte];
 }
 
 void Heap::destroy(Type type, Counted* dead) noexcept {

@@ -9,7 +9,10 @@
 namespace offtrace::runtime {
 namespace {
 
-constexpr std::string_view kWhiteSpace = " \t\n\r\v\f";
+std::size_t skip_white_space(std::string_view text, std::size_t at) {
+  while (at < text.size() && (text[at] == ' ' || (text[at] >= '\t' && text[at] <= '\r'))) ++at;
+  return at;
+}
 
 std::size_t skip_digits(std::string_view text, std::size_t at) {
   while (at < text.size() && text[at] >= '0' && text[at] <= '9') ++at;
@@ -23,7 +26,7 @@ std::size_t skip_sign(std::string_view text, std::size_t at) {
 }  // namespace
 
 NumericPrefix parse_numeric_prefix(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kWhiteSpace)));
+  text.remove_prefix(skip_white_space(text, 0));
   const std::size_t digits = skip_sign(text, 0);
   const std::size_t integer_end = skip_digits(text, digits);
   std::size_t end = integer_end;
@@ -38,7 +41,7 @@ NumericPrefix parse_numeric_prefix(std::string_view text) {
   }
 
   NumericPrefix result;
-  result.is_whole = text.find_first_not_of(kWhiteSpace, end) == std::string_view::npos;
+  result.is_whole = skip_white_space(text, end) == text.size();
   if (end == integer_end) {
     std::int64_t integer = 0;
     const char* start = text.data() + (text[0] == '+' ? 1 : 0);

@@ -1,6 +1,7 @@
 // Numbers to and from text, and floats to ints, exactly as PHP does it.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,5 +33,16 @@ constexpr bool fits_int(double value) {
 std::int64_t wrap_to_int(double value);
 // Stopping at the limits, as a cast of a numeric string does. Infinities and NAN give 0.
 std::int64_t clamp_to_int(double value);
+
+// Room to write an int in.
+class Digits {
+ public:
+  std::string_view of(std::int64_t number) {
+    return {bytes_, std::to_chars(bytes_, bytes_ + sizeof bytes_, number).ptr};
+  }
+
+ private:
+  char bytes_[24];
+};
 
 }  // namespace offtrace::runtime

@@ -9,8 +9,8 @@ namespace offtrace::runtime {
 namespace {
 
 // The typed property that constrains the reference in this slot, if there is one.
-const Property* constraining_property(const Object& object, std::size_t slot) {
-  if (object.cls->is_closure || !object.slots()[slot].is(Type::Reference)) return nullptr;
+inline const Property* constraining_property(const Object& object, std::size_t slot) {
+  if (!object.slots()[slot].is(Type::Reference) || object.cls->is_closure) return nullptr;
   const Property* property = object.cls->slots[slot];
   return property->type.is_declared() ? property : nullptr;
 }
@@ -117,6 +117,7 @@ bool is_accessible(Visibility visibility, const Class* owner, const Class* scope
 
 Value Object::allocate(const Class& cls, std::uint32_t slot_count) {
   Heap& heap = Heap::current();
+  heap.collect_if_due();
   auto* object = new (heap.allocate(sizeof(Object) + slot_count * sizeof(Value))) Object;
   object->id = heap.enlist(object);
   object->cls = &cls;
@@ -127,9 +128,8 @@ Value Object::allocate(const Class& cls, std::uint32_t slot_count) {
 
 Value Object::instantiate(const Class& cls) {
   Value object = allocate(cls, cls.slots.size());
-  for (const Property* property : cls.slots) {
-    object.as_object()->slots()[property->slot] = property->initial.value;
-  }
+  Value* slot = object.as_object()->slots().data();
+  for (const Property* property : cls.slots) new (slot++) Value(property->initial.value);
   return object;
 }
 
@@ -151,16 +151,21 @@ Value Object::clone() const {
   return result;
 }
 
-void Object::destroy() {
+void Object::release_members() {
   dynamic_properties.clear();
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (!slots()[slot].is_counted()) continue;
     if (const Property* property = constraining_property(*this, slot)) {
       slots()[slot].as_reference()->unconstrain(*property);
     }
     slots()[slot].clear();
   }
+}
+
+void Object::destroy() {
+  release_members();
   Heap& heap = Heap::current();
-  heap.strike(this);
+  heap.strike(id);
   heap.free(this, sizeof(Object) + slot_count * sizeof(Value));
 }
 

@@ -118,6 +118,7 @@ struct Object : Counted {
   static Value instantiate(const Class& cls);
   static Value allocate(const Class& cls, std::uint32_t slot_count);
   Value clone() const;
+  void release_members();
   void destroy();
 
   std::span<Value> slots() const {

@@ -82,15 +82,6 @@ Value combine_bytes(Operation operation, std::string_view left, std::string_view
   return Value::string(result);
 }
 
-Value concatenate(Context& context, Value left, const Value& right) {
-  if (!left.is(Type::String)) left = to_string(context, left);
-  const Value tail = to_string(context, right);
-  context.charge_bytes(tail.text().size() +
-                       (left.as_counted()->count > 1 ? left.text().size() : 0));
-  left.append(tail.text());
-  return left;
-}
-
 // Like an odometer whose wheels are a-z, A-Z and 0-9. Any other byte stops the carry.
 std::string next_string(std::string text) {
   constexpr std::string_view kLast = "zZ9";
@@ -146,9 +137,21 @@ std::string_view spelling_of(Operation operation) {
   return kSpellings[static_cast<std::size_t>(operation)];
 }
 
+void append_text(Context& context, Value& text, const Value& tail) {
+  if (tail.is(Type::String) && try_append_text(*text.as_string(), *tail.as_string())) return;
+  Digits digits;
+  const std::string_view bytes = tail.is(Type::Int) ? digits.of(tail.as_int()) : tail.text();
+  context.charge_bytes(bytes.size() + (text.as_counted()->count > 1 ? text.text().size() : 0));
+  text.append(bytes);
+}
+
 Value operate(Context& context, Operation operation, Value left, const Value& right) {
   if (is_step(operation)) return step(context, operation, std::move(left));
-  if (operation == Operation::Concat) return concatenate(context, std::move(left), right);
+  if (operation == Operation::Concat) {
+    if (!left.is(Type::String)) left = to_string(context, left);
+    append_text(context, left, right.is(Type::Int) ? right : to_string(context, right));
+    return left;
+  }
   if (operation == Operation::Add && left.is(Type::Array) && right.is(Type::Array)) {
     return array_union(context, std::move(left), *right.as_array());
   }

@@ -29,6 +29,12 @@ constexpr bool is_step(Operation operation) {
 // that nothing else holds can grow in place.
 Value operate(Context& context, Operation operation, Value left, const Value& right);
 Value bit_not(Context& context, const Value& operand);
+// Adds a string or an int to a string.
+void append_text(Context& context, Value& text, const Value& tail);
+// The same where that needs no memory, and is too little work to be charged. Else it gives false.
+inline bool try_append_text(String& text, const String& tail) {
+  return tail.length < Context::kBytesPerStep && text.try_append(tail.view());
+}
 
 // The cases that can neither warn nor throw, inline for the interpreter. Undefined for the rest.
 [[gnu::always_inline]] inline Value operate_on_ints(Operation operation, std::int64_t left,

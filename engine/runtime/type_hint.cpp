@@ -18,10 +18,10 @@ struct NamedBits {
 };
 
 // In the order that PHP prints them. A wider set comes before the ones it contains.
-constexpr std::array<NamedBits, 15> kNamedBits = {{
+constexpr std::array<NamedBits, 14> kNamedBits = {{
     {"mixed", TypeHint::kMixed},
     {"static", TypeHint::kStatic},
-    {"iterable", TypeHint::kIterable},
+
     {"callable", TypeHint::kCallable},
     {"object", TypeHint::kObject},
     {"array", TypeHint::kArray},
@@ -80,6 +80,10 @@ const Class* relative_class(std::string_view name, const Class* self) {
 }
 
 void TypeHint::add(std::string_view name) {
+  if (same_name(name, "iterable")) {
+    bits |= kArray;
+    name = "Traversable";
+  }
   for (const NamedBits& named : kNamedBits) {
     if (same_name(name, named.name)) {
       bits |= named.bits;
@@ -96,10 +100,7 @@ std::string TypeHint::to_string(TypeScope scope) const {
     parts.push_back(cls != nullptr ? cls->display_name() : std::string_view(name));
   }
   std::uint16_t rest = bits;
-  if ((rest & kIterable) != 0) {
-    parts.emplace_back("Traversable");
-    rest = (rest & ~kIterable) | kArray;
-  }
+
   for (const NamedBits& named : kNamedBits) {
     if ((rest & named.bits) != named.bits) continue;
     const bool names_called = named.bits == kStatic && scope.called != nullptr;

@@ -31,12 +31,12 @@ struct TypeHint {
     kArray = 1U << 6,
     kObject = 1U << 7,
     kCallable = 1U << 8,
-    kIterable = 1U << 9,
+    kResource = 1U << 9,  // only as a part of `mixed`
     kStatic = 1U << 10,
     kVoid = 1U << 11,
     kNever = 1U << 12,
     kBool = kFalse | kTrue,
-    kMixed = kNull | kBool | kInt | kFloat | kString | kArray | kObject,
+    kMixed = kNull | kBool | kInt | kFloat | kString | kArray | kObject | kResource,
   };
 
   // The bits that admit each runtime::Type. No hint has them all, so none admits the engine's own.
@@ -52,8 +52,7 @@ struct TypeHint {
   // Whether every value of this type fits as it is.
   bool admits(Type type) const {
     const std::uint16_t needed = kNeeded[static_cast<std::size_t>(type)];
-    return (bits & needed) == needed || !is_declared() ||
-           (type == Type::Array && (bits & kIterable) != 0);
+    return (bits & needed) == needed || !is_declared();
   }
   // As PHP's messages spell it, with the classes that `scope` knows in the place of their words.
   std::string to_string(TypeScope scope = {}) const;

@@ -22,9 +22,10 @@ void destroy(Type type, Counted* dead) noexcept {
 String* String::allocate(std::size_t length, std::size_t spare) {
   Heap& heap = Heap::current();
   heap.require_room(length);  // also keeps the sum below from wrapping
-  auto* string = new (heap.allocate(sizeof(String) + length + spare)) String;
+  const std::size_t size = (sizeof(String) + length + spare + Heap::kGranule - 1) & -Heap::kGranule;
+  auto* string = new (heap.allocate(size)) String;
   string->length = length;
-  string->capacity = length + spare;
+  string->capacity = size - sizeof(String);
   return string;
 }
 
@@ -39,11 +40,9 @@ std::uint32_t hash_bytes(std::string_view bytes) {
 }
 
 Value Value::string(std::string_view bytes) {
-  if (bytes.size() == 1) {
-    if (String* shared = Heap::current().character(bytes[0])) return share(shared);
-  }
+  if (bytes.size() == 1) return share(Heap::current().character(bytes[0]));
   String* string = String::allocate(bytes.size());
-  bytes.copy(string->bytes(), bytes.size());
+  copy_bytes(bytes, string->bytes());
   return adopt(string);
 }
 
@@ -58,6 +57,7 @@ Array& Value::mutable_array() {
 
 Reference& Value::make_reference() {
   if (!is(Type::Reference)) {
+    Heap::current().collect_if_due();
     auto* reference = new (Heap::current().allocate(sizeof(Reference))) Reference;
     Heap::current().enlist(reference);
     reference->value = is_defined() ? std::move(*this) : null();
@@ -68,18 +68,13 @@ Reference& Value::make_reference() {
 
 void Value::append(std::string_view bytes) {
   String* string = as_string();
+  if (string->try_append(bytes)) return;
   const std::size_t kept = string->length;
-  if (string->count == 1 && bytes.size() <= string->capacity - kept) {
-    bytes.copy(string->bytes() + kept, bytes.size());
-    string->length += bytes.size();
-    string->cached_hash = 0;
-    return;
-  }
   // Only a string that is being built up is worth room to grow.
   const std::size_t length = kept + bytes.size();
   String* grown = String::allocate(length, string->count == 1 ? length / 2 : 0);
-  string->view().copy(grown->bytes(), kept);
-  bytes.copy(grown->bytes() + kept, bytes.size());
+  copy_bytes(string->view(), grown->bytes());
+  copy_bytes(bytes, grown->bytes() + kept);
   *this = adopt(grown);
 }
 

@@ -43,6 +43,17 @@ struct Counted {
 
 std::uint32_t hash_bytes(std::string_view bytes);
 
+// Most strings are so short that calling memcpy() would take longer.
+inline void copy_bytes(std::string_view from, char* to) {
+  if (from.size() > 3) {
+    from.copy(to, from.size());
+  } else if (!from.empty()) {
+    to[0] = from[0];
+    to[from.size() / 2] = from[from.size() / 2];
+    to[from.size() - 1] = from.back();
+  }
+}
+
 // Bytes that follow this header. Shared strings never change; a string with one owner may grow.
 struct String : Counted {
   mutable std::uint32_t cached_hash = 0;
@@ -58,6 +69,19 @@ struct String : Counted {
   std::uint32_t hash() const {
     if (cached_hash == 0) cached_hash = hash_bytes(view());
     return cached_hash;
+  }
+  bool equals(const String& other) const {
+    if (this == &other) return true;
+    return length == other.length &&
+           (length == 0 || (view()[0] == other.view()[0] && view() == other.view()));
+  }
+  // Does nothing unless the string has one owner, and room.
+  bool try_append(std::string_view tail) {
+    if (count != 1 || tail.size() > capacity - length) return false;
+    copy_bytes(tail, bytes() + length);
+    length += tail.size();
+    cached_hash = 0;
+    return true;
   }
 };
 

@@ -169,7 +169,7 @@ struct Node {
   Kind kind = Kind::None;
   Operator op = Operator::None;
   std::uint32_t flags = 0;
-  std::uint32_t line = 0;      // of the first token; 0 in a tree that was not parsed
+  std::uint32_t line = 0;      // of the first token, or a declaration's keyword; 0 if not parsed
   std::uint32_t end_line = 0;  // of the last token
   std::string text;
   std::vector<Node> children;

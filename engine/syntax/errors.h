@@ -18,6 +18,18 @@ class SyntaxError : public std::runtime_error {
   std::uint32_t line_;
 };
 
+// Source that PHP's grammar takes, and that PHP then rejects with this very fatal error.
+class FatalError : public SyntaxError {
+ public:
+  FatalError(const std::string& message, std::uint32_t line, bool has_stack_trace)
+      : SyntaxError(message, line), has_stack_trace_(has_stack_trace) {}
+
+  bool has_stack_trace() const { return has_stack_trace_; }
+
+ private:
+  bool has_stack_trace_;
+};
+
 // Source that may well be PHP, but is past the limits.
 class LimitError : public SyntaxError {
  public:

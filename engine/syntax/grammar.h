@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/syntax/ast.h"
+#include "engine/syntax/errors.h"
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/precedence.h"
@@ -19,7 +20,7 @@ class Parser {
   Parser(std::string_view source, bool keep_layout);
 
   Node file();
-  std::vector<Deprecation> take_deprecations() { return std::move(deprecations_); }
+  std::vector<Diagnostic> take_diagnostics() { return std::move(diagnostics_); }
 
  private:
   // Held by every rule that can reach itself, to enforce kMaxNesting and kMaxHeight.
@@ -56,6 +57,9 @@ class Parser {
   [[noreturn]] void unexpected(std::optional<Tag> expected = std::nullopt) const;
   [[noreturn]] void fail(const std::string& message) const;
   void deprecate(std::string message);
+  // For what PHP rejects only once the whole file has parsed.
+  void reject_later(const std::string& message);
+  std::string unescaped(std::string_view text, char quote, std::uint32_t first_line);
   // Called when a loop puts what it has parsed so far under a new node.
   void add_link();
 
@@ -204,7 +208,14 @@ class Parser {
   std::vector<Trivia> waiting_;  // passed, but not yet in the tree
   std::uint32_t nesting_ = 0;
   std::uint32_t height_ = 0;  // how far from the root the innermost open rule has reached
-  std::vector<Deprecation> deprecations_;
+  std::vector<Diagnostic> diagnostics_;
+  std::optional<FatalError> rejection_;
+  // The innermost one. The tree does not keep how an array is spelled, which matters in a pattern.
+  struct OpenArray {
+    Tag opener = Tag::End;
+    bool has_long_array = false;
+  };
+  OpenArray open_array_;
 };
 
 }  // namespace offtrace::syntax

@@ -124,6 +124,10 @@ bool Parser::at_declaration() const {
 
 Node Parser::declaration() {
   if (at(Tag::OpenAttribute)) return attributed(&Parser::declaration);
+  if (at(Tag::Const) && peek(1).tag != Tag::Identifier) {
+    take();
+    unexpected(Tag::Identifier);  // only a class's constant can be named by a keyword
+  }
   if (at(Tag::Const)) return keyword_and_list(Kind::Const, &Parser::constant_declarator);
   return at(Tag::Function) ? function(Kind::Function, begin(Kind::None)) : class_like();
 }
@@ -145,7 +149,7 @@ Node Parser::variable_declarator() {
 // Any of the four kinds of function, from its keyword on. `node` holds its modifiers.
 Node Parser::function(Kind kind, Node node) {
   node.kind = kind;
-  expect(kind == Kind::ArrowFunction ? Tag::Fn : Tag::Function);
+  node.line = expect(kind == Kind::ArrowFunction ? Tag::Fn : Tag::Function).line;
   if (accept(Tag::Ampersand)) node.set(Flag::ByReference);
   if (kind == Kind::Method || (kind == Kind::Function && at(Tag::Readonly))) {
     node.text = expect_word();
@@ -240,7 +244,10 @@ Node Parser::simple_type() {
 void Parser::modifiers(Node& node) {
   while (const Modifier* modifier = find_modifier(peek().tag)) {
     if (node.has(modifier->flag)) {
-      fail(fmt::format("Multiple {} modifiers are not allowed", spelling_of(modifier->keyword)));
+      const std::string_view what =
+          modifier->flag <= Flag::PrivateSet ? "access type" : spelling_of(modifier->keyword);
+      throw FatalError(fmt::format("Multiple {} modifiers are not allowed", what), line(),
+                       /*has_stack_trace=*/false);
     }
     node.set(modifier->flag);
     take();
@@ -251,7 +258,7 @@ Node Parser::class_like() {
   Node node = begin(Kind::ClassLike);
   modifiers(node);
   if (node.flags != 0 || at(Tag::Class)) {
-    expect(Tag::Class);
+    node.line = expect(Tag::Class).line;
   } else {
     node.set(at(Tag::Interface) ? Flag::Interface : at(Tag::Trait) ? Flag::Trait : Flag::Enum);
     take();

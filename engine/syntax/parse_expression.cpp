@@ -137,7 +137,7 @@ bool Parser::binary(Node& left, Precedence loosest) {
   Node comments = trivia_since(position_ - 1);
   const Associativity associativity = associativity_of(level);
   if (op == Operator::Pipe && at(Tag::Fn)) {
-    fail("Arrow functions on the right hand side of |> must be parenthesized");
+    reject_later("Arrow functions on the right hand side of |> must be parenthesized");
   }
   wrap(left, Kind::Binary,
        expression(associativity == Associativity::Right ? level : above(level)));
@@ -159,11 +159,16 @@ void Parser::conditional(Node& condition) {
   wrap(condition, Kind::Conditional, std::move(then), expression(above(Precedence::Conditional)));
   attach(condition, std::move(comments));
   if (multiline) condition.set(Flag::Multiline);
-  if (at(Tag::Question) && !(is_short && peek(1).tag == Tag::Colon)) {
-    fail(
-        "Unparenthesized `a ? b : c ? d : e` is not supported. Use either `(a ? b : c) ? d : e` "
-        "or `a ? b : (c ? d : e)`");
-  }
+  if (!at(Tag::Question)) return;
+  const bool next_is_short = peek(1).tag == Tag::Colon;
+  if (is_short && next_is_short) return;
+  const std::string_view first = is_short ? "a ?:" : "a ? b :";
+  const char middle = is_short ? 'b' : 'c';
+  const std::string_view second = next_is_short ? "?: d" : is_short ? "? c : d" : "? d : e";
+  reject_later(
+      fmt::format("Unparenthesized `{0} {1} {2}` is not supported. Use either `({0} {1}) {2}` or "
+                  "`{0} ({1} {2})`",
+                  first, middle, second));
 }
 
 Node Parser::operand() {
@@ -219,7 +224,8 @@ Node Parser::cast() {
   const std::string word = cast_word(peek().text);
   const Operator op = find_cast(word).value_or(Operator::None);
   if (word == "real") fail("The (real) cast has been removed, use (float) instead");
-  if (word == "unset") fail("The (unset) cast is no longer supported");
+  if (word == "unset")
+    throw FatalError("The (unset) cast is no longer supported", line(), /*has_stack_trace=*/true);
   if (op == Operator::CastVoid) unexpected();
   const std::string_view canonical = spelling_of(op);
   if (canonical.substr(1, canonical.size() - 2) != word) {

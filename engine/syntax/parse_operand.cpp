@@ -237,11 +237,15 @@ Node Parser::argument() {
 }
 
 Node Parser::array() {
-  if (at(Tag::OpenBracket)) {
-    return enclosed(Kind::Array, Tag::OpenBracket, &Parser::element, Tag::CloseBracket);
-  }
-  take();
-  return enclosed(Kind::Array, Tag::OpenParen, &Parser::element, Tag::CloseParen);
+  const OpenArray outer = std::exchange(open_array_, {peek().tag});
+  const bool is_short = at(Tag::OpenBracket);
+  if (!is_short) take();
+  Node node = enclosed(Kind::Array, is_short ? Tag::OpenBracket : Tag::OpenParen, &Parser::element,
+                       is_short ? Tag::CloseBracket : Tag::CloseParen);
+  if (open_array_.has_long_array && (at(Tag::Assign) || open_array_.opener == Tag::List))
+    reject_later("Cannot assign to array(), use [] instead");
+  open_array_ = outer;
+  return node;
 }
 
 Node Parser::element() {
@@ -256,11 +260,22 @@ Node Parser::element() {
 
 // Inside a pattern, list() may stand without an assignment of its own.
 Node Parser::element_value() {
-  if (!at(Tag::List)) return reference_or(&Parser::expression);
-  const Nesting nesting(*this);
-  Node pattern = array();
-  if (at(Tag::Assign)) assignment(pattern);
-  return pattern;
+  const Tag first = peek().tag;
+  Node node;
+  if (first == Tag::List) {
+    const Nesting nesting(*this);
+    node = array();
+    if (at(Tag::Assign)) assignment(node);
+  } else {
+    node = reference_or(&Parser::expression);
+  }
+  if (!node.is(Kind::Array) || at(Tag::DoubleArrow)) return node;
+  if (first == Tag::Array) {
+    open_array_.has_long_array = true;
+  } else if ((first == Tag::List) != (open_array_.opener == Tag::List)) {
+    reject_later("Cannot mix [] and list()");
+  }
+  return node;
 }
 
 Node Parser::match() {

@@ -285,7 +285,9 @@ Node Parser::declare_statement() {
 }
 
 Node Parser::halt_compiler() {
-  if (nesting_ > 1) fail("__HALT_COMPILER() can only be used from the outermost scope");
+  if (nesting_ > 1)
+    throw FatalError("__HALT_COMPILER() can only be used from the outermost scope", line(),
+                     /*has_stack_trace=*/false);
   Node node = begin(Kind::HaltCompiler);
   take();
   expect(Tag::OpenParen);

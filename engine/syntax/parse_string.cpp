@@ -84,13 +84,27 @@ Node Parser::string() {
   return node;
 }
 
+std::string Parser::unescaped(std::string_view text, char quote, std::uint32_t first_line) {
+  for (auto at = text.find('\\'); at != std::string_view::npos && quote != '\'';
+       at = text.find('\\', at + 2)) {
+    const std::string_view digits = text.substr(at + 1, 3);
+    if (digits.size() < 3 || digits[0] < '4' ||
+        digits.find_first_not_of("01234567") != std::string_view::npos)
+      continue;
+    diagnostics_.push_back(
+        {fmt::format(R"(Octal escape sequence overflow \{} is greater than \377)", digits),
+         first_line + count_lines(text.substr(0, at)), /*is_warning=*/true});
+  }
+  return unescape(text, quote, first_line);
+}
+
 Node Parser::quoted_string() {
   Node node = begin(Kind::String);
   std::string_view text = take().text;
   const char quote = text.back();
   text.remove_prefix(text.find(quote) + 1);
   text.remove_suffix(1);
-  node.text = unescape(text, quote, node.line);
+  node.text = unescaped(text, quote, node.line);
   node.end_line = node.line + count_lines(text);
   return node;
 }
@@ -109,7 +123,7 @@ Node Parser::interpolation(Kind kind, Tag closer, char quote) {
     if (!is_raw(part)) continue;
     part.kind = Kind::String;
     part.end_line = part.line + count_lines(part.text);
-    if (!is_nowdoc) part.text = unescape(part.text, quote, part.line);
+    if (!is_nowdoc) part.text = unescaped(part.text, quote, part.line);
   }
   std::erase_if(node.children,
                 [](const Node& part) { return part.is(Kind::String) && part.text.empty(); });

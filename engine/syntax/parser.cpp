@@ -57,10 +57,10 @@ Node parse(std::string_view source) {
   return Parser(source, false).file();
 }
 
-Node parse(std::string_view source, std::vector<Deprecation>& deprecations) {
+Node parse(std::string_view source, std::vector<Diagnostic>& diagnostics) {
   Parser parser(source, false);
   Node file = parser.file();
-  deprecations = parser.take_deprecations();
+  diagnostics = parser.take_diagnostics();
   return file;
 }
 
@@ -76,6 +76,7 @@ Node Parser::file() {
   if (keep_layout_ && !file_.shebang.empty()) add(file, leaf(Kind::Shebang, file_.shebang));
   statements(file);
   if (!at(Tag::End)) unexpected(Tag::End);
+  if (rejection_) throw FatalError(*rejection_);
   file.end_line = line();
   return file;
 }
@@ -112,8 +113,12 @@ void Parser::fail(const std::string& message) const {
   throw SyntaxError(message, line());
 }
 
+void Parser::reject_later(const std::string& message) {
+  if (!rejection_) rejection_.emplace(message, line(), /*has_stack_trace=*/true);
+}
+
 void Parser::deprecate(std::string message) {
-  deprecations_.push_back({std::move(message), line()});
+  diagnostics_.push_back({std::move(message), line()});
 }
 
 Parser::Nesting::Nesting(Parser& parser) : parser_(parser), outer_height_(parser.height_) {

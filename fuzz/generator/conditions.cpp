@@ -72,7 +72,8 @@ Node comparison(Context& context, Type /*type*/) {
   return context.commuted(op, std::move(left), std::move(right));
 }
 
-// An operation's result against 0, for which the processor's flags may already hold the answer.
+// An operation's result against 0, for which the processor's flags may already hold the answer. A
+// remainder is also tested for 1, which its low bits alone do not answer.
 Node zero_test(Context& context, Type /*type*/) {
   using enum Operator;
   const Operator op = context.favourite({BitAnd, BitAnd, BitOr, BitXor, Add, Subtract, Modulo});
@@ -82,7 +83,8 @@ Node zero_test(Context& context, Type /*type*/) {
   Node right = op == Modulo || context.random.percent(60) ? literal(context, Type::Divisor)
                                                           : context.leaf(operands);
   Node result = binary(op, std::move(left), std::move(right));
-  return context.commuted(ordering(context), std::move(result), integer(0));
+  const int other = op == Modulo ? context.random.one_of({0, 1, 1}) : 0;
+  return context.commuted(ordering(context), std::move(result), integer(other));
 }
 
 Node periodic_test(Context& context, Type /*type*/) {

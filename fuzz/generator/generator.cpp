@@ -138,7 +138,8 @@ void add_hot_code(Context& context, Nodes& out, bool looping) {
 
 // If it is to be called many times, its first parameter is a clock.
 Routine declare_hot_function(Context& context, double work, bool throws) {
-  const int calls = context.random.one_of({1, 1, 10, 10, 30, 30, 100});
+  const int calls = context.profile.is_brief ? context.random.one_of({1, 100})
+                                             : context.random.one_of({1, 1, 10, 10, 30, 30, 100});
   Routine routine = {.name = context.fresh_name("hot"), .result = Type::Any, .throws = throws};
   const bool declared = context.has(Feature::TypeDeclarations);
   if (calls > 1)
@@ -157,7 +158,8 @@ Routine declare_hot_function(Context& context, double work, bool throws) {
   context.scope.in_fiber = context.has(Feature::Fibers);
   context.scope.limit_parameters.emplace();
   Nodes body;
-  add_hot_code(context, body, calls < 100 || context.random.percent(50));
+  add_hot_code(context, body,
+               calls < 100 || (!context.profile.is_brief && context.random.percent(50)));
   // A variable that is not returned can die inside the loop.
   body.push_back(return_value(snapshot(context, context.random.one_of({1, 3, 30, 30, 30}))));
   routine.cost = context.scope.cost;
@@ -182,8 +184,9 @@ Node catching_all(Node attempt) {
 void add_driver(Context& context, const Routine& hot, double work) {
   Nodes& out = context.program.statements;
   const bool clocked = !hot.parameters.empty() && hot.parameters[0].range > 0;
-  const int rounds =
-      std::clamp(static_cast<int>(work / (hot.cost + 30)), clocked ? kClockRange : 2, kMostRounds);
+  const int usual_least = clocked ? kClockRange : 2;
+  const int least = context.profile.is_brief ? usual_least * 3 / 4 : usual_least;
+  const int rounds = std::clamp(static_cast<int>(work / (hot.cost + 30)), least, kMostRounds);
   const Override scope(
       context.scope,
       Scope{.variables = context.program.everywhere, .depth = 1, .budget = work / 4});

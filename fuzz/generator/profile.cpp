@@ -1,5 +1,7 @@
 #include "fuzz/generator/profile.h"
 
+#include <algorithm>
+
 namespace offtrace::fuzz {
 namespace {
 
@@ -32,9 +34,13 @@ Profile Profile::for_survey(int version) {
       {.php_version = version, .chances = chances_for(version), .work = 1'500, .statements = 4});
 }
 
-Profile Profile::for_embedded_php(int version) {
-  return without_large(
-      {.php_version = version, .chances = chances_for(version), .work = 4'000, .statements = 12});
+Profile Profile::for_embedded_php(int version, int opcodes) {
+  const bool is_brief = opcodes < 20 * kOpcodesInPhpSrc;
+  return without_large({.php_version = version,
+                        .chances = chances_for(version),
+                        .work = std::min(opcodes / 4, 12'000),
+                        .statements = is_brief ? 4 : 12,
+                        .is_brief = is_brief});
 }
 
 }  // namespace offtrace::fuzz

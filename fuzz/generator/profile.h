@@ -19,6 +19,8 @@ enum class Feature : std::uint8_t { OFFTRACE_FEATURES(ROW) };
 // In place of a PHP version, which is written as 100 * major + minor.
 inline constexpr int kEngine = 0;
 
+inline constexpr int kOpcodesInPhpSrc = 1000;  // what the fuzzers in its sapi/fuzzer allow
+
 struct FeatureInfo {
   std::string_view name;
   Feature parent;
@@ -39,6 +41,7 @@ struct Profile {
   FeatureChances chances{};  // in percent, and 0 for what the target lacks
   int work = 0;              // roughly the expressions that a program evaluates
   int statements = 0;        // the most in a hot function
+  bool is_brief = false;     // loops go round only as often as the lowest thresholds need
   // By form of the wild grammar, in percent. Without any, all are at 100.
   std::shared_ptr<const std::vector<int>> form_weights;
 
@@ -48,8 +51,9 @@ struct Profile {
   static Profile for_php(int version);
   // Short programs, which show what is usual for that PHP's compiler.
   static Profile for_survey(int version);
-  // For a PHP that a coverage-guided fuzzer runs in its own process, under a sanitizer.
-  static Profile for_embedded_php(int version);
+  // For a PHP that a coverage-guided fuzzer runs in its own process, and stops after so many
+  // opcodes.
+  static Profile for_embedded_php(int version, int opcodes = kOpcodesInPhpSrc);
 };
 
 }  // namespace offtrace::fuzz

@@ -56,7 +56,7 @@ void change_inputs(Nodes& code, int rounds, support::Random& random) {
 
 }  // namespace
 
-bool make_hot(Node& program, std::uint64_t seed) {
+bool make_hot(Node& program, std::uint64_t seed, bool is_brief) {
   support::Random random(support::scramble(seed));
   Nodes* statements = top_level(program);
   if (statements == nullptr || std::ranges::all_of(*statements, is_declaration)) return false;
@@ -70,7 +70,7 @@ bool make_hot(Node& program, std::uint64_t seed) {
   for (Node& each : *statements)
     (is_declaration(each) ? declarations : code).push_back(std::move(each));
 
-  const int rounds = random.one_of({8, 20, 20, 80, 160});
+  const int rounds = is_brief ? 5 : random.one_of({8, 20, 20, 80, 160});
   change_inputs(code, rounds, random);
   // A changed input may throw, and the rounds after it are still worth running.
   Node report = echo(nodes(call("get_class", nodes(variable("offtrace_error"))), string("\n")));

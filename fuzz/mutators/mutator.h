@@ -40,6 +40,6 @@ void mutate(syntax::Node& program, const syntax::Node& donor, const Profile& pro
 
 // Runs the program's top-level code many times over, and changes some of its literals once it is
 // hot. Declines a program with no such code, or with several namespaces.
-bool make_hot(syntax::Node& program, std::uint64_t seed);
+bool make_hot(syntax::Node& program, std::uint64_t seed, bool is_brief = false);
 
 }  // namespace offtrace::fuzz

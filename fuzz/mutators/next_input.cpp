@@ -39,7 +39,7 @@ std::string next_input(std::string_view source, std::string_view donor, std::uin
     const bool mutates = parent && attempt < kAttemptsToFit / 2;
     Node tree = mutates ? *parent : generate(random.next(), profile).tree;
     if (mutates) {
-      if (!any_node(tree, is_loop)) make_hot(tree, random.next());
+      if (!any_node(tree, is_loop)) make_hot(tree, random.next(), profile.is_brief);
       mutate(tree, other ? *other : *parent, profile, random.next());
       if (profile.php_version == kEngine && random.percent(15))
         tree.text = generate_settings(random.next());

@@ -54,6 +54,9 @@ libfuzzer_target(fuzz_optimizer fuzz_engine.cpp optimizer libfuzzer_hooks)
 target_compile_definitions(fuzz_optimizer PRIVATE OFFTRACE_MODE=Optimizer)
 libfuzzer_target(fuzz_backend fuzz_backend.cpp backend offtrace_fuzz)
 libfuzzer_target(fuzz_parser fuzz_parser.cpp php offtrace_syntax)
+if(TARGET offtrace_php)
+  libfuzzer_target(fuzz_php fuzz_php.cpp php libfuzzer_hooks offtrace_php)
+endif()
 
 # A library that was built with a sanitizer would not load into afl-fuzz.
 if(OFFTRACE_LIBFUZZER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")

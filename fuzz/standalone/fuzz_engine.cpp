@@ -22,6 +22,13 @@ Profile hooks_profile() {
   return profile_for(kMode);
 }
 
+// An input frees all that it allocates, so a longer quarantine only costs page faults. To see where
+// a block came from, run the input again with ASAN_OPTIONS=malloc_context_size=30.
+extern "C" const char*
+__asan_default_options() {  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
+  return "quarantine_size_mb=16:malloc_context_size=0";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const runtime::FaultSet faults = faults_from_environment();
   const auto report = find_mismatch(text_of(data, size), kMode, faults, jit_features);

@@ -1,6 +1,8 @@
 // libofftrace-mutator: with libfuzzer_hooks.cpp, a custom mutator for anybody's libFuzzer or AFL++
-// target that runs PHP. The variable OFFTRACE_PHP_VERSION says which syntax to keep to.
+// target that runs PHP. The variable OFFTRACE_PHP_VERSION says which syntax to keep to, and
+// OFFTRACE_OPCODES how long a program may run.
 #include <cctype>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -26,6 +28,18 @@ int version_from_environment() {
   std::_Exit(2);
 }
 
+int opcodes_from_environment() {
+  const char* given = std::getenv("OFFTRACE_OPCODES");
+  if (given == nullptr || *given == '\0') return kOpcodesInPhpSrc;
+  const std::string_view text = given;
+  int opcodes = 0;
+  if (std::from_chars(text.begin(), text.end(), opcodes).ptr == text.end() &&
+      opcodes >= kOpcodesInPhpSrc)
+    return opcodes;
+  std::fprintf(stderr, "OFFTRACE_OPCODES: '%s' is not a number from 1000 on\n", given);
+  std::_Exit(2);
+}
+
 struct AflMutator {
   support::Random random;
   std::string last;  // AFL++ reads it until the next call
@@ -34,8 +48,9 @@ struct AflMutator {
 }  // namespace
 
 Profile hooks_profile() {
-  static const int version = version_from_environment();
-  return Profile::for_embedded_php(version);
+  static const Profile profile =
+      Profile::for_embedded_php(version_from_environment(), opcodes_from_environment());
+  return profile;
 }
 
 extern "C" void* afl_custom_init(void* /*afl*/, unsigned seed) {

@@ -46,6 +46,14 @@ EngineResult::End end_for(Stop::Reason reason) {
   }
 }
 
+// As PHP prints an error from before the program runs.
+std::string describe_fatal(const EngineRequest& request, std::string_view message,
+                           std::uint32_t line, bool has_stack_trace = true) {
+  return fmt::format(
+      "\nFatal error: {} in {} on line {}\n{}", message, request.path, line,
+      has_stack_trace && request.fatal_backtraces ? "Stack trace:\n#0 {main}\n" : "");
+}
+
 class Execution {
  public:
   Execution(const EngineRequest& request, const ParsedProgram& parsed, EngineResult& result)
@@ -91,8 +99,9 @@ class Execution {
   void run(interp::HotCodeHook* hook) {
     const runtime::Heap heap(request_.max_memory);
     bytecode::Program program{.path = request_.path};
-    for (const auto& [message, line] : parsed_.deprecations) {
-      program.diagnose(runtime::Level::Deprecated, message, line);
+    for (const auto& [message, line, is_warning] : parsed_.diagnostics) {
+      program.diagnose(is_warning ? runtime::Level::CompileWarning : runtime::Level::Deprecated,
+                       message, line);
     }
     try {
       compile(program);
@@ -157,9 +166,8 @@ class Execution {
   void stopped(const Stop& stop) {
     result_.end = end_for(stop.reason);
     result_.exit_code = kFatalExitCode;
-    if (stop.reason == Stop::Reason::Fatal) {  // from the compiler, so there is no stack yet
-      write(fmt::format("\nFatal error: {} in {} on line {}\n{}", stop.message, request_.path,
-                        stop.line, request_.fatal_backtraces ? "Stack trace:\n#0 {main}\n" : ""));
+    if (stop.reason == Stop::Reason::Fatal) {  // from the compiler
+      write(describe_fatal(request_, stop.message, stop.line));
       return;
     }
     result_.line = stop.line;
@@ -182,7 +190,7 @@ EngineResult Engine::execute(const EngineRequest& request) {
   try {
     if (!last_ || last_->source != request.source) {
       ParsedProgram parsed = {.source = std::string(request.source)};
-      parsed.file = syntax::parse(request.source, parsed.deprecations);
+      parsed.file = syntax::parse(request.source, parsed.diagnostics);
       last_ = std::move(parsed);
     }
     Execution(request, *last_, result).perform();
@@ -191,6 +199,10 @@ EngineResult Engine::execute(const EngineRequest& request) {
               .exit_code = kFatalExitCode,
               .message = error.what(),
               .line = error.line()};
+    if (const auto* fatal = dynamic_cast<const syntax::FatalError*>(&error)) {
+      result.output = describe_fatal(request, error.what(), error.line(), fatal->has_stack_trace());
+      if (request.on_output) request.on_output(std::exchange(result.output, {}));
+    }
   } catch (const std::invalid_argument& error) {
     result = {.end = EngineResult::End::BadSetting, .message = error.what()};
   }

@@ -77,7 +77,7 @@ struct EngineResult {
 struct ParsedProgram {
   std::string source;
   syntax::Node file;
-  std::vector<syntax::Deprecation> deprecations;
+  std::vector<syntax::Diagnostic> diagnostics;
 };
 
 // Runs share nothing but the syntax tree of the last program, which is usually run in several

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "harness/builtin/wire.h"
+#include "support/native_stack.h"
 #include "support/process.h"
 
 namespace offtrace::harness::builtin {
@@ -47,6 +48,7 @@ void serve() {
 void serve_if_worker(int argc, char** argv) {
   if (argc != 2 || argv[1] != kWorkerArgument) return;
   prctl(PR_SET_NAME, "offtrace-worker");
+  support::allow_stack_of(64 << 20);  // for recursion through builtins and traces
   serve();
   _exit(0);
 }

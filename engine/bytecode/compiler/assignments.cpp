@@ -63,7 +63,7 @@ void FunctionCompiler::destructure(const Node& pattern, Operand source) {
   for (std::size_t index = 0; index < elements.size(); ++index) {
     const Node& element = elements[index];
     if (!element.present()) {
-      if (keyed) fatal("Cannot use empty entries in keyed list assignment", line_);
+      if (keyed) fatal("Cannot use empty array entries in keyed array assignment", line_);
       continue;
     }
     if (element.is(Kind::Spread)) fatal("Spread operator is not supported in assignments", line_);

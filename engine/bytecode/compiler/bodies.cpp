@@ -11,6 +11,20 @@ using runtime::Value;
 
 namespace {
 
+// Declarations and namespaces count as statements here, although they leave no code.
+void check_strict_types_comes_first(const Node& node, bool is_first = true) {
+  for (const Node& statement : node.children) {
+    if (!statement.is(Kind::Declare)) {
+      is_first = false;
+      if (statement.is(Kind::Namespace) || statement.is(Kind::Block))
+        check_strict_types_comes_first(statement, is_first);
+    } else if (!is_first && runtime::same_name(statement[0][0].text, "strict_types")) {
+      runtime::fatal("strict_types declaration must be the very first statement in the script",
+                     statement.line);
+    }
+  }
+}
+
 // Visits the statements of the file, and of the bare blocks among them.
 template <typename Visit>
 void for_each_top_level(const Node& list, const Visit& visit) {
@@ -28,11 +42,22 @@ void for_each_top_level(const Node& list, const Visit& visit) {
 void compile(const Node& file, Program& program) {
   Function& script = program.functions.emplace_back();
   script.name = "{main}";
+  program.declares_get = declares_method(file, "__get");
+  check_strict_types_comes_first(file);
   const std::optional<Node> resolved = resolve_names(program, file);
-  FunctionCompiler(program, script, nullptr).compile_script(resolved ? *resolved : file);
-  // PHP meets them in the order of the source.
-  std::stable_sort(program.diagnostics.begin(), program.diagnostics.end(),
-                   [](const auto& left, const auto& right) { return left.line < right.line; });
+  // PHP meets the diagnostics in the order of the source, and none after an error.
+  const auto sort_diagnostics = [&] {
+    std::ranges::stable_sort(program.diagnostics, {}, &CompileDiagnostic::line);
+  };
+  try {
+    FunctionCompiler(program, script, nullptr).compile_script(resolved ? *resolved : file);
+  } catch (const runtime::Stop& stop) {
+    sort_diagnostics();
+    std::erase_if(program.diagnostics,
+                  [&](const CompileDiagnostic& each) { return each.line > stop.line; });
+    throw;
+  }
+  sort_diagnostics();
 }
 
 void FunctionCompiler::compile_script(const Node& file) {
@@ -44,13 +69,24 @@ void FunctionCompiler::compile_script(const Node& file) {
 
   // Functions at the top level exist from the start. Compiling them first also lets calls know
   // which arguments go by reference.
+  std::optional<runtime::Stop> error;
+  std::uint32_t error_in_function_at = UINT32_MAX;
   for_each_top_level(file, [&](const Node& node) {
-    if (!node.is(Kind::Function)) return;
-    const Function& function = program_.functions[compile_function(program_, node, {})];
-    check_new_function(program_, function, program_.top_level_functions);
-    program_.top_level_functions[function.name] = &function;
+    if (!node.is(Kind::Function) || error) return;
+    try {
+      const Function& function = program_.functions[compile_function(program_, node, {})];
+      check_new_function(program_, function, program_.top_level_functions);
+      program_.top_level_functions[function.name] = &function;
+    } catch (const runtime::Stop& stop) {
+      error = stop;
+      error_in_function_at = node.line;
+    }
   });
-  for_each_top_level(file, [&](const Node& node) { top_level_statement(node); });
+  // PHP goes through the file in order, so an error before that function is the one that it gives.
+  for_each_top_level(file, [&](const Node& node) {
+    if (node.line < error_in_function_at) top_level_statement(node);
+  });
+  if (error) throw runtime::Stop(*error);
   finish(file.end_line);
 }
 
@@ -73,8 +109,8 @@ void FunctionCompiler::compile_body(const Node& declaration) {
   const Node& body = declaration[2];
   line_ = declaration.line;
   begin(body);
-  // Too few arguments are reported where a parameter is left without one.
-  if (function_.required > 0) last().line = declaration[0][function_.required - 1].line;
+  for (const Node& parameter : declaration[0].children)
+    function_.parameter_lines.push_back(parameter.line);
   receive_parameters(declaration[0]);
   store_promoted(declaration[0]);
   for (std::uint32_t index = 0; index < function_.captures.size(); ++index) {
@@ -159,7 +195,7 @@ void FunctionCompiler::finish(std::uint32_t line) {
   if (type.is_declared() && type.bits != TypeHint::kVoid) {
     emit_return(emit_value(Opcode::CheckResult).result);
   } else {
-    emit_return(returned_value({}));
+    emit_return(checked_for_reference(returned_value({}), {}));
   }
   function_.static_values.resize(function_.statics.size());
 }

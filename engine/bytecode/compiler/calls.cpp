@@ -7,13 +7,13 @@ namespace {
 
 bool starts_at_variable(const Node& node) {
   if (node.is(Kind::Index) || node.is(Kind::Property))
-    return is_call(node[0]) || starts_at_variable(node[0]);
+    return (is_call(node[0]) && !gives_temporary(node[0])) || starts_at_variable(node[0]);
   return is_place(node);
 }
 
 std::uint32_t line_of(const Node& call) {
   if (is_compiled_inline(call) && !call[1].children.empty()) return call[1].children.back().line;
-  return call.is(Kind::Call) ? call.line : call[1].line;
+  return call.is(Kind::Call) && call[0].is(Kind::Name) ? call.line : call[1].line;
 }
 
 }  // namespace
@@ -28,9 +28,12 @@ Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
     const auto found = program_.top_level_functions.find(name);
     callee =
         found != program_.top_level_functions.end() ? found->second : runtime::find_builtin(name);
-    emit(Opcode::PrepareFunction, constant(name)).extra = falls_back_to_global(node[0]) ? 1 : 0;
+    emit(Opcode::PrepareFunction, constant(name)).extra = was_bare_in_namespace(node[0]) ? 1 : 0;
   } else if (node.is(Kind::Call)) {
-    emit(Opcode::PrepareCallable, expression(node[0]));
+    // PHP takes a literal for a function's name, whose backslash its message then leaves out.
+    const bool is_name = node[0].is(Kind::String) && node[0].text.find("::") == std::string::npos;
+    emit(Opcode::PrepareCallable,
+         is_name ? constant(runtime::without_root(node[0].text)) : expression(node[0]));
   } else if (node.is(Kind::MethodCall)) {
     const Operand object = expression(node[0]);
     emit(Opcode::PrepareMethod, object, method_name(node[1]));
@@ -62,7 +65,7 @@ Operand FunctionCompiler::call_with_operands(const Node& node) {
   top_ = bottom;
   Instruction& instruction = emit_value(Opcode::Call, frame.kept());
   instruction.extra = operands.size();
-  instruction.variant = leaves_no_trace(node) ? kLeavesNoTrace : 0;
+  instruction.variant = kTakesOperands | (leaves_no_trace(node) ? kLeavesNoTrace : 0);
   return instruction.result;
 }
 
@@ -70,7 +73,7 @@ Operand FunctionCompiler::new_object(const Node& node) {
   line_ = node[0].line;
   const Operand object = emit_value(Opcode::New, class_reference(node[0])).result;
   emit(Opcode::PrepareConstructor, object.kept());
-  discard(finish_call(node[1], nullptr, node.line));
+  discard(finish_call(node[1], nullptr, node[0].line));
   top_ = object.index() + 1;
   return object;
 }
@@ -131,7 +134,11 @@ void FunctionCompiler::argument(const Node& node, Operand frame, std::uint32_t i
   };
   if (callee != nullptr && !callee->takes_reference(index)) {
     expression_into(slot, node);
-  } else if (is_call(node)) {
+  } else if (node.is(Kind::Assign) && binds_references(node[0])) {
+    runtime::refuse("destructuring by reference in an argument that may go by reference", line_);
+  } else if (node.is(Kind::Property) && literal_value(node[0]).is_defined()) {
+    runtime::refuse("a literal's property in an argument that may go by reference", line_);
+  } else if (is_call(node) && !gives_temporary(node)) {
     send(Opcode::SendResult, call(node, true));
   } else if (node.is(Kind::New)) {  // NOLINT(bugprone-branch-clone): the order of tests matters
     send(Opcode::SendResult, expression(node));

@@ -22,17 +22,18 @@ Visibility visibility_of(const Node& node) {
 }
 
 // `role` is what the name must stand for: "class", "interface" or "trait".
-std::string referenced_name(const Node& name, std::string_view role) {
+std::string referenced_name(const Node& name, std::string_view role, const Node& statement) {
   if (class_source_of(name.text) != ClassSource::Operand) {
     fatal(fmt::format(R"(Cannot use "{}" as {} name, as it is reserved)", name.text, role),
-          name.line);
+          statement.line);
   }
   return std::string(runtime::without_root(name.text));
 }
 
-std::vector<std::string> referenced_names(const Node& list, std::string_view role) {
+std::vector<std::string> referenced_names(const Node& list, std::string_view role,
+                                          const Node& statement) {
   std::vector<std::string> names;
-  for (const Node& name : list.children) names.push_back(referenced_name(name, role));
+  for (const Node& name : list.children) names.push_back(referenced_name(name, role, statement));
   return names;
 }
 
@@ -106,11 +107,12 @@ class ClassCompiler {
       fatal(fmt::format("{} {} {}", before, name, after), node.line);
     };
     if (is_interface()) {
+      if (node.has(Flag::Abstract)) reject("Interface method", "must not be abstract");
       if (visibility_of(node) != Visibility::Public) {
         reject("Access type for interface method", "must be public");
       }
       if (node.has(Flag::Final)) reject("Interface method", "must not be final");
-      if (node.has(Flag::Abstract)) reject("Interface method", "must not be abstract");
+
       if (node[2].present()) reject("Interface function", "cannot contain body");
     } else if (!node.has(Flag::Abstract)) {
       if (!node[2].present()) reject("Non-abstract method", "must contain body");
@@ -170,10 +172,14 @@ class ClassCompiler {
                                .type = compile_type(program_, node[0], {&cls_}),
                                .initial = lazy_value(initial)};
     const TypeHint& type = property.type;
+    if ((type.bits & TypeHint::kStatic) != 0) refuse("static as the type of a property", node.line);
     if ((type.bits & (TypeHint::kVoid | TypeHint::kNever | TypeHint::kCallable)) != 0) {
       fatal(fmt::format("Property {} cannot have type {}", full_name, type.to_string()), node.line);
     }
-    Value& value = property.initial.value;
+    Value folded = property.initial.initializer != nullptr && type.is_declared()
+                       ? folded_default(program_, initial, {&cls_})
+                       : Value();
+    Value& value = folded.is_defined() ? folded : property.initial.value;
     if (!initial.present() && !type.is_declared()) value = Value::null();
     if (value.is_defined() && !fit_default(value, type)) {
       TypeHint nullable = type;
@@ -222,7 +228,8 @@ class ClassCompiler {
                         runtime::without_root(node[0][0].text), cls_.name),
             node.line);
     }
-    for (const Node& name : node[0].children) cls_.traits.push_back(referenced_name(name, "trait"));
+    for (const Node& name : node[0].children)
+      cls_.traits.push_back(referenced_name(name, "trait", node));
     for (const Node& rule : node[1].children) {
       if (rule.has(Flag::Static) || rule.has(Flag::Abstract)) {
         fatal(fmt::format(R"(Cannot use "{}" as method modifier in trait alias)",
@@ -230,10 +237,10 @@ class ClassCompiler {
               node.line);
       }
       ClassDeclaration::TraitRule& added = cls_.trait_rules.emplace_back();
-      added.trait = referenced_name(rule[0], "trait");
+      added.trait = referenced_name(rule[0], "trait", node);
       added.method = rule[1].text;
       if (rule.is(Kind::TraitPrecedence)) {
-        added.instead_of = referenced_names(rule[2], "trait");
+        added.instead_of = referenced_names(rule[2], "trait", node);
       } else {
         added.alias = rule[2].text;
         added.visibility = written_visibility(rule);
@@ -275,8 +282,8 @@ std::uint32_t compile_class(Program& program, const Node& node, bool is_top_leve
   cls.is_final = node.has(Flag::Final);
   cls.is_top_level = is_top_level;
   cls.line = node.line;
-  cls.parent = referenced_name(node[0], "class");
-  cls.interfaces = referenced_names(node[1], "interface");
+  cls.parent = referenced_name(node[0], "class", node);
+  cls.interfaces = referenced_names(node[1], "interface", node);
   ClassCompiler compiler(program, cls);
   compiler.name_it(node, number);
   for (const Node& member : node[2].children) compiler.add_member(member);

@@ -1,5 +1,6 @@
 // Compiles expressions, apart from places, assignments and calls.
 #include "engine/bytecode/compiler/function_compiler.h"
+#include "engine/runtime/conversions.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::bytecode {
@@ -44,13 +45,17 @@ std::optional<Opcode> opcode_for(Operator op) {
   }
 }
 
+bool suits_jump_table(const Node& condition) {
+  const Value value = literal_value(condition);
+  return value.is(runtime::Type::Int) || value.is(runtime::Type::String);
+}
+
 // PHP then reads the subject of a `match` only once, and not for each comparison.
 bool has_jump_table(const std::vector<Node>& arms) {
   std::size_t count = 0;
   for (const Node& arm : arms) {
     for (const Node& condition : arm[0].children) {
-      const Value value = literal_value(condition);
-      if (!value.is(runtime::Type::Int) && !value.is(runtime::Type::String)) return false;
+      if (!suits_jump_table(condition)) return false;
       ++count;
     }
   }
@@ -156,12 +161,25 @@ Operand FunctionCompiler::named_constant(const Node& node) {
     last().variant |= kLeavesNoTrace;
     return result;
   }
-  emit_value(Opcode::ReadConstant, constant(name)).extra = falls_back_to_global(node) ? 1 : 0;
+  emit_value(Opcode::ReadConstant, constant(name)).extra = was_bare_in_namespace(node) ? 1 : 0;
   return last().result;
 }
 
 Operand FunctionCompiler::array_literal(const Node& node) {
-  emit_value(Opcode::NewArray).extra = node.children.size();
+  const auto unwrapped = [](const Node& element) {
+    return literal_value(element.is(Kind::Spread) ? element[0] : element);
+  };
+  if (std::ranges::all_of(node.children,
+                          [&](const Node& element) { return unwrapped(element).is_defined(); })) {
+    for (const Node& element : node.children) {
+      if (!element.is(Kind::Spread) || unwrapped(element).is(runtime::Type::Array)) continue;
+      runtime::fatal(fmt::format("Only arrays and Traversables can be unpacked, {} given",
+                                 value_name(unwrapped(element))),
+                     line_);
+    }
+  }
+  const bool is_list = node.children.empty() || !node[0].is(Kind::Pair);
+  emit_value(Opcode::NewArray).extra = is_list ? node.children.size() : 0;
   const Operand array = last().result;
   for (const Node& element : node.children) {
     if (!element.present()) runtime::fatal("Cannot use empty array elements in arrays", line_);
@@ -287,10 +305,15 @@ Operand FunctionCompiler::match(const Node& node) {
   const bool has_table = has_jump_table(arms);
   if (has_table) subject = to_temporary(subject);
   std::vector<Label> bodies(arms.size());
+  bool may_be_table = true;
   Label* fallback = nullptr;
   for (std::size_t index = 0; index < arms.size(); ++index) {
     for (const Node& condition : arms[index][0].children) {
       const Operand value = expression(condition);
+      // PHP works these out as it tries for a table, which puts them on the first line.
+      if (may_be_table && condition.is(Kind::Constant) && value.is(Operand::Kind::Constant))
+        line_ = node.line;
+      may_be_table = may_be_table && suits_jump_table(condition);
       emit_jump(Opcode::JumpIfTrue, bodies[index],
                 emit_value(Opcode::Identical, subject.kept(), value).result);
     }
@@ -335,7 +358,8 @@ Operand FunctionCompiler::class_reference(const Node& node, ClassUse use) {
       runtime::fatal(fmt::format("'{}' is an invalid class name", node.text), line_);
     }
     name = constant(runtime::without_root(node.text));
-  } else if (!in_constant_expression_ && &function_ != &program_.script()) {
+  } else if (in_constant_expression_ ? use == ClassUse::ForItsName && class_ != nullptr
+                                     : &function_ != &program_.script()) {
     check_class_source(source, {class_, &function_}, line_);
   }
   Instruction& find = emit_value(Opcode::FindClass, name);
@@ -348,11 +372,15 @@ Operand FunctionCompiler::class_constant(const Node& node) {
   if (!node[1].is(Kind::Identifier)) runtime::refuse("dynamic class constants", line_);
   if (!same_name(node[1].text, "class")) {
     const Operand cls = class_reference(node[0]);
-    return emit_value(Opcode::ClassConstant, cls, constant(node[1].text)).result;
+    const std::uint8_t source = in_constant_expression_ ? last().variant : 0;
+    emit_value(Opcode::ClassConstant, cls, constant(node[1].text)).variant = source;
+    return last().result;
   }
   if (!node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
     const Operand object = expression(node[0]);
     if (object.is(Operand::Kind::Constant)) runtime::fatal("Illegal class name", line_);
+    if (folded_default(program_, node[0], {}).is_defined())
+      runtime::refuse("::class of a constant expression", line_);
     return emit_value(Opcode::ClassName, object).result;
   }
   if (class_source_of(node[0].text) == ClassSource::Operand) {

@@ -42,11 +42,14 @@ bool is_reserved_class_name(std::string_view name);
 // namespaces.cpp. Gives the file with every name written in full and no `namespace` or `use`
 // left, or nothing if it is that way already.
 std::optional<Node> resolve_names(Program& program, const Node& file);
-// Whether the name of a function or a constant means the global one if its namespace lacks it.
-bool falls_back_to_global(const Node& name);
+// Such a function or constant means the global one if its namespace lacks it.
+bool was_bare_in_namespace(const Node& name);
 
 // literals.cpp. The value of an expression that needs no code, or Undefined.
 runtime::Value literal_value(const Node& node);
+// Of a default that PHP works out as it compiles: a value of the same type, which a signature shows
+// in the same way. Else Undefined.
+runtime::Value folded_default(const Program& program, const Node& node, Surroundings around);
 // Rejects what may not stand in a default value or a constant.
 void check_constant_expression(const Node& node, bool allows_new);
 
@@ -54,6 +57,7 @@ void check_constant_expression(const Node& node, bool allows_new);
 void collect_variables(const Node& node, std::vector<std::string>& names);
 void collect_globals(const Node& node, std::vector<std::string>& names);
 std::size_t count_returns_through_finally(const Node& node);
+bool declares_method(const Node& node, std::string_view name);
 // Those that `goto` can reach without entering a loop, a switch or a finally block.
 std::vector<std::string> labels_in(const Node& body);
 
@@ -68,9 +72,12 @@ bool binds_references(const Node& pattern);
 
 // special_calls.cpp. Whether PHP compiles this call of a builtin to an instruction of its own.
 bool is_compiled_inline(const Node& call);
+bool gives_temporary(const Node& call);  // which cannot go by reference
 bool leaves_no_trace(const Node& call);
 // Whether PHP treats this call's arguments as it does an operator's operands.
 bool takes_operands(const Node& call);
+// Whether it would do so even by a bare name in a namespace, were this the function's name.
+bool is_frameless(std::string_view name, const Node& arguments);
 
 class FunctionCompiler : Emitter {
  public:
@@ -149,6 +156,7 @@ class FunctionCompiler : Emitter {
   void label_statement(const Node& node);
   void return_statement(const Node& node);
   Operand returned_value(const Node& node);
+  Operand checked_for_reference(Operand value, const Node& node);
   void emit_return(Operand value);
   void try_statement(const Node& node);
   void catch_clauses(const Node& clauses, Operand exception, Label& done);
@@ -210,7 +218,8 @@ class FunctionCompiler : Emitter {
   const ClassDeclaration* class_;
   const Node* body_ = nullptr;
   bool in_constant_expression_ = false;
-  std::list<Scope> scopes_;  // the innermost first; a list keeps their labels in place
+  bool may_hold_place_ = false;  // since the last ReleasePlace
+  std::list<Scope> scopes_;      // the innermost first; a list keeps their labels in place
   runtime::ExactMap<Slot> slots_;
   runtime::ExactMap<Label> labels_;
   std::vector<std::string> outermost_labels_;

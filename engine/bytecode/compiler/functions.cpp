@@ -23,8 +23,9 @@ std::string describe_default(const Node& node, const Value& value) {
   constexpr std::size_t kShown = 10;
   if (value.is(Type::Null)) return "null";
   if (value.is(Type::Bool)) return std::string(value_name(value));
-  if (node.is(Kind::Constant)) return std::string(runtime::without_root(node.text));
-  if (node.is(Kind::ClassConstant)) {
+  if (node.is(Kind::Constant) && !value.is_defined())
+    return std::string(runtime::without_root(node.text));
+  if (node.is(Kind::ClassConstant) && !value.is_defined()) {
     return fmt::format("{}::{}", runtime::without_root(node[0].text), node[1].text);
   }
   switch (value.type()) {
@@ -82,6 +83,8 @@ class Signature {
     }
     if (written_visibility(node)) check_promotion(node);
     TypeHint type = compile_type(program_, node[0], {class_, &function_});
+    if (node.has(Flag::Static) || node.has(Flag::Abstract) || (type.bits & TypeHint::kStatic) != 0)
+      runtime::refuse("static or abstract on a parameter", node.line);
     if ((type.bits & (TypeHint::kVoid | TypeHint::kNever)) != 0) {
       fatal(type.to_string() + " cannot be used as a parameter type", node.line);
     }
@@ -107,7 +110,7 @@ class Signature {
   void add_default(std::size_t index, const Node& node) {
     runtime::Parameter& parameter = function_.parameters[index];
     check_constant_expression(node[1], /*allows_new=*/true);
-    Value initial = literal_value(node[1]);
+    Value initial = folded_default(program_, node[1], {class_, &function_});
     if (index >= function_.required) parameter.default_text = describe_default(node[1], initial);
     if (initial.is(Type::Null) && !parameter.type.admits(Type::Null) && !written_visibility(node)) {
       parameter.type.bits |= TypeHint::kNull;
@@ -122,9 +125,7 @@ class Signature {
                             parameter.name, function_.parameters[function_.required - 1].name),
                 node);
     }
-    // A named constant is looked up only when the function is called.
-    const bool is_known = node[1].is(Kind::Constant) ? initial.type() <= Type::Bool : true;
-    if (initial.is_defined() && is_known && !fit_default(initial, parameter.type)) {
+    if (initial.is_defined() && !fit_default(initial, parameter.type)) {
       fatal(fmt::format("Cannot use {} as default value for parameter ${} of type {}",
                         type_name(initial), parameter.name, parameter.type.to_string()),
             node.line);

@@ -149,13 +149,13 @@ void FunctionCompiler::return_statement(const Node& node) {
     move_into(pending, std::exchange(value, pending));
   }
   leave_scopes(scopes_.size(), pending);
-  emit_return(value);
+  emit_return(checked_for_reference(value, node[0]));
 }
 
 // `node` is absent if the function returns nothing.
 Operand FunctionCompiler::returned_value(const Node& node) {
   const TypeHint& type = function_.return_type;
-  const bool by_reference = function_.returns_reference && type.bits != TypeHint::kVoid;
+  const bool by_reference = function_.returns_reference;
   const bool has_place = is_place(node) || is_call(node);
   Operand value;
   if (!node.present()) {
@@ -170,12 +170,14 @@ Operand FunctionCompiler::returned_value(const Node& node) {
   if (type.is_declared() && type.bits != TypeHint::kVoid && !is_known_to_fit) {
     value = emit_value(Opcode::CheckResult, value).result;
   }
-  if (by_reference && !is_place(node)) {
-    emit_value(Opcode::CheckResult, value).extra =
-        static_cast<std::uint32_t>(ResultCheck::Reference);
-    value = last().result;
-  }
   return value;
+}
+
+// PHP gives the notice for a value that is no reference only after the finally blocks.
+Operand FunctionCompiler::checked_for_reference(Operand value, const Node& node) {
+  if (!function_.returns_reference || is_place(node)) return value;
+  emit_value(Opcode::CheckResult, value).extra = static_cast<std::uint32_t>(ResultCheck::Reference);
+  return last().result;
 }
 
 void FunctionCompiler::emit_return(Operand value) {
@@ -237,6 +239,7 @@ void FunctionCompiler::catch_clauses(const Node& clauses, Operand exception, Lab
     place(matched);
     if (clause[1].present()) {
       assign_to(clause[1], exception);
+      last().variant = kCatches;
     } else {
       emit(Opcode::Free, exception);
     }

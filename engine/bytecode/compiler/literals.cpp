@@ -2,16 +2,18 @@
 #include "engine/syntax/literals.h"
 
 #include "engine/bytecode/compiler/function_compiler.h"
+#include "engine/bytecode/optimizer.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::bytecode {
 namespace {
 
+using runtime::Array;
 using runtime::Type;
 using runtime::Value;
 
 Value literal_array(const Node& node) {
-  Value result = Value::adopt(runtime::Array::make(node.children.size()));
+  Value result = Value::adopt(Array::make(node.children.size()));
   for (const Node& element : node.children) {
     const bool keyed = element.is(Kind::Pair);
     Value value = literal_value(keyed ? element[1] : element);
@@ -36,8 +38,11 @@ bool is_constant_operator(syntax::Operator op) {
 
 void check_constant_class(const Node& node) {
   if (!node[0].is(Kind::Name) && !node[0].is(Kind::String)) {
-    runtime::fatal("Dynamic class names are not allowed in compile-time class constant references",
-                   node.line);
+    runtime::fatal(
+        runtime::same_name(node[1].text, "class")
+            ? "(expression)::class cannot be used in constant expressions"
+            : "Dynamic class names are not allowed in compile-time class constant references",
+        node.line);
   }
   if (class_source_of(node[0].text) != ClassSource::Static) return;
   runtime::fatal(runtime::same_name(node[1].text, "class")
@@ -64,6 +69,16 @@ bool may_be_constant(const Node& node) {
   }
 }
 
+// PHP looks a name up only when the default is needed.
+bool names_nothing(const Node& node) {
+  if (node.is(Kind::Constant))
+    return node.text.starts_with("__") ||
+           (literal_value(node).is_defined() && literal_value(node).type() <= Type::Bool);
+  if (node.is(Kind::ClassConstant)) return runtime::same_name(node[1].text, "class");
+  return may_be_constant(node) && !node.is(Kind::New) &&
+         std::ranges::all_of(node.children, names_nothing);
+}
+
 }  // namespace
 
 void check_constant_expression(const Node& node, bool allows_new) {
@@ -80,6 +95,27 @@ void check_constant_expression(const Node& node, bool allows_new) {
   }
   if (node.is(Kind::ClassConstant)) check_constant_class(node);
   for (const Node& child : node.children) check_constant_expression(child, allows_new);
+}
+
+Value folded_default(const Program& program, const Node& node, Surroundings around) {
+  if (!node.present() || !names_nothing(node)) return {};
+  if (Value literal = literal_value(node); literal.is_defined()) return literal;
+  if (node.is(Kind::Array)) return Array::generate(1, [](std::uint32_t) { return Value::null(); });
+  const bool knows_self = around.cls != nullptr && around.cls->kind != runtime::Class::Kind::Trait;
+  if (node.is(Kind::ClassConstant) && class_source_of(node[0].text) == ClassSource::Self &&
+      knows_self)
+    return Value::string(around.cls->name);
+
+  Program alone{.path = program.path};
+  alone.functions.emplace_back();  // the script, which this is not
+  Function& function = alone.functions.emplace_back();
+  if (around.function != nullptr) function.name = around.function->name;
+  FunctionCompiler(alone, function, around.cls).compile_initializer(node);
+  optimize(alone, {}, /*verify_passes=*/false);
+  const Instruction& first = function.code[1];
+  return first.opcode == Opcode::Return && first.a.is(Operand::Kind::Constant)
+             ? alone.constant(first.a)
+             : Value();
 }
 
 Value literal_value(const Node& node) {

@@ -63,6 +63,15 @@ std::size_t count_returns_through_finally(const Node& node) {
   return count_returns(node, false);
 }
 
+bool declares_method(const Node& node, std::string_view name) {
+  // A trait's method can get the name as an alias.
+  if (node.is(Kind::Method) || node.is(Kind::Identifier)) {
+    if (runtime::same_name(node.text, name)) return true;
+  }
+  return std::ranges::any_of(node.children,
+                             [&](const Node& child) { return declares_method(child, name); });
+}
+
 std::vector<std::string> labels_in(const Node& body) {
   std::vector<std::string> labels;
   collect_labels(body, labels);

@@ -15,8 +15,8 @@ using runtime::same_name;
 using runtime::unqualified;
 
 constexpr std::string_view kRelativePrefix = "namespace\\";
-// Marks a name that means "this one, or else the global one".
-constexpr syntax::Operator kOrGlobal = syntax::Operator::Coalesce;
+// Marks a name that was bare in a namespace, and not imported.
+constexpr syntax::Operator kWasBare = syntax::Operator::Coalesce;
 
 // The three kinds of thing that have names of their own.
 enum class Symbol : std::uint8_t { Class, Function, Constant };
@@ -73,6 +73,7 @@ class Resolver {
       enter_namespace(statement);
       for (Node& inner : statement[0].children) add_statement(file, std::move(inner));
     }
+    settle_frameless_calls(file, file);
     return file;
   }
 
@@ -82,10 +83,29 @@ class Resolver {
           node.line);
   }
 
+  // PHP evaluates their arguments in another order, so it matters now which function is meant.
+  void settle_frameless_calls(Node& node, const Node& file) const {
+    for (Node& child : node.children) settle_frameless_calls(child, file);
+    if (!node.is(Kind::Call) || !node[0].is(Kind::Name) || !was_bare_in_namespace(node[0])) return;
+    const std::string name(runtime::without_root(node[0].text));
+    if (!is_frameless(unqualified(name), node[1])) return;
+    const auto declares_it = [&](const Node& each) {
+      return each.is(Kind::Function) && same_name(each.text, name);
+    };
+    if (!functions_.contains(runtime::lowercase(name))) {
+      node[0].text = fmt::format("\\{}", unqualified(name));
+      node[0].op = syntax::Operator::None;
+    } else if (std::ranges::none_of(file.children, declares_it)) {
+      runtime::refuse(fmt::format("a conditional function {}()", name), node.line);
+    }
+  }
+
   void enter_namespace(const Node& node) {
     if (same_name(node.text, "namespace")) {
       fatal(fmt::format("Cannot use '{}' as namespace name", node.text), node.line);
     }
+    if (is_relative(node.text))
+      runtime::refuse("a namespace whose name starts with that word", node.line);
     namespace_ = node.text;
     imports_.clear();
     declared_.clear();
@@ -166,7 +186,7 @@ class Resolver {
       node.text = '\\' + *import + (is_bare ? "" : name.substr(split));
     } else if (!namespace_.empty()) {
       node.text = '\\' + in_namespace(name);
-      if (is_bare && symbol != Symbol::Class) node.op = kOrGlobal;
+      if (is_bare) node.op = kWasBare;
     }
   }
 
@@ -186,7 +206,10 @@ class Resolver {
         if (!node[0].is(Kind::Name)) break;
         mention(Symbol::Function, node[0]);
         return visit(node[1]);
-      case Kind::Function: declare(Symbol::Function, node); break;
+      case Kind::Function:
+        declare(Symbol::Function, node);
+        functions_.insert(runtime::lowercase(node.text));
+        break;
       case Kind::ClassLike:
         if (!node.text.empty()) declare(Symbol::Class, node);
         break;
@@ -202,6 +225,7 @@ class Resolver {
   std::string namespace_;
   std::map<std::pair<Symbol, std::string>, std::string> imports_;
   std::set<std::pair<Symbol, std::string>> declared_;
+  std::set<std::string> functions_;  // of the whole file
 };
 
 }  // namespace
@@ -211,8 +235,8 @@ std::optional<Node> resolve_names(Program& program, const Node& file) {
   return Resolver(program).resolve(file);
 }
 
-bool falls_back_to_global(const Node& name) {
-  return name.op == kOrGlobal;
+bool was_bare_in_namespace(const Node& name) {
+  return name.op == kWasBare;
 }
 
 }  // namespace offtrace::bytecode

@@ -47,6 +47,8 @@ FunctionCompiler::Place FunctionCompiler::evaluate_place(const Node& node, Fetch
     fatal(fetch == Fetch::Unset ? "Cannot use [] for unsetting" : "Cannot use [] for reading",
           line_);
   }
+  if (node.is(Kind::Property) && node[1].is(Kind::Array))
+    runtime::refuse("an array as the name of a property", line_);
   place.steps.push_back({node.kind, node[1].present() ? member_name(node[1]) : Operand()});
   place.steps.back().line = node[1].is(Kind::Identifier) ? node[1].line : line_;
   return place;
@@ -103,6 +105,7 @@ Operand FunctionCompiler::walk(const Place& place, std::size_t steps, Fetch fetc
     instruction.extra = static_cast<std::uint32_t>(use);
     instruction.result = push_temporary();
     container = instruction.result.kept();
+    may_hold_place_ = may_hold_place_ || (step.kind == Kind::Property && program_.declares_get);
   }
   return container;
 }
@@ -128,6 +131,7 @@ Operand FunctionCompiler::finish_change(const Place& place, Offset change) {
 }
 
 void FunctionCompiler::release_base(const Place& place) {
+  if (std::exchange(may_hold_place_, false)) emit(Opcode::ReleasePlace);
   const bool is_class = !place.steps.empty() && place.steps.front().kind == Kind::StaticProperty;
   if (place.base.is(Operand::Kind::Temporary) && !is_class) emit(Opcode::Free, place.base);
 }

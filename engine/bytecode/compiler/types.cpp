@@ -18,15 +18,17 @@ constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
 
 void warn_of_lookalike(Program& program, const Node& name) {
   for (const auto& [written, meant] : kLookalikes) {
-    if (name.text != written) continue;
+    const bool in_namespace = was_bare_in_namespace(name);
+    if ((in_namespace ? runtime::unqualified(name.text) : name.text) != written) continue;
     const std::string problem =
         meant.empty()
             ? "is not a supported builtin type and will be interpreted as a class name."
             : fmt::format(R"(will be interpreted as a class name. Did you mean "{}"?)", meant);
-    program.diagnose(
-        runtime::Level::CompileWarning,
-        fmt::format(R"("{0}" {1} Write "\{0}" to suppress this warning)", written, problem),
-        name.line);
+    program.diagnose(runtime::Level::CompileWarning,
+                     fmt::format(R"("{}" {} Write "\{}"{} to suppress this warning)", written,
+                                 problem, runtime::without_root(name.text),
+                                 in_namespace ? R"( or import the class with "use")" : ""),
+                     name.line);
   }
 }
 
@@ -34,7 +36,11 @@ TypeHint named_type(Program& program, const Node& node, Surroundings around) {
   if (!node.is(Kind::Name)) refuse_node(node);
   check_class_source(class_source_of(node.text), around, node.line);
   const std::string_view name = runtime::without_root(node.text);
-  if (name != node.text && is_reserved_class_name(runtime::unqualified(name))) {
+  if (name != node.text && class_source_of(name) != ClassSource::Operand) {
+    fatal(fmt::format("'{}' is an invalid class name", node.text), node.line);
+  }
+  if (node.text.find('\\') != std::string::npos &&
+      is_reserved_class_name(runtime::unqualified(name))) {
     fatal(name == runtime::unqualified(name)
               ? fmt::format("Type declaration '{}' must be unqualified", runtime::lowercase(name))
               : fmt::format(R"(Cannot use "{}" as a type name as it is reserved)", name),
@@ -47,14 +53,12 @@ TypeHint named_type(Program& program, const Node& node, Surroundings around) {
 }
 
 void add_alternative(TypeHint& type, const TypeHint& added, std::uint32_t line) {
-  const auto with_arrays = [](std::uint16_t bits) {
-    return (bits & TypeHint::kIterable) != 0 ? bits | TypeHint::kArray : bits;
-  };
   if (added.bits == TypeHint::kMixed)
     fatal("Type mixed can only be used as a standalone type", line);
-  TypeHint repeated{static_cast<std::uint16_t>(with_arrays(type.bits) & with_arrays(added.bits))};
+  TypeHint repeated{static_cast<std::uint16_t>(type.bits & added.bits)};
   for (const std::string& name : type.classes) {
-    if (!added.classes.empty() && same_name(name, added.classes.front())) repeated = added;
+    if (!added.classes.empty() && same_name(name, added.classes.front()) && repeated.bits == 0)
+      repeated.classes = added.classes;
   }
   if (repeated.is_declared()) {
     fatal(fmt::format("Duplicate type {} is redundant", repeated.to_string()), line);
@@ -66,12 +70,23 @@ void add_alternative(TypeHint& type, const TypeHint& added, std::uint32_t line) 
   type.classes.insert(type.classes.end(), added.classes.begin(), added.classes.end());
 }
 
-void check_combination(const TypeHint& type, std::uint32_t line) {
+bool names_twice(const TypeHint& type, const ClassDeclaration& cls) {
+  const auto has = [&](std::string_view wanted) {
+    return std::ranges::any_of(type.classes,
+                               [&](const std::string& name) { return same_name(name, wanted); });
+  };
+  return (has("self") && has(cls.name)) || (has("parent") && has(cls.parent));
+}
+
+void check_combination(const TypeHint& type, const Node& node) {
+  const std::uint32_t line = node.line;
+  const auto iterables = std::ranges::count_if(
+      node.children, [](const Node& part) { return same_name(part.text, "iterable"); });
   if ((type.bits & TypeHint::kVoid) != 0) fatal("Void can only be used as a standalone type", line);
   if ((type.bits & TypeHint::kNever) != 0)
     fatal("never can only be used as a standalone type", line);
   if ((type.bits & TypeHint::kObject) != 0 &&
-      (!type.classes.empty() || (type.bits & TypeHint::kStatic) != 0)) {
+      (std::ssize(type.classes) > iterables || (type.bits & TypeHint::kStatic) != 0)) {
     fatal(fmt::format("Type {} contains both object and a class type, which is redundant",
                       type.to_string()),
           line);
@@ -127,7 +142,9 @@ TypeHint compile_type(Program& program, const Node& node, Surroundings around) {
   } else {
     return named_type(program, node, around);
   }
-  check_combination(type, node.line);
+  check_combination(type, node);
+  if (around.cls != nullptr && names_twice(type, *around.cls))
+    runtime::refuse("a type that has a class both by its name and as self or parent", node.line);
   return type;
 }
 

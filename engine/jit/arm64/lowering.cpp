@@ -43,6 +43,7 @@ void Lowering::lower(const Ir& instruction) {
     case Op::LoadByte: return load_memory(instruction);
     case Op::Store:
     case Op::StorePayload: return store_cell(instruction);
+    case Op::Store32: return store_field(instruction);
     case Op::AddressOf:
     case Op::Offset: return offset(instruction);
     case Op::Retain: return change_count(cell(instruction, 4, layout::kCount), 1);

@@ -71,6 +71,7 @@ class Lowering final : public TraceLowering {
   void check_type(const Ir& instruction);
   void load_memory(const Ir& instruction);
   void store_cell(const Ir& instruction);
+  void store_field(const Ir& instruction);
   void offset(const Ir& instruction);
   void change_count(const Place& count, int change);
   void release(const Ir& instruction);

@@ -65,6 +65,12 @@ void Lowering::store_cell(const Ir& instruction) {
   flags_after_ = flags_before_;
 }
 
+void Lowering::store_field(const Ir& instruction) {
+  const Place field = cell(instruction, 4);
+  as_.str(in_register(instruction.b, kScratch).w(), address(field, 4));
+  flags_after_ = flags_before_;
+}
+
 void Lowering::offset(const Ir& instruction) {
   const a64::GpX base =
       instruction.a == Ref::None ? kFrame : in_register(instruction.a, kBaseScratch);
@@ -90,10 +96,14 @@ void Lowering::change_count(const Place& count, int change) {
 void Lowering::release(const Ir& instruction) {
   const Place count = cell(instruction, 4, layout::kCount);
   change_count(count, -1);
-  rarely(CondCode::kEQ, [this, count, type = ir_[instruction.a].type] {
-    as_.mov(a64::x2, count.base);
+  rarely(CondCode::kEQ, [this, count, type = ir_[instruction.a].type, ref = current_] {
+    const std::vector<Location> saved = trace_.allocation.saved_across(ref, register_file());
+    for (const Location reg : saved) save_register(as_, reg);
+    as_.mov(a64::x1, count.base);
     as_.mov(a64::w0, static_cast<int>(type));
-    call_quietly(reinterpret_cast<const void*>(&runtime::destroy));
+    as_.mov(kCallee, reinterpret_cast<const void*>(&runtime::destroy));
+    as_.blr(kCallee);
+    for (const Location reg : saved) restore_register(as_, reg);
   });
 }
 

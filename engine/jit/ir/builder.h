@@ -60,6 +60,10 @@ class Builder {
     return emit({.op = width, .type = type, .a = base, .immediate = offset, .reads = memory});
   }
 
+  void store_field32(Ref base, std::int64_t offset, Ref value) {
+    emit({.op = Op::Store32, .a = base, .b = value, .immediate = offset, .writes = kShapes});
+  }
+
   // What has been written since `start`.
   Memory writes_since(Ref start) const;
 
@@ -77,6 +81,7 @@ class Builder {
   Replacement fold_constants(const Ir& instruction);
   Replacement fold_identity(Ir& instruction);
   Replacement fold_test(Ir& test);
+  void fold_remainder_test(Ir& test);
 
   Ref append(Ir instruction);
 

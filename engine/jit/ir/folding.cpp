@@ -14,6 +14,8 @@ namespace {
 using runtime::Operation;
 using runtime::Value;
 
+constexpr auto kTwo = std::bit_cast<std::int64_t>(2.0);
+
 template <typename Number>
 bool holds(Condition condition, Number left, Number right) {
   switch (condition) {
@@ -90,6 +92,8 @@ bool Builder::may_fold(const Ir& instruction, std::string_view rule) {
 }
 
 Builder::Replacement Builder::fold(Ir& instruction) {
+  if (instruction.op == Op::Compare || instruction.op == Op::Guard)
+    fold_remainder_test(instruction);
   if (instruction.op == Op::Guard || instruction.op == Op::Branch) return fold_test(instruction);
   if (instruction.op < Op::Add || instruction.op > Op::Compare) return std::nullopt;
   if (const Replacement folded = fold_constants(instruction)) return folded;
@@ -123,9 +127,16 @@ Builder::Replacement Builder::fold_identity(Ir& instruction) {
       return emit(Op::FloatMultiply, Type::Float, instruction.a,
                   number(1 / std::bit_cast<double>(b.immediate)));
     }
+    if (op == Op::FloatMultiply && b.immediate == kTwo && may_fold(instruction, "doubling")) {
+      return emit(Op::FloatAdd, Type::Float, instruction.a, instruction.a);
+    }
     const bool absorbs = (b.immediate == 0 && (op == Op::And || op == Op::MultiplyChecked)) ||
                          (b.immediate == -1 && op == Op::Or);
     if (absorbs && may_fold(instruction, "absorbing")) return instruction.b;
+  }
+  if (op == Op::FloatMultiply && a.is_constant() && a.immediate == kTwo &&
+      may_fold(instruction, "doubling")) {
+    return emit(Op::FloatAdd, Type::Float, instruction.b, instruction.b);
   }
   const bool is_idempotent =
       op == Op::And || op == Op::Or || op == Op::Minimum || op == Op::Maximum;
@@ -151,6 +162,22 @@ Builder::Replacement Builder::fold_identity(Ir& instruction) {
     if (op == Op::Xor && may_fold(instruction, "nested")) return a.a == instruction.b ? a.b : a.a;
   }
   return std::nullopt;
+}
+
+// A remainder by a power of two is 0 if the low bits are. It is above 0 only if the sign agrees
+// too.
+void Builder::fold_remainder_test(Ir& test) {
+  const Ir remainder = trace[test.a];
+  if (!is_equality(test.condition) || remainder.op != Op::Remainder ||
+      !trace[remainder.b].is_constant() || !trace[test.b].is_constant())
+    return;
+  const std::int64_t divisor = trace[remainder.b].immediate;
+  const std::int64_t wanted = trace[test.b].immediate;
+  if (divisor <= 0 || wanted < 0 || !std::has_single_bit(static_cast<std::uint64_t>(divisor)) ||
+      !may_fold(test, "low bits"))
+    return;
+  const std::int64_t sign = wanted == 0 || compilation_.has(Fault::OddRemainder) ? 0 : INT64_MIN;
+  test.a = emit(Op::And, Type::Int, remainder.a, integer(sign | (divisor - 1)));
 }
 
 Builder::Replacement Builder::fold_test(Ir& test) {

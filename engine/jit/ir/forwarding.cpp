@@ -42,7 +42,7 @@ Builder::Replacement Builder::forward(const Ir& instruction) {
       return Ref{static_cast<std::uint32_t>(index)};
     }
     if ((earlier.writes & instruction.reads) == 0) continue;
-    if (earlier.op == Op::Call && instruction.op == Op::Load32 &&
+    if ((earlier.op == Op::Call || earlier.op == Op::Store32) && instruction.op == Op::Load32 &&
         instruction.immediate == runtime::Array::kSizeOffset && compilation_.has(Fault::StaleCount))
       continue;
     if (!earlier.is_store()) break;

@@ -82,6 +82,7 @@ enum OpTrait : std::uint8_t {
   X(Load32, kPure) X(LoadByte, kPure)                                                              \
   X(Store, kEffect)                      /* cell = b */                                            \
   X(StorePayload, kEffect)               /* the same, where the type stays */                      \
+  X(Store32, kEffect)                    /* the low half of b, where there is no cell */           \
   X(AddressOf, kPure)                    /* of the cell */                                         \
   X(Offset, kPure)                       /* a + (b << immediate) */                                \
   X(Retain, kEffect) X(Release, kEffect) /* one count of a */                                      \

@@ -131,20 +131,25 @@ bool Translator::binary(const Step& step) {
   return finish(step, {arithmetic(operation, left, right, step.a, step.b)});
 }
 
-bool Translator::concatenate(const Step& step) {
-  const auto is_text = [](const Seen& seen) { return seen.is(Type::String) || seen.is(Type::Int); };
-  if (!is_text(step.a) || !is_text(step.b)) return false;
-  const Ref left = value(step.pc->a, step.a);
-  const Ref right = value(step.pc->b, step.b);
-  // A left side that is a temporary's alone grows in place.
-  if (owns(step.pc->a)) stack_.own_borrowed(Type::String);
-  const Held start = take(step.pc->a, left);
-  const int operands = (step.a.is(Type::Int) ? kLeftIsInt : 0) |
-                       (start.is_owned ? kLeftIsOwned : 0) |
-                       (step.b.is(Type::Int) ? kRightIsInt : 0);
-  return finish(
-      step,
-      {call_helper(Helper::concatenate, Type::String, left, right, ir_.integer(operands)), true});
+bool Translator::power(const Step& step) {
+  if (!step.is_pure || !is_number(step.a) || !is_number(step.b)) return false;
+  const bool are_ints = step.a.is(Type::Int) && step.b.is(Type::Int);
+  if (are_ints && (step.b.as_int() != 2 || !step.result.is(Type::Int))) return false;
+  const Ref base = value(step.pc->a, step.a);
+  const Ref exponent = value(step.pc->b, step.b);
+  if (are_ints) {
+    ir_.guard(Condition::Equal, exponent, ir_.integer(2));
+    return finish(step, {ir_.emit(Op::MultiplyChecked, Type::Int, base, base)});
+  }
+  // A negative power of 0 is deprecated.
+  const Ref left = as_float(base);
+  const Ref right = as_float(exponent);
+  if (step.b.scalar().as_double() >= 0) {
+    ir_.guard(Condition::LessOrEqual, ir_.number(0), right);
+  } else {
+    ir_.guard(Condition::NotEqual, left, ir_.number(0));
+  }
+  return finish(step, {call_helper(Helper::power, Type::Float, left, right)});
 }
 
 // A Bool. Leaves if the value is NAN.
@@ -168,8 +173,10 @@ bool Translator::comparison(const Step& step) {
   const bool is_strict = opcode == Opcode::Identical || opcode == Opcode::NotIdentical;
   const bool are_strings = a.is(Type::String) && b.is(Type::String);
   const bool are_numbers = is_number(a) && is_number(b);
-  const bool as_bools =
-      (a.is(Type::Bool) || b.is(Type::Bool)) && has_quiet_truth(a) && has_quiet_truth(b);
+  const bool has_null =
+      (a.is(Type::Null) && !b.is(Type::String)) || (b.is(Type::Null) && !a.is(Type::String));
+  const bool as_bools = (a.is(Type::Bool) || b.is(Type::Bool) || has_null) && has_quiet_truth(a) &&
+                        has_quiet_truth(b);
   // Which of two objects is freed first shows in their numbers, so only one may be at stake.
   const auto may_free = [](Operand operand, const Seen& seen) {
     return operand.is(Operand::Kind::Temporary) && seen.slot > Type::String;
@@ -186,7 +193,10 @@ bool Translator::comparison(const Step& step) {
   Ref right = value(step.pc->b, b);
   if (is_strict && a.type != b.type)
     return finish(step, {ir_.boolean(opcode == Opcode::NotIdentical)});
-  if (are_strings) {
+  if (are_strings && a.size == 1 && b.size == 1) {  // even digits are in the order of their bytes
+    left = only_byte(left);
+    right = only_byte(right);
+  } else if (are_strings) {
     left = call_helper(is_strict ? Helper::strings_are_same : Helper::order_strings, Type::Int,
                        left, right);
     right = ir_.integer(is_strict ? 1 : 0);

@@ -1,5 +1,6 @@
 // The builtins that are compiled inline, for the argument types that need no conversion.
 #include <algorithm>
+#include <cmath>
 
 #include "engine/jit/translator/translator.h"
 #include "engine/runtime/faults.h"
@@ -21,6 +22,11 @@ constexpr std::array<TypeTest, 7> kTypeTests = {{
     {"is_array", Type::Array},
     {"is_object", Type::Object},
 }};
+
+// Those that are C's function and nothing more.
+constexpr std::pair<std::string_view, double (*)(double)> kFloatFunctions[] = {
+    {"floor", std::floor}, {"ceil", std::ceil}, {"exp", std::exp}, {"log", std::log},
+    {"sin", std::sin},     {"cos", std::cos},   {"tan", std::tan}, {"atan", std::atan}};
 
 }  // namespace
 
@@ -74,6 +80,12 @@ Ref Translator::builtin_value(const Step& step) {
   if (is("sqrt", {Type::Float}) || is("sqrt", {Type::Int})) {
     return ir_.emit(Op::SquareRoot, Type::Float, as_float(argument(0)));
   }
+  for (const auto& [function_name, function] : kFloatFunctions) {
+    if (!is(function_name, {Type::Float}) && !is(function_name, {Type::Int})) continue;
+    const Ref number = as_float(argument(0));
+    return call_helper(Helper::apply, Type::Float, number,
+                       ir_.address(reinterpret_cast<const void*>(function)));
+  }
   if (is("abs", {Type::Int}) && seen[0].as_int() != INT64_MIN) {
     const Ref number = argument(0);
     ir_.guard(Condition::NotEqual, number, ir_.integer(INT64_MIN));
@@ -90,11 +102,7 @@ Ref Translator::builtin_value(const Step& step) {
     return character(byte);
   }
   if (is("ord", {Type::String}) && seen[0].size == 1) {
-    const Ref string = argument(0);
-    if (ir_[string].op == Op::Query) return ir_[string].a;  // ord($text[$i]) needs no string
-    const Ref length = string_length(string);
-    ir_.guard(Condition::Equal, length, ir_.integer(1));
-    return string_byte(string, ir_.integer(0));
+    return only_byte(argument(0));
   }
   return Ref::None;
 }

@@ -71,7 +71,7 @@ Trace Translator::translate(const Recording& recording, const Anchor* link, bool
 void Translator::translate_steps(const Recording& recording) {
   for (const Step& step : recording.steps) {
     const bool is_inline = translate_inline(step);
-    if (!is_inline) call_interpreter(step);
+    if (!is_inline) step.is_pure ? call_purely(step) : call_interpreter(step);
     stack_.resume_at(step.next);
     if (ir_.trace.loop != Ref::None) continue;
     compilation_.note(Feature::Translation, step.pc->opcode, step.pc->variant, step.a.held,
@@ -83,6 +83,7 @@ void Translator::translate_steps(const Recording& recording) {
 bool Translator::translate_inline(const Step& step) {
   const Instruction& instruction = *step.pc;
   if (instruction.opcode == Opcode::Concat) return concatenate(step);
+  if (instruction.opcode == Opcode::Power) return power(step);
   if (is_arithmetic(instruction.opcode)) return binary(step);
   if (is_comparison(instruction.opcode) || instruction.opcode == Opcode::Spaceship) {
     return comparison(step);
@@ -120,10 +121,16 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::JumpIfStaticReady:
     case Opcode::StaticVariable: return lasting_reference(step);
 
-    case Opcode::ReadElement: return read_element(step);
+    case Opcode::NewArray:
+      return finish(
+          step,
+          {call_helper(Helper::new_array, Type::Array, ir_.integer(instruction.extra)), true});
+    case Opcode::ReadElement:
+      return step.a.is(Type::String) ? read_character(step) : read_element(step);
     case Opcode::ElementPlace:
     case Opcode::AssignElement:
-    case Opcode::UpdateElement: return change_element(step);
+    case Opcode::UpdateElement:
+      return step.a.is(Type::String) ? assign_character(step) : change_element(step);
     case Opcode::AddElement: return add_element(step);
     case Opcode::StartIteration: return start_iteration(step);
     case Opcode::NextValue:
@@ -137,6 +144,10 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::StaticPlace:
     case Opcode::AssignStatic:
     case Opcode::UpdateStatic: return access_property(step);
+    case Opcode::ReleasePlace:
+      if (is_counted(step.target.slot)) return false;
+      ir_.check_uncounted({ir_.address(&machine_.scratch_place()), 0, kLoneCells});
+      return true;
     case Opcode::FindClass: return find_class(step);
     case Opcode::ReadConstant:
     case Opcode::ClassConstant: return constant_lookup(step);
@@ -159,6 +170,34 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::Return: return return_from_frame(step);
     default: return false;
   }
+}
+
+// It had no effect when it was recorded. The helper needs only the operands, and if there would be
+// an effect this time, it leaves the whole instruction to the exit.
+void Translator::call_purely(const Step& step) {
+  const Instruction& instruction = *step.pc;
+  const int base = stack_.top().base;
+  std::vector<int> consumed;
+  if (instruction.opcode == Opcode::Call) {
+    for_each_use(instruction, [&](bytecode::Slot slot) { consumed.push_back(base + slot); });
+  } else {
+    for (const Operand operand : {instruction.a, instruction.b}) {
+      if (operand.is(Operand::Kind::Temporary)) consumed.push_back(slot_of(operand));
+    }
+  }
+  const auto may_own = [&](int slot) {
+    return stack_.owns(slot) || stack_.at(slot).state == VirtualStack::State::Unknown;
+  };
+  if (std::ranges::any_of(consumed, may_own)) stack_.own_borrowed();
+  for_each_use(instruction, [&](bytecode::Slot slot) { stack_.flush(base + slot); });
+  ir_.emit({.op = Op::Call,
+            .type = Type::Int,
+            .a = address_of(Cell::of_slot(base)),
+            .b = ir_.address(step.pc),
+            .immediate = static_cast<std::int64_t>(Helper::execute_purely),
+            .writes = info_of(Helper::execute_purely).writes});
+  for (const int slot : consumed) stack_.forget(slot);
+  if (instruction.result.present()) stack_.forget(slot_of(instruction.result));
 }
 
 // The interpreter can look at the instruction's operands, at every frame's header and arguments

@@ -35,6 +35,7 @@ class Translator {
   // steps.cpp
   void translate_steps(const Recording& recording);
   bool translate_inline(const Step& step);
+  void call_purely(const Step& step);
   void call_interpreter(const Step& step);
   void branch(const Step& step, Ref jumps);
   Ref call_helper(Helper helper, Type type, Ref a, Ref b = Ref::None, Ref c = Ref::None);
@@ -85,25 +86,38 @@ class Translator {
   Ref as_float(Ref value);
   Ref truth(Ref value);
   bool binary(const Step& step);
-  bool concatenate(const Step& step);
+  bool power(const Step& step);
   bool comparison(const Step& step);
   bool conversion(const Step& step);
   bool test_and_jump(const Step& step);
 
   // elements.cpp
   Ref array_field(Ref array, int offset);
-  Ref string_length(Ref string);
-  Ref string_byte(Ref string, Ref index);
-  Ref character(Ref byte);
+
   Cell packed_element(Ref array, Ref index);
   std::optional<Cell> find_element(const Step& step, Ref array, Ref key);
   bool read_element(const Step& step);
   bool change_element(const Step& step);
-  void guard_packed(Ref array);
+  Ref separate(const Step& step);
+  void guard_unshared(Ref container);
+  void guard_packed(Ref array, bool expected = true);
+  Cell append_element(Ref array);
   bool fill_new_element(const Step& step, Ref array, Ref key, Ref value);
   bool add_element(const Step& step);
+
+  // iteration.cpp
   bool start_iteration(const Step& step);
   bool iterate(const Step& step);
+  bool iterate_table(const Step& step, Ref array, Ref position);
+
+  // strings.cpp
+  Ref string_length(Ref string);
+  Ref string_byte(Ref string, Ref index);
+  Ref character(Ref byte);
+  Ref only_byte(Ref string);
+  bool read_character(const Step& step);
+  bool assign_character(const Step& step);
+  bool concatenate(const Step& step);
 
   // objects.cpp
   Ref class_of(Ref object);
@@ -139,6 +153,7 @@ class Translator {
   Builder ir_;
   VirtualStack stack_;
   std::unordered_map<Ref, Cell> places_;  // what the addresses made in this trace point to
+  std::unordered_map<Ref, Ref> bytes_;    // of the one-byte strings made in this trace
   int checked_stack_end_ = 0;
 };
 

@@ -116,7 +116,7 @@ void VirtualStack::own_borrowed(std::optional<Type> only) {
     if (!is_borrowed(known)) continue;
     // Constants and one-byte strings have an owner for as long as the program runs.
     const Ir& source = builder_[known.value];
-    const bool lasts = source.is_constant() || source.op == Op::Query;
+    const bool lasts = source.is_constant() || source.op == Op::Offset;
     if (!lasts && only.value_or(source.type) == source.type) flush(slot);
   }
 }

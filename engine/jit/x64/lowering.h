@@ -65,6 +65,7 @@ class Lowering final : public TraceLowering {
   void check_type(const Ir& instruction);
   void load_memory(const Ir& instruction);
   void store_cell(const Ir& instruction);
+  void store_field(const Ir& instruction);
   void offset(const Ir& instruction);
   void retain(const Ir& instruction);
   void release(const Ir& instruction);

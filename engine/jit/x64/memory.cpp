@@ -65,6 +65,12 @@ void Lowering::store_cell(const Ir& instruction) {
   flags_after_ = flags_before_;
 }
 
+void Lowering::store_field(const Ir& instruction) {
+  const x86::Mem field = cell(instruction, 4);
+  as_.mov(field, in_register(instruction.b, x86::rax).r32());
+  flags_after_ = flags_before_;
+}
+
 void Lowering::offset(const Ir& instruction) {
   const x86::Gpq base = instruction.a == Ref::None ? kFrame : in_register(instruction.a, x86::rdx);
   const auto immediate = static_cast<std::int32_t>(instruction.immediate);
@@ -87,10 +93,14 @@ void Lowering::retain(const Ir& instruction) {
 void Lowering::release(const Ir& instruction) {
   const x86::Mem count = cell(instruction, 4, layout::kCount);
   as_.sub(count, 1);
-  rarely(CondCode::kZ, [this, count, type = ir_[instruction.a].type] {
-    as_.mov(x86::rdx, x86::gpq(count.baseId()));
-    as_.mov(x86::ecx, static_cast<int>(type));
-    call_quietly(reinterpret_cast<const void*>(&runtime::destroy));
+  rarely(CondCode::kZ, [this, count, type = ir_[instruction.a].type, ref = current_] {
+    const std::vector<Location> saved = trace_.allocation.saved_across(ref, register_file());
+    for (const Location reg : saved) save_register(as_, reg);
+    as_.mov(x86::rsi, x86::gpq(count.baseId()));
+    as_.mov(x86::edi, static_cast<int>(type));
+    as_.mov(x86::rax, reinterpret_cast<const void*>(&runtime::destroy));
+    as_.call(x86::rax);
+    for (const Location reg : saved) restore_register(as_, reg);
   });
 }
 

@@ -49,6 +49,8 @@ bool matches(Context& context, const Value& wanted, Value candidate, bool strict
 Value array_search(const BuiltinCall& call) {
   call.context.charge_elements(call.array(1).size());
   for (const Array::Entry entry : call.array(1)) {
+    if (call[0].is(Type::Int) && entry.value.is(Type::Int) && call[0].bits() != entry.value.bits())
+      continue;
     if (matches(call.context, call[0], entry.value.deref(), call.flag(2)))
       return entry.key.to_value();
   }

@@ -83,6 +83,12 @@ Value splice(const BuiltinCall& call, Slice cut, std::span<const Value> inserted
 
 Value array_shift(const BuiltinCall& call) {
   if (call.array(0).size() == 0) return Value::null();
+  if (call.array(0).is_packed() && call.array(0).iteration_mark() == 0) {
+    call.context.charge_elements(call.array(0).size());
+    Array& array = call[0].mutable_array();
+    array.set_cursor(0);
+    return array.shift().deref();
+  }
   const auto move_loop = [](std::size_t index) { return index > 0 ? index - 1 : 0; };
   return splice(call, {0, 1}, {}, move_loop).as_array()->pop().deref();
 }

@@ -44,6 +44,12 @@ Value array_replace(const BuiltinCall& call) {
 Value array_slice(const BuiltinCall& call) {
   const Slice slice =
       slice_of(call.array(0).size(), call[1].as_int(), call.integer_or(2, kToTheEnd));
+  if (call.array(0).is_packed() && !call.flag(3)) {
+    const Value* first = call.array(0).packed_values().data() + slice.start;
+    call.context.charge_elements(slice.length);
+    return Array::generate(
+        slice.length, [=](std::uint32_t index) -> const Value& { return first[index].for_copy(); });
+  }
   call.context.charge_elements(slice.start);
   ArrayBuilder result(call.context);
   std::size_t index = 0;
@@ -100,6 +106,11 @@ Value array_fill(const BuiltinCall& call) {
   const std::int64_t count = call[1].as_int();
   if (count < 0) call.reject(1, "must be greater than or equal to 0");
   if (count >= kMaxArraySize) call.reject(1, "is too large");
+  if (call[0].as_int() == 0) {
+    call.context.charge_elements(count);
+    return Array::generate(count,
+                           [value = call[2]](std::uint32_t) -> const Value& { return value; });
+  }
   ArrayBuilder result(call.context);
   if (count > 0) result.set(call[0].as_int(), call[2]);
   for (std::int64_t added = 1; added < count; ++added) result.append(call[2]);

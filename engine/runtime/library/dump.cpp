@@ -1,5 +1,6 @@
 // var_dump, print_r and var_export.
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/table.h"
 #include "engine/runtime/library/text_builder.h"
 #include "engine/runtime/library/walk.h"
@@ -84,7 +85,8 @@ void Dumper::dump_container(const Value& value, std::size_t indent) {
   if (value.is(Type::Array)) {
     out_ << "array";
   } else {
-    out_ << fmt::format("object({})#{} ", type_name(value), value.as_object()->id);
+    out_ << fmt::format("object({})#{} ", type_name(value),
+                        Heap::current().number_to_show(*value.as_object()));
   }
   out_ << '(' << std::to_string(count) << ") {\n";
   for (const Member& member : members) {

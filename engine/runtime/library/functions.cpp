@@ -9,18 +9,23 @@ namespace {
 NameMap<Callable> parse_tables() {
   using namespace library;
   NameMap<Callable> functions;
-  for (const Table table :
-       {array_functions(), array_callback_functions(), array_query_functions(),
-        array_update_functions(), dump_functions(), encoding_functions(), json_functions(),
-        math_functions(), object_functions(), printf_functions(), program_functions(),
-        range_functions(), replace_functions(), rounding_functions(), search_functions(),
-        serialize_functions(), sort_functions(), string_functions(), type_functions()}) {
-    for (const Row& row : table) {
-      Callable function = parse_signature(row);
-      function.shortcut = find_shortcut(function.name);
-      functions.emplace(function.name, function);
+  const auto add = [&](std::initializer_list<Table> tables, bool are_self_contained) {
+    for (const Table table : tables) {
+      for (const Row& row : table) {
+        Callable function = parse_signature(row);
+        function.shortcut = find_shortcut(function.name);
+        function.is_self_contained = are_self_contained;
+        functions.emplace(function.name, function);
+      }
     }
-  }
+  };
+  add({array_functions(), array_query_functions(), encoding_functions(), math_functions(),
+       printf_functions(), range_functions(), replace_functions(), rounding_functions(),
+       search_functions(), string_functions(), type_functions()},
+      true);
+  add({array_callback_functions(), array_update_functions(), dump_functions(), json_functions(),
+       object_functions(), program_functions(), serialize_functions(), sort_functions()},
+      false);
   return functions;
 }
 
@@ -63,14 +68,14 @@ void refuse_if_irregular(const BuiltinCall& call, std::size_t index) {
   }
 }
 
-void convert_argument(const BuiltinCall& call, std::size_t index, const TypeHint& type,
-                      bool strict) {
+Value convert_argument(const BuiltinCall& call, std::size_t index, const TypeHint& type,
+                       bool strict) {
   refuse_if_irregular(call, index);
   constexpr auto kScalar = TypeHint::kBool | TypeHint::kInt | TypeHint::kFloat | TypeHint::kString;
   Value value = call[index];
   if ((type.bits & TypeHint::kCallable) != 0) {
     const std::string reason = call.context.why_not_callable(value);
-    if (reason.empty()) return;
+    if (reason.empty()) return value;
     call.reject(index,
                 fmt::format("must be a valid callback{}, {}",
                             type.admits(Type::Null) ? " or null" : "", reason),
@@ -83,7 +88,43 @@ void convert_argument(const BuiltinCall& call, std::size_t index, const TypeHint
     value = Value::boolean(false);  // which converts to the empty value of each scalar type
   }
   if (!coerce(call.context, value, type, strict)) call.reject_type(index, type.to_string());
-  call.arguments[index] = std::move(value);
+  return value;
+}
+
+Value run(const BuiltinCall& call) {
+  // Nearly every builtin reads all of each string that it is given.
+  std::size_t bytes = 0;
+  for (const Value& argument : call.arguments)
+    bytes += argument.is(Type::String) ? argument.text().size() : 0;
+  call.context.charge_bytes(bytes);
+  return call.function->builtin(call);
+}
+
+Value convert_and_run(const BuiltinCall& given, bool strict_types) {
+  check_count(given);
+  for (std::size_t index = 0; index < given.arguments.size(); ++index) {
+    Value& argument = given.arguments[index];
+    if (given.function->takes_reference(index)) {
+      argument.make_reference();
+    } else if (argument.is(Type::Reference)) {
+      argument = argument.deref();
+    }
+  }
+  BuiltinCall call = given;
+  std::vector<Value> copies;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const TypeHint& type = call.function->parameter_for(index)->type;
+    if (type.admits(call[index].type())) continue;
+    const Value converted = convert_argument(call, index, type, strict_types);
+    if (copies.empty()) copies.assign(given.arguments.begin(), given.arguments.end());
+    call.arguments = copies;
+    copies[index] = converted;
+    // PHP converts only to these in place, where a stack trace shows it.
+    const bool shows =
+        converted.is(Type::String) || (type.admits(Type::Int) && type.admits(Type::Float));
+    if (shows && !call.converts_copies) given.arguments[index] = converted;
+  }
+  return run(call);
 }
 
 }  // namespace
@@ -126,27 +167,17 @@ const Callable* find_builtin(std::string_view name) {
   return found == builtin_functions().end() ? nullptr : &found->second;
 }
 
-Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types) {
-  BuiltinCall named = call;
-  named.function = &function;
-  check_count(named);
-  std::size_t bytes = 0;
+Value call_builtin(const BuiltinCall& call, bool strict_types) {
+  const Callable& function = *call.function;
+  if (call.arguments.size() < function.required) return convert_and_run(call, strict_types);
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    const Parameter& parameter = *function.parameter_for(index);
-    Value& argument = call.arguments[index];
-    if (parameter.by_reference) {
-      argument.make_reference();
-    } else if (argument.is(Type::Reference)) {
-      argument = argument.deref();
-    }
-    if (!parameter.type.admits(call[index].type())) {
-      convert_argument(named, index, parameter.type, strict_types);
-    }
-    if (argument.is(Type::String)) bytes += argument.text().size();
+    const Parameter* parameter = function.parameter_for(index);
+    if (parameter == nullptr ||
+        parameter->by_reference != call.arguments[index].is(Type::Reference) ||
+        (parameter->passes >> static_cast<int>(call[index].type()) & 1) == 0)
+      return convert_and_run(call, strict_types);
   }
-  // Nearly every builtin reads all of each string that it is given.
-  call.context.charge_bytes(bytes);
-  return function.builtin(named);
+  return run(call);
 }
 
 }  // namespace offtrace::runtime

@@ -26,7 +26,7 @@ bool php_has_constant(std::string_view name);
 bool php_has_class(std::string_view name);
 
 // Counts and converts the arguments as PHP does for its own functions, then runs the builtin.
-Value call_builtin(const Callable& function, const BuiltinCall& call, bool strict_types);
+Value call_builtin(const BuiltinCall& call, bool strict_types);
 
 // The slots that every Exception and Error starts with. The interpreter fills in the file, line
 // and trace of a new one; the trace is an array of frames, as getTrace() returns it.

@@ -1,5 +1,6 @@
 // Builtins that ask about classes and objects.
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/array_builder.h"
 #include "engine/runtime/library/table.h"
 
@@ -115,7 +116,9 @@ constexpr Row kObjectRows[] = {
      class_exists<Class::Kind::Interface>},
     {"trait_exists(string $trait, bool $autoload = true)", class_exists<Class::Kind::Trait>},
     {"spl_object_id(object $object)",
-     [](const BuiltinCall& call) { return Value::integer(call[0].as_object()->id); }},
+     [](const BuiltinCall& call) {
+       return Value::integer(Heap::current().number_to_show(*call[0].as_object()));
+     }},
 };
 
 }  // namespace

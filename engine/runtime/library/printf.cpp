@@ -108,9 +108,12 @@ std::optional<std::size_t> Formatter::run() {
   std::optional<std::size_t> needed;
   std::size_t next = 0;
   while (!rest_.empty()) {
-    const char byte = take();
-    if (byte != '%' || skip('%')) {
-      out_ << byte;
+    const std::string_view plain = rest_.substr(0, rest_.find('%'));
+    if (!plain.empty()) out_ << plain;
+    rest_.remove_prefix(plain.size());
+    if (!skip('%')) break;
+    if (skip('%')) {
+      out_ << '%';
       continue;
     }
     const Specifier specifier = read_specifier();

@@ -1,6 +1,7 @@
 // The builtin range(), over ints, floats or characters.
 #include <cmath>
 
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/array_builder.h"
 #include "engine/runtime/library/table.h"
 #include "engine/runtime/numbers.h"
@@ -74,14 +75,12 @@ Value int_range(const BuiltinCall& call, std::int64_t start, std::int64_t end, s
       static_cast<std::uint64_t>(std::max(start, end)) - std::min(start, end);
   const std::uint64_t steps = distance / step;
   check_step(call, rises, distance != 0 && steps == 0, static_cast<double>(steps));
-  ArrayBuilder result(call.context);
-  for (std::uint64_t index = 0; index <= steps; ++index) {
+  call.context.charge_elements(steps + 1);
+  return Array::generate(steps + 1, [=](std::uint64_t index) {
     const auto number =
         static_cast<std::int64_t>(rises ? start + index * step : start - index * step);
-    result.append(as_bytes ? Value::string(std::string(1, static_cast<char>(number)))
-                           : Value::integer(number));
-  }
-  return result.finish();
+    return as_bytes ? Value::share(Heap::current().character(number)) : Value::integer(number);
+  });
 }
 
 Value float_range(const BuiltinCall& call, double start, double end, double step) {

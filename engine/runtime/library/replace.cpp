@@ -38,8 +38,10 @@ class Replacer {
   Value replace(const Value& subject, std::string_view search, std::string_view replacement) {
     if (search.empty()) return subject;
     const std::string_view text = subject.text();
-    const std::string haystack = ignores_case_ ? lowercase(text) : std::string(text);
-    const std::string needle = ignores_case_ ? lowercase(search) : std::string(search);
+    const std::string lower_text = ignores_case_ ? lowercase(text) : std::string();
+    const std::string lower_search = ignores_case_ ? lowercase(search) : std::string();
+    const std::string_view haystack = ignores_case_ ? lower_text : text;
+    const std::string_view needle = ignores_case_ ? lower_search : search;
     TextBuilder out(call_.context);
     std::size_t copied = 0;
     for (auto at = haystack.find(needle); at != std::string::npos;

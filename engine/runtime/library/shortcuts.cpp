@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/table.h"
 
 namespace offtrace::runtime::library {
@@ -42,9 +43,19 @@ Value quick_sqrt(Arguments given) {
   return are<Type::Float>(given) ? Value::number(std::sqrt(given[0].as_float())) : Value();
 }
 
+Value quick_chr(Arguments given) {
+  if (!are<Type::Int>(given) || given[0].bits() > UINT8_MAX) return {};
+  return Value::share(Heap::current().character(given[0].bits()));
+}
+
+Value quick_intdiv(Arguments given) {
+  if (!are<Type::Int, Type::Int>(given) || given[1].as_int() <= 0) return {};
+  return Value::integer(given[0].as_int() / given[1].as_int());
+}
+
 constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
-    {"strlen", quick_strlen}, {"count", quick_count}, {"ord", quick_ord},
-    {"min", quick_min},       {"max", quick_max},     {"sqrt", quick_sqrt}};
+    {"chr", quick_chr}, {"intdiv", quick_intdiv}, {"strlen", quick_strlen}, {"count", quick_count},
+    {"ord", quick_ord}, {"min", quick_min},       {"max", quick_max},       {"sqrt", quick_sqrt}};
 
 }  // namespace
 

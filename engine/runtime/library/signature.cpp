@@ -34,6 +34,10 @@ Parameter parse_parameter(std::string_view text) {
   skip(text, "$");
   parameter.name = take_until(text, " = ");
   parameter.default_text = text;
+  for (const Type type :
+       {Type::Null, Type::Bool, Type::Int, Type::Float, Type::String, Type::Array, Type::Object}) {
+    if (parameter.type.admits(type)) parameter.passes |= 1U << static_cast<int>(type);
+  }
   return parameter;
 }
 

@@ -79,6 +79,8 @@ Value sort(const BuiltinCall& call) {
   for (const std::uint32_t index : sort_order(entries.size(), comes_after)) {
     kBy == By::Value ? result.append(entries[index].value.for_copy()) : result.keep(entries[index]);
   }
+  if (kOrder != Order::Callback && call[0].bits() != original.bits())
+    call.refuse_with("a comparison that changes the array");
   if (kBy != By::Value || entries.empty()) result.array().take_next_index(*original.as_array());
   result.array().set_iteration_mark(original.as_array()->iteration_mark());
   call.assign(0, result.finish());

@@ -1,7 +1,9 @@
 // Builtins that cut, join, pad and change the case of strings.
+#include <algorithm>
 #include <bitset>
 
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/slice.h"
 #include "engine/runtime/library/table.h"
 #include "engine/runtime/library/text_builder.h"
@@ -46,9 +48,11 @@ Value trim(const BuiltinCall& call) {
 
 template <char (*kChange)(char), std::size_t kCount = SIZE_MAX>
 Value change_bytes(const BuiltinCall& call) {
-  std::string text(call[0].text());
-  for (char& byte : std::span(text.data(), std::min(kCount, text.size()))) byte = kChange(byte);
-  return Value::string(text);
+  const std::string_view text = call[0].text();
+  String* changed = String::allocate(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at)
+    changed->bytes()[at] = at < kCount ? kChange(text[at]) : text[at];
+  return Value::adopt(changed);
 }
 
 char rotate_letter(char byte) {
@@ -67,12 +71,14 @@ Value ucwords(const BuiltinCall& call) {
 }
 
 Value strrev(const BuiltinCall& call) {
-  return Value::string(std::string(call[0].text().rbegin(), call[0].text().rend()));
+  String* reversed = String::allocate(call[0].text().size());
+  std::ranges::reverse_copy(call[0].text(), reversed->bytes());
+  return Value::adopt(reversed);
 }
 
 void fill(std::span<char> target, std::string_view pattern) {
   for (std::size_t at = 0; at < target.size(); at += pattern.size()) {
-    pattern.copy(target.data() + at, target.size() - at);
+    copy_bytes(pattern.substr(0, target.size() - at), target.data() + at);
   }
 }
 
@@ -172,7 +178,7 @@ Value chr(const BuiltinCall& call) {
         "chr(): Providing a value not in-between 0 and 255 is deprecated, this is because a byte "
         "value must be in the [0, 255] interval. The value used will be constrained using % 256");
   }
-  return Value::string(std::string(1, static_cast<char>(code)));
+  return Value::share(Heap::current().character(code));
 }
 
 Value ord(const BuiltinCall& call) {

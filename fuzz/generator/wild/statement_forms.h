@@ -216,9 +216,9 @@ hot_code:
     <each_time> <try> hot(<input>, $time) <caught> }
   function hot(<given>) { <hot_loop+own+main+function> } <each_spell> <try> hot(<input>) <caught> }
   function hot(<given>, <time>, $end) { <spell_loop+own+main+function> }
-    <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
+    <each_spell> <try> hot(<input>, $time, $time + <spell>) <caught> }
   function hot(<given>, <time>, $end) { <spell_loop+own+main+function> }
-    <each_spell> <try> hot(<input>, $time, $time + 20) <caught> }
+    <each_spell> <try> hot(<input>, $time, $time + <spell>) <caught> }
   <hot_class>  <hot_class>  <top_level_loop+own+main>  <top_level_loop+own+main>
 hot_class:
   class Runner extends <class_name> { <hot_method> } class Deputy extends Runner { <override> }
@@ -231,19 +231,19 @@ hot_method:
 override:
   <subclass_member?70>
 hot_loop:
-  $kept = []; $time = 0; <setup> for ($time = 0; $time < 160; $time++) {
+  $kept = []; $time = 0; <setup> for ($time = 0; $time < 160; <tick>) {
     <refresh> <statements+loop> <statements+loop?40> } return [$kept, <results>];
 spell_loop:
-  $kept = []; <setup> for (; $time < $end; ++$time) {
+  $kept = []; <setup> for (; $time < $end; <tick_first>) {
     <refresh> <statements+loop> <statements+loop?40> } return [$kept, <results>];
-  $kept = []; <setup> do { <refresh> <statements+loop> } while (++$time < $end);
+  $kept = []; <setup> do { <refresh> <statements+loop> } while (<tick_first> < $end);
     return [$kept, <results>];
-  $kept = []; <setup> while (++$time < $end) { <refresh> try { <statements+loop> }
+  $kept = []; <setup> while (<tick_first> < $end) { <refresh> try { <statements+loop> }
     catch (\Throwable) { $kept[] = $time; } } return [$kept, <results>];
 // A `try` would keep the optimizer from all of it.
 top_level_loop:
   set_exception_handler(function () { echo serialize($GLOBALS['kept']); }); $kept = [];
-    $given = $time = 0; <setup> for ($time = 0; $time < 160; $time++) { $given = <input>;
+    $given = $time = 0; <setup> for ($time = 0; $time < 160; <tick>) { $given = <input>;
     <refresh> <statements+loop> } echo serialize([$kept, <results>]), "\n";
 given:
   $given  $given  mixed $given  int|float|null $given  ?float $given  $given = 0
@@ -253,9 +253,9 @@ input:
   <scalar_literal>  (<late>) ? <scalar_literal> : <scalar_literal>  $time  $time / 4
   [<scalar_literal>, <scalar_literal>, <scalar_literal>, <any_literal>][<phase>]
 each_time:
-  for ($time = 0; $time < 160; $time++) {
+  for ($time = 0; $time < 160; <tick>) {
 each_spell:
-  for ($time = 0; $time < 160; $time += 20) {
+  for ($time = 0; $time < 160; $time += <spell>) {
 try:
   try { echo serialize(
 caught:

@@ -321,7 +321,8 @@ presence method:
 classification:
   is_int(<any>)  is_float(<any>)  is_string(<any>)  is_array(<any>)  is_bool(<any>)  is_null(<any>)
   is_scalar(<any>)  is_object(<any>)  is_numeric(<any>)  is_resource(<any>)  !is_int(<scalar_place>)
-  <any> instanceof (<class_text>)  <any> instanceof <class>  <object> instanceof Marked  gettype(<any>) === 'integer'
+  <any> instanceof (<class_text>)  <any> instanceof <class>  <object> instanceof Marked
+  gettype(<any>) === 'integer'
 
 text value leaf:
   <text_variable>  <text_variable>  <text_literal>

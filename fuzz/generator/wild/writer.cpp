@@ -128,6 +128,11 @@ std::string Writer::own_variable(const std::string& sort) {
 
 std::optional<std::string> Writer::built_in(const std::string& symbol) {
   if (symbol == "setup" || symbol == "refresh" || symbol == "results") return "<" + symbol + ">";
+  // Time runs from 0 to 160. A brief program takes long strides, so what comes late still comes.
+  const bool is_brief = context_.profile.is_brief;
+  if (symbol == "tick") return is_brief ? "$time += 29" : "$time++";
+  if (symbol == "tick_first") return is_brief ? "($time += 29)" : "++$time";
+  if (symbol == "spell") return is_brief ? "160" : "20";
   if (symbol == "label") return context_.fresh_name("label");
   if (symbol == "fresh") return "$" + context_.fresh_name("spare");
   if (symbol == "counter") {

@@ -55,6 +55,21 @@ TEST(Refusal, NamesTheConstructAndItsLine) {
       {"class A implements ArrayAccess {}", "ArrayAccess"},
       {"echo PHP_MAXPATHLEN;", "PHP_MAXPATHLEN"},
       {"$a = []; sort($a); $a = [2, 1]; sort($a, SORT_NATURAL);", "sort() with these flags"},
+      {"set_error_handler(fn() => throw new Error()); $a .= 'x';", "handler that throws"},
+      {"set_error_handler(fn() => throw new Error()); echo 1 / $a;", "handler that throws"},
+      {"set_error_handler(fn() => throw new Error()); echo [];", "handler that throws"},
+      {"$a = 1; set_error_handler(function () use (&$a) { $a = 5; }); $a += '1x';",
+       "changes an operand"},
+      {"$a = [[]]; set_error_handler(function () use (&$a) { $a = 5; }); $a[0][1] = $b;",
+       "changes an operand"},
+      {"(fn() => 1)->__invoke();", "__invoke()"},
+      {"class A { private $a = []; function __get($n) { return []; } } $a = new A(); $a->a++;",
+       "no __set"},
+      {"class A { public int $a; function __get($n) { return '1'; } } $a = new A(); unset($a->a); "
+       "$a->a;",
+       "type of its property"},
+      {"for ($i = 0; $i < 20000; $i++) { $a = new stdClass(); $a->a = $a; } var_dump($a);",
+       "collected cycles"},
   };
   for (const auto& [code, construct] : cases) {
     const runtime::Stop stop = run_script(std::string("\n") + code).stop.value_or(runtime::Stop{});

@@ -114,7 +114,7 @@ TEST(Parser, ReadsFilesAsPeopleSaveThem) {
 }
 
 TEST(Parser, ReportsDeprecatedSpellings) {
-  std::vector<Deprecation> found;
+  std::vector<Diagnostic> found;
   parse("<?php (int) 1;\n(Integer) 1;", found);
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0].message,

@@ -39,6 +39,46 @@ TEST(BuiltinTarget, AWorkersDeathIsAnOutcomeAndTheNextRunGoesOn) {
   EXPECT_EQ(target->run(kHot, {}, {}).output, "45250\n");
 }
 
+TEST(BuiltinTarget, CyclesAreFreedAndWhatIsReachableStays) {
+  const Subject cycles{R"(<?php
+    $kept = [];
+    for ($i = 0; $i < 100000; $i++) {
+      $node = new stdClass();
+      $node->self = $node;
+      $node->list = [$i, &$node->list];
+      if ($i % 25000 == 0) $kept[] = $node;
+    }
+    foreach ($kept as $node) echo $node->self->list[1][0], ' ';)"};
+  for (const Mode mode : {Mode::Interpreter, Mode::Tracing}) {
+    const Outcome outcome =
+        open()->run(cycles, {mode}, {.limits = {.timeout = Seconds(60), .max_memory = 16U << 20}});
+    EXPECT_EQ(outcome.end, End::Finished) << outcome.message;
+    EXPECT_EQ(outcome.output, "0 25000 50000 75000 ");
+  }
+}
+
+TEST(BuiltinTarget, ANumberThatPhpsCollectorMayHaveChangedIsRefusedAtTheEnd) {
+  const std::string crowd =
+      "<?php for ($i = 0; $i < 20000; $i++) $rows[] = [$i]; $a = new stdClass(); ";
+  const std::string show = "unset($a); echo spl_object_id(new stdClass());";
+  EXPECT_EQ(open()->run({crowd + show}, {}, {}).output, "1");
+  EXPECT_EQ(open()->run({crowd + "$a->a = $a; " + show}, {}, {}).end, End::Unsupported);
+}
+
+TEST(BuiltinTarget, PrintsTheFatalErrorsThatTheParserFinds) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"[list($a)] = [];", "Cannot mix [] and list()"},
+      {"[array($a)] = [];", "Cannot assign to array(), use [] instead"},
+      {"1 ? 2 : 3 ?: 4;",
+       "Unparenthesized `a ? b : c ?: d` is not supported. Use either `(a ? b : c) ?: d` or `a ? b "
+       ": (c ?: d)`"},
+      {"class A { public public $a; }", "Multiple access type modifiers are not allowed"}};
+  for (const auto& [code, message] : cases) {
+    EXPECT_THAT(open()->run({std::string("<?php ") + code}, {}, {}).output,
+                testing::StartsWith(std::string("\nFatal error: ") + message + " in "));
+  }
+}
+
 TEST(BuiltinTarget, EveryLimitOfTheReferenceIsInconclusive) {
   const auto target = open();
   const Limits limits{
