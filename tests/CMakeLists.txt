@@ -72,5 +72,8 @@ target_link_libraries(measure_generated PRIVATE offtrace_fuzz offtrace_php)
 add_executable(measure_random_ir EXCLUDE_FROM_ALL fuzz/standalone/measure_random_ir.cpp)
 target_link_libraries(measure_random_ir PRIVATE offtrace_fuzz)
 
+add_executable(measure_short_programs EXCLUDE_FROM_ALL fuzz/standalone/measure_short_programs.cpp)
+target_link_libraries(measure_short_programs PRIVATE offtrace_fuzz)
+
 add_executable(measure_small_programs EXCLUDE_FROM_ALL engine/interp/standalone/measure_small_programs.cpp)
 target_link_libraries(measure_small_programs PRIVATE offtrace_interp)

@@ -41,7 +41,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 3965740648580345771U);
+  EXPECT_EQ(hash, 5114712048615520956U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {

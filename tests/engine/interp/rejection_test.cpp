@@ -68,7 +68,8 @@ TEST(Refusal, NamesTheConstructAndItsLine) {
       {"class A { public int $a; function __get($n) { return '1'; } } $a = new A(); unset($a->a); "
        "$a->a;",
        "type of its property"},
-      {"for ($i = 0; $i < 20000; $i++) { $a = new stdClass(); $a->a = $a; } var_dump($a);",
+      {"class A { public $a; } for ($i = 0; $i < 20000; $i++) { $a = new A(); $a->a = $a; } "
+       "var_dump($a);",
        "collected cycles"},
   };
   for (const auto& [code, construct] : cases) {

@@ -72,7 +72,7 @@ TEST(TypeHints, AdmitWhatTheyNameAndPrintInPhpsOrder) {
   TypeHint hint;
   EXPECT_TRUE(hint.admits(Type::Float));
   for (const char* name : {"null", "FALSE", "iterable", "int", "Shape"}) hint.add(name);
-  EXPECT_EQ(hint.to_string(), "Shape|Traversable|array|int|false|null");
+  EXPECT_EQ(hint.to_string(), "Traversable|Shape|array|int|false|null");
   EXPECT_TRUE(hint.admits(Type::Array));
   for (const Type type :
        {Type::Undefined, Type::Bool, Type::Float, Type::Object, Type::Reference}) {

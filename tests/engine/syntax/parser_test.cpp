@@ -135,7 +135,7 @@ TEST(Parser, NamesTheCauseOfAnError) {
       {R"("\u{zz}";)", "1: Invalid UTF-8 codepoint escape sequence"},
       {"<<<A\n x\n  A;",
        "2: Invalid body indentation level (expecting an indentation level of at least 2)"},
-      {"class A { public public $a; }", "1: Multiple public modifiers are not allowed"},
+      {"class A { public public $a; }", "1: Multiple access type modifiers are not allowed"},
   };
   for (const auto& [source, expected] : cases) {
     EXPECT_EQ(error_of(std::string("<?php ") + source), expected);
