@@ -161,8 +161,11 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
   const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
   if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
       !preloads_own_file && needs_.layers.empty()) {
-    if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
-      return std::move(*forked);
+    // The last experiment may have left the server's child to die, and only a new server can help.
+    for (int tries = launch.is_patched() ? 2 : 1; tries > 0; --tries) {
+      if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
+        return std::move(*forked);
+    }
   }
   return launch.is_patched() ? Attempt()
                              : run_fresh(prepare(/*for_server=*/false), subject, limits);

@@ -21,6 +21,7 @@ foreach(processor IN LISTS OFFTRACE_EMULATED_PROCESSORS)
   endif()
   set(library ${PROJECT_BINARY_DIR}/libofftrace_preload.so.${processor})
   get_directory_property(usual COMPILE_OPTIONS)
+  list(FILTER usual EXCLUDE REGEX sanitize)
   add_custom_command(OUTPUT ${library} DEPENDS offtrace_preload ${sources}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND ${COMPILER_FOR_${processor}} -std=c++20 -O2 -shared -fPIC -I${PROJECT_SOURCE_DIR} ${usual}

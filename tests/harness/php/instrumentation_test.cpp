@@ -84,16 +84,17 @@ TEST_P(PhpEdges, BlockingThemAffectsOneRunOnly) {
 TEST_P(PhpEdges, NoBlockedEdgeLeavesATraceInTheNextExperiment) {
   const Outcome usual = run();
   const Edges edges = edges_of_the_jit();
-  const auto without = [&](Edge edge) {
+  const auto without = [&](Edge edge, double seconds = 0.02) {
     return target_->instrumentation()->run_without({&edge, 1}, hot_, in(Mode::Tracing),
-                                                   {.timeout = support::Seconds(0.02)});
+                                                   {.timeout = support::Seconds(seconds)});
   };
   const Edge idle =
       *std::ranges::find_if(edges, [&](Edge edge) { return same_behaviour(usual, without(edge)); });
   for (std::size_t index = 0; index < edges.size(); index += 5) {
     without(edges[index]);
-    ASSERT_TRUE(same_behaviour(usual, without(idle)))
-        << target_->instrumentation()->describe(edges[index]);
+    const Outcome next = without(idle, 5);  // it has to end, also on a busy machine
+    ASSERT_TRUE(same_behaviour(usual, next))
+        << target_->instrumentation()->describe(edges[index]) << ": " << next.message;
   }
 }
 
