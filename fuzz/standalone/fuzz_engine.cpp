@@ -29,6 +29,11 @@ __asan_default_options() {  // NOLINT(bugprone-reserved-identifier, readability-
   return "quarantine_size_mb=16:malloc_context_size=0";
 }
 
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  add_default_flags(argc, argv);
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const runtime::FaultSet faults = faults_from_environment();
   const auto report = find_mismatch(text_of(data, size), kMode, faults, jit_features);

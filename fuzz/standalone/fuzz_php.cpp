@@ -38,7 +38,8 @@ Profile hooks_profile() {
   return profile_for(php->info());
 }
 
-extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) try {
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) try {
+  add_default_flags(argc, argv);
   if (variable("OFFTRACE_PHP").empty()) throw support::Error("OFFTRACE_PHP has to name a php");
   php = harness::php::open({.path = std::string(variable("OFFTRACE_PHP"))});
   std::vector<std::filesystem::path> known;

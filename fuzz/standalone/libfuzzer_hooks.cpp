@@ -1,5 +1,7 @@
 #include "fuzz/standalone/libfuzzer_hooks.h"
 
+#include <vector>
+
 #include "fuzz/mutators/next_input.h"
 #include "support/random.h"
 
@@ -20,6 +22,18 @@ std::size_t write_next(std::string_view source, std::string_view donor, unsigned
 }
 
 }  // namespace
+
+// With as many rare features as programs have, the entropic schedule takes most of the time.
+// Another engine's driver would take the flag for a file, and target.options has it for those.
+void add_default_flags([[maybe_unused]] int* argc, [[maybe_unused]] char*** argv) {
+#ifdef OFFTRACE_LINKS_LIBFUZZER
+  static char flag[] = "-entropic=0";
+  static std::vector<char*> arguments(*argv, *argv + *argc + 1);
+  arguments.insert(arguments.begin() + 1, flag);
+  ++*argc;
+  *argv = arguments.data();
+#endif
+}
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t most, unsigned seed) {

@@ -12,6 +12,9 @@ namespace offtrace::fuzz {
 // What the hooks write programs for. Whoever links them defines this.
 Profile hooks_profile();
 
+// For LLVMFuzzerInitialize. Gives libFuzzer our default flags, before the user's own.
+void add_default_flags(int* argc, char*** argv);
+
 inline std::string_view text_of(const std::uint8_t* data, std::size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
