@@ -24,7 +24,8 @@ std::int64_t index_or_hash(Key key) {
 
 // A value does not mind where it lies.
 void relocate(const Value* from, std::size_t count, Value* to) {
-  if (count > 0) std::memmove(static_cast<void*>(to), from, count * sizeof(Value));
+  if (count > 0)
+    std::memmove(static_cast<void*>(to), static_cast<const void*>(from), count * sizeof(Value));
 }
 
 // Counting this array's own hold on a reference, one holder means that nothing is joined to it.
