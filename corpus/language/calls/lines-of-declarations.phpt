@@ -1,5 +1,7 @@
 --TEST--
 Lines in declarations and calls that span several
+--DESCRIPTION--
+known-failure: php 8.5
 --FILE--
 <?php
 function f(

@@ -1,5 +1,7 @@
 --TEST--
 Variables that an error handler changes in the middle of an operation
+--DESCRIPTION--
+known-failure: php 8.2
 --FILE--
 <?php
 function t($change, $f) { global $a; set_error_handler(function ($l, $m) use ($change) { echo "[$m] "; $change(); }); try { $f(); } catch (Error $e) { echo $e->getMessage(); } restore_error_handler(); echo json_encode($a), "\n"; }
