@@ -72,6 +72,8 @@ Value Machine::backtrace() const {
   while (at.frame != nullptr && at.frame != stack_.begin()) {
     const Value* frame = at.frame;
     const Callable& function = callable_of(frame);
+    if (invoked_by_name_.contains(&function))
+      runtime::refuse("a stack trace through a closure's method __invoke()");
     at = visible(caller_of(at, native_depth));
     Value entry = Value::empty_array();
     Array& fields = *entry.as_array();

@@ -107,8 +107,12 @@ Value Machine::magic_call(const Callable& target, std::string_view name) {
 
 Callee Machine::find_method(const Value& object, std::string_view name, std::string& problem) {
   const Class& cls = *object.as_object()->cls;
-  if (cls.is_closure && runtime::same_name(name, "__invoke"))
-    runtime::refuse("a closure's method __invoke()");
+  if (cls.is_closure && runtime::same_name(name, "__invoke")) {
+    // PHP calls it from a frame of its own, which makes types weak, and shows in a trace.
+    if (program_.strict_types) runtime::refuse("a closure's method __invoke() under strict_types");
+    invoked_by_name_.insert(&callable_in(object));
+    return find_callee(object, problem);
+  }
   const Class* from = caller().scope;
   // A class's own private method hides whatever a descendant declares under the same name.
   if (from != nullptr && from != &cls && cls.is_a(*from)) {

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "engine/interp/class_table.h"
 #include "engine/interp/frame.h"
@@ -279,6 +280,7 @@ class Machine final : public runtime::Context {
   std::vector<RunningMagic> running_magic_;  // an accessor does not call itself
 
   std::map<std::pair<const Callable*, std::string>, MagicCall> magic_calls_;
+  std::set<const Callable*> invoked_by_name_;  // closures, with ->__invoke()
 };
 
 // The warnings from compiling the program, as PHP prints them.

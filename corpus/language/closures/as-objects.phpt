@@ -10,7 +10,7 @@ try { unset($f->a); } catch (Error $e) { echo $e->getMessage(), "\n"; }
 try { new Closure; } catch (Error $e) { echo $e->getMessage(), "\n"; }
 try { echo $f; } catch (Error $e) { echo $e->getMessage(), "\n"; }
 try { serialize($f); } catch (Exception $e) { echo $e->getMessage(), "\n"; }
-var_dump($f(1, $out), $out, count((array) $f), (int) $f, $f == clone $f);
+var_dump($f->__invoke(1, $out), $out, is_callable([$f, '__invoke']), count((array) $f), (int) $f, $f == clone $f);
 foreach ($f as $x) echo "never";
 --EXPECTF--
 Warning: Undefined property: Closure::$a in %s on line 3
@@ -32,6 +32,7 @@ array(2) {
   int(1)
 }
 int(1)
+bool(true)
 int(1)
 int(1)
 bool(false)
