@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
 option(OFFTRACE_TESTS "Build the tests" ON)
 option(OFFTRACE_WERROR "Treat compiler warnings as errors" OFF)
 option(OFFTRACE_LIBFUZZER "Build the libFuzzer targets instead of the command line" OFF)
@@ -47,6 +48,13 @@ offtrace_layer(builtin harness/builtin offtrace_harness offtrace_jit)
 offtrace_layer(reducers reducers offtrace_harness offtrace_syntax)
 offtrace_layer(triage triage offtrace_reducers nlohmann_json::nlohmann_json)
 offtrace_layer(fuzz fuzz offtrace_triage offtrace_builtin)
+# In a unity build GCC's budget for inlining runs out before it gets to the engine's small functions.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  foreach(layer runtime interp)
+    target_compile_options(offtrace_${layer} PRIVATE
+      "$<$<CONFIG:Release>:-O3;--param=inline-unit-growth=200;-fno-tree-slp-vectorize>")
+  endforeach()
+endif()
 # The mutator library, which is shared, is made from these.
 set_target_properties(offtrace_support offtrace_syntax offtrace_fuzz PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

@@ -78,6 +78,9 @@ function(offtrace_layer name folder)
   # What makes and judges a fuzzer's inputs is not under test, and must not count as coverage.
   if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link" AND NOT folder MATCHES "^engine/")
     target_compile_options(offtrace_${name} PRIVATE -fno-sanitize=fuzzer-no-link)
+  elseif(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    target_compile_options(offtrace_${name} PRIVATE
+      -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/cmake/uncovered.txt)
   endif()
   offtrace_link_alone(offtrace_${name})
   add_dependencies(layers_link_alone offtrace_${name}_alone)

@@ -66,7 +66,7 @@ std::string cause_of(harness::builtin::EngineRequest request, const EngineResult
   for (const char* stress : {"hot_side_exit", "force_exit", "shuffle_registers"})
     can_do_without(stress, "0");
   std::string part = can_do_without("registers", "32") ? "" : "few registers";
-  for (const char* pass : {"ranges", "dead_stores", "forward", "share", "fold", "peel"}) {
+  for (const char* pass : {"ranges", "dead_stores", "forward", "share", "select", "fold", "peel"}) {
     if (!can_do_without(pass, "0") && part.empty()) part = pass;
   }
   // Whether a stale slot has another type or only another value is chance.
@@ -119,13 +119,7 @@ runtime::FaultSet parse_faults(std::string_view names) {
 }
 
 Profile profile_for(harness::Mode mode) {
-  Profile profile = Profile::for_engine();
-  // A fuzzer gains more from many inputs than from long ones, and the optimizer needs no warming
-  // up.
-  profile.chances[static_cast<std::size_t>(Feature::Large)] = 0;
-  profile.work /= mode == harness::Mode::Optimizer ? 16 : 8;
-  profile.statements /= 2;
-  return profile;
+  return Profile::for_embedded_engine(mode == harness::Mode::Tracing);
 }
 
 runtime::FaultSet faults_from_environment() {

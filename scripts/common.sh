@@ -118,16 +118,15 @@ compile() {
   run_ninja "$@"
 }
 
-# build PRESET [TARGET...]: a unity build, unless the folder was configured otherwise by hand.
+# build PRESET [TARGET...]
 build() {
-  local folder=$root/build/$1 unity=ON libraries=
-  if grep -qs '^CMAKE_UNITY_BUILD:.*=OFF' "$folder/CMakeCache.txt"; then unity=OFF; fi
+  local folder=$root/build/$1 libraries=
   if [[ $1 == arm64 ]]; then
     "$root/scripts/setup" arm64
     libraries=$(arm64_libraries)
   fi
   if [[ ! -f $folder/build.ninja || -n ${OFFTRACE_WERROR:-} ]]; then
-    configure "$1" -DCMAKE_UNITY_BUILD=$unity ${libraries:+-DOFFTRACE_LIBRARIES="$libraries"}
+    configure "$1" ${libraries:+-DOFFTRACE_LIBRARIES="$libraries"}
   fi
   compile "$folder" "${@:2}"
 }

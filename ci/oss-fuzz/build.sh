@@ -8,7 +8,7 @@ source scripts/common.sh
 build=$WORK/offtrace-$SANITIZER
 export CXXFLAGS="$CXXFLAGS -include $root/ci/oss-fuzz/range_algorithms.h"
 # The image that runs the targets has none of our packages, so every library is static.
-cmake -S . -B "$build" -G Ninja -DCMAKE_UNITY_BUILD=ON \
+cmake -S . -B "$build" -G Ninja \
   -DOFFTRACE_LIBFUZZER=ON -DOFFTRACE_TESTS=OFF -DOFFTRACE_STATIC_DEPENDENCIES=ON
 compile "$build"
 

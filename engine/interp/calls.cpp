@@ -1,4 +1,6 @@
 // Passing arguments, entering a frame, and checking the types at its edges.
+#include <algorithm>
+
 #include "engine/interp/machine.h"
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/library/library.h"
@@ -87,6 +89,11 @@ std::uint32_t Machine::spread_arguments(Value* frame, std::uint32_t count) {
   return count;
 }
 
+// The checkers poison the temporaries too, so that a stray read finds nothing from earlier calls.
+Slot Machine::slots_to_unset(const Function& function) const {
+  return options_.checkers ? function.slot_count : function.variables_end();
+}
+
 // Completes the frame, whose callee, context and arguments are in place, and moves the cursor into
 // it. Says whether it runs compiled code.
 bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_site) {
@@ -100,16 +107,14 @@ bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_s
     callee = static_cast<const MagicCall*>(callee)->target;
     frame[kCalleeSlot] = Value::address(callee);
   }
-  frame[bytecode::kCallSiteSlot].initialize(Value::address(call_site));
-  frame[kArgumentCountSlot].initialize(Value::integer(count));
+  mark_call(frame, call_site, count);
   if (callee->builtin != nullptr) {
     cursor.frame = frame;
     return false;
   }
   const auto& function = static_cast<const Function&>(*callee);
   stack_.require(frame + function.slot_count);
-  // The checkers poison the temporaries too, so that a stray read finds nothing from earlier calls.
-  const Slot end = options_.checkers ? function.slot_count : function.variables_end();
+  const Slot end = slots_to_unset(function);
   for (Slot slot = kHeaderSlots + count; slot < end; ++slot) frame[slot].initialize({});
   if (count > function.parameters.size() || function.is_variadic()) collect_surplus(frame, count);
   cursor = {frame, function.code.data()};
@@ -144,30 +149,31 @@ bool Machine::caller_is_strict() const {
 }
 
 // Runs the builtin whose frame the cursor is in. If it throws, the frame is left for unwinding.
-Value Machine::run_builtin() {
+[[gnu::always_inline]] inline Value Machine::run_builtin(const Instruction* site, bool is_strict) {
   Value* const frame = cursor.frame;
-  const std::span<Value> arguments(frame + kHeaderSlots, argument_count_of(frame));
-  const Instruction* site = call_site_of(frame);
-  // The func_ family is let through call_user_func(), though through no other callback.
-  if (site == nullptr && callable_of(frame).name.starts_with("func_")) site = apparent_call_site();
+  const std::span<Value> arguments(frame + kHeaderSlots, frame[kArgumentCountSlot].as_int());
   const bool is_direct = site != nullptr && site->opcode == Opcode::Call &&
                          (site->variant & (bytecode::kIsDynamic | bytecode::kSpreadsLast)) == 0;
   const bool takes_operands = is_direct && (site->variant & bytecode::kTakesOperands) != 0;
   Value result = runtime::call_builtin(
       {*this, arguments, frame[kContextSlot], is_direct, takes_operands, &callable_of(frame)},
-      caller_is_strict());
-  release_slots(frame, frame + kHeaderSlots + arguments.size());
+      is_strict);
+  release_slots(frame, frame + kContextSlot + 1);
+  release_slots(arguments.data(), arguments.data() + arguments.size());
   return result;
 }
 
 Value Machine::call_builtin(const Instruction& instruction) {
-  const Cursor caller = cursor;
-  Value* frame = &slot(instruction.a);
+  Value* const caller = cursor.frame;
+  Value* const frame = caller + instruction.a.index();
   const bool spreads = (instruction.variant & bytecode::kSpreadsLast) != 0;
-  enter(frame, spreads ? spread_arguments(frame, instruction.extra) : instruction.extra,
-        &instruction);
-  Value result = run_builtin();
-  cursor = caller;
+  const std::uint32_t count =
+      spreads ? spread_arguments(frame, instruction.extra) : instruction.extra;
+  mark_call(frame, &instruction, count);
+  cursor.frame = frame;
+  Value result = run_builtin(&instruction, program_.strict_types);
+  cursor.frame = caller;
+  cursor.pc = &instruction;
   return result;
 }
 
@@ -182,8 +188,8 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   }
   Value* frame = cursor.frame != nullptr ? end_of(cursor.frame) : end_of(stack_.begin());
   stack_.require(frame + kHeaderSlots + arguments.size());
-  frame[kCalleeSlot] = std::move(callee.function);
-  frame[kContextSlot] = std::move(callee.context);
+  frame[kCalleeSlot].initialize(std::move(callee.function));
+  frame[kContextSlot].initialize(std::move(callee.context));
   for (std::uint32_t index = 0; index < arguments.size(); ++index) {
     Value& passed = frame[kHeaderSlots + index];
     const bool by_reference = function.takes_reference(index);
@@ -200,7 +206,9 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
     result = interpret();
   } else {
     try {
-      result = run_builtin();
+      // The func_ family is let through call_user_func(), though through no other callback.
+      const bool is_let_through = callable_of(frame).name.starts_with("func_");
+      result = run_builtin(is_let_through ? apparent_call_site() : nullptr, caller_is_strict());
     } catch (runtime::Thrown& thrown) {
       unwind(std::move(thrown.object));
     }
@@ -210,8 +218,36 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   return result;
 }
 
+// What call_function() comes to for a closure that takes just these arguments, by value.
+[[gnu::always_inline]] inline Value Machine::call_plain_closure(const Value& closure,
+                                                                std::span<const Value> arguments) {
+  const Nesting nesting(*this);
+  const auto& function = static_cast<const Function&>(callable_in(closure));
+  Value* const frame = end_of(cursor.frame);
+  stack_.require(frame + function.slot_count);
+  frame[kCalleeSlot].initialize(Value(closure));
+  frame[kContextSlot].initialize(Value(closure.as_object()->slots()[runtime::kClosureContext]));
+  Value* slot = frame + kHeaderSlots;
+  for (const Value& argument : arguments) (slot++)->initialize(Value(argument.deref()));
+  for (; slot < frame + slots_to_unset(function); ++slot) slot->initialize({});
+  mark_call(frame, nullptr, arguments.size());
+  native_callers_.push_back(std::exchange(cursor, {frame, function.code.data()}));
+  Value result = interpret();
+  cursor = native_callers_.back();
+  native_callers_.pop_back();
+  return result;
+}
+
 Value Machine::call(const Value& callable, std::span<const Value> arguments) {
   if (callable.is(Type::Object) && callable.as_object()->cls->is_closure) {
+    const Callable& function = callable_in(callable);
+    const auto is_special = [](const runtime::Parameter& parameter) {
+      return parameter.by_reference || parameter.variadic;
+    };
+    if (function.builtin == nullptr && !function.returns_reference && cursor.frame != nullptr &&
+        arguments.size() == function.parameters.size() &&
+        std::none_of(function.parameters.begin(), function.parameters.end(), is_special))
+      return call_plain_closure(callable, arguments);
     return call_function({callable, callable.as_object()->slots()[runtime::kClosureContext]},
                          arguments)
         .deref();
@@ -275,6 +311,7 @@ void Machine::check_argument(std::uint32_t index) {
 void Machine::raise_too_few_arguments() {
   const Function& function = function_of(cursor.frame);
   const std::uint32_t count = argument_count_of(cursor.frame);
+  const std::uint32_t first_line = cursor.pc->line;
   std::uint32_t index = 0;
   try {
     for (; index < count; ++index) check_argument(index);
@@ -289,7 +326,7 @@ void Machine::raise_too_few_arguments() {
   } catch (const runtime::Thrown& thrown) {
     // One that was made right here is on the line of its parameter.
     Value& line = thrown.object.as_object()->slots()[runtime::kThrowableLine];
-    if (line.is(Type::Int) && line.as_int() == cursor.pc->line)
+    if (line.is(Type::Int) && line.as_int() == first_line)
       line = Value::integer(function.parameter_lines[index]);
     throw;
   }

@@ -17,8 +17,7 @@ bool is_text(const Value& value) {
 // Completes the frame of a call whose arguments the function takes as they are.
 [[gnu::always_inline]] inline void fill_frame(Value* frame, const Function& function,
                                               const Instruction* call) {
-  frame[bytecode::kCallSiteSlot].initialize(Value::address(call));
-  frame[bytecode::kArgumentCountSlot].initialize(Value::integer(call->extra));
+  mark_call(frame, call, call->extra);
   const Value* const end = frame + function.variables_end();
   for (Value* local = frame + kHeaderSlots + call->extra; local < end; ++local)
     local->initialize({});
@@ -47,8 +46,12 @@ Value Machine::dispatch(bool single_step) {
 #undef ROW
 #define NEXT() goto* handlers[now.pc->handler]
 #define SAVE() cursor = {now.frame, now.pc}
+#define OR_ELSE(shortcut, handler) \
+  if (!(shortcut)) [[unlikely]]    \
+    goto handler;                  \
+  NEXT()
 
-  Shortcuts now(cursor, program_.constants.data());
+  Shortcuts now(cursor, program_.constants.data(), victims_);
   const void* const* const handlers = single_step ? kStops : kHandlers;
   HotCodeHook* const hook = single_step ? nullptr : options_.hook;
   if (single_step) goto* kHandlers[static_cast<int>(choose_handler(*now.pc, /*may_fuse=*/false))];
@@ -63,24 +66,67 @@ General:
   now.branch(execute(*now.pc));
   NEXT();
 
-#define ROW(name, shortcut)     \
-  name:                         \
-  if (!(shortcut)) [[unlikely]] \
-    goto General;               \
-  NEXT();
+#define ROW(name, shortcut) \
+  name:                     \
+  OR_ELSE(shortcut, General);
   OFFTRACE_SHORTCUT_HANDLERS(ROW)
 #undef ROW
 
-  // These four need memory, which can run out, so they save the cursor.
+ReadRow:
+  OR_ELSE(now.read_row<false>(), ReadElement);
+ReadRowAndAssign:
+  OR_ELSE(now.read_row<true>(), ReadElement);
+ReadPropertyRow:
+  OR_ELSE(now.read_property_row<false>(), ReadProperty);
+ReadPropertyRowAndAssign:
+  OR_ELSE(now.read_property_row<true>(), ReadProperty);
+
+  // These need memory, which can run out, so they save the cursor.
 Concat:
   if (!is_text(now[now.pc->a]) || !is_text(now[now.pc->b])) goto General;
   SAVE();
   {
     Value text = now.take(now.pc->a);
-    if (text.is(Type::Int)) text = to_string(*this, text);
-    append_text(*this, text, now.take(now.pc->b));
-    now.give(std::move(text));
+    const Value tail = now.take(now.pc->b);
+    if (text.is(Type::Int) || text.as_counted()->count > 1) {
+      now.give(join_text(*this, text, tail));
+    } else {
+      append_text(*this, text, tail);
+      now.give(std::move(text));
+    }
   }
+  NEXT();
+
+CastString:
+  if (!is_text(now[now.pc->a])) goto General;
+  SAVE();
+  now.give(to_string(*this, now.take(now.pc->a)));
+  NEXT();
+
+AssignElement:
+  OR_ELSE(now.assign_element() || now.assign_character(), Grow);
+AppendElement:
+  OR_ELSE(now.append_element(), Grow);
+Grow:
+  if (Array* array = now.array_to_grow(); array != nullptr) {
+    SAVE();
+    if (!now.pc->b.present()) {
+      array->append(now.take(now.pc->c));
+    } else if (Value& element = array->at(runtime::Key::of(now[now.pc->b]));
+               !element.is_counted()) {
+      now.take_into(element, now.pc->c);
+      now.take(now.pc->b);
+    } else {
+      goto General;
+    }
+    now.go_on();
+    NEXT();
+  }
+  goto General;
+
+GlobalVariable:
+  if (!stack_.begin()[now.pc->extra].is(Type::Reference)) goto General;
+  now.give_copy(stack_.begin()[now.pc->extra]);
   NEXT();
 
 ConcatToVariable:
@@ -113,7 +159,8 @@ LoopHeader:
     charge_steps(0);
   }
   now.go_on();
-  if (hook == nullptr || --now.pc[-1].countdown > 0) NEXT();
+  if (hook == nullptr || --now.pc[-1].countdown > 0) [[likely]]
+    NEXT();
 hot:
   SAVE();
   if (Value thrown = hook->on_hot(*this, now.pc[-1]); thrown.is_defined()) return thrown;
@@ -124,17 +171,20 @@ Call : {
   Value* const frame = &now.slot(now.pc->a);
   const Callable& callee = callable_of(frame);
   const auto* function = static_cast<const Function*>(now.pc->cache.value);
-  if (function != &callee || frame + function->slot_count > stack_.limit() || single_step) {
+  if (function != &callee || frame + function->slot_count > stack_.limit() || single_step)
+      [[unlikely]] {
     if (is_builtin(callee)) {
       if (now.call_builtin(callee)) NEXT();
       SAVE();
-      give(*now.pc, call_builtin(*now.pc));
+      if (Value result = call_builtin(*now.pc); now.pc->result.present())
+        now.slot(now.pc->result).initialize(std::move(result));
       now.go_on();
       NEXT();
     }
     // Only the general way poisons a frame for the checkers.
     if (is_plain_call(callee, *now.pc) && now.pc->extra >= callee.required && !options_.checkers) {
       now.pc->cache.value = &callee;
+      if (function != &callee && !single_step) goto Call;
     }
     SAVE();
     const bool spreads = (now.pc->variant & bytecode::kSpreadsLast) != 0;
@@ -148,7 +198,8 @@ Call : {
     goto LoopHeader;
   --steps_left;
   now.go_on();
-  if (hook != nullptr && --now.pc[-1].countdown <= 0) goto hot;
+  if (hook != nullptr && --now.pc[-1].countdown <= 0) [[unlikely]]
+    goto hot;
   while (now.pc->opcode == Opcode::CheckArgument && now.check_argument()) {
   }
   NEXT();
@@ -162,20 +213,29 @@ Enter:
 CheckResultAndReturn:
   if (!now.check_result()) goto General;
 Return : {
-  const bool is_plain = now.is_plain(now.pc->a);
-  if (!is_plain) SAVE();
-  Value result = is_plain ? now.take(now.pc->a) : take(now.pc->a);
   const Instruction* call = call_site_of(now.frame);
-  empty_frame(now.frame, now.pc->extra);
-  if (call == nullptr) [[unlikely]] {
-    cursor = {};
-    return result;
+  if (call == nullptr || !now.is_plain(now.pc->a)) [[unlikely]] {
+    SAVE();
+    Value result = take(now.pc->a);
+    empty_frame(now.frame, now.pc->extra);
+    if (call == nullptr) {
+      cursor = {};
+      return result;
+    }
+    now.go_to({now.frame - call->a.index(), call});
+    if ((call->variant & bytecode::kKeepsReference) == 0) result = result.deref();
+    if (call->result.present()) now.slot(call->result).initialize(std::move(result));
+  } else {
+    const Type type = now[now.pc->a].type();
+    const std::uint64_t bits = now.take(now.pc->a).leak();
+    empty_frame(now.frame, now.pc->extra);
+    now.go_to({now.frame - call->a.index(), call});
+    if (call->result.present()) [[likely]] {
+      now.slot(call->result).initialize(type, bits);
+    } else {
+      Value::adopt(type, bits).clear();
+    }
   }
-  now.go_to({now.frame - call->a.index(), call});
-  if (result.is(Type::Reference) && (call->variant & bytecode::kKeepsReference) == 0) [[unlikely]] {
-    result = result.deref();
-  }
-  if (call->result.present()) now.set_result(std::move(result));
 }
   now.go_on();
   NEXT();
@@ -195,6 +255,7 @@ LeaveFinally:
 stop:
   SAVE();
   return {};
+#undef OR_ELSE
 #undef SAVE
 #undef NEXT
 }

@@ -154,8 +154,7 @@ Value Machine::prepare_key(const Instruction& instruction, Fetch fetch) {
 Array& Machine::own_container(const Instruction& instruction) {
   Value& container = place(instruction.a).deref();
   if (!container.is(Type::Array)) runtime::refuse("an array that is replaced while it is written");
-  if (container.as_counted()->count > 1) charge_elements(container.as_array()->size());
-  return container.mutable_array();
+  return own_array(container);
 }
 
 // Adds the element if it is missing. For `[]`, sets `key` to the one that it got.

@@ -28,9 +28,9 @@ struct Cursor {
 
 // `callee` is what the first slot of a frame holds.
 inline const Callable& callable_in(const Value& callee) {
-  const bool is_closure = callee.is(Type::Object);
-  return *(is_closure ? callee.as_object()->slots()[runtime::kClosureFunction] : callee)
-              .as_address<const Callable>();
+  if (callee.is(Type::Object)) [[unlikely]]
+    return *callee.as_object()->slots()[runtime::kClosureFunction].as_address<const Callable>();
+  return *callee.as_address<const Callable>();
 }
 
 inline const Callable& callable_of(const Value* frame) {
@@ -51,6 +51,11 @@ inline const Instruction* call_site_of(const Value* frame) {
   return frame[bytecode::kCallSiteSlot].as_address<const Instruction>();
 }
 
+inline void mark_call(Value* frame, const Instruction* site, std::uint32_t arguments) {
+  frame[bytecode::kCallSiteSlot].initialize(Value::address(site));
+  frame[bytecode::kArgumentCountSlot].initialize(Value::integer(arguments));
+}
+
 // Whether it is the frame of a builtin that PHP would have compiled inline.
 inline bool leaves_no_trace(const Value* frame) {
   const Instruction* site = call_site_of(frame);
@@ -59,7 +64,8 @@ inline bool leaves_no_trace(const Value* frame) {
 
 inline std::uint32_t argument_count_of(const Value* frame) {
   const Value& count = frame[bytecode::kArgumentCountSlot];
-  if (count.is(Type::Int)) return count.as_int();
+  if (count.is(Type::Int)) [[likely]]
+    return count.as_int();
   return callable_of(frame).fixed_parameters() + count.as_array()->size();
 }
 
@@ -78,7 +84,8 @@ inline Value* end_of(Value* frame) {
 
 [[gnu::always_inline]] inline void release_slots(Value* first, Value* end) {
   for (Value* slot = first; slot < end; ++slot) {
-    if (slot->is_counted()) slot->clear();
+    if (slot->is_counted()) [[unlikely]]
+      slot->clear();
   }
 }
 

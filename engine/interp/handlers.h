@@ -23,9 +23,10 @@ inline constexpr int kForms = 3;
   OFFTRACE_FORMS(X, name, now.arithmetic, runtime::Operation::name, false)                \
   OFFTRACE_FORMS(X, name##AndAssign, now.arithmetic, runtime::Operation::name, true)      \
   X(name##ToVariable, now.update_variable(runtime::Operation::name))
-#define OFFTRACE_COMPARISON_HANDLERS(X, name)                    \
-  OFFTRACE_FORMS(X, name, now.comparison, Opcode::name, false)   \
-  OFFTRACE_FORMS(X, name##AndJump, now.comparison, Opcode::name, true)
+#define OFFTRACE_COMPARISON_HANDLERS(X, name)                                            \
+  OFFTRACE_FORMS(X, name, now.comparison, Opcode::name, Opcode::Nop)                      \
+  OFFTRACE_FORMS(X, name##AndJump, now.comparison, Opcode::name, Opcode::JumpIfTrue)      \
+  OFFTRACE_FORMS(X, name##OrJump, now.comparison, Opcode::name, Opcode::JumpIfFalse)
 
 #define OFFTRACE_INLINE_ARITHMETIC(Y, X)                                                           \
   Y(X, Add) Y(X, Subtract) Y(X, Multiply) Y(X, Divide) Y(X, Modulo) Y(X, ShiftLeft)                \
@@ -38,17 +39,15 @@ inline constexpr int kForms = 3;
   X(Copy, now.copy()) X(Free, now.free()) X(Assign, now.assign_variable())                         \
   X(Reference, now.share_reference()) X(ReadConstant, now.read_constant())                         \
   X(Peek, now.copy()) X(Not, now.negate()) X(CastInt, now.cast_to_int())                           \
-  X(AddElement, now.add_element()) X(PropertyPlace, now.property_place())                          \
+  X(Spaceship, now.order()) X(BitNot, now.invert()) X(CastFloat, now.cast_to_float())              \
+  X(Bind, now.bind()) X(InstanceOf, now.instance_of()) X(PropertyPlace, now.property_place())      \
   X(ReadStatic, now.read_static()) X(UpdateStatic, now.update_static())                            \
   X(StartIteration, now.start_iteration()) X(CurrentKey, now.current_key())                        \
   X(JumpIfGiven, now.test_if_given())                                                              \
   X(LoadCaptured, now.load_captured())                                                             \
-  X(ElementPlace, now.element_place()) X(AssignElement, now.assign_element())                      \
-  X(UpdateElement, now.update_element())                                                           \
-  X(ReadProperty, now.read_property()) X(AssignProperty, now.assign_property())                    \
-  X(UpdateProperty, now.update_property())                                                         \
+  X(AssignProperty, now.assign_property()) X(UpdateProperty, now.update_property())                \
   X(FindClass, now.find_class()) X(ClassConstant, now.class_constant())                            \
-  X(PrepareFunction, now.prepare_function()) X(PrepareMethod, now.prepare_method())                \
+  X(PrepareMethod, now.prepare_method())                                                           \
   X(PrepareConstructor, now.prepare_method()) X(PrepareStatic, now.prepare_static())               \
   X(PrepareCallable, now.prepare_closure())                                                        \
   X(SendVariable, now.send()) X(SendValue, now.send()) X(SendResult, now.send())                   \
@@ -63,12 +62,17 @@ inline constexpr int kForms = 3;
   OFFTRACE_PLAIN_HANDLERS(X)                                                                       \
   X(Increment, now.step_variable(1)) X(Decrement, now.step_variable(-1))                           \
   X(ReadElement, now.read_element<false>()) X(ReadElementAndAssign, now.read_element<true>())      \
+  X(ElementPlace, now.element_place()) X(UpdateElement, now.update_element())                      \
+  X(ReadProperty, now.read_property<false>()) X(ReadPropertyAndAssign, now.read_property<true>())  \
+  X(PrepareFunction, now.prepare_function()) X(CallOnVariable, now.call_on_variable())             \
   X(NextValue, now.next_value<false>()) X(NextValueAndAssign, now.next_value<true>())              \
   X(CheckResult, now.check_result()) X(Jump, now.jump())
 
 // The rest, whose code is in dispatch.cpp. Unchosen comes first, to be zero.
 #define OFFTRACE_LOOP_HANDLERS(X)                                                                  \
   X(Unchosen) X(General) X(Concat) X(ConcatToVariable) X(New) X(NewArray)                          \
+  X(CastString) X(AssignElement) X(AppendElement) X(Grow) X(GlobalVariable)                        \
+  X(ReadRow) X(ReadRowAndAssign) X(ReadPropertyRow) X(ReadPropertyRowAndAssign)                    \
   X(IncrementAndRepeat) X(Repeat) X(LoopHeader) X(Enter) X(Call) X(CheckResultAndReturn) X(Return) \
   X(Throw) X(LeaveFinally)
 // clang-format on

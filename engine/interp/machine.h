@@ -10,6 +10,7 @@
 
 #include "engine/interp/class_table.h"
 #include "engine/interp/frame.h"
+#include "engine/interp/victim_cache.h"
 #include "engine/runtime/context.h"
 #include "engine/runtime/pure_context.h"
 
@@ -67,9 +68,11 @@ class Machine final : public runtime::Context {
   // exceptions are not caught. It must not be a Throw, a rethrow or a return to native code.
   void step();
 
-  // What an operator or a call of a builtin in `frame` gives, if it does nothing else. It changes
-  // no slot, and takes from `steps` only if it succeeds. Otherwise Undefined.
-  Value compute_purely(Value* frame, const Instruction& instruction, std::int64_t& steps);
+  // What an operator, or a call of the builtin prepared at `callee`, gives if it does nothing else.
+  // They change no slot, and take from `steps` only if they succeed. Otherwise Undefined.
+  Value operate_purely(const Value* frame, const Instruction& instruction, std::int64_t& steps);
+  Value call_purely(Value* callee, const Instruction& call, std::int64_t& steps);
+  bool is_pure_at_cursor();
 
   const bytecode::Program& program() const { return program_; }
   const Value& scratch_place() const { return scratch_place_; }
@@ -133,6 +136,10 @@ class Machine final : public runtime::Context {
   // symbols.cpp
   const Value* find_class_constant(std::string_view class_name, std::string_view name);
   Value read_constant(const Instruction& instruction);
+
+  // pure.cpp
+  template <typename Work>
+  Value purely(std::int64_t& steps, const Work& work);
 
   // dispatch.cpp
   Value interpret();
@@ -233,10 +240,12 @@ class Machine final : public runtime::Context {
   // calls.cpp
   Value send(const Instruction& instruction);
   std::uint32_t spread_arguments(Value* frame, std::uint32_t count);
+  Slot slots_to_unset(const Function& function) const;
   bool enter(Value* frame, std::uint32_t count, const Instruction* call_site);
   void collect_surplus(Value* frame, std::uint32_t count);
-  Value run_builtin();
+  Value run_builtin(const Instruction* site, bool is_strict);
   Value call_builtin(const Instruction& instruction);
+  Value call_plain_closure(const Value& closure, std::span<const Value> arguments);
   void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& value);
   void check_argument(std::uint32_t index);
   [[noreturn]] void raise_too_few_arguments();
@@ -264,6 +273,7 @@ class Machine final : public runtime::Context {
   runtime::ExactMap<Value> constants_;
   std::uint64_t output_bytes_ = 0;
   std::uint32_t last_iteration_mark_ = 0;
+  VictimCache victims_;
 
   // Where each call from native code was made, the innermost last.
   std::vector<Cursor> native_callers_;

@@ -4,46 +4,61 @@
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::interp {
-namespace {
 
-Value call_purely(runtime::Context& context, Value* callee, const Instruction& call,
-                  bool is_strict) {
-  const Callable& function = callable_of(callee);
-  if (!function.is_self_contained || (call.variant & bytecode::kSpreadsLast) != 0) return {};
-  const std::span<Value> arguments(callee + bytecode::kHeaderSlots, call.extra);
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (arguments[index].is(Type::Reference) || function.takes_reference(index)) return {};
-  }
-  return runtime::call_builtin({.context = context,
-                                .arguments = arguments,
-                                .self = callee[bytecode::kContextSlot],
-                                .is_direct = (call.variant & bytecode::kIsDynamic) == 0,
-                                .converts_copies = true,
-                                .function = &function},
-                               is_strict);
-}
-
-}  // namespace
-
-Value Machine::compute_purely(Value* frame, const Instruction& instruction, std::int64_t& steps) {
-  const auto value_of = [&](Operand operand) -> const Value& {
-    return operand.is_slot() ? frame[operand.index()].deref() : program_.constant(operand);
-  };
+template <typename Work>
+[[gnu::always_inline]] inline Value Machine::purely(std::int64_t& steps, const Work& work) {
   pure_context_.steps_left = steps;
-  Value result;
   try {
-    if (instruction.opcode == Opcode::Call) {
-      result = call_purely(pure_context_, frame + instruction.a.index(), instruction,
-                           program_.strict_types);
-    } else if (const Value& left = value_of(instruction.a); left.is_defined()) {
-      const Value& right = instruction.b.present() ? value_of(instruction.b) : left;
-      if (right.is_defined()) result = evaluate(pure_context_, instruction.opcode, left, right);
-    }
+    Value result = work();
+    work_steps += steps - pure_context_.steps_left;
+    steps = pure_context_.steps_left;
+    return result;
   } catch (const runtime::Stop&) {
     return {};
   }
-  steps = pure_context_.steps_left;
-  return result;
+}
+
+Value Machine::operate_purely(const Value* frame, const Instruction& instruction,
+                              std::int64_t& steps) {
+  const auto value_of = [&](Operand operand) -> const Value& {
+    return operand.is_slot() ? frame[operand.index()].deref() : program_.constant(operand);
+  };
+  const Value& left = value_of(instruction.a);
+  const Value& right = instruction.b.present() ? value_of(instruction.b) : left;
+  if (!left.is_defined() || !right.is_defined()) return {};
+  return purely(steps, [&] { return evaluate(pure_context_, instruction.opcode, left, right); });
+}
+
+Value Machine::call_purely(Value* callee, const Instruction& call, std::int64_t& steps) {
+  const Callable& function = callable_of(callee);
+  if (!function.is_self_contained || (call.variant & bytecode::kSpreadsLast) != 0) return {};
+  const std::span<Value> arguments(callee + bytecode::kHeaderSlots, call.extra);
+  // What a parameter takes by reference has been made one.
+  for (const Value& argument : arguments) {
+    if (argument.is(Type::Reference)) return {};
+  }
+  return purely(steps, [&] {
+    return runtime::call_builtin({.context = pure_context_,
+                                  .arguments = arguments,
+                                  .self = callee[bytecode::kContextSlot],
+                                  .is_direct = (call.variant & bytecode::kIsDynamic) == 0,
+                                  .converts_copies = true,
+                                  .function = &function},
+                                 program_.strict_types);
+  });
+}
+
+bool Machine::is_pure_at_cursor() {
+  const Instruction& instruction = *cursor.pc;
+  std::int64_t steps = steps_left;
+  Value result;
+  if (instruction.opcode == Opcode::Call) {
+    result = call_purely(&slot(instruction.a), instruction, steps);
+  } else if (is_operator(instruction.opcode)) {
+    result = operate_purely(cursor.frame, instruction, steps);
+  }
+  work_steps -= steps_left - steps;
+  return result.is_defined();
 }
 
 }  // namespace offtrace::interp

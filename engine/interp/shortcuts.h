@@ -5,77 +5,63 @@
 // it changes nothing and gives false, and execute() takes over.
 #pragma once
 
-#include "engine/interp/handlers.h"
+#include <optional>
+
+#include "engine/interp/running.h"
+#include "engine/interp/victim_cache.h"
 #include "engine/runtime/comparison.h"
 #include "engine/runtime/heap.h"
 #include "engine/runtime/numbers.h"
 
 namespace offtrace::interp {
 
-#define OFFTRACE_INLINE [[gnu::always_inline]] inline
-
-// The running frame and instruction, which the main loop keeps in registers.
-class Shortcuts {
+class Shortcuts : public Running {
  public:
-  Shortcuts(Cursor at, const Value* constants)
-      : frame(at.frame), pc(at.pc), constants_(constants) {}
-
-  Value* frame;
-  const Instruction* pc;
-
-  OFFTRACE_INLINE Value& operator[](Operand operand) const {
-    return at_offset(operand.is(Operand::Kind::Constant) ? constants_ : frame, operand);
-  }
-  OFFTRACE_INLINE Value& slot(Operand operand) const { return at_offset(frame, operand); }
-  // Whether the operand can be taken without a warning or a look behind a reference.
-  OFFTRACE_INLINE bool is_plain(Operand operand) const {
-    return (*this)[operand].is_defined() && !(*this)[operand].is(Type::Reference);
-  }
-  OFFTRACE_INLINE Value take(Operand operand) const {
-    if (operand.is(Operand::Kind::Temporary)) return std::move(slot(operand));
-    return (*this)[operand];
-  }
-  OFFTRACE_INLINE void set_result(Value value) const {
-    slot(pc->result).initialize(std::move(value));
-  }
-
-  OFFTRACE_INLINE void go_to(Cursor at) {
-    frame = at.frame;
-    pc = at.pc;
-  }
-  OFFTRACE_INLINE bool go_on() {
-    ++pc;
-    return true;
-  }
-  // With `kAssigns`, the next instruction assigns the result to a variable.
-  template <bool kAssigns = false>
-  OFFTRACE_INLINE bool give(Value value) {
-    if (kAssigns && !slot(pc[1].a).is_counted()) [[likely]] {
-      slot((++pc)->a).initialize(std::move(value));
-    } else {
-      set_result(std::move(value));
-    }
-    return go_on();
-  }
+  Shortcuts(Cursor at, const Value* constants, VictimCache& victims)
+      : Running(at, constants), victims_(victims) {}
 
   // Operators.
 
   template <Form kForm, runtime::Operation kOperation, bool kAssigns>
   OFFTRACE_INLINE bool arithmetic() {
-    Value result = operate_on_numbers(kOperation, left<kForm>(), right<kForm>());
-    return result.is_defined() && give<kAssigns>(std::move(result));
+    return on_numbers(kOperation, left<kForm>(), right<kForm>(),
+                      [&](Number result) OFFTRACE_INLINE_LAMBDA {
+                        return give<kAssigns>(result.type, result.bits);
+                      });
   }
 
-  // With `kJumps`, the next instruction branches on the result.
-  template <Form kForm, Opcode kOpcode, bool kJumps>
+  // `kNext` is the jump that tests the result, or Nop if it is not to be run along.
+  template <Form kForm, Opcode kOpcode, Opcode kNext>
   OFFTRACE_INLINE bool comparison() {
-    bool result = false;
-    if (!compare<kOpcode>(left<kForm>(), right<kForm>(), result)) return false;
-    if (!kJumps) return give(Value::boolean(result));
-    ++pc;
-    return branch(result == (pc->opcode == Opcode::JumpIfTrue));
+    const auto decide = [&](bool result) OFFTRACE_INLINE_LAMBDA {
+      if (kNext == Opcode::Nop) return give(Type::Bool, result ? 1 : 0);
+      ++pc;
+      return branch(result == (kNext == Opcode::JumpIfTrue));
+    };
+    const Value& a = left<kForm>();
+    const Value& b = right<kForm>();
+    if (a.is(Type::Int) && b.is(Type::Int)) [[likely]]
+      return decide(holds(kOpcode, a.as_int(), b.as_int()));
+    if (kOpcode >= Opcode::Less && a.is(Type::Float) && b.is(Type::Float))
+      return decide(holds(kOpcode, a.as_float(), b.as_float()));
+    const std::optional<bool> result = compare<kOpcode>(a, b);
+    return result && consume(pc->a) && consume(pc->b) && decide(*result);
   }
 
+  OFFTRACE_INLINE bool order() {
+    const Value& a = (*this)[pc->a];
+    const Value& b = (*this)[pc->b];
+    return a.is(Type::Int) && b.is(Type::Int) &&
+           give(Value::integer(runtime::three_way(a.as_int(), b.as_int())));
+  }
+  OFFTRACE_INLINE bool invert() {
+    const Value& value = (*this)[pc->a];
+    return value.is(Type::Int) && give(Value::integer(~value.as_int()));
+  }
+  OFFTRACE_INLINE bool cast_to_float() {
+    const Value& value = (*this)[pc->a];
+    return value.is_number() && give(Value::number(value.as_double()));
+  }
   OFFTRACE_INLINE bool negate() {
     const Value& value = (*this)[pc->a];
     return (value.is(Type::Bool) || value.is(Type::Int)) && give(Value::boolean(!value.as_bool()));
@@ -88,12 +74,6 @@ class Shortcuts {
   }
 
   // Jumps.
-
-  OFFTRACE_INLINE bool jump() {
-    pc = pc->target();
-    return true;
-  }
-  OFFTRACE_INLINE bool branch(bool jumps) { return jumps ? jump() : go_on(); }
 
   OFFTRACE_INLINE bool test(bool jumps_if) {
     const Value& value = (*this)[pc->a];
@@ -115,7 +95,11 @@ class Shortcuts {
 
   // Variables.
 
-  OFFTRACE_INLINE bool copy() { return is_plain(pc->a) && give(take(pc->a)); }
+  OFFTRACE_INLINE bool copy() {
+    if (!is_plain(pc->a)) return false;
+    take_into(slot(pc->result), pc->a);
+    return go_on();
+  }
 
   OFFTRACE_INLINE bool free() {
     if (!slot(pc->a).is_defined() || !pc->a.is(Operand::Kind::Temporary)) return false;
@@ -125,16 +109,22 @@ class Shortcuts {
 
   OFFTRACE_INLINE bool assign_variable() { return assign<false>(&slot(pc->a), pc->b); }
   OFFTRACE_INLINE bool update_variable(runtime::Operation operation) {
-    Value& target = slot(pc->a).deref();
-    return replace<false>(target, operate_on_numbers(operation, target, (*this)[pc->b]));
+    return combine<false>(slot(pc->a).deref(), operation, (*this)[pc->b]);
   }
   OFFTRACE_INLINE bool step_variable(std::int64_t change) {
-    Value& target = slot(pc->a).deref();
-    return replace<false>(target, stepped(target, change));
+    return step<false>(slot(pc->a).deref(), change);
+  }
+
+  OFFTRACE_INLINE bool bind() {
+    if (!pc->a.is(Operand::Kind::Variable) || !pc->b.is(Operand::Kind::Temporary) ||
+        !slot(pc->b).is(Type::Reference))
+      return false;
+    slot(pc->a) = std::move(slot(pc->b));
+    return go_on();
   }
 
   OFFTRACE_INLINE bool read_constant() {
-    return pc->cache.value != nullptr && give(*static_cast<const Value*>(pc->cache.value));
+    return pc->cache.value != nullptr && give_copy(*static_cast<const Value*>(pc->cache.value));
   }
 
   OFFTRACE_INLINE bool load_captured() {
@@ -146,34 +136,53 @@ class Shortcuts {
 
   template <bool kAssigns>
   OFFTRACE_INLINE bool read_element() {
+    return read_from<kAssigns>((*this)[pc->a], pc->a);
+  }
+
+  // These two also run the next instruction, which reads an element of their result. That result
+  // is never counted or stored.
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_row() {
     const Value& container = (*this)[pc->a].deref();
-    if (container.is(Type::String)) [[unlikely]]
-      return read_character(container.text());
-    const Value* found = element(container);
-    if (found != nullptr) [[likely]]
-      return read<kAssigns>(found);
-    const bool may_miss = pc->fetch() == Fetch::Quiet || pc->fetch() == Fetch::Isset;
-    if (!may_miss || !container.is(Type::Array) || !pc->b.present()) return false;
     const Value& key = (*this)[pc->b];
-    return (key.is(Type::Int) || key.is(Type::String)) && consume(pc->a) && consume(pc->b) &&
-           give(Value::null());
+    const bool is_borrowed = key.is(Type::Int) || !pc->b.is(Operand::Kind::Temporary);
+    return container.is(Type::Array) && is_borrowed &&
+           read_within<kAssigns>(element(*container.as_array(), key));
+  }
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_property_row() {
+    return read_within<kAssigns>(property(slot(pc->a)));
   }
 
-  OFFTRACE_INLINE bool assign_element() {
-    if (pc->b.present()) return assign<true>(own_element(), pc->c);
-    const Value& container = place(pc->a).deref();
-    if (!is_own_array(container) || !container.as_array()->has_room() || !is_plain(pc->c))
+  OFFTRACE_INLINE bool assign_element() { return assign<true>(own_element(), pc->c); }
+  OFFTRACE_INLINE bool assign_character() {
+    const Value& text = place(pc->a).deref();
+    const Value& offset = (*this)[pc->b];
+    const Value& given = (*this)[pc->c];
+    if (!text.is(Type::String) || text.as_counted()->count > 1 || !offset.is(Type::Int) ||
+        offset.bits() >= text.text().size() || !given.is(Type::String) ||
+        given.text().size() != 1 || pc->result.present())
       return false;
-    Value value = take(pc->c);
-    if (pc->result.present()) set_result(value);
-    return container.as_array()->append(std::move(value)) && go_on();
+    text.as_string()->set_byte(offset.bits(), given.text()[0]);
+    return consume(pc->c) && go_on();
+  }
+  OFFTRACE_INLINE bool append_element() {
+    const Value& container = place(pc->a).deref();
+    if (!is_own_array(container) || !container.as_array()->has_room() || !is_plain(pc->c) ||
+        pc->result.present()) [[unlikely]]
+      return false;
+    take_into(container.as_array()->append_in_room(), pc->c);
+    return go_on();
+  }
+  // The array of an AssignElement or an AddElement, if only memory is needed to add the element.
+  OFFTRACE_INLINE Array* array_to_grow() const {
+    const Value& container = place(pc->a).deref();
+    const bool has_key = (*this)[pc->b].is(Type::Int) || (*this)[pc->b].is(Type::String);
+    const bool can_grow = is_own_array(container) && is_plain(pc->c) && !pc->result.present() &&
+                          (pc->b.present() ? has_key : container.as_array()->is_packed());
+    return can_grow ? container.as_array() : nullptr;
   }
 
-  OFFTRACE_INLINE bool add_element() {
-    Array& array = *slot(pc->a).as_array();
-    return !pc->b.present() && array.has_room() && is_plain(pc->c) && array.append(take(pc->c)) &&
-           go_on();
-  }
   OFFTRACE_INLINE bool update_element() { return update<true>(own_element(), pc->c); }
 
   OFFTRACE_INLINE bool element_place() {
@@ -193,27 +202,36 @@ class Shortcuts {
   OFFTRACE_INLINE bool current_key() {
     const Value* iterator = &slot(pc->a);
     const Value& subject = iterator[bytecode::kIterated];
-    return subject.is(Type::Array) &&
-           give(subject.as_array()
-                    ->key_at(iterator[bytecode::kIteratorPosition].as_int() - 1)
-                    .to_value());
+    if (!subject.is(Type::Array)) return false;
+    const std::int64_t position = iterator[bytecode::kIteratorPosition].as_int() - 1;
+    if (subject.as_array()->is_packed()) return give(Value::integer(position));
+    return give(subject.as_array()->key_at(position).to_value());
   }
   template <bool kAssigns>
   OFFTRACE_INLINE bool next_value() {
     Value* iterator = &slot(pc->a);
     const Value& subject = iterator[bytecode::kIterated];
-    if (!subject.is(Type::Array)) return false;
+    if (!subject.is(Type::Array)) [[unlikely]]
+      return false;
     const Array& array = *subject.as_array();
+    if (const std::uint64_t index = iterator[bytecode::kIteratorPosition].bits();
+        index < array.packed_values().size()) [[likely]] {
+      iterator[bytecode::kIteratorPosition].initialize(Value::integer(index + 1));
+      return give_copy<kAssigns>(array.packed_values()[index].deref());
+    }
     const Array::Position position =
         array.skip_gaps(iterator[bytecode::kIteratorPosition].as_int());
     if (position >= array.end_position()) return jump();
     iterator[bytecode::kIteratorPosition].initialize(Value::integer(position + 1));
-    return give<kAssigns>(array.value_at(position).deref());
+    return give_copy<kAssigns>(array.value_at(position).deref());
   }
 
   // Objects.
 
-  OFFTRACE_INLINE bool read_property() { return read<false>(property((*this)[pc->a])); }
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_property() {
+    return read<kAssigns>(property(slot(pc->a)), pc->a);
+  }
   // A place that holds an array or an object cannot be given a value of the wrong type.
   OFFTRACE_INLINE bool property_place() {
     const Value* found = property(place(pc->a));
@@ -221,19 +239,28 @@ class Shortcuts {
            pc->extra != static_cast<std::uint32_t>(bytecode::PlaceUse::Reference) &&
            give(Value::address(found));
   }
-  OFFTRACE_INLINE bool read_static() { return read<false>(static_property()); }
+  OFFTRACE_INLINE bool read_static() { return read<false>(static_property(), {}); }
   OFFTRACE_INLINE bool update_static() { return update<false>(static_property(), pc->c); }
   OFFTRACE_INLINE bool update_property() { return update<false>(property(slot(pc->a)), pc->c); }
 
   OFFTRACE_INLINE bool assign_property() {
     Value* target = property(slot(pc->a));
-    if (target == nullptr) return false;
+    if (target == nullptr) [[unlikely]]
+      return false;
     const Value& value = (*this)[pc->c];
     const auto& declared = *static_cast<const Property*>(pc->cache.value);
     const bool may_call_set = !target->is_defined() &&
                               slot(pc->a).as_object()->cls->magic(runtime::Magic::Set) != nullptr;
     return !may_call_set && fits(value, declared.type, declared.last_fitted) &&
            assign<false>(target, pc->c);
+  }
+
+  OFFTRACE_INLINE bool instance_of() {
+    const Class* cls = slot(pc->b).as_address<const Class>();
+    if (!is_plain(pc->a) || cls == nullptr) return false;
+    const Value& value = (*this)[pc->a];
+    const bool is_one = value.is(Type::Object) && value.as_object()->cls->is_a(*cls);
+    return consume(pc->a) && give(Value::boolean(is_one));
   }
 
   OFFTRACE_INLINE bool find_class() {
@@ -253,7 +280,7 @@ class Shortcuts {
   // Also for a constructor.
   OFFTRACE_INLINE bool prepare_method() {
     const Value& object = (*this)[pc->a];
-    if (!object.is(Type::Object) || object.as_object()->cls != pc->cache.key) return false;
+    if (!is_cached(object)) return false;
     const auto* method = static_cast<const Callable*>(pc->cache.value);
     return !method->is_static && prepare(Value::address(method), take(pc->a));
   }
@@ -272,13 +299,23 @@ class Shortcuts {
     return prepare(take(pc->a), std::move(context));
   }
 
+  // The cache has the last callee that did not.
   OFFTRACE_INLINE bool sends_reference() const {
-    return callable_in(slot(pc->b)).takes_reference(pc->extra);
+    const Callable& callee = callable_in(slot(pc->b));
+    if (&callee == pc->cache.key) [[likely]]
+      return false;
+    if (callee.takes_reference(pc->extra)) return true;
+    pc->cache.key = &callee;
+    return false;
   }
-  OFFTRACE_INLINE bool send() { return !sends_reference() && copy(); }
+  OFFTRACE_INLINE bool send() {
+    if (!sends_reference()) [[likely]]
+      return copy();
+    return pc->opcode == Opcode::SendVariable && share_reference();
+  }
 
   OFFTRACE_INLINE bool share_reference() {
-    return slot(pc->a).is(Type::Reference) && give(slot(pc->a));
+    return slot(pc->a).is(Type::Reference) && give_copy(slot(pc->a));
   }
 
   OFFTRACE_INLINE bool check_argument() {
@@ -286,7 +323,20 @@ class Shortcuts {
   }
 
   OFFTRACE_INLINE bool check_result() {
-    return pc->a.present() && has_passed_before((*this)[pc->a]) && give(take(pc->a));
+    if (!pc->a.present() || !has_passed_before((*this)[pc->a])) [[unlikely]]
+      return false;
+    return pc->a == pc->result ? go_on() : copy();
+  }
+
+  // A whole call with one variable for its argument, as in count($list).
+  OFFTRACE_INLINE bool call_on_variable() {
+    const auto* callee = static_cast<const Callable*>(pc->cache.value);
+    if (callee == nullptr || callee->shortcut == nullptr || !slot(pc[1].a).is_defined())
+      return prepare_function();
+    Value result = callee->shortcut({&slot(pc[1].a).deref(), 1});
+    if (!result.is_defined()) return prepare_function();
+    pc += 2;
+    return give(std::move(result));
   }
 
   OFFTRACE_INLINE bool call_builtin(const Callable& builtin) {
@@ -299,54 +349,65 @@ class Shortcuts {
   }
 
  private:
-  template <Form kForm>
-  OFFTRACE_INLINE const Value& left() const {
-    return kForm == Form::Any ? (*this)[pc->a] : slot(pc->a);
-  }
-  template <Form kForm>
-  OFFTRACE_INLINE const Value& right() const {
-    if (kForm == Form::Any) return (*this)[pc->b];
-    return at_offset(kForm == Form::Slots ? frame : constants_, pc->b);
+  using Number = runtime::Number;
+
+  // Calls `use` with the result. Each kind of operand gets its own copy of that.
+  template <typename Use>
+  OFFTRACE_INLINE static bool on_numbers(runtime::Operation operation, const Value& left,
+                                         const Value& right, const Use& use) {
+    if (left.is(Type::Int) && right.is(Type::Int)) [[likely]] {
+      const Number result = calculate(operation, left.as_int(), right.as_int());
+      if (result.type == Type::Int) [[likely]]
+        return use(Number(static_cast<std::int64_t>(result.bits)));
+      return result.type == Type::Float && use(result);
+    }
+    if (left.is(Type::Float) && right.is(Type::Float)) [[likely]] {
+      const Number result = calculate(operation, left.as_float(), right.as_float());
+      return result.type == Type::Float && use(result);
+    }
+    if (!left.is_number() || !right.is_number()) return false;
+    const Number result = calculate(operation, left.as_double(), right.as_double());
+    return result.type == Type::Float && use(result);
   }
 
   template <Opcode kOpcode>
-  OFFTRACE_INLINE bool compare(const Value& left, const Value& right, bool& result) const {
-    if (left.is(Type::Int) && right.is(Type::Int)) [[likely]] {
-      result = holds(kOpcode, left.as_int(), right.as_int());
-      return true;
-    }
+  [[gnu::noinline]] static std::optional<bool> compare(const Value& left, const Value& right) {
     if (kOpcode != Opcode::Identical && kOpcode != Opcode::NotIdentical) {
-      if (left.is_number() && right.is_number()) [[likely]] {
-        result = holds(kOpcode, left.as_double(), right.as_double());
-        return true;
-      }
-      if (!left.is(Type::String) || !right.is(Type::String)) return false;
-      result = holds(kOpcode, runtime::compare_strings(left.text(), right.text()), 0);
-      return consume(pc->a) && consume(pc->b);
+      if (left.is(Type::String) && right.is(Type::String))
+        return holds(kOpcode, runtime::compare_strings(left.text(), right.text()), 0);
+      if (!left.is_number() || !right.is_number()) return std::nullopt;
+      return holds(kOpcode, left.as_double(), right.as_double());
     }
-    if (!is_plain(pc->a) || !is_plain(pc->b) || left.is(Type::Float) || left.is(Type::Array))
-      return false;
+    const auto is_simple = [](const Value& value) {
+      return value.is_defined() && !value.is(Type::Reference);
+    };
+    if (!is_simple(left) || !is_simple(right) ||
+        (left.type() == right.type() && (left.is(Type::Float) || left.is(Type::Array))))
+      return std::nullopt;
     const bool is_same = left.type() == right.type() &&
                          (left.bits() == right.bits() || left.is(Type::Null) ||
                           (left.is(Type::String) && left.as_string()->equals(*right.as_string())));
-    result = is_same == (kOpcode == Opcode::Identical);
-    return consume(pc->a) && consume(pc->b);
+    return is_same == (kOpcode == Opcode::Identical);
   }
 
   // Whether this check of a declared type has let such a value through. See remember_fit().
   OFFTRACE_INLINE bool has_passed_before(const Value& value) const {
-    if (value.is(Type::Object)) return value.as_object()->cls == pc->cache.key;
-    return value.is_defined() &&
-           (value.type() == pc->fitted || (value.is(Type::Null) && pc->cache.value != nullptr));
+    if (value.type() == pc->fitted) [[likely]]
+      return value.is_defined();
+    return value.is(Type::Null) ? pc->cache.value != nullptr : is_cached(value);
   }
 
-  OFFTRACE_INLINE static Value& at_offset(const Value* base, Operand operand) {
-    return *reinterpret_cast<Value*>(reinterpret_cast<std::uintptr_t>(base) +
-                                     operand.byte_offset());
+  // Whether the instruction's cache is for this object's class, or could be made so.
+  OFFTRACE_INLINE bool is_cached(const Value& object) const {
+    if (!object.is(Type::Object)) [[unlikely]]
+      return false;
+    if (object.as_object()->cls == pc->cache.key) [[likely]]
+      return true;
+    return victims_.recall(*pc, object.as_object()->cls);
   }
 
-  template <typename Number>
-  OFFTRACE_INLINE static bool holds(Opcode comparison, Number left, Number right) {
+  template <typename Scalar>
+  OFFTRACE_INLINE static bool holds(Opcode comparison, Scalar left, Scalar right) {
     switch (comparison) {
       case Opcode::Equal:
       case Opcode::Identical: return left == right;
@@ -364,39 +425,31 @@ class Shortcuts {
   }
 
   OFFTRACE_INLINE static bool is_own_array(const Value& value) {
-    return value.is(Type::Array) && value.as_counted()->count == 1;
+    return __builtin_expect(value.is(Type::Array) && value.as_counted()->count == 1, 1) != 0;
   }
 
-  // Lets go of an operand that has been looked at.
-  OFFTRACE_INLINE bool consume(Operand operand) const {
-    if (operand.is(Operand::Kind::Temporary) && slot(operand).is_counted()) slot(operand).clear();
-    return true;
+  // The element under that key, or null.
+  OFFTRACE_INLINE static Value* element(const Array& array, const Value& key) {
+    if (key.is(Type::Int) && key.bits() < array.packed_values().size()) [[likely]]
+      return &array.packed_values()[key.bits()];
+    return search(array, key);
+  }
+  [[gnu::noinline]] static Value* search(const Array& array, const Value& key) {
+    if (key.is(Type::Int)) return array.find(key.as_int());
+    return key.is(Type::String) ? array.find(runtime::Key::of_text(key.as_string())) : nullptr;
   }
 
-  OFFTRACE_INLINE Value& place(Operand operand) const {
-    Value& value = slot(operand);
-    const bool is_address = value.is(Type::Address) && !operand.is(Operand::Kind::Variable);
-    return is_address ? *value.as_address<Value>() : value;
-  }
-
-  // The element under the key b, or null.
-  OFFTRACE_INLINE Value* element(const Value& container) const {
-    if (!container.is(Type::Array) || !pc->b.present()) return nullptr;
-    const Value& key = (*this)[pc->b];
-    if (key.is(Type::Int)) [[likely]]
-      return container.as_array()->find(key.as_int());
-    return key.is(Type::String) ? container.as_array()->find(runtime::Key::of(key)) : nullptr;
-  }
-
-  // The same, if it may be changed without copying its array first.
+  // The one under the key b, if it may be changed without copying its array first.
   OFFTRACE_INLINE Value* own_element() const {
     const Value& container = place(pc->a).deref();
-    return is_own_array(container) ? element(container) : nullptr;
+    if (!is_own_array(container)) [[unlikely]]
+      return nullptr;
+    return element(*container.as_array(), (*this)[pc->b]);
   }
 
   // The slot of a declared property that this instruction has used on the same class, or null.
   OFFTRACE_INLINE Value* property(const Value& object) const {
-    if (!object.is(Type::Object) || object.as_object()->cls != pc->cache.key) return nullptr;
+    if (!is_cached(object)) return nullptr;
     return &object.as_object()->slots()[static_cast<const Property*>(pc->cache.value)->slot];
   }
 
@@ -405,69 +458,112 @@ class Shortcuts {
     return &static_cast<const Property*>(pc->cache.value)->initial.value;
   }
 
+  // `holder` is the operand that it is read out of.
   template <bool kAssigns>
-  OFFTRACE_INLINE bool read(const Value* source) {
-    if (source == nullptr || !source->is_defined()) return false;
-    Value value = source->deref();
-    return consume(pc->a) && consume(pc->b) && give<kAssigns>(std::move(value));
+  OFFTRACE_INLINE bool read(const Value* source, Operand holder) {
+    if (source == nullptr || !source->is_defined()) [[unlikely]]
+      return false;
+    if (!source->is_counted() && !holder.is(Operand::Kind::Temporary)) [[likely]]
+      return give<kAssigns>(source->type(), source->bits());
+    const Type type = source->deref().type();
+    const std::uint64_t bits = Value(source->deref()).leak();
+    return consume(holder) && give<kAssigns>(type, bits);
   }
 
-  OFFTRACE_INLINE bool read_character(std::string_view text) {
-    const Value& offset = (*this)[pc->b];
-    if (pc->fetch() != Fetch::Read || !pc->b.present() || !offset.is(Type::Int) ||
-        offset.bits() >= text.size()) {
-      return false;
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_from(const Value& held, Operand holder) {
+    const Value& key = (*this)[pc->b];
+    const Value& container = held.deref();
+    if (container.is(Type::Array)) [[likely]] {
+      const std::span<const Value> packed = container.as_array()->packed_values();
+      if (key.is(Type::Int) && key.bits() < packed.size()) [[likely]]
+        return read<kAssigns>(&packed[key.bits()], holder);
+      const Value* found = search(*container.as_array(), key);
+      if (found != nullptr) [[likely]]
+        return consume(pc->b) && read<kAssigns>(found, holder);
+      const bool may_miss = pc->fetch() == Fetch::Quiet || pc->fetch() == Fetch::Isset;
+      return may_miss && (key.is(Type::Int) || key.is(Type::String)) && consume(holder) &&
+             consume(pc->b) && give(Value::null());
     }
-    runtime::String* character = runtime::Heap::current().character(text[offset.bits()]);
-    return consume(pc->a) && give(Value::share(character));
+    if (!container.is(Type::String) || pc->fetch() != Fetch::Read || !key.is(Type::Int) ||
+        key.bits() >= container.text().size()) [[unlikely]]
+      return false;
+    runtime::String* character = runtime::Heap::current().character(container.text()[key.bits()]);
+    return consume(holder) && give(Value::share(character));
+  }
+
+  // Runs the next instruction on `row`, or stays at this one.
+  template <bool kAssigns>
+  OFFTRACE_INLINE bool read_within(const Value* row) {
+    if (row == nullptr) [[unlikely]]
+      return false;
+    ++pc;
+    if (read_from<kAssigns>(*row, {})) [[likely]]
+      return true;
+    --pc;
+    return false;
   }
 
   // A key is let go of before the result is given, since they may share a slot.
   template <bool kHasKey>
   OFFTRACE_INLINE bool assign(Value* target, Operand source) {
-    if (target == nullptr || !is_plain(source)) return false;
+    if (target == nullptr || !is_plain(source)) [[unlikely]]
+      return false;
     if (target->is(Type::Reference)) [[unlikely]] {
       if (target->as_reference()->constraints != nullptr) return false;
       target = &target->deref();
     }
+    if (!target->is_counted() && !pc->result.present()) [[likely]] {
+      take_into(*target, source);
+      if (kHasKey) consume(pc->b);
+      return go_on();
+    }
     Value value = take(source);
     if (kHasKey) consume(pc->b);
-    if (pc->result.present()) set_result(value);
+    if (pc->result.present()) slot(pc->result).initialize(Value(value));
     *target = std::move(value);
     return go_on();
   }
 
-  OFFTRACE_INLINE static Value stepped(const Value& value, std::int64_t change) {
-    std::int64_t sum = 0;
-    if (!value.is(Type::Int) || __builtin_add_overflow(value.as_int(), change, &sum)) return {};
-    return Value::integer(sum);
-  }
-
   // Ends an update of a number. Its type may not change, in case the place has a declared one.
   template <bool kHasKey>
-  OFFTRACE_INLINE bool replace(Value& target, Value updated) {
-    if (!updated.is_defined() || updated.type() != target.type()) return false;
+  OFFTRACE_INLINE bool replace(Value& target, Number updated) {
+    if (updated.type != target.type()) [[unlikely]]
+      return false;
     const std::uint64_t old = target.bits();
-    target.initialize(std::move(updated));
+    target.initialize(updated.type, updated.bits);
     if (kHasKey) consume(pc->b);
     if (!pc->result.present()) [[likely]]
       return go_on();
-    return give(Value::adopt(target.type(), pc->extra != 0 ? old : target.bits()));
+    return give(updated.type, pc->extra != 0 ? old : updated.bits);
+  }
+
+  template <bool kHasKey>
+  OFFTRACE_INLINE bool step(Value& target, std::int64_t change) {
+    std::int64_t sum = 0;
+    if (!target.is(Type::Int) || __builtin_add_overflow(target.as_int(), change, &sum)) [[unlikely]]
+      return false;
+    return replace<kHasKey>(target, Number(sum));
+  }
+
+  template <bool kHasKey>
+  OFFTRACE_INLINE bool combine(Value& target, runtime::Operation operation, const Value& right) {
+    return on_numbers(operation, target, right, [&](Number result) OFFTRACE_INLINE_LAMBDA {
+      return replace<kHasKey>(target, result);
+    });
   }
 
   template <bool kHasKey>
   OFFTRACE_INLINE bool update(Value* target, Operand right) {
     using runtime::Operation;
-    if (target == nullptr) return false;
+    if (target == nullptr) [[unlikely]]
+      return false;
     const Operation operation = pc->operation();
-    if (is_step(operation)) {
-      return replace<kHasKey>(*target,
-                              stepped(*target, operation == Operation::Increment ? 1 : -1));
-    }
-    if (operation == Operation::Add) {
-      return replace<kHasKey>(*target, operate_on_numbers(Operation::Add, *target, (*this)[right]));
-    }
-    return replace<kHasKey>(*target, operate_on_numbers(operation, *target, (*this)[right]));
+    if (operation == Operation::Add)
+      return combine<kHasKey>(*target, Operation::Add, (*this)[right]);
+    if (is_step(operation))
+      return step<kHasKey>(*target, operation == Operation::Increment ? 1 : -1);
+    return combine<kHasKey>(*target, operation, (*this)[right]);
   }
 
   OFFTRACE_INLINE bool prepare(Value callee, Value context) {
@@ -475,9 +571,7 @@ class Shortcuts {
     return give(std::move(callee));
   }
 
-  const Value* constants_;
+  VictimCache& victims_;
 };
-
-#undef OFFTRACE_INLINE
 
 }  // namespace offtrace::interp

@@ -62,8 +62,7 @@ Value Machine::assign_character(const Instruction& instruction) {
   if (!target.is(Type::String)) runtime::refuse("a string that is replaced while it is written");
   const std::size_t index = offset < 0 ? offset + length : offset;
   if (target.as_counted()->count == 1 && index < target.text().size()) {
-    target.as_string()->bytes()[index] = given.text()[0];
-    target.as_string()->cached_hash = 0;
+    target.as_string()->set_byte(index, given.text()[0]);
   } else {
     runtime::Heap::current().require_room(index);
     std::string bytes(target.text());

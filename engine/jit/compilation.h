@@ -6,6 +6,7 @@
 #include <functional>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,7 @@ using runtime::Fault;
   X(Forward, forward)         \
   X(DeadStores, dead_stores)  \
   X(Ranges, ranges)           \
+  X(Select, select)           \
   X(Peel, peel)
 // clang-format on
 
@@ -65,6 +67,7 @@ class Compilation {
   runtime::FaultSet faults;
   bool checkers = false;
   Dumps dumps;
+  std::unordered_set<const bytecode::Instruction*> hot_branches;  // see Choice
 
   bool has(Fault fault) const { return faults.has(fault); }
 

@@ -24,10 +24,14 @@ struct CompiledTrace {
 
   std::uint16_t number = 0;  // from 1
   const Exit* parent = nullptr;
+  Anchor* root = nullptr;  // where the first of its ancestors starts
   Trace ir;
   Allocation allocation;
   const void* code = nullptr;
   std::vector<Jump> jumps;
+  // The anchor that it ends at, if any, and the end of the jump that goes there.
+  const Anchor* link = nullptr;
+  const std::uint8_t* link_end = nullptr;
   std::vector<std::unique_ptr<Exit>> exits;  // by guard; most are never taken, and stay null
 };
 

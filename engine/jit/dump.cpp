@@ -36,12 +36,15 @@ std::string cell_text(const Trace& trace, const Ir& instruction) {
 std::string operands_text(const Trace& trace, const Ir& instruction) {
   std::vector<std::string> operands;
   for_each_operand(instruction, [&](Ref ref) { operands.push_back(operand_text(trace, ref)); });
+  const auto test = [&] {
+    return fmt::format("{}{} {} {}", instruction.expected ? "" : "not ", operands[0],
+                       kConditions[static_cast<int>(instruction.condition)], operands[1]);
+  };
   switch (instruction.op) {
     case Op::Compare:
     case Op::Guard:
-    case Op::Branch:
-      return fmt::format("{}{} {} {}", instruction.expected ? "" : "not ", operands[0],
-                         kConditions[static_cast<int>(instruction.condition)], operands[1]);
+    case Op::Branch: return test();
+    case Op::Select: return fmt::format("{} ? {} : {}", test(), operands[2], operands[3]);
     case Op::CheckType:
       return fmt::format("{} is {}", cell_text(trace, instruction), type_text(instruction.type));
     case Op::Store:

@@ -22,7 +22,9 @@ Exit locate_exit(Compilation& compilation, const CompiledTrace& trace, Ref guard
             .steps = snapshot.steps,
             .is_failure = snapshot.is_failure,
             .trace = &trace,
-            .guard = guard};
+            .guard = guard,
+            .short_branch = snapshot.short_branch,
+            .runs_until_choice = static_cast<std::uint32_t>(compilation.settings.hot_branch)};
   trace.ir.for_each([&](Ref ref, const Ir& instruction) {
     if (ref < guard && instruction.has(kGuard)) ++exit.number;
   });

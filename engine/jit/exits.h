@@ -27,6 +27,10 @@ struct Exit {
 
   int countdown = 0;  // until it grows a side trace
   int attempts = 0;
+
+  // Its side trace counts down the runs until the branch is worth compiling as a Choice.
+  const bytecode::Instruction* short_branch = nullptr;
+  mutable std::uint32_t runs_until_choice = 0;
 };
 
 // The exit that `guard` takes.

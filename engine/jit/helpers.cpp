@@ -11,12 +11,12 @@ namespace {
 
 using runtime::Array;
 using runtime::Key;
-
 using runtime::String;
 using runtime::Value;
 using Word = std::uint64_t;
 
-constexpr Memory kGrowth = kShapes | kCounts | kElements | tags_of(kElements);
+constexpr Memory kGrowth = kShapes | kCounts | all_of(kElements);
+constexpr Memory kReplacement = kPointers | kCounts;
 
 // Runs `work` with the machine's step budget up to date, and gives 0 if it throws.
 template <typename Work>
@@ -46,21 +46,23 @@ Word execute(NativeState& state, Value* frame, const bytecode::Instruction* inst
   return outcome;
 }
 
-Word execute_purely(NativeState& state, Value* frame, const bytecode::Instruction* instruction) {
-  const std::int64_t steps_before = state.steps_left;
-  Value result = state.machine->compute_purely(frame, *instruction, state.steps_left);
+Word operate_purely(NativeState& state, Value* frame, const bytecode::Instruction* instruction) {
+  Value result = state.machine->operate_purely(frame, *instruction, state.steps_left);
   if (!result.is_defined()) return 0;
-  state.machine->work_steps += steps_before - state.steps_left;
-  if (instruction->opcode == bytecode::Opcode::Call) {
-    Value* arguments = frame + instruction->a.index() + bytecode::kHeaderSlots;
-    interp::release_slots(arguments, arguments + instruction->extra);
-  } else {
-    for (const bytecode::Operand operand : {instruction->a, instruction->b}) {
-      if (operand.is(bytecode::Operand::Kind::Temporary)) frame[operand.index()].clear();
-    }
+  for (const bytecode::Operand operand : {instruction->a, instruction->b}) {
+    if (operand.is(bytecode::Operand::Kind::Temporary)) frame[operand.index()].clear();
   }
-  if (instruction->result.present())
-    frame[instruction->result.index()].initialize(std::move(result));
+  frame[instruction->result.index()].initialize(std::move(result));
+  return 1;
+}
+
+Word call_purely(NativeState& state, Value* frame, const bytecode::Instruction* call) {
+  Value* const callee = frame + call->a.index();
+  Value result = state.machine->call_purely(callee, *call, state.steps_left);
+  if (!result.is_defined()) return 0;
+  Value* const arguments = callee + bytecode::kHeaderSlots;
+  interp::release_slots(arguments, arguments + call->extra);
+  if (call->result.present()) frame[call->result.index()].initialize(std::move(result));
   return 1;
 }
 
@@ -73,11 +75,11 @@ Value* find_name(NativeState&, const Array* array, String* name) {
 }
 
 Value* add_index(NativeState& state, Array* array, std::int64_t index) {
-  return attempt(state, [&] { return &array->at(index); });
+  return attempt(state, [&] { return &array->add(index); });
 }
 
 Value* add_name(NativeState& state, Array* array, String* name) {
-  return attempt(state, [&] { return &array->at(Key::of_text(name)); });
+  return attempt(state, [&] { return &array->add(Key::of_text(name)); });
 }
 
 Value* add_last(NativeState& state, Array* array) {
@@ -87,11 +89,16 @@ Value* add_last(NativeState& state, Array* array) {
   });
 }
 
+Word remove_index(NativeState& state, Array* array, std::int64_t index) {
+  return attempt(state, [&] { return array->remove(index), 1; });
+}
+
+Word remove_name(NativeState& state, Array* array, String* name) {
+  return attempt(state, [&] { return array->remove(Key::of_text(name)), 1; });
+}
+
 Array* separate(NativeState& state, Value* cell) {
-  return attempt(state, [&] {
-    if (cell->as_counted()->count > 1) state.machine->charge_elements(cell->as_array()->size());
-    return &cell->mutable_array();
-  });
+  return attempt(state, [&] { return &state.machine->own_array(*cell); });
 }
 
 Array* new_array(NativeState& state, Word capacity) {
@@ -103,8 +110,7 @@ Word skip_gaps(NativeState&, const Array* array, Word position) {
 }
 
 Word set_byte(NativeState&, String* string, Word index, Word byte) {
-  string->bytes()[index] = static_cast<char>(byte);
-  string->cached_hash = 0;
+  string->set_byte(index, static_cast<char>(byte));
   return 1;
 }
 
@@ -130,29 +136,45 @@ std::int64_t order_strings(NativeState&, const String* left, const String* right
   return runtime::compare_strings(left->view(), right->view());
 }
 
-bool try_append(Word left, Word right) {
-  return runtime::try_append_text(*reinterpret_cast<String*>(left),
-                                  *reinterpret_cast<String*>(right));
+// Only of a tail that is too short for a call of memcpy().
+[[gnu::always_inline]] inline bool try_append(Word left, Word right) {
+  const std::string_view tail = reinterpret_cast<String*>(right)->view();
+  return tail.size() <= runtime::kShortCopy && reinterpret_cast<String*>(left)->try_append(tail);
 }
 
-Word concatenate(NativeState& state, Word left, Word right, Word operands) {
-  if (operands == kLeftIsOwned && try_append(left, right)) return left;
+// These two are out of line, so that the quick cases below have no registers to save.
+[[gnu::noinline]] Word join(NativeState& state, Word left, Word right, Word operands) {
   return attempt(state, [&] {
-    const Type type = (operands & kLeftIsInt) != 0 ? Type::Int : Type::String;
-    Value start =
-        (operands & kLeftIsOwned) != 0 ? Value::adopt(type, left) : Value::share(type, left);
-    if (type == Type::Int) start = to_string(*state.machine, start);
-    runtime::append_text(*state.machine, start, right_operand(right, operands));
-    return start.leak();
+    const Value tail = right_operand(right, operands);
+    if ((operands & kLeftIsOwned) == 0) {
+      const Type type = (operands & kLeftIsInt) != 0 ? Type::Int : Type::String;
+      return join_text(*state.machine, Value::share(type, left), tail).leak();
+    }
+    Value text = Value::adopt(Type::String, left);
+    runtime::append_text(*state.machine, text, tail);
+    return text.leak();
   });
 }
 
-Word append_text(NativeState& state, Value* cell, Word right, Word operands) {
-  if (operands == 0 && try_append(cell->bits(), right)) return cell->bits();
+[[gnu::noinline]] Word grow(NativeState& state, Value* cell, Word right, Word operands) {
   return attempt(state, [&] {
     runtime::append_text(*state.machine, *cell, right_operand(right, operands));
     return cell->bits();
   });
+}
+
+Word concatenate(NativeState& state, Word left, Word right, Word operands) {
+  if (operands == kLeftIsOwned && try_append(left, right)) return left;
+  return join(state, left, right, operands);
+}
+
+Word append_text(NativeState& state, Value* cell, Word right, Word operands) {
+  if (operands == 0 && try_append(cell->bits(), right)) return cell->bits();
+  return grow(state, cell, right, operands);
+}
+
+Word spell(NativeState& state, std::int64_t number) {
+  return attempt(state, [&] { return to_string(*state.machine, Value::integer(number)).leak(); });
 }
 
 Word instantiate(NativeState& state, const runtime::Class* cls) {

@@ -14,13 +14,16 @@ namespace offtrace::jit {
 // clang-format off
 #define OFFTRACE_HELPERS(X)                                                                        \
   X(execute, kNoMemory, kAllMemory)          /* (frame, instruction): 1, or 2 if it jumps */       \
-  X(execute_purely, kNoMemory, kCounts)      /* the same, but 0 only means that it did nothing */  \
+  X(operate_purely, kNoMemory, kCounts)      /* the same, but 0 only means that it did nothing */  \
+  X(call_purely, kNoMemory, kCounts)                                                               \
   X(find_index, kShapes, kNoMemory)          /* (array, int): the element's address, or null */    \
   X(find_name, kShapes, kNoMemory)           /* (array, string) */                                 \
-  X(add_index, kNoMemory, kGrowth)           /* the same, adding a null element if need be */      \
+  X(add_index, kNoMemory, kGrowth)           /* the same, for a null element that it adds */       \
   X(add_name, kNoMemory, kGrowth)                                                                  \
   X(add_last, kNoMemory, kGrowth)            /* (packed array) */                                  \
-  X(separate, kNoMemory, kCells | kCounts)   /* (cell with an array): a copy, if it is shared */   \
+  X(remove_index, kNoMemory, kGrowth)        /* (array, key) */                                    \
+  X(remove_name, kNoMemory, kGrowth)                                                               \
+  X(separate, kNoMemory, kReplacement)       /* (cell with an array): a copy, if it is shared */   \
   X(new_array, kNoMemory, kCounts)           /* (capacity): an empty array, owned */               \
   X(skip_gaps, kShapes, kNoMemory)           /* (array, position): that of the next entry */       \
   X(set_byte, kNoMemory, kShapes)            /* (string, index, byte) */                           \
@@ -30,7 +33,8 @@ namespace offtrace::jit {
   X(strings_are_same, kShapes, kNoMemory)                                                          \
   X(order_strings, kShapes, kNoMemory)       /* as <=> */                                          \
   X(concatenate, kNoMemory, kCounts)         /* (left, right, TextOperands): a string, owned */    \
-  X(append_text, kNoMemory, kCells | kCounts) /* (cell with a string, right, TextOperands) */      \
+  X(append_text, kNoMemory, kReplacement)    /* (cell with a string, right, TextOperands) */       \
+  X(spell, kNoMemory, kCounts)               /* (int): a string, owned */                          \
   X(instantiate, kNoMemory, kCounts)         /* (class that is ready): an object, owned */
 // clang-format on
 

@@ -16,6 +16,10 @@ using interp::Machine;
 constexpr int kMaxAttempts = 6;
 // A site that keeps seeing new types gets no more side traces than this, one behind the other.
 constexpr int kMaxVariants = 8;
+// A trace of so few steps that then leaves, as a short callback's does, costs the interpreter more
+// to enter than it saves. It is entered for a while all the same, so that it gets tested.
+constexpr std::size_t kBriefSteps = 16;
+constexpr int kMaxBriefEntries = 1000;
 constexpr std::int32_t kNever = INT32_MAX;
 
 int count_variants(const Exit& exit) {
@@ -37,7 +41,11 @@ runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
   const Time outer = std::exchange(handed_over_, time_of(machine));
   while (stand.anchor != nullptr) {
     Anchor& anchor = *stand.anchor;
-    if (anchor.has_trace) {
+    if (anchor.is_brief && ++anchor.entries > kMaxBriefEntries) {
+      anchor.marker->countdown = kNever;
+      break;
+    }
+    if (anchor.code != nullptr) {
       anchor.marker->countdown = 0;
       stand = run_trace(machine, anchor);
     } else if (anchor.marker->countdown <= 0) {
@@ -84,11 +92,11 @@ Jit::Stand Jit::grow_root_trace(Machine& machine, Anchor& anchor) {
   Stand after;
   anchor.marker->countdown = threshold_of(anchor);
   if (!may_record() || anchor.marker->countdown == kNever) return after;
-  const TraceStart start{{{0, &interp::function_of(machine.cursor.frame), anchor.start()}}};
-  if (const void* code = record_and_compile(machine, start, &anchor, after)) {
+  const TraceStart start{
+      {{0, &interp::function_of(machine.cursor.frame), anchor.start()}}, nullptr, &anchor};
+  if (const void* code = record_and_compile(machine, start, after)) {
     ++statistics_.root_traces;
     anchor.code = code;
-    anchor.has_trace = true;
     anchor.marker->countdown = 0;
   } else {
     // The next try is soon, and out of step with a loop that always ends at the same count.
@@ -97,8 +105,8 @@ Jit::Stand Jit::grow_root_trace(Machine& machine, Anchor& anchor) {
   return after;
 }
 
-const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, const Anchor* root,
-                                    Stand& after) {
+const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, Stand& after) {
+  Anchor* const root = start.anchor;
   is_recording_ = true;  // only the end of the run can leave this set
   Recording recording = record(machine, compilation_, start.frames, root);
   is_recording_ = false;
@@ -108,10 +116,13 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, c
     if (recording.end == Recording::End::LeftLoop) throw Abort{"the loop ended"};
     if (recording.steps.empty() && after.anchor == nullptr)
       throw Abort{"it would end where it starts"};
-    if (after.anchor != nullptr && !after.anchor->has_trace) {
-      after.anchor->code = compiler_.backend().leave_for_anchor();
+    const void* code = compiler_.compile(machine, start, recording, after.anchor);
+    if (root != nullptr) {
+      root->is_brief = recording.end == Recording::End::Exit &&
+                       root->marker->opcode == Opcode::Enter &&
+                       recording.steps.size() <= kBriefSteps;
     }
-    return compiler_.compile(machine, start, recording, after.anchor);
+    return code;
   } catch (const Abort& abort) {
     ++statistics_.aborted_traces;
     if (compilation_.dumps.any()) {
@@ -153,15 +164,26 @@ Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state
   if (compilation_.checkers) poison_dead_temporaries(compilation_, exit, state);
   if (compilation_.checkers || compilation_.settings.lockstep != 0)
     exit_log_.add(machine, exit, handed_over_);
+  if (const Exit* parent = exit.trace->parent;
+      parent != nullptr && parent->short_branch != nullptr && parent->runs_until_choice == 0)
+    make_choice(*parent);
   if (machine.steps_left < 0 || exit.countdown <= 0 || --exit.countdown > 0) return {};
   return grow_side_trace(machine, exit);
+}
+
+// The branch has often gone either way, so its root is traced again. What links to the old trace
+// goes on using it until then.
+void Jit::make_choice(const Exit& exit) {
+  if (!may_record() || !compilation_.hot_branches.insert(exit.short_branch).second) return;
+  Anchor& root = *exit.trace->root;
+  root = {.marker = root.marker};
+  root.marker->countdown = 0;
 }
 
 Jit::Stand Jit::grow_side_trace(Machine& machine, Exit& exit) {
   Stand after;
   if (count_variants(exit) >= kMaxVariants) return after;
-  if (may_record() &&
-      record_and_compile(machine, {exit.frames, &exit}, nullptr, after) != nullptr) {
+  if (may_record() && record_and_compile(machine, {exit.frames, &exit}, after) != nullptr) {
     ++statistics_.side_traces;
   } else if (++exit.attempts < kMaxAttempts) {
     exit.countdown = compilation_.settings.hot_side_exit;

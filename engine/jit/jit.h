@@ -46,8 +46,8 @@ class Jit final : public interp::HotCodeHook {
   Stand grow_root_trace(interp::Machine& machine, Anchor& anchor);
   Stand grow_side_trace(interp::Machine& machine, Exit& exit);
   // Gives null, having counted the abort, if the recording could not be compiled.
-  const void* record_and_compile(interp::Machine& machine, const TraceStart& start,
-                                 const Anchor* root, Stand& after);
+  const void* record_and_compile(interp::Machine& machine, const TraceStart& start, Stand& after);
+  void make_choice(const Exit& exit);
 
   Compilation& compilation_;
   TraceCompiler compiler_;

@@ -15,12 +15,11 @@ inline constexpr std::size_t kMaxSpillSlots = 256;
 
 // A place where root traces start: a loop header, the entry of a function, or a return.
 struct Anchor {
-  // Where a trace that ends here jumps. Until there is a trace, that code leaves for the
-  // interpreter.
-  const void* code = nullptr;
   const bytecode::Instruction* marker = nullptr;  // the LoopHeader, Enter or Return
-  bool has_trace = false;
+  const void* code = nullptr;                     // of its trace, once it has one
   int attempts = 0;
+  bool is_brief = false;
+  int entries = 0;  // into a brief trace, from the interpreter
 
   // A header's step has been taken by the time its trace starts.
   const bytecode::Instruction* start() const {

@@ -19,29 +19,10 @@ constexpr int kAttemptsInsideLoop = 3;
 // How many frames of one function a trace may have before it links to that function's own trace.
 constexpr int kMaxRecursion = 2;
 
-Seen see(const Value& slot, const Value& held) {
-  const Value& value = held.deref();
-  Seen seen{.slot = slot.type(), .held = held.type(), .type = value.type(), .bits = value.bits()};
-  seen.is_constrained = held.is(Type::Reference) && held.as_reference()->constraints != nullptr;
-  seen.is_shared = value.is_counted() && value.as_counted()->count > 1;
-  if (value.is(Type::String)) seen.size = value.text().size();
-  if (value.is(Type::Object)) seen.cls = value.as_object()->cls;
-  if (value.is(Type::Array)) {
-    seen.size = value.as_array()->size();
-    seen.is_packed = value.as_array()->is_packed();
-    seen.has_room = value.as_array()->has_room();
-  }
-  return seen;
-}
-
-Seen see(const Value& value) {
-  return see(value, value);
-}
-
 class Recorder {
  public:
-  Recorder(interp::Machine& machine, const Compilation& compilation,
-           std::vector<InlinedFrame> frames, const Anchor* root)
+  Recorder(interp::Machine& machine, Compilation& compilation, std::vector<InlinedFrame> frames,
+           const Anchor* root)
       : machine_(machine), compilation_(compilation), frames_(std::move(frames)), root_(root) {}
 
   Recording run() {
@@ -110,18 +91,31 @@ class Recorder {
     return !is_inside && end(End::LeftLoop);
   }
 
+  // A side trace's first instruction may be one whose speculation has just failed.
+  bool may_speculate() const { return root_ != nullptr || !recording_.steps.empty(); }
+
+  void look_for_choice(Step& step) {
+    std::unique_ptr<Choice> choice = find_choice(compilation_, machine_);
+    if (choice == nullptr) return;
+    if (!is_hot_branch(compilation_, *step.pc)) {
+      step.is_short_branch = true;
+    } else if (compilation_.allow(Pass::Select, Op::Select)) {
+      step.choice = std::move(choice);
+    }
+  }
+
   // False if the instruction threw. The trace then ends before it.
   bool take_step() {
     const Instruction& instruction = *machine_.cursor.pc;
     Value* const frame = machine_.cursor.frame;
     Step step{.pc = &instruction};
     observe_operands(step);
-    if (std::int64_t steps = machine_.steps_left;
-        is_operator(instruction.opcode) || instruction.opcode == Opcode::Call) {
-      step.is_pure = machine_.compute_purely(frame, instruction, steps).is_defined();
-    }
+    step.is_pure = machine_.is_pure_at_cursor();
+    if (may_speculate()) look_for_choice(step);
     try {
-      machine_.step();
+      do {
+        machine_.step();
+      } while (step.choice && machine_.cursor.pc != step.choice->join);
     } catch (runtime::Thrown& thrown) {
       recording_.thrown = std::move(thrown.object);
       return false;
@@ -141,7 +135,7 @@ class Recorder {
       step.result = see(result);
       if (is_prepare(instruction.opcode)) step.callee = &interp::callable_in(result);
     }
-    recording_.steps.push_back(step);
+    recording_.steps.push_back(std::move(step));
     return true;
   }
 
@@ -162,6 +156,18 @@ class Recorder {
     }
   }
 
+  const Value* find_element(Step& step, const runtime::Array& array) const {
+    const runtime::Key key = runtime::Key::of(machine_.slot(step.pc->b).deref());
+    const Value* element = array.find(key);
+    if (element == nullptr || array.is_packed()) return element;
+    step.is_in_run = step.b.is(Type::Int) && array.is_in_run(key.index);
+    const runtime::Array::Position position = array.position_of(*element);
+    if (key.name != nullptr && step.pc->b.is(Operand::Kind::Constant) &&
+        array.key_at(position).name == key.name && may_speculate())
+      step.position = position;
+    return element;
+  }
+
   const Value* find_target(Step& step, const Value* subject) const {
     const Instruction& instruction = *step.pc;
     const Value* const frame = machine_.cursor.frame;
@@ -172,7 +178,7 @@ class Recorder {
       case Opcode::AssignElement:
       case Opcode::UpdateElement:
         if (!step.a.is(Type::Array) || !(step.b.is(Type::Int) || step.b.is(Type::String))) break;
-        return subject->as_array()->find(runtime::Key::of(machine_.slot(instruction.b).deref()));
+        return find_element(step, *subject->as_array());
       case Opcode::ReadProperty:
       case Opcode::PropertyPlace:
       case Opcode::AssignProperty:
@@ -201,6 +207,7 @@ class Recorder {
         if (step.a.slot != Type::Array) break;
         const runtime::Array& array = *subject->as_array();
         const runtime::Array::Position next = array.skip_gaps(position.as_int());
+        if (next == position.as_int() && may_speculate()) step.position = next;
         return next < array.end_position() ? &array.value_at(next) : nullptr;
       }
       case Opcode::ReleasePlace: return &machine_.scratch_place();
@@ -231,14 +238,15 @@ class Recorder {
              ++index) {
           step.arguments[index] = see(subject[bytecode::kHeaderSlots + index]);
         }
-        break;
+        if (!step.arguments[0].is_packed || step.arguments[0].size == 0) break;
+        return &subject[bytecode::kHeaderSlots].deref().as_array()->packed_values().back();
       default: break;
     }
     return nullptr;
   }
 
   interp::Machine& machine_;
-  const Compilation& compilation_;
+  Compilation& compilation_;
   std::vector<InlinedFrame> frames_;
   const Anchor* root_;
   Recording recording_;
@@ -251,7 +259,7 @@ bool follows_address(const Instruction& instruction) {
          instruction.opcode != Opcode::Call && instruction.a.is(Operand::Kind::Kept);
 }
 
-Recording record(interp::Machine& machine, const Compilation& compilation,
+Recording record(interp::Machine& machine, Compilation& compilation,
                  std::vector<InlinedFrame> frames, const Anchor* root) {
   return Recorder(machine, compilation, std::move(frames), root).run();
 }

@@ -1,36 +1,17 @@
 // Records a trace: runs the program one instruction at a time, noting the path and the types.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "engine/interp/machine.h"
+#include "engine/jit/choice.h"
 #include "engine/jit/compilation.h"
 #include "engine/jit/ir/ir.h"
 #include "engine/jit/native_state.h"
 
 namespace offtrace::jit {
-
-// What a slot or a cell held. Pointers in here are only ever compared, since the value may be gone.
-struct Seen {
-  Type slot = Type::Undefined;  // what was there
-  Type held = Type::Undefined;  // past an address, if the instruction follows one
-  Type type = Type::Undefined;  // and past a reference; the rest describes this value
-  bool is_constrained = false;  // the reference has a declared type
-  bool is_packed = false;
-  bool has_room = false;  // for one more element
-  bool is_shared = false;
-  std::uint64_t bits = 0;
-  std::uint64_t size = 0;  // of a string or an array
-  const runtime::Class* cls = nullptr;
-
-  bool is(Type other) const { return type == other; }
-  bool is_defined() const { return type != Type::Undefined; }
-  std::int64_t as_int() const { return static_cast<std::int64_t>(bits); }
-  // A copy of the value, or Undefined if it was counted.
-  runtime::Value scalar() const {
-    return runtime::is_counted(type) ? runtime::Value() : runtime::Value::adopt(type, bits);
-  }
-};
 
 // One instruction as it ran.
 struct Step {
@@ -41,14 +22,21 @@ struct Step {
   Seen b;
   Seen c;
   Seen result;
-  bool is_pure = false;  // see Machine::compute_purely
+  bool is_pure = false;  // see Machine::operate_purely
 
   // The element, property or header slot that it reached through its operands, if that existed.
   bool has_target = false;
   Seen target;
   const runtime::Property* property = nullptr;
   const runtime::Callable* callee = nullptr;
-  std::array<Seen, 2> arguments;  // the first of a call
+  std::array<Seen, 3> arguments;  // the first of a call
+
+  // Of an element in a hash table.
+  bool is_in_run = false;
+  std::optional<runtime::Array::Position> position;  // if it is likely to be there again
+
+  std::unique_ptr<Choice> choice;  // of a branch that the step covers to where its arms meet
+  bool is_short_branch = false;    // it would be a choice, but is not hot yet
 
   bool jumped() const { return next != pc + 1; }
 };
@@ -69,7 +57,7 @@ struct Recording {
 
 // Records from the cursor. `frames` are those that the trace starts inside of, and `root` is its
 // anchor, unless it is a side trace. The program really runs, whatever becomes of the recording.
-Recording record(interp::Machine& machine, const Compilation& compilation,
+Recording record(interp::Machine& machine, Compilation& compilation,
                  std::vector<InlinedFrame> frames, const Anchor* root);
 
 // Whether operand a may be the address of a place, which the instruction follows.

@@ -15,6 +15,7 @@ namespace offtrace::jit {
   X(hot_loop, 61, 0, 65535, "Iterations before a loop is traced; 0 never traces loops")            \
   X(hot_func, 127, 0, 65535, "Calls before a function is traced; 0 never traces functions")        \
   X(hot_side_exit, 8, 0, 65535, "Times an exit is taken before it grows a side trace")             \
+  X(hot_branch, 1000, 0, 65535, "Side traces run from a short branch before it becomes a select")  \
   X(max_traces, 1024, 0, 65535, "Traces to compile in one run, side traces included")              \
   X(inline_depth, 6, 0, 32, "Calls that a trace may be inside of at once")                         \
   X(fold, 1, 0, 1, "Fold constants and identities, and fuse comparisons with branches")            \
@@ -22,6 +23,7 @@ namespace offtrace::jit {
   X(forward, 1, 0, 1, "Reuse what an earlier load or store had")                                   \
   X(dead_stores, 1, 0, 1, "Remove stores that are overwritten before anything can see them")       \
   X(ranges, 1, 0, 1, "Remove overflow and bounds checks that ranges rule out")                     \
+  X(select, 1, 0, 1, "Compute both arms of a short branch, and select the results")                \
   X(peel, 1, 0, 1, "Peel the first iteration of a loop, which hoists what is invariant")           \
   X(fuel, -1, -1, 1000000000, "Rewrites that the passes above may make in all; -1 is no limit")    \
   X(registers, 32, 3, 32, "The most registers of each class that the allocator may hand out")      \
@@ -46,6 +48,8 @@ struct SettingInfo {
   int least;
   int greatest;
   std::string_view description;
+
+  constexpr bool is_pass() const { return least == 0 && greatest == 1 && initial == 1; }
 };
 
 #define ROW(name, ...) SettingInfo{#name, &Settings::name, __VA_ARGS__},

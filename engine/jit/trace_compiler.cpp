@@ -35,7 +35,8 @@ std::string heading(std::uint16_t number, const TraceStart& start) {
 
 }  // namespace
 
-void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace) {
+void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace,
+                   std::span<const CompiledTrace* const> arrivals) {
   if (trace.ir.code.size() > UINT16_MAX) throw Abort{"the trace is too long"};
   std::vector<Location> inherited;
   if (trace.parent != nullptr) {
@@ -49,27 +50,35 @@ void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& tr
   if (compilation.checkers) check_allocation(trace.ir, trace.allocation, registers, inherited);
 
   std::string listing = "-- assembly\n";
-  backend.emit(compilation, trace, dumps.assembly ? &listing : nullptr);
+  backend.emit(compilation, trace, arrivals, dumps.assembly ? &listing : nullptr);
   if (dumps.assembly) dumps.write(listing);
 }
 
 const void* TraceCompiler::compile(const interp::Machine& machine, const TraceStart& start,
                                    const Recording& recording, const Anchor* link) {
   CompiledTrace trace{.number = static_cast<std::uint16_t>(traces_.size() + 1),
-                      .parent = start.parent};
+                      .parent = start.parent,
+                      .root = start.parent != nullptr ? start.parent->trace->root : start.anchor};
   if (compilation_.dumps.any()) compilation_.dumps.write(heading(trace.number, start));
   trace.ir = translate(compilation_, machine, start, recording, link);
   if (compilation_.checkers) verify(trace.ir, "translation");
   remove_dead_code(compilation_, trace.ir);
   if (compilation_.checkers) verify(trace.ir, "dead code removal");
-  generate_code(compilation_, backend(), trace);
+  std::vector<const CompiledTrace*> arrivals;
+  if (start.anchor != nullptr) {
+    for (const CompiledTrace& earlier : traces_) {
+      if (earlier.link == start.anchor) arrivals.push_back(&earlier);
+    }
+    if (link == start.anchor && trace.ir.code.back().op == Op::Link) arrivals.push_back(&trace);
+  }
+  generate_code(compilation_, backend(), trace, arrivals);
   note_features(compilation_, trace, start);
+  trace.exits.resize(trace.ir.code.size());
   return traces_.emplace_back(std::move(trace)).code;
 }
 
 Exit& TraceCompiler::exit(ExitId id) {
   CompiledTrace& trace = traces_[id.trace - 1];
-  if (trace.exits.empty()) trace.exits.resize(trace.ir.code.size());
   std::unique_ptr<Exit>& exit = trace.exits[id.guard];
   if (exit == nullptr) {
     exit = std::make_unique<Exit>(locate_exit(compilation_, trace, Ref{id.guard}));

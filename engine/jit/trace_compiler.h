@@ -9,13 +9,15 @@
 namespace offtrace::jit {
 
 // Allocates registers for the trace's IR, checks the result, and emits it. Throws Abort.
-void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace);
+void generate_code(Compilation& compilation, Backend& backend, CompiledTrace& trace,
+                   std::span<const CompiledTrace* const> arrivals = {});
 
 class TraceCompiler {
  public:
   explicit TraceCompiler(Compilation& compilation) : compilation_(compilation) {}
 
-  // Gives the trace's code. A side trace takes over its parent's exit. Throws Abort.
+  // Gives the trace's code. A side trace takes over its parent's exit, and a root trace the links
+  // to its anchor. Throws Abort.
   const void* compile(const interp::Machine& machine, const TraceStart& start,
                       const Recording& recording, const Anchor* link);
   std::size_t trace_count() const { return traces_.size(); }

@@ -10,6 +10,7 @@ namespace offtrace::jit {
 struct TraceStart {
   std::vector<InlinedFrame> frames;
   const Exit* parent = nullptr;  // of a side trace
+  Anchor* anchor = nullptr;      // of a root trace
 };
 
 // `link` is the anchor that the recording ended at, if it did. Throws Abort.

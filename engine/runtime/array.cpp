@@ -1,7 +1,6 @@
 #include "engine/runtime/array.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -12,15 +11,6 @@ namespace offtrace::runtime {
 namespace {
 
 constexpr std::uint32_t kLeastCapacity = 8;
-
-// Neighbours stay neighbours, for the cache's sake, but no stride makes one long chain.
-std::uint32_t hash_of_index(std::uint64_t index) {
-  return index + ((index >> 6) * 0x9E3779B97F4A7C15U >> 32);
-}
-
-std::int64_t index_or_hash(Key key) {
-  return key.name != nullptr ? key.name->hash() : key.index;
-}
 
 // A value does not mind where it lies.
 void relocate(const Value* from, std::size_t count, Value* to) {
@@ -45,20 +35,13 @@ const int Array::kValuesOffset = offsetof(Array, values_);
 const int Array::kIndexOffset = offsetof(Array, index_);
 const int Array::kUsedOffset = offsetof(Array, used_);
 const int Array::kCapacityOffset = offsetof(Array, capacity_);
-const int Array::kBucketSize = sizeof(Bucket);
+const int Array::kRunStartOffset = offsetof(Array, run_start_);
+const int Array::kRunSizeOffset = offsetof(Array, run_size_);
+const int Array::kCursorOffset = offsetof(Array, cursor_);
+const int Array::kIterationMarkOffset = offsetof(Array, iteration_mark_);
 const int Array::kBucketNameOffset = offsetof(Bucket, name);
 const int Array::kBucketIndexOffset = offsetof(Bucket, index);
 #pragma GCC diagnostic pop
-
-std::optional<std::int64_t> canonical_integer(std::string_view text) {
-  if (text.empty() || text[0] > '9') return std::nullopt;
-  const std::size_t first_digit = text[0] == '-' ? 1 : 0;
-  if (text.size() > 1 && text[first_digit] == '0') return std::nullopt;
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 Array* Array::make(std::uint32_t capacity) {
   Heap& heap = Heap::current();
@@ -84,10 +67,10 @@ Value Array::copy() const {
   }
   copy.buckets_ = static_cast<Bucket*>(storage);
   copy.index_ = reinterpret_cast<Position*>(copy.buckets_ + capacity_);
-  std::copy_n(index_, capacity_, copy.index_);
+  std::copy_n(index_, chain_count(), copy.index_);
   for (Position at = 0; at < used_; ++at) {
     const Bucket& from = buckets_[at];
-    new (copy.buckets_ + at) Bucket{for_copy(from.value, this), from.name, from.index, from.next};
+    new (copy.buckets_ + at) Bucket{for_copy(from.value, this), from.next, from.name, from.index};
     if (from.name != nullptr) ++from.name->count;
   }
   return result;
@@ -117,28 +100,14 @@ bool Array::is_list() const {
 }
 
 std::size_t Array::storage_bytes() const {
-  return capacity_ * (is_packed() ? sizeof(Value) : sizeof(Bucket) + sizeof(Position));
+  return capacity_ *
+         (is_packed() ? sizeof(Value) : sizeof(Bucket) + kChainsPerBucket * sizeof(Position));
 }
 
-Array::Position& Array::chain_of(Key key) const {
-  return index_[(key.name != nullptr ? key.name->hash() : hash_of_index(key.index)) &
-                (capacity_ - 1)];
-}
-
-Value* Array::find_by_index(std::int64_t index) const {
-  for (Position at = index_[hash_of_index(index) & (capacity_ - 1)]; at != kNone;
-       at = buckets_[at].next) {
+Value* Array::search_chain(Position first, const String& name) const {
+  for (Position at = first; at != kNone; at = buckets_[at].next) {
     Bucket& bucket = buckets_[at];
-    if (bucket.index == index && bucket.name == nullptr) return &bucket.value;
-  }
-  return nullptr;
-}
-
-Value* Array::find_by_name(const String& name) const {
-  const std::uint32_t hash = name.hash();
-  for (Position at = index_[hash & (capacity_ - 1)]; at != kNone; at = buckets_[at].next) {
-    Bucket& bucket = buckets_[at];
-    if (bucket.index == hash && bucket.name != nullptr && bucket.name->equals(name))
+    if (bucket.index == name.cached_hash && bucket.name != nullptr && bucket.name->equals(name))
       return &bucket.value;
   }
   return nullptr;
@@ -146,7 +115,7 @@ Value* Array::find_by_name(const String& name) const {
 
 Value* Array::find_name(std::string_view name) const {
   if (is_packed()) return nullptr;
-  for (Position at = index_[hash_bytes(name) & (capacity_ - 1)]; at != kNone;) {
+  for (Position at = chain_of(std::uint64_t{hash_bytes(name)}); at != kNone;) {
     Bucket& bucket = buckets_[at];
     if (bucket.name != nullptr && bucket.name->view() == name) return &bucket.value;
     at = bucket.next;
@@ -155,7 +124,11 @@ Value* Array::find_name(std::string_view name) const {
 }
 
 Value& Array::at(Key key) {
-  if (Value* found = find(key)) return *found;
+  Value* found = find(key);
+  return found != nullptr ? *found : add(key);
+}
+
+Value& Array::add(Key key) {
   if (is_packed() && key.name == nullptr && key.index == size_) {
     append(Value::null());
     return values_[key.index];
@@ -186,6 +159,7 @@ void Array::remove(Key key) {
   Position* link = &chain_of(key);
   while (&buckets_[*link].value != found) link = &buckets_[*link].next;
   Bucket& bucket = buckets_[*link];
+  run_size_ = std::min(run_size_, *link);
   *link = bucket.next;
   --size_;
   const Value value = std::move(bucket.value);
@@ -228,12 +202,6 @@ Array::Position Array::previous(Position position) const {
   return used_;
 }
 
-Key Array::key_at(Position position) const {
-  if (is_packed()) return position;
-  const Bucket& bucket = buckets_[position];
-  return bucket.name != nullptr ? Key::named(bucket.name) : Key(bucket.index);
-}
-
 void Array::grow_packed(std::uint32_t capacity) {
   Heap& heap = Heap::current();
   auto* grown = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
@@ -249,14 +217,14 @@ void Array::rehash() {
   const std::uint32_t kept = keep_gaps ? used_ : size_;
   const std::uint32_t capacity = std::bit_ceil(std::max(kLeastCapacity, kept + kept / 4 + 1));
   Heap& heap = Heap::current();
-  void* storage = heap.allocate(capacity * (sizeof(Bucket) + sizeof(Position)));
+  void* storage = heap.allocate(capacity * (sizeof(Bucket) + kChainsPerBucket * sizeof(Position)));
 
   const Array old = *this;
-  if (is_packed() && size_ > 0) next_index_ = size_;
+  if (is_packed() && size_ > 0) next_index_ = run_size_ = size_;
   buckets_ = static_cast<Bucket*>(storage);
   index_ = reinterpret_cast<Position*>(buckets_ + capacity);
-  std::fill_n(index_, capacity, kNone);
   capacity_ = capacity;
+  std::fill_n(index_, chain_count(), kNone);
   packed_size_ = used_ = 0;
   for (Position at = 0; at < old.used_; ++at) {
     const bool gap = !old.value_at(at).is_defined();
@@ -264,10 +232,11 @@ void Array::rehash() {
       if (at < old.cursor_) --cursor_;
       continue;
     }
-    const Key key = old.key_at(at);
-    const Position next = gap ? kNone : std::exchange(chain_of(key), used_);
-    new (buckets_ + used_++)
-        Bucket{std::move(old.value_at(at)), key.name, index_or_hash(key), next};
+    String* const name = old.is_packed() ? nullptr : old.buckets_[at].name;
+    const std::int64_t index = old.is_packed() ? at : old.buckets_[at].index;
+    const std::uint64_t hash = name != nullptr ? index : hash_of(index);
+    const Position next = gap ? kNone : std::exchange(chain_of(hash), used_);
+    new (buckets_ + used_++) Bucket{std::move(old.value_at(at)), next, name, index};
   }
   if (old.capacity_ > 0) heap.free(old.values_, old.storage_bytes());
 }
@@ -276,13 +245,17 @@ Value& Array::add_hashed(Key key) {
   if (is_packed() || used_ == capacity_) rehash();
   if (key.name != nullptr) {
     ++key.name->count;
-  } else if (key.index >= next_index_) {
-    next_index_ = key.index == INT64_MAX ? INT64_MAX : key.index + 1;
+  } else {
+    if (key.index >= next_index_) next_index_ = key.index == INT64_MAX ? INT64_MAX : key.index + 1;
+    if (used_ == 0) run_start_ = key.index;
+    if (run_size_ == used_ && key.index >= run_start_ &&
+        static_cast<std::uint64_t>(key.index) - run_start_ == run_size_)
+      ++run_size_;
   }
   const Position next = std::exchange(chain_of(key), used_);
+  const std::int64_t index = key.name != nullptr ? key.name->hash() : key.index;
   ++size_;
-  return (new (buckets_ + used_++) Bucket{Value::null(), key.name, index_or_hash(key), next})
-      ->value;
+  return (new (buckets_ + used_++) Bucket{Value::null(), next, key.name, index})->value;
 }
 
 }  // namespace offtrace::runtime

@@ -1,7 +1,9 @@
 // PHP's array: an ordered map from ints and strings to values.
 //
 // While its keys are exactly 0, 1, 2, ... it is packed: a plain row of values, which generated
-// code indexes directly. Any other key, or any removal, turns it into a hash table for good.
+// code indexes directly. Any other key, or any removal, turns it into a hash table for good. A
+// table's first entries may still be a run of consecutive ints, as in one that counts from 1, and
+// those are found without hashing.
 // Arrays are shared until written; get a private one with Value::mutable_array.
 #pragma once
 
@@ -14,9 +16,6 @@
 #include "engine/runtime/value.h"
 
 namespace offtrace::runtime {
-
-// The int that `text` is the one and only spelling of.
-std::optional<std::int64_t> canonical_integer(std::string_view text);
 
 // An int, or a string that the key borrows.
 struct Key {
@@ -35,9 +34,9 @@ struct Key {
     return value.is(Type::Int) ? Key(value.as_int()) : of_text(value.as_string());
   }
   static Key of_text(String* text) {
-    if (text->length == 0 || text->view()[0] > '9') return named(text);
-    const std::optional<std::int64_t> index = canonical_integer(text->view());
-    return index ? Key(*index) : named(text);
+    if ((text->hash() & kSpellsInteger) == 0) [[likely]]
+      return named(text);
+    return canonical_integer(text->view()).value_or(0);
   }
 
   // Of an int or a string that is a key already.
@@ -94,12 +93,19 @@ class Array : public Counted {
   // Of the entries, which are a block of their own.
   std::size_t storage_bytes() const;
 
-  Value* find(Key key) const {
-    if (key.name == nullptr && static_cast<std::uint64_t>(key.index) < packed_size_) {
+  [[gnu::always_inline]] Value* find(Key key) const {
+    if (key.name != nullptr) return is_packed() ? nullptr : find_by_name(*key.name);
+    if (static_cast<std::uint64_t>(key.index) < packed_size_) [[likely]]
       return &values_[key.index];
-    }
-    if (is_packed()) return nullptr;
-    return key.name != nullptr ? find_by_name(*key.name) : find_by_index(key.index);
+    if (is_in_run(key.index)) return &buckets_[key.index - run_start_].value;
+    return is_packed() ? nullptr : find_by_index(key.index);
+  }
+  bool is_in_run(std::int64_t index) const {
+    return static_cast<std::uint64_t>(index) - static_cast<std::uint64_t>(run_start_) < run_size_;
+  }
+  // Of a value that is in a hash table.
+  Position position_of(const Value& value) const {
+    return reinterpret_cast<const Bucket*>(&value) - buckets_;
   }
   Value* find_name(std::string_view name) const;
   // All the values of a packed array, and none of any other.
@@ -107,17 +113,23 @@ class Array : public Counted {
 
   // The entry for `key`, added as null if it was missing. Adding moves the other entries.
   Value& at(Key key);
+  // The same for a key that is known to be missing.
+  Value& add(Key key);
   Value& at_name(std::string_view name);
   void set(Key key, Value value) { at(key) = std::move(value); }
   // False if the next index would be past the greatest int.
   bool append(Value value) {
     if (!has_room()) return make_room_and_append(std::move(value));
-    new (values_ + size_) Value(std::move(value));
-    used_ = packed_size_ = ++size_;
+    append_in_room().initialize(std::move(value));
     return true;
   }
   // Whether appending is sure to need no memory.
   bool has_room() const { return is_packed() && size_ < capacity_; }
+  // The caller initializes the new element.
+  Value& append_in_room() {
+    used_ = packed_size_ = ++size_;
+    return *new (values_ + size_ - 1) Value;
+  }
   void remove(Key key);
   // Removes the last entry and makes its index the next one again, as array_pop does.
   Value pop();
@@ -133,7 +145,11 @@ class Array : public Counted {
   }
   // The last entry before `position`, or the end if there is none.
   Position previous(Position position) const;
-  Key key_at(Position position) const;
+  Key key_at(Position position) const {
+    if (is_packed()) return position;
+    const Bucket& bucket = buckets_[position];
+    return bucket.name != nullptr ? Key::named(bucket.name) : Key(bucket.index);
+  }
   Value& value_at(Position position) const {
     return is_packed() ? values_[position] : buckets_[position].value;
   }
@@ -157,25 +173,50 @@ class Array : public Counted {
   static const int kIndexOffset;
   static const int kUsedOffset;
   static const int kCapacityOffset;
-  static const int kBucketSize;
+  static const int kRunStartOffset;
+  static const int kRunSizeOffset;
+  static const int kCursorOffset;
+  static const int kIterationMarkOffset;
+  static constexpr int kBucketSizeLog2 = 5;
   static const int kBucketNameOffset;
   static const int kBucketIndexOffset;
 
  private:
   struct Bucket {
-    Value value;  // Undefined in a gap
+    [[no_unique_address]] Value value;  // Undefined in a gap
+    Position next;                      // in the same chain; it lies in the value's padding
     String* name;
     std::int64_t index;  // or the hash of the name
-    Position next;       // in the same chain
   };
+  static_assert(sizeof(Bucket) == 1 << kBucketSizeLog2);
 
+  static constexpr std::uint32_t kChainsPerBucket = 2;
   static constexpr Position kNone = ~Position{0};
   static constexpr std::int64_t kNoIndexYet = INT64_MIN;
 
   Array() = default;
-  Position& chain_of(Key key) const;
-  Value* find_by_index(std::int64_t index) const;
-  Value* find_by_name(const String& name) const;
+  std::uint32_t chain_count() const { return kChainsPerBucket * capacity_; }
+  Position& chain_of(std::uint64_t hash) const { return index_[hash & (chain_count() - 1)]; }
+  // Neighbours stay neighbours, for the cache's sake, but no stride makes one long chain.
+  std::uint64_t hash_of(std::uint64_t index) const {
+    return index + __builtin_bswap64((index & -std::uint64_t{chain_count()}) * 0x9E3779B97F4A7C15U);
+  }
+  Position& chain_of(Key key) const {
+    return chain_of(key.name != nullptr ? key.name->hash() : hash_of(key.index));
+  }
+  Value* find_by_index(std::int64_t index) const {
+    for (Position at = chain_of(hash_of(index)); at != kNone; at = buckets_[at].next) {
+      if (buckets_[at].index == index && buckets_[at].name == nullptr) return &buckets_[at].value;
+    }
+    return nullptr;
+  }
+  Value* find_by_name(const String& name) const {
+    const Position first = chain_of(std::uint64_t{name.hash()});
+    if (first == kNone) return nullptr;
+    // Equal literals are one string.
+    return buckets_[first].name == &name ? &buckets_[first].value : search_chain(first, name);
+  }
+  Value* search_chain(Position first, const String& name) const;
   bool make_room_and_append(Value value);
   void grow_packed(std::uint32_t capacity);
   void rehash();
@@ -192,6 +233,8 @@ class Array : public Counted {
   };
   Position* index_ = nullptr;              // the head of each chain; follows the buckets
   std::int64_t next_index_ = kNoIndexYet;  // of a hash table
+  std::int64_t run_start_ = 0;             // the key at position 0
+  std::uint32_t run_size_ = 0;             // zero in a packed array
   Position cursor_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // What every function has, whether it is a builtin or compiled from PHP.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,7 +20,6 @@ struct Parameter {
   bool by_reference = false;
   bool variadic = false;
   std::string default_text;  // as a message would show it; empty if there is no default
-  std::uint16_t passes = 0;  // of a builtin: a bit for each Type that it takes as it is
 };
 
 struct Callable;
@@ -81,7 +81,21 @@ struct Callable {
   bool returns_reference = false;
   // Of a builtin: whatever effect it has goes through its references or Context's virtual methods.
   bool is_self_contained = false;
+  // Of a builtin, for its first arguments: a bit for each kind of value that needs no conversion.
+  std::array<std::uint32_t, 4> passes{};
 
+  static constexpr std::uint32_t pass_for(Type type, bool by_reference) {
+    return 1U << (static_cast<int>(type) + (by_reference ? 16 : 0));
+  }
+  [[gnu::always_inline]] bool takes_as_they_are(std::span<const Value> arguments) const {
+    if (arguments.size() < required || arguments.size() > passes.size()) return false;
+    const std::uint32_t* allowed = passes.data();
+    for (const Value& argument : arguments) {
+      if ((*allowed++ & pass_for(argument.deref().type(), argument.is(Type::Reference))) == 0)
+        return false;
+    }
+    return true;
+  }
   bool is_variadic() const { return !parameters.empty() && parameters.back().variadic; }
   // How many parameters there are, apart from a variadic one.
   std::size_t fixed_parameters() const { return parameters.size() - (is_variadic() ? 1 : 0); }

@@ -130,11 +130,10 @@ bool identical(Context& context, const Value& left, const Value& right) {
   return true;
 }
 
-int compare_strings(std::string_view left, std::string_view right) {
-  // No number starts with a letter, and single digits are in the order of their bytes.
+int compare_longer_strings(std::string_view left, std::string_view right) {
+  // No number starts with a letter.
   const auto is_word = [](std::string_view text) { return text.empty() || text[0] > '9'; };
-  if (is_word(left) || is_word(right) || (left.size() == 1 && right.size() == 1))
-    return compare_bytes(left, right);
+  if (is_word(left) || is_word(right)) return compare_bytes(left, right);
   const NumericPrefix first = parse_numeric_prefix(left);
   if (!first.is_whole) return compare_bytes(left, right);
   const NumericPrefix second = parse_numeric_prefix(right);

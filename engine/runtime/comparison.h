@@ -11,13 +11,18 @@ bool identical(Context& context, const Value& left, const Value& right);
 // why `a > b` has to be asked as `b < a`.
 int compare(Context& context, const Value& left, const Value& right);
 
-// Two strings, as numbers if both are numeric.
-int compare_strings(std::string_view left, std::string_view right);
-
 template <typename Number>
 constexpr int three_way(Number left, Number right) {
   if (left == right) return 0;
   return left < right ? -1 : 1;
+}
+
+int compare_longer_strings(std::string_view left, std::string_view right);
+
+// Two strings, as numbers if both are numeric. Single digits are in the order of their bytes.
+inline int compare_strings(std::string_view left, std::string_view right) {
+  if (left.size() != 1 || right.size() != 1) return compare_longer_strings(left, right);
+  return three_way<unsigned char>(left[0], right[0]);
 }
 
 }  // namespace offtrace::runtime

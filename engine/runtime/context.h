@@ -43,7 +43,7 @@ class Context {
   // Makes a standard throwable, with the current line and stack, and throws it as Thrown.
   [[noreturn]] virtual void raise(std::string_view class_name, const std::string& message) = 0;
 
-  // `callable` is whatever PHP accepts as a callback.
+  // `callable` is whatever PHP accepts as a callback. Neither gives a reference.
   virtual Value call(const Value& callable, std::span<const Value> arguments) = 0;
   virtual Value call_method(const Value& object, const Callable& method,
                             std::span<const Value> arguments) = 0;
@@ -98,10 +98,17 @@ class Context {
   void charge_steps(std::uint64_t steps) {
     steps_left -= static_cast<std::int64_t>(steps);
     work_steps += static_cast<std::int64_t>(steps);
-    if (steps_left < 0) throw Stop{Stop::Reason::StepLimit};
+    if (steps_left < 0) [[unlikely]]
+      throw Stop{Stop::Reason::StepLimit};
   }
   static constexpr std::uint64_t kElementsPerStep = 16;
   void charge_elements(std::uint64_t elements) { charge_steps(elements / kElementsPerStep); }
+  // The array in `holder`, copied first and charged for if anything else holds it.
+  Array& own_array(Value& holder) {
+    if (holder.as_counted()->count == 1) return *holder.as_array();
+    charge_elements(holder.as_array()->size());
+    return holder.mutable_array();
+  }
   static constexpr std::uint64_t kBytesPerStep = 128;
   void charge_bytes(std::uint64_t bytes) {
     if (bytes >= kBytesPerStep) charge_steps(bytes / kBytesPerStep);

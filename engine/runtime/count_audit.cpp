@@ -67,6 +67,7 @@ std::size_t CountAudit::tally_members(Found found) {
 
 void CountAudit::check(Heap& heap) {
   for (int byte = 0; byte <= UINT8_MAX; ++byte) tally(Type::String, heap.character(byte));
+  tally(Type::Array, heap.literals());
   for (Object* object : heap.objects()) find(Type::Object, object);
   for (Reference* reference : heap.references()) find(Type::Reference, reference);
   std::uint64_t bytes = 0;

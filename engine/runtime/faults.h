@@ -77,6 +77,9 @@ namespace offtrace::runtime {
     "which may be the same one.")                                                                  \
   X(StaleCount, "stale-count", false,                                                              \
     "An array's size is reused across code that adds an element.")                                 \
+  X(MovedKey, "moved-key", false,                                                                  \
+    "A literal key is looked for where it was when the trace was recorded, and any name there "    \
+    "passes for it.")                                                                              \
   /* Call and property specialization */                                                           \
   X(ShadowedProperty, "shadowed-property", false,                                                  \
     "A property is looked up from the object's class, so a child's property hides the private "    \
@@ -121,6 +124,9 @@ namespace offtrace::runtime {
     "is not negative.")                                                                            \
   X(WideConstant, "wide-constant", false,                                                          \
     "`|` takes a constant from 2^31 to 2^32 - 1 for one of 32 bits, and extends its sign.")        \
+  X(ZeroBeforeSelect, "zero-before-select", false,                                                 \
+    "Between a comparison and its conditional move, 0 is made by an instruction that changes "     \
+    "the flags.")                                                                                  \
   X(UnorderedEqual, "unordered-equal", false,                                                      \
     "A branch on the equality of two floats overlooks an unordered result, so NAN equals any.")    \
   X(LeakedArgument, "leaked-argument", true,                                                       \

@@ -42,6 +42,15 @@ Heap::~Heap() {
   current_ = outer_;
 }
 
+Value Heap::literal(std::string_view bytes) {
+  if (bytes.size() == 1) return Value::string(bytes);
+  if (literals_ == nullptr) literals_ = Array::make();
+  if (const Value* known = literals_->find_name(bytes)) return *known;
+  Value text = Value::string(bytes);
+  literals_->set(Key::named(text.as_string()), text);
+  return text;
+}
+
 void Heap::run_out() const {
   throw Stop{Stop::Reason::MemoryLimit,
              fmt::format("the program needs more than {} MiB of memory", limit_ >> 20)};

@@ -36,7 +36,7 @@ class Heap {
 
   // Both throw Stop if the memory would take the run past its limit.
   void* allocate(std::size_t bytes) {
-    if (!is_pooled(bytes) || bytes > limit_ - used_ || free_list_for(bytes) == nullptr)
+    if (!is_pooled(bytes) || bytes > limit_ - used_ || free_list_for(bytes) == nullptr) [[unlikely]]
       return allocate_fresh(bytes);
     used_ += bytes;
     FreeBlock*& list = free_list_for(bytes);
@@ -84,6 +84,9 @@ class Heap {
   void check_shown_numbers();
 
   String* character(unsigned char byte) { return &characters_[byte].header; }
+  // One string for all equal literals, so that keys mostly compare by their addresses.
+  Value literal(std::string_view bytes);
+  Array* literals() const { return literals_; }  // null while there are none
 
   // Frees something whose count has reached zero, and what only it held.
   void destroy(Type type, Counted* dead) noexcept;
@@ -135,6 +138,7 @@ class Heap {
   std::vector<Reference*> references_;
   std::vector<std::uint32_t> free_ids_;
   std::array<Character, 256> characters_;
+  Array* literals_ = nullptr;  // each under its own name
 
   std::int64_t until_collection_ = kSuspectsInPhp;  // further objects and references
   bool php_may_have_collected_ = false;

@@ -15,6 +15,17 @@ inline const Property* constraining_property(const Object& object, std::size_t s
   return property->type.is_declared() ? property : nullptr;
 }
 
+// The caller fills the slots.
+[[gnu::always_inline]] inline Object* allocate_header(const Class& cls, std::uint32_t slot_count) {
+  Heap& heap = Heap::current();
+  heap.collect_if_due();
+  auto* object = new (heap.allocate(sizeof(Object) + slot_count * sizeof(Value))) Object;
+  object->cls = &cls;
+  object->slot_count = slot_count;
+  object->id = heap.enlist(object);
+  return object;
+}
+
 }  // namespace
 
 std::string_view name_of(Visibility visibility) {
@@ -116,21 +127,16 @@ bool is_accessible(Visibility visibility, const Class* owner, const Class* scope
 }
 
 Value Object::allocate(const Class& cls, std::uint32_t slot_count) {
-  Heap& heap = Heap::current();
-  heap.collect_if_due();
-  auto* object = new (heap.allocate(sizeof(Object) + slot_count * sizeof(Value))) Object;
-  object->id = heap.enlist(object);
-  object->cls = &cls;
-  object->slot_count = slot_count;
+  Object* object = allocate_header(cls, slot_count);
   std::uninitialized_default_construct_n(object->slots().data(), slot_count);
   return Value::adopt(object);
 }
 
 Value Object::instantiate(const Class& cls) {
-  Value object = allocate(cls, cls.slots.size());
-  Value* slot = object.as_object()->slots().data();
+  Object* object = allocate_header(cls, cls.slots.size());
+  Value* slot = object->slots().data();
   for (const Property* property : cls.slots) new (slot++) Value(property->initial.value);
-  return object;
+  return Value::adopt(object);
 }
 
 Value Object::clone() const {
@@ -162,7 +168,7 @@ void Object::release_members() {
   }
 }
 
-void Object::destroy() {
+[[gnu::flatten]] void Object::destroy() {
   release_members();
   Heap& heap = Heap::current();
   heap.strike(id);

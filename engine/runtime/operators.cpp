@@ -138,11 +138,22 @@ std::string_view spelling_of(Operation operation) {
 }
 
 void append_text(Context& context, Value& text, const Value& tail) {
-  if (tail.is(Type::String) && try_append_text(*text.as_string(), *tail.as_string())) return;
+  if (tail.is(Type::String) && tail.text().size() <= kShortCopy &&
+      text.as_string()->try_append(tail.text()))
+    return;
   Digits digits;
   const std::string_view bytes = tail.is(Type::Int) ? digits.of(tail.as_int()) : tail.text();
   context.charge_bytes(bytes.size() + (text.as_counted()->count > 1 ? text.text().size() : 0));
   text.append(bytes);
+}
+
+Value join_text(Context& context, const Value& head, const Value& tail) {
+  Digits head_digits;
+  Digits tail_digits;
+  const std::string_view first = head.is(Type::Int) ? head_digits.of(head.as_int()) : head.text();
+  const std::string_view second = tail.is(Type::Int) ? tail_digits.of(tail.as_int()) : tail.text();
+  context.charge_bytes(first.size() + second.size());
+  return Value::join(first, second);
 }
 
 Value operate(Context& context, Operation operation, Value left, const Value& right) {

@@ -1,6 +1,7 @@
 #include "engine/runtime/value.h"
 
 #include <array>
+#include <charconv>
 
 #include "engine/runtime/array.h"
 #include "engine/runtime/heap.h"
@@ -33,10 +34,25 @@ void String::destroy() {
   Heap::current().free(this, sizeof(String) + capacity);
 }
 
+std::optional<std::int64_t> canonical_integer(std::string_view text) {
+  if (text.empty() || text[0] > '9') return std::nullopt;
+  const std::size_t first_digit = text[0] == '-' ? 1 : 0;
+  if (text.size() > 1 && text[first_digit] == '0') return std::nullopt;
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
 std::uint32_t hash_bytes(std::string_view bytes) {
   std::uint32_t hash = 2166136261U;  // FNV-1a
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
-  return hash | 0x80000000U;  // zero means "not yet computed"
+  bool may_be_number = true;
+  for (const char byte : bytes) {
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
+    may_be_number &= static_cast<unsigned char>(byte - '-') <= '9' - '-';
+  }
+  const bool spells_integer = may_be_number && canonical_integer(bytes);
+  return (hash & (kSpellsInteger - 1)) | (spells_integer ? kSpellsInteger : 0) | 1U << 31;
 }
 
 Value Value::string(std::string_view bytes) {
@@ -66,16 +82,19 @@ Reference& Value::make_reference() {
   return *as_reference();
 }
 
+Value Value::join(std::string_view head, std::string_view tail, std::size_t spare) {
+  String* joined = String::allocate(head.size() + tail.size(), spare);
+  copy_bytes(head, joined->bytes());
+  copy_bytes(tail, joined->bytes() + head.size());
+  return adopt(joined);
+}
+
 void Value::append(std::string_view bytes) {
   String* string = as_string();
   if (string->try_append(bytes)) return;
-  const std::size_t kept = string->length;
-  // Only a string that is being built up is worth room to grow.
-  const std::size_t length = kept + bytes.size();
-  String* grown = String::allocate(length, string->count == 1 ? length / 2 : 0);
-  copy_bytes(string->view(), grown->bytes());
-  copy_bytes(bytes, grown->bytes() + kept);
-  *this = adopt(grown);
+  // Only a string that is being built up is worth much room to grow.
+  *this = string->count == 1 ? join(text(), bytes, (string->length + bytes.size()) / 2)
+                             : join(text(), bytes);
 }
 
 void Reference::constrain(const Property& property) {

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -41,16 +43,33 @@ struct Counted {
   std::uint32_t count = 1;
 };
 
+// The int that `text` is the one and only spelling of.
+std::optional<std::int64_t> canonical_integer(std::string_view text);
+
+// Never 0. One bit says whether there is such an int, which every key has to be asked.
+inline constexpr std::uint32_t kSpellsInteger = 1U << 30;
 std::uint32_t hash_bytes(std::string_view bytes);
 
+// Two pieces of a fixed size, which may overlap.
+template <std::size_t kPiece>
+[[gnu::always_inline]] inline void copy_ends(std::string_view from, char* to) {
+  std::memcpy(to, from.data(), kPiece);
+  std::memcpy(to + from.size() - kPiece, from.data() + from.size() - kPiece, kPiece);
+}
+
 // Most strings are so short that calling memcpy() would take longer.
-inline void copy_bytes(std::string_view from, char* to) {
-  if (from.size() > 3) {
-    from.copy(to, from.size());
-  } else if (!from.empty()) {
-    to[0] = from[0];
+inline constexpr std::size_t kShortCopy = 16;
+[[gnu::always_inline]] inline void copy_bytes(std::string_view from, char* to) {
+  if (from.size() < 4) {
+    if (from.empty()) return;
+    copy_ends<1>(from, to);
     to[from.size() / 2] = from[from.size() / 2];
-    to[from.size() - 1] = from.back();
+  } else if (from.size() < 8) {
+    copy_ends<4>(from, to);
+  } else if (from.size() <= kShortCopy) {
+    copy_ends<8>(from, to);
+  } else {
+    from.copy(to, from.size());
   }
 }
 
@@ -67,7 +86,8 @@ struct String : Counted {
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
   std::string_view view() const { return {reinterpret_cast<const char*>(this + 1), length}; }
   std::uint32_t hash() const {
-    if (cached_hash == 0) cached_hash = hash_bytes(view());
+    if (cached_hash == 0) [[unlikely]]
+      cached_hash = hash_bytes(view());
     return cached_hash;
   }
   bool equals(const String& other) const {
@@ -75,8 +95,13 @@ struct String : Counted {
     return length == other.length &&
            (length == 0 || (view()[0] == other.view()[0] && view() == other.view()));
   }
+  // The string must have one owner.
+  void set_byte(std::size_t index, char byte) {
+    bytes()[index] = byte;
+    cached_hash = 0;
+  }
   // Does nothing unless the string has one owner, and room.
-  bool try_append(std::string_view tail) {
+  [[gnu::always_inline]] bool try_append(std::string_view tail) {
     if (count != 1 || tail.size() > capacity - length) return false;
     copy_bytes(tail, bytes() + length);
     length += tail.size();
@@ -164,12 +189,18 @@ class Value {
   Reference& make_reference();
   // Appends to a string, in place if nothing else holds it.
   void append(std::string_view bytes);
+  // A new string of both, with room for a little more: what is joined is often joined again.
+  static Value join(std::string_view head, std::string_view tail, std::size_t spare = 8);
 
-  [[gnu::always_inline]] void clear() { *this = Value(); }
+  [[gnu::always_inline]] void clear() { const Value old = std::move(*this); }
   // Stores into memory that is known to hold nothing counted, without looking.
   void initialize(Value&& value) {
     bits_ = value.bits_;
     type_ = std::exchange(value.type_, Type::Undefined);
+  }
+  void initialize(Type type, std::uint64_t bits) {
+    bits_ = bits;
+    type_ = type;
   }
   // Gives up the count without releasing it.
   std::uint64_t leak() {
@@ -184,10 +215,14 @@ class Value {
   static Bits bits_of(const void* pointer) { return reinterpret_cast<Bits>(pointer); }
 
   [[gnu::always_inline]] void retain() const {
-    if (is_counted()) ++as_counted()->count;
+    if (is_counted()) [[unlikely]]
+      ++as_counted()->count;
   }
   [[gnu::always_inline]] void release() const {
-    if (is_counted() && --as_counted()->count == 0) destroy(type_, as_counted());
+    if (!is_counted()) [[likely]]
+      return;
+    if (--as_counted()->count == 0) [[unlikely]]
+      destroy(type_, as_counted());
   }
 
   Bits bits_ = 0;
@@ -213,11 +248,13 @@ struct Reference : Counted {
 };
 
 Value& Value::deref() {
-  return is(Type::Reference) ? as_reference()->value : *this;
+  if (is(Type::Reference)) [[unlikely]]
+    return as_reference()->value;
+  return *this;
 }
 
 const Value& Value::deref() const {
-  return is(Type::Reference) ? as_reference()->value : *this;
+  return const_cast<Value*>(this)->deref();
 }
 
 }  // namespace offtrace::runtime

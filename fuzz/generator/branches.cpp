@@ -71,6 +71,30 @@ bool branch(Context& context, Nodes& out) {
   return true;
 }
 
+// Arms so short that a compiler may run both, and select the results.
+bool selection(Context& context, Nodes& out) {
+  const auto target =
+      find_variable(context, Type::Small | Type::Int | Type::Float | Type::Number, Use::Update);
+  if (!target) return false;
+  const auto arm = [&] {
+    const auto other = find_variable(context, fitting(target->type), Use::Read);
+    Node value = target->type == Type::Float ? floating(0) : integer(0);
+    if (other && context.random.percent(60)) value = read(context, *other);
+    if (context.random.percent(60)) return nodes(statement(assign(target->node, std::move(value))));
+    const Operator op = context.random.one_of({Operator::Add, Operator::Subtract});
+    if (target->type == Type::Int)
+      return nodes(statement(compound_assign(Operator::BitXor, target->node, std::move(value))));
+    return nodes(statement(compound_assign(op, target->node, literal(context, Type::Tiny))));
+  };
+  context.charge(3);
+  Node test = context.condition();
+  Nodes then = arm();
+  out.push_back(if_then(std::move(test), std::move(then),
+                        context.random.percent(50) ? block(arm()) : none()));
+  out.push_back(observed(context, target->node, target->type));
+  return true;
+}
+
 bool guarded_jump(Context& context, Nodes& out) {
   Nodes then;
   {

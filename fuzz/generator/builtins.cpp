@@ -23,6 +23,8 @@ constexpr Builtin kBuiltins[] = {
     {"min", Int, {Int, Int, Int}},
     {"max", Int, {Int, Int}},
     {"min", Number, {Number, Number}},
+    {"min", Float, {Float, Float}, Feature::Floats},
+    {"max", Float, {Float, Float}, Feature::Floats},
     {"max", Number, {Number, Number}},
     {"max", Loose, {Loose, Loose}},
     {"intdiv", Small, {Small, Divisor}},

@@ -283,13 +283,14 @@ std::string generate_settings(std::uint64_t seed) {
     add("hot_loop", random.one_of({1, 2, 2, 3, 5, 8}));
     add("hot_func", random.one_of({1, 2, 2, 5, 127}));
     add("hot_side_exit", random.one_of({1, 2, 2, 4, 8}));
+    if (random.percent(50)) add("hot_branch", random.one_of({1, 1, 2, 5}));
   }
   if (random.percent(35)) add("registers", random.between(3, 8));
   if (random.percent(15)) add("shuffle_registers", random.between(1, 99));
   if (random.percent(15)) add("force_exit", random.between(2, 60));
   if (random.percent(5)) add("inline_depth", random.between(0, 2));
   if (random.percent(15))
-    add(random.one_of({"fold", "share", "forward", "dead_stores", "ranges", "peel"}), 0);
+    add(random.one_of({"fold", "share", "forward", "dead_stores", "ranges", "select", "peel"}), 0);
   return settings;
 }
 

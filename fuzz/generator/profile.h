@@ -48,6 +48,8 @@ struct Profile {
   int weight_of_form(std::size_t form) const { return form_weights ? (*form_weights)[form] : 100; }
 
   static Profile for_engine();
+  // For a coverage-guided fuzzer, which gains more from many inputs than from long ones.
+  static Profile for_embedded_engine(bool has_jit);
   static Profile for_php(int version);
   // Short programs, which show what is usual for that PHP's compiler.
   static Profile for_survey(int version);

@@ -146,6 +146,7 @@
   X(branch,               Core,          36)                                                       \
   X(guarded_jump,         Core,          12)                                                       \
   X(overwrite_or_read,    Core,          12)                                                       \
+  X(selection,            Core,           8)                                                       \
   X(switch_cases,         Switches,      14)                                                       \
   X(forward_goto,         Goto,          12)                                                       \
   /* loops.cpp */                                                                                  \
@@ -181,6 +182,10 @@
   X(alias,                References,    16)                                                       \
   X(rebinding,            References,    10)                                                       \
   X(foreach_by_reference, References,     8)                                                       \
+  /* tables.cpp */                                                                                 \
+  X(shuffled_record,      Maps,           8)                                                       \
+  X(numbered_table,       Maps,           8)                                                       \
+  X(push_and_pop,         Arrays,         3)                                                       \
   /* calls.cpp, objects.cpp, introspection.cpp */                                                  \
   X(call_statement,       Core,          18)                                                       \
   X(cloning,              Classes,        9)                                                       \

@@ -102,6 +102,9 @@ bool IrEvaluator::step(const jit::Trace& trace, Ref ref) {
     case Op::Loop: enter_phis(trace, &Ir::a); break;
     case Op::LoopBack: enter_phis(trace, &Ir::b); break;
     case Op::Compare: result = test() ? 1 : 0; break;
+    case Op::Select:
+      result = values_[index_of(test() == instruction.expected ? instruction.c : instruction.d)];
+      break;
     case Op::Guard:
     case Op::Branch: return test() == instruction.expected;
     case Op::CheckType: return slot().is(instruction.type);

@@ -143,6 +143,17 @@ class TraceMaker {
     add(op, Type::Int, left, right);
   }
 
+  void select() {
+    Ir select = test(Op::Select);
+    if (trace_[select.a].type == Type::Float && is_equality(select.condition))
+      select.condition = Condition::Less;
+    select.expected = choices_.one_in(2);
+    select.type = some_type();
+    select.c = operand(select.type);
+    select.d = operand(select.type);
+    add(select);
+  }
+
   void add_instruction() {
     switch (choices_.below(16)) {
       case 0: return load();
@@ -157,8 +168,11 @@ class TraceMaker {
       }
       case 5: {
         const Ref text = constant(text_);
-        add({Op::Query, Type::Int, text, text, Ref::None,
-             static_cast<int>(jit::Helper::strings_are_same)});
+        add({.op = Op::Query,
+             .type = Type::Int,
+             .a = text,
+             .b = text,
+             .immediate = static_cast<int>(jit::Helper::strings_are_same)});
         return;
       }
       case 6:
@@ -185,6 +199,7 @@ class TraceMaker {
         trace_.snapshots[trace_[checked].snapshot].entries.front().value = left;
         return;
       }
+      case 13: return select();
       default: return binary(choices_.one_of(kIntOps), Type::Int);
     }
   }

@@ -10,14 +10,10 @@ namespace {
 constexpr std::uint32_t kTraceLimit = 1024;
 constexpr std::uint32_t kMostFuel = 1'000'000;
 
-bool is_pass(const jit::SettingInfo& setting) {
-  return setting.least == 0 && setting.greatest == 1 && setting.initial == 1;
-}
-
 std::vector<std::string> find_switches(Bench& bench) {
   std::vector<std::string> passes;
   for (const jit::SettingInfo& setting : jit::kSettings) {
-    if (!is_pass(setting)) continue;
+    if (!setting.is_pass()) continue;
     const std::string name(setting.name);
     const Trial trial = bench.with_settings({{name, "0"}});
     if (bench.record("The passes", fmt::format("with `{}=0`", name), trial) == Result::Right) {

@@ -33,6 +33,28 @@ Operand FunctionCompiler::assignment(const Node& node) {
   return assign(place, value);
 }
 
+// `[$a, $b] = [$b, $a]` as a statement needs no array. The values are let go of when it would be.
+bool FunctionCompiler::assign_in_parallel(const Node& node) {
+  const auto is_plain_list = [](const Node& list) {
+    return list.is(Kind::Array) && std::ranges::all_of(list.children, [](const Node& element) {
+             return element.present() && !element.is(Kind::Pair) && !element.is(Kind::Spread) &&
+                    !element.is(Kind::ByReference) && !element.is(Kind::Array);
+           });
+  };
+  if (!node.is(Kind::Assign) || !is_plain_list(node[0]) || !is_plain_list(node[1]) ||
+      node[0].children.size() != node[1].children.size() || literal_value(node[1]).is_defined())
+    return false;
+  std::vector<Operand> values;
+  for (const Node& value : node[1].children) {
+    values.push_back(push_temporary());
+    expression_into(values.back(), value);
+  }
+  for (std::size_t index = 0; index < values.size(); ++index)
+    assign_to(node[0][index], values[index].kept());
+  for (const Operand value : values) emit(Opcode::Free, value);
+  return true;
+}
+
 Operand FunctionCompiler::assign(const Place& place, Operand value) {
   static constexpr PlaceOpcodes kAssign = {Opcode::Assign, Opcode::AssignElement,
                                            Opcode::AssignProperty, Opcode::AssignStatic};

@@ -19,8 +19,7 @@ void check_strict_types_comes_first(const Node& node, bool is_first = true) {
       if (statement.is(Kind::Namespace) || statement.is(Kind::Block))
         check_strict_types_comes_first(statement, is_first);
     } else if (!is_first && runtime::same_name(statement[0][0].text, "strict_types")) {
-      runtime::fatal("strict_types declaration must be the very first statement in the script",
-                     statement.line);
+      reject_late_strict_types(statement.line);
     }
   }
 }
@@ -38,6 +37,10 @@ void for_each_top_level(const Node& list, const Visit& visit) {
 }
 
 }  // namespace
+
+void reject_late_strict_types(std::uint32_t line) {
+  runtime::fatal("strict_types declaration must be the very first statement in the script", line);
+}
 
 void compile(const Node& file, Program& program) {
   Function& script = program.functions.emplace_back();

@@ -110,7 +110,7 @@ void FunctionCompiler::expression_into(Operand destination, const Node& node) {
 
 void FunctionCompiler::evaluate_and_discard(const Node& node) {
   const Slot top = top_;
-  discard(expression(node));
+  if (!assign_in_parallel(node)) discard(expression(node));
   top_ = top;
 }
 

@@ -57,6 +57,7 @@ void check_constant_expression(const Node& node, bool allows_new);
 void collect_variables(const Node& node, std::vector<std::string>& names);
 void collect_globals(const Node& node, std::vector<std::string>& names);
 std::size_t count_returns_through_finally(const Node& node);
+[[noreturn]] void reject_late_strict_types(std::uint32_t line);
 bool declares_method(const Node& node, std::string_view name);
 // Those that `goto` can reach without entering a loop, a switch or a finally block.
 std::vector<std::string> labels_in(const Node& body);
@@ -198,6 +199,7 @@ class FunctionCompiler : Emitter {
 
   // assignments.cpp
   Operand assignment(const Node& node);
+  bool assign_in_parallel(const Node& node);
   Operand assign(const Place& place, Operand value);
   void assign_to(const Node& target, Operand value);
   void destructure(const Node& pattern, Operand source);

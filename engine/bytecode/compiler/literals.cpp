@@ -3,6 +3,7 @@
 
 #include "engine/bytecode/compiler/function_compiler.h"
 #include "engine/bytecode/optimizer.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/library.h"
 
 namespace offtrace::bytecode {
@@ -122,7 +123,7 @@ Value literal_value(const Node& node) {
   switch (node.kind) {
     case Kind::Integer: return Value::integer(syntax::integer_value(node));
     case Kind::Float: return Value::number(syntax::float_value(node));
-    case Kind::String: return Value::string(node.text);
+    case Kind::String: return runtime::Heap::current().literal(node.text);
     case Kind::Constant: return runtime::builtin_constant(runtime::without_root(node.text));
     case Kind::Array: return literal_array(node);
     case Kind::Unary:

@@ -70,7 +70,7 @@ bool is_simple_format(std::string_view format, std::size_t values) {
 
 bool is_simple_sprintf(const Node& call) {
   if (!runtime::same_name(plain_callee(call), "sprintf") || call[1].children.empty()) return false;
-  const Value format = literal_value(call[1][0]);
+  const runtime::Value format = literal_value(call[1][0]);
   return format.is(runtime::Type::String) &&
          is_simple_format(format.text(), call[1].children.size() - 1);
 }

@@ -27,6 +27,9 @@ class LinearScan {
         phi_of_(trace.code.size()),
         random_(compilation.settings.shuffle_registers + trace.code.size()) {
     result_.intervals.resize(trace.code.size());
+    values_.reserve(trace.code.size());
+    uses_.reserve(2 * trace.code.size());
+    free_.reserve(kRegistersPerClass);
   }
 
   Allocation run() {
@@ -103,8 +106,10 @@ class LinearScan {
     const Ir& instruction = trace_[ref];
     if (instruction.op == Op::Inherited) return {inherited_[instruction.immediate]};
     const Ref phi = phi_of_[index_of(ref)];
-    return {phi != Ref::None && phi < ref ? interval(phi).reg : Location(),
-            interval(instruction.a).reg,
+    const Location of_phi = phi != Ref::None && phi < ref ? interval(phi).reg : Location();
+    if (instruction.op == Op::Select)
+      return {of_phi, interval(instruction.d).reg, interval(instruction.c).reg};
+    return {of_phi, interval(instruction.a).reg,
             instruction.has(kCommutes) ? interval(instruction.b).reg : Location()};
   }
 

@@ -65,4 +65,20 @@ void Lowering::guard(const Ir& test) {
   leave_if(test.expected ? a64::negateCond(holds) : holds);
 }
 
+void Lowering::select(const Ir& instruction) {
+  const bool of_floats = ir_[instruction.a].type == Type::Float;
+  const CondCode holds = of_floats ? compare_floats(instruction) : compare_ints(instruction);
+  const Ref chosen = instruction.expected ? instruction.c : instruction.d;
+  const Ref other = instruction.expected ? instruction.d : instruction.c;
+  if (instruction.type == Type::Float) {
+    const a64::VecD first = in_register(chosen, kFloatScratch);
+    as_.fcsel(float_result(), first, in_register(other, kSecondFloatScratch), holds);
+    return define(float_result());
+  }
+  const a64::GpX first = in_register(chosen, kScratch);
+  if (clears_flags(other)) as_.subs(kSecondScratch, first, first);
+  as_.csel(general_result(), first, in_register(other, kSecondScratch), holds);
+  define(general_result());
+}
+
 }  // namespace offtrace::jit::arm64

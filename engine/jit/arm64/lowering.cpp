@@ -35,6 +35,7 @@ void Lowering::lower(const Ir& instruction) {
     case Op::Compare: return compare(instruction);
     case Op::Guard:
     case Op::Branch: return guard(instruction);
+    case Op::Select: return select(instruction);
 
     case Op::CheckType:
     case Op::CheckUncounted: return check_type(instruction);
@@ -75,13 +76,9 @@ void Lowering::link(const Ir& instruction) {
   const auto* anchor = reinterpret_cast<const Anchor*>(ir_[instruction.a].immediate);
   if (instruction.immediate != 0)
     add_constant(kFrame, kFrame, instruction.immediate * layout::kValueSize);
-  if (anchor->has_trace) {
-    as_.b(anchor->code);
-    return;
-  }
-  as_.mov(a64::x0, anchor);
-  as_.ldr(kCallee, a64::ptr(a64::x0, offsetof(Anchor, code)));
-  as_.br(kCallee);
+  if (anchor->code == nullptr) as_.mov(a64::x0, anchor);
+  as_.b(anchor->code != nullptr ? anchor->code : thunks_.leave_for_anchor);
+  note_link(*anchor);
 }
 
 void Lowering::charge_steps(std::int64_t steps) {

@@ -64,6 +64,7 @@ class Lowering final : public TraceLowering {
   CondCode compare_floats(const Ir& test);
   void compare(const Ir& test);
   void guard(const Ir& test);
+  void select(const Ir& instruction);
 
   // memory.cpp
   Place cell(const Ir& instruction, std::uint32_t size, int offset = 0);
@@ -77,6 +78,7 @@ class Lowering final : public TraceLowering {
   void release(const Ir& instruction);
   void release_cell(const Ir& instruction);
   void call_quietly(const void* function);
+  void call_saving(Ref at, const void* function, const std::function<void()>& pass);
   void call(const Ir& instruction);
 
   a64::Assembler& as_;

@@ -97,13 +97,10 @@ void Lowering::release(const Ir& instruction) {
   const Place count = cell(instruction, 4, layout::kCount);
   change_count(count, -1);
   rarely(CondCode::kEQ, [this, count, type = ir_[instruction.a].type, ref = current_] {
-    const std::vector<Location> saved = trace_.allocation.saved_across(ref, register_file());
-    for (const Location reg : saved) save_register(as_, reg);
-    as_.mov(a64::x1, count.base);
-    as_.mov(a64::w0, static_cast<int>(type));
-    as_.mov(kCallee, reinterpret_cast<const void*>(&runtime::destroy));
-    as_.blr(kCallee);
-    for (const Location reg : saved) restore_register(as_, reg);
+    call_saving(ref, reinterpret_cast<const void*>(&runtime::destroy), [&] {
+      as_.mov(a64::x1, count.base);
+      as_.mov(a64::w0, static_cast<int>(type));
+    });
   });
 }
 
@@ -130,20 +127,27 @@ void Lowering::call_quietly(const void* function) {
   as_.bl(thunks_.call_quietly);
 }
 
-void Lowering::call(const Ir& instruction) {
-  const std::vector<Location> saved = trace_.allocation.saved_across(current_, register_file());
+// Keeps the registers that are needed after the instruction `at`.
+void Lowering::call_saving(Ref at, const void* function, const std::function<void()>& pass) {
+  const std::vector<Location> saved = trace_.allocation.saved_across(at, register_file());
   for (const Location reg : saved) save_register(as_, reg);
-  if (instruction.immediate == static_cast<int>(Helper::strings_are_same) &&
-      compilation_.has(Fault::ArgumentOrder))
-    load(a64::x1, instruction.a);
-  // Only the last of these registers can hold an operand, so no operand is lost on the way.
-  if (instruction.c != Ref::None) load(a64::x3, instruction.c);
-  if (instruction.b != Ref::None) load(a64::x2, instruction.b);
-  load(a64::x1, instruction.a);
-  as_.mov(a64::x0, kState);
-  as_.mov(kCallee, info_of(static_cast<Helper>(instruction.immediate)).function);
+  pass();
+  as_.mov(kCallee, function);
   as_.blr(kCallee);
   for (const Location reg : saved) restore_register(as_, reg);
+}
+
+void Lowering::call(const Ir& instruction) {
+  const auto helper = static_cast<Helper>(instruction.immediate);
+  call_saving(current_, info_of(helper).function, [&] {
+    if (helper == Helper::strings_are_same && compilation_.has(Fault::ArgumentOrder))
+      load(a64::x1, instruction.a);
+    // Only the last of these registers can hold an operand, so no operand is lost on the way.
+    if (instruction.c != Ref::None) load(a64::x3, instruction.c);
+    if (instruction.b != Ref::None) load(a64::x2, instruction.b);
+    load(a64::x1, instruction.a);
+    as_.mov(a64::x0, kState);
+  });
   if (instruction.has(kGuard)) leave_if_zero(a64::x0, true);
   define(a64::x0);
 }

@@ -54,7 +54,8 @@ Backend::Backend() : parts_(std::make_unique<Parts>()) {
 
 Backend::~Backend() = default;
 
-void Backend::emit(Compilation& compilation, CompiledTrace& trace, std::string* listing) {
+void Backend::emit(Compilation& compilation, CompiledTrace& trace,
+                   std::span<const CompiledTrace* const> arrivals, std::string* listing) {
   CodeArena& arena = parts_->arena;
   asmjit::StringLogger logger;
   logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 4);
@@ -69,11 +70,9 @@ void Backend::emit(Compilation& compilation, CompiledTrace& trace, std::string* 
       if (jump.guard == trace.parent->guard) this_processor().redirect(arena, jump.end, code);
     }
   }
+  for (const CompiledTrace* arrival : arrivals)
+    this_processor().redirect(arena, arrival->link_end, code);
   arena.make_executable();
-}
-
-const void* Backend::leave_for_anchor() const {
-  return parts_->thunks.leave_for_anchor;
 }
 
 // UBSan would look for a C++ function's signature in front of the code.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "engine/jit/compiled_trace.h"
@@ -17,11 +18,10 @@ class Backend {
   Backend();
   ~Backend();
 
-  // Gives the trace its code, and leads its parent's exit there. Appends the assembly to `listing`
-  // unless that is null. Throws Abort.
-  void emit(Compilation& compilation, CompiledTrace& trace, std::string* listing);
-  // The code of an anchor that has no trace.
-  const void* leave_for_anchor() const;
+  // Gives the trace its code, and leads there its parent's exit and the links of `arrivals`, which
+  // may include itself. Appends the assembly to `listing` unless that is null. Throws Abort.
+  void emit(Compilation& compilation, CompiledTrace& trace,
+            std::span<const CompiledTrace* const> arrivals, std::string* listing);
   ExitId run(NativeState& state, runtime::Value* frame, const void* code);
 
  private:

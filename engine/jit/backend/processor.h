@@ -33,7 +33,7 @@ struct Processor {
   Thunks (*emit_thunks)(asmjit::CodeHolder& code);
   // Throws Abort.
   void (*lower)(const LoweringJob& job);
-  // Leads one of a trace's `jumps` to a side trace.
+  // Leads one of a trace's `jumps` to a side trace, or its link to another root trace.
   void (*redirect)(CodeArena& arena, const std::uint8_t* end_of_jump, const std::uint8_t* target);
 };
 

@@ -102,6 +102,11 @@ void TraceLowering::note_jump() {
   trace_.jumps.push_back({current_, next_address(any_as_)});
 }
 
+void TraceLowering::note_link(const Anchor& anchor) {
+  trace_.link = &anchor;
+  trace_.link_end = next_address(any_as_);
+}
+
 void TraceLowering::rarely(const std::function<void(asmjit::Label)>& enter,
                            std::function<void()> emit) {
   const asmjit::Label away = any_as_.newLabel();
@@ -130,6 +135,11 @@ bool TraceLowering::overflows_in_place(const Ir& instruction, Ref left) const {
 bool TraceLowering::ignores_unordered(const Ir& test) const {
   return compilation_.has(Fault::UnorderedEqual) && test.op == Op::Branch && test.a != test.b &&
          is_equality(test.condition);
+}
+
+bool TraceLowering::clears_flags(Ref selected) const {
+  return compilation_.has(Fault::ZeroBeforeSelect) && ir_[selected].is_constant() &&
+         ir_[selected].immediate == 0;
 }
 
 std::int64_t TraceLowering::bits_of(Ref constant) const {

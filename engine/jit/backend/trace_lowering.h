@@ -57,6 +57,8 @@ class TraceLowering {
   // The current instruction's way out. note_jump() lets a side trace take over the last jump.
   asmjit::Label exit_stub();
   void note_jump();
+  // The same for the jump of a Link, which the anchor's next trace takes over.
+  void note_link(const Anchor& anchor);
   // Code that seldom runs goes after the trace, and jumps back. `enter` has to jump to its label.
   void rarely(const std::function<void(asmjit::Label)>& enter, std::function<void()> emit);
 
@@ -64,6 +66,7 @@ class TraceLowering {
   bool flags_describe(Ref value) const;
   bool overflows_in_place(const Ir& instruction, Ref left) const;
   bool ignores_unordered(const Ir& test) const;
+  bool clears_flags(Ref selected) const;
   // The bits of a constant that is an operand of the current instruction.
   std::int64_t bits_of(Ref constant) const;
 

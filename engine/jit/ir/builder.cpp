@@ -6,9 +6,9 @@ namespace offtrace::jit {
 namespace {
 
 bool computes_the_same(const Ir& left, const Ir& right) {
-  return left.a == right.a && left.b == right.b && left.immediate == right.immediate &&
-         left.type == right.type && left.condition == right.condition &&
-         left.expected == right.expected;
+  return left.a == right.a && left.b == right.b && left.c == right.c && left.d == right.d &&
+         left.immediate == right.immediate && left.type == right.type &&
+         left.condition == right.condition && left.expected == right.expected;
 }
 
 Op unchecked(Op checked) {
@@ -33,8 +33,8 @@ Ref Builder::emit(Ir instruction) {
 Ref Builder::append(Ir instruction) {
   if (instruction.has(kGuard)) instruction.snapshot = snapshot_();
   const Ref ref{static_cast<std::uint32_t>(trace.code.size())};
+  instruction.previous = std::exchange(latest_[static_cast<std::size_t>(instruction.op)], ref);
   trace.code.push_back(instruction);
-  by_op_[static_cast<std::size_t>(instruction.op)].push_back(ref);
   ranges_.add(trace, instruction);
   return ref;
 }
@@ -45,13 +45,13 @@ Builder::Replacement Builder::share(const Ir& instruction) {
   const bool reads_frame =
       instruction.a == Ref::None && instruction.op >= Op::CheckType && instruction.op <= Op::Load;
   if (reads_frame) return std::nullopt;
-  const std::vector<Ref>& earlier = by_op_[static_cast<std::size_t>(instruction.op)];
   const Ref operands = std::max(instruction.a, instruction.b);
-  for (auto ref = earlier.rbegin(); ref != earlier.rend() && *ref > operands; ++ref) {
-    if (!computes_the_same(trace[*ref], instruction)) continue;
+  for (Ref ref = latest_[static_cast<std::size_t>(instruction.op)]; ref > operands;
+       ref = trace[ref].previous) {
+    if (!computes_the_same(trace[ref], instruction)) continue;
     if (!compilation_.allow(Pass::Share, instruction.op)) break;
-    trace[*ref].was_shared = true;
-    return *ref;
+    trace[ref].was_shared = true;
+    return ref;
   }
   return std::nullopt;
 }
@@ -91,7 +91,8 @@ Builder::Replacement Builder::use_ranges(const Ir& instruction) {
 // Equal constants are always the same Ref, whatever is switched off.
 Ref Builder::constant(Type type, std::uint64_t bits) {
   const auto immediate = static_cast<std::int64_t>(type <= Type::Null ? 0 : bits);
-  for (const Ref ref : by_op_[static_cast<std::size_t>(Op::Constant)]) {
+  for (Ref ref = latest_[static_cast<std::size_t>(Op::Constant)]; ref != Ref::None;
+       ref = trace[ref].previous) {
     if (trace[ref].immediate == immediate && trace[ref].type == type) return ref;
   }
   return append({.op = Op::Constant, .type = type, .immediate = immediate});
@@ -108,7 +109,7 @@ void Builder::check_uncounted(Cell cell) {
 Ref Builder::load(Cell cell, Type type) {
   check_type(cell, type);
   if (type <= Type::Null) return constant(type, 0);
-  return load_field(Op::Load, type, cell.base, cell.offset, cell.memory);
+  return load_field(Op::Load, type, cell.base, cell.offset, payloads_of(cell.memory, type));
 }
 
 void Builder::store(Cell cell, Ref value, bool same_type) {
@@ -116,7 +117,7 @@ void Builder::store(Cell cell, Ref value, bool same_type) {
         .a = cell.base,
         .b = value,
         .immediate = cell.offset,
-        .writes = same_type ? cell.memory : cell.memory | tags_of(cell.memory)});
+        .writes = same_type ? payloads_of(cell.memory, type_of(value)) : all_of(cell.memory)});
 }
 
 Memory Builder::writes_since(Ref start) const {

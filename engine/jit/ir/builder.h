@@ -23,7 +23,9 @@ class Builder {
  public:
   // `snapshot` is asked for the exit of each guard that is really emitted.
   Builder(Compilation& compilation, std::function<std::uint32_t()> snapshot)
-      : compilation_(compilation), snapshot_(std::move(snapshot)) {}
+      : compilation_(compilation), snapshot_(std::move(snapshot)) {
+    trace.code.reserve(kUsualTraceSize);
+  }
 
   Trace trace;
 
@@ -45,6 +47,15 @@ class Builder {
 
   Ref compare(Condition condition, Ref a, Ref b) {
     return emit({.op = Op::Compare, .type = Type::Bool, .a = a, .b = b, .condition = condition});
+  }
+  Ref select(Ref truth, Ref if_true, Ref if_false) {
+    return emit({.op = Op::Select,
+                 .type = type_of(if_true),
+                 .a = truth,
+                 .b = boolean(false),
+                 .c = if_true,
+                 .d = if_false,
+                 .condition = Condition::NotEqual});
   }
   void guard(Condition condition, Ref a, Ref b) {
     emit({.op = Op::Guard, .a = a, .b = b, .condition = condition});
@@ -80,7 +91,9 @@ class Builder {
   bool may_fold(const Ir& instruction, std::string_view rule);
   Replacement fold_constants(const Ir& instruction);
   Replacement fold_identity(Ir& instruction);
+  void fuse_comparison(Ir& test);
   Replacement fold_test(Ir& test);
+  Replacement fold_select(Ir& select);
   void fold_remainder_test(Ir& test);
 
   Ref append(Ir instruction);
@@ -88,7 +101,7 @@ class Builder {
   Compilation& compilation_;
   std::function<std::uint32_t()> snapshot_;
   Ranges ranges_;
-  std::array<std::vector<Ref>, kOps.size()> by_op_;
+  std::array<Ref, kOps.size()> latest_{};  // of each operation, which leads to the earlier ones
 };
 
 }  // namespace offtrace::jit

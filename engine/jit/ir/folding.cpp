@@ -56,7 +56,7 @@ Value evaluate(Op op, std::int64_t a, std::int64_t b) {
     case Op::FloatAdd: return Value::number(x + y);
     case Op::FloatSubtract: return Value::number(x - y);
     case Op::FloatMultiply: return Value::number(x * y);
-    case Op::FloatDivide: return operate_on_floats(Operation::Divide, x, y);
+    case Op::FloatDivide: return calculate(Operation::Divide, x, y).to_value();
     case Op::FloatAbsolute: return Value::number(std::fabs(x));
     case Op::BoolToInt: return Value::integer(a);
     case Op::IntToFloat: return Value::number(static_cast<double>(a));
@@ -95,6 +95,7 @@ Builder::Replacement Builder::fold(Ir& instruction) {
   if (instruction.op == Op::Compare || instruction.op == Op::Guard)
     fold_remainder_test(instruction);
   if (instruction.op == Op::Guard || instruction.op == Op::Branch) return fold_test(instruction);
+  if (instruction.op == Op::Select) return fold_select(instruction);
   if (instruction.op < Op::Add || instruction.op > Op::Compare) return std::nullopt;
   if (const Replacement folded = fold_constants(instruction)) return folded;
   return fold_identity(instruction);
@@ -180,12 +181,15 @@ void Builder::fold_remainder_test(Ir& test) {
   test.a = emit(Op::And, Type::Int, remainder.a, integer(sign | (divisor - 1)));
 }
 
-Builder::Replacement Builder::fold_test(Ir& test) {
-  // A bool is tested by comparing it with false. Look through to what made it.
+// A bool is tested by comparing it with false. Look through to what made it.
+void Builder::fuse_comparison(Ir& test) {
   while (type_of(test.a) == Type::Bool && test.condition == Condition::NotEqual &&
          trace[test.b].is_constant() && trace[test.b].immediate == 0) {
     const Ir source = trace[test.a];
-    if (source.op == Op::Compare && may_fold(test, "fuse")) {
+    // On x86-64 no one condition says that two floats are equal.
+    const bool needs_two_tests =
+        test.op == Op::Select && type_of(source.a) == Type::Float && is_equality(source.condition);
+    if (source.op == Op::Compare && !needs_two_tests && may_fold(test, "fuse")) {
       test.a = source.a;
       test.b = source.b;
       test.condition = source.condition;
@@ -197,11 +201,25 @@ Builder::Replacement Builder::fold_test(Ir& test) {
       break;
     }
   }
+}
+
+Builder::Replacement Builder::fold_test(Ir& test) {
+  fuse_comparison(test);
   if (!trace[test.a].is_constant() || !trace[test.b].is_constant()) return std::nullopt;
   if (holds(test.condition, trace[test.a], trace[test.b]) != test.expected) {
     throw Abort{"a guard would always fail"};
   }
   return Ref::None;
+}
+
+Builder::Replacement Builder::fold_select(Ir& select) {
+  if (select.c == select.d && may_fold(select, "same operands")) return select.c;
+  fuse_comparison(select);
+  const Ir& left = trace[select.a];
+  const Ir& right = trace[select.b];
+  if (!left.is_constant() || !right.is_constant() || !may_fold(select, "constants"))
+    return std::nullopt;
+  return holds(select.condition, left, right) == select.expected ? select.c : select.d;
 }
 
 }  // namespace offtrace::jit

@@ -9,7 +9,7 @@ namespace offtrace::jit {
 namespace {
 
 bool is_of_properties(Memory memory) {
-  return (memory & ~(kProperties | tags_of(kProperties))) == 0;
+  return (memory & ~all_of(kProperties)) == 0;
 }
 
 bool cannot_overlap(const Trace& trace, const Ir& store, const Ir& load) {

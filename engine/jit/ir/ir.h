@@ -21,21 +21,29 @@ constexpr std::uint32_t index_of(Ref ref) {
   return static_cast<std::uint32_t>(ref);
 }
 
-// The parts of the heap that loads and stores tell apart. A cell is a Value; its type tag and its
-// payload count separately. Frame slots are in none of these, since the translator tracks them.
-enum Memory : std::uint8_t {
+// The parts of the heap that loads and stores tell apart. A cell is a Value. Its type tag counts
+// separately from its payload, and a payload that is counted from one that is not. Frame slots are
+// in none of these, since the translator tracks them.
+enum Memory : std::uint16_t {
   kNoMemory = 0,
   kElements = 1,
   kProperties = 2,
   kLoneCells = 4,  // behind references, and static properties
   kCells = kElements | kProperties | kLoneCells,
   kTags = kCells << 3,
-  kShapes = 64,   // the sizes, keys and storage of arrays, and the bytes of strings
-  kCounts = 128,  // reference counts
-  kAllMemory = 255,
+  kPointers = kCells << 6,
+  kShapes = 512,   // the sizes, keys and storage of arrays, and the bytes of strings
+  kCounts = 1024,  // reference counts
+  kAllMemory = 2047,
 };
 constexpr Memory tags_of(Memory cells) {
   return static_cast<Memory>((cells & kCells) << 3);
+}
+constexpr Memory payloads_of(Memory cells, Type type) {
+  return static_cast<Memory>((cells & kCells) << (is_counted(type) ? 6 : 0));
+}
+constexpr Memory all_of(Memory cells) {
+  return static_cast<Memory>(cells | tags_of(cells) | payloads_of(cells, Type::String));
 }
 constexpr Memory operator|(Memory left, Memory right) {
   return static_cast<Memory>(static_cast<int>(left) | static_cast<int>(right));
@@ -75,6 +83,7 @@ enum OpTrait : std::uint8_t {
   X(Compare, kPure)                      /* a condition b */                                       \
   X(Guard, kCheck)                       /* leaves unless (a condition b) is as expected */        \
   X(Branch, kGuard | kEffect)            /* the same, for a branch of the program's own */         \
+  X(Select, kPure)                       /* c if it is as expected, and else d */                  \
                                                                                                    \
   X(CheckType, kCheck)                   /* the cell has `type` */                                 \
   X(CheckUncounted, kCheck)                                                                        \
@@ -126,12 +135,14 @@ struct Ir {
   Ref a = Ref::None;
   Ref b = Ref::None;
   Ref c = Ref::None;
+  Ref d = Ref::None;
   std::int64_t immediate = 0;
   Condition condition = Condition::Equal;
   bool expected = true;
   Memory reads = kNoMemory;
   Memory writes = kNoMemory;
 
+  Ref previous = Ref::None;    // with the same operation
   std::uint32_t snapshot = 0;  // of a guard
   bool was_shared = false;     // a later computation uses this one
   bool is_dead = false;
@@ -161,7 +172,10 @@ struct Snapshot {
   std::vector<Entry> entries;
   std::uint32_t steps = 0;  // taken, but not yet charged
   bool is_failure = false;  // a helper threw: the exit cannot be resumed from, or grow
+  const bytecode::Instruction* short_branch = nullptr;  // that it leaves by, if that is a Choice
 };
+
+inline constexpr std::size_t kUsualTraceSize = 64;
 
 struct Trace {
   std::vector<Ir> code = {Ir()};
@@ -183,7 +197,7 @@ struct Trace {
 
 template <typename Visit>
 void for_each_operand(const Ir& instruction, Visit visit) {
-  for (const Ref operand : {instruction.a, instruction.b, instruction.c}) {
+  for (const Ref operand : {instruction.a, instruction.b, instruction.c, instruction.d}) {
     if (operand != Ref::None) visit(operand);
   }
 }

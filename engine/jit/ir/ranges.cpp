@@ -88,6 +88,11 @@ Range Ranges::compute(const Ir& instruction) const {
       return {a.least >> (b.least & 63), a.greatest >> (b.least & 63)};
     case Op::Minimum: return {std::min(a.least, b.least), std::min(a.greatest, b.greatest)};
     case Op::Maximum: return {std::max(a.least, b.least), std::max(a.greatest, b.greatest)};
+    case Op::Select: {
+      const Range& c = (*this)[instruction.c];
+      const Range& d = (*this)[instruction.d];
+      return {std::min(c.least, d.least), std::max(c.greatest, d.greatest)};
+    }
     case Op::BoolToInt: return {0, 1};
     case Op::LoadByte: return {0, UINT8_MAX};
     case Op::Load32: return {0, UINT32_MAX};

@@ -17,6 +17,7 @@ struct Range {
 
 class Ranges {
  public:
+  Ranges() { ranges_.reserve(kUsualTraceSize); }
   const Range& operator[](Ref ref) const { return ranges_[index_of(ref)]; }
 
   // Call this for each instruction as it is added.

@@ -77,6 +77,10 @@ class Verifier {
       case Op::BoolToInt: return is(Type::Int, Type::Bool, Type::Undefined);
       case Op::IntToFloat: return is(Type::Float, Type::Int, Type::Undefined);
       case Op::FloatToInt: return is(Type::Int, Type::Float, Type::Undefined);
+      case Op::Select:
+        return a == b && !(a == Type::Float && is_equality(instruction.condition)) &&
+               trace_[instruction.c].type == instruction.type &&
+               trace_[instruction.d].type == instruction.type;
       case Op::Offset: return is_pointer(a) && b == Type::Int;
       case Op::Retain:
       case Op::Release: return runtime::is_counted(a);

@@ -132,24 +132,31 @@ bool Translator::binary(const Step& step) {
 }
 
 bool Translator::power(const Step& step) {
-  if (!step.is_pure || !is_number(step.a) || !is_number(step.b)) return false;
-  const bool are_ints = step.a.is(Type::Int) && step.b.is(Type::Int);
-  if (are_ints && (step.b.as_int() != 2 || !step.result.is(Type::Int))) return false;
+  if (!can_raise(step, step.a, step.b)) return false;
   const Ref base = value(step.pc->a, step.a);
-  const Ref exponent = value(step.pc->b, step.b);
-  if (are_ints) {
+  return finish(step, {raise(base, value(step.pc->b, step.b), step.b)});
+}
+
+bool Translator::can_raise(const Step& step, const Seen& base, const Seen& exponent) {
+  if (!step.is_pure || !is_number(base) || !is_number(exponent)) return false;
+  return !base.is(Type::Int) || !exponent.is(Type::Int) ||
+         (exponent.as_int() == 2 && step.result.is(Type::Int));
+}
+
+Ref Translator::raise(Ref base, Ref exponent, const Seen& seen_exponent) {
+  if (ir_.type_of(base) == Type::Int && ir_.type_of(exponent) == Type::Int) {
     ir_.guard(Condition::Equal, exponent, ir_.integer(2));
-    return finish(step, {ir_.emit(Op::MultiplyChecked, Type::Int, base, base)});
+    return ir_.emit(Op::MultiplyChecked, Type::Int, base, base);
   }
   // A negative power of 0 is deprecated.
   const Ref left = as_float(base);
   const Ref right = as_float(exponent);
-  if (step.b.scalar().as_double() >= 0) {
+  if (seen_exponent.scalar().as_double() >= 0) {
     ir_.guard(Condition::LessOrEqual, ir_.number(0), right);
   } else {
     ir_.guard(Condition::NotEqual, left, ir_.number(0));
   }
-  return finish(step, {call_helper(Helper::power, Type::Float, left, right)});
+  return call_helper(Helper::power, Type::Float, left, right);
 }
 
 // A Bool. Leaves if the value is NAN.
@@ -238,6 +245,8 @@ bool Translator::conversion(const Step& step) {
              finish(step, {ir_.emit(Op::FloatToInt, Type::Int, operand())});
     case Opcode::CastFloat: return is_scalar && finish(step, {as_float(operand())});
     case Opcode::CastString:
+      if (seen.is(Type::Int))
+        return finish(step, {call_helper(Helper::spell, Type::String, operand()), true});
       return seen.is(Type::String) && finish(step, take(step.pc->a, operand()));
     case Opcode::CastArray:
       return seen.is(Type::Array) && finish(step, take(step.pc->a, operand()));

@@ -32,14 +32,15 @@ constexpr std::pair<std::string_view, double (*)(double)> kFloatFunctions[] = {
 
 bool Translator::intrinsic(const Step& step) {
   const Instruction& instruction = *step.pc;
-  if (step.callee->scope != nullptr || (instruction.variant & bytecode::kSpreadsLast) != 0)
+  if (step.callee->scope != nullptr || !step.a.is(Type::Address) ||
+      (instruction.variant & bytecode::kSpreadsLast) != 0)
     return false;
-  const Ref result = builtin_value(step);
-  if (result == Ref::None) return false;
+  stack_.load(slot_of(instruction.a) + bytecode::kContextSlot, Type::Null);
+  Held result{builtin_value(step)};
+  if (result.value == Ref::None) result = change_stack(step);
+  if (result.value == Ref::None) return false;
 
   // The result is never borrowed from an argument, so they can all go.
-  const int frame = slot_of(instruction.a);
-  stack_.load(frame + bytecode::kContextSlot, Type::Null);
   for (std::uint32_t index = 0; index < instruction.extra; ++index) {
     const Operand argument =
         Operand::temporary(instruction.a.index() + bytecode::kHeaderSlots + index);
@@ -47,25 +48,24 @@ bool Translator::intrinsic(const Step& step) {
     if (ir_.type_of(held.value) != Type::String || !compilation_.has(Fault::LeakedArgument))
       drop(held);
   }
-  return finish(step, {result});
+  return finish(step, result);
+}
+
+Ref Translator::argument(const Step& step, int index) {
+  return stack_.load(slot_of(step.pc->a) + bytecode::kHeaderSlots + index,
+                     step.arguments[index].slot);
 }
 
 // Reads every argument, or gives None.
 Ref Translator::builtin_value(const Step& step) {
   const std::string_view name = step.callee->name;
-  const std::array<Seen, 2>& seen = step.arguments;
+  const auto& seen = step.arguments;
   const auto is = [&](std::string_view builtin, std::initializer_list<Type> types) {
     return name == builtin && step.pc->extra == types.size() &&
            std::equal(types.begin(), types.end(), seen.begin(),
                       [](Type type, const Seen& given) { return given.slot == type; });
   };
-  const auto argument = [&](int index) {
-    return stack_.load(slot_of(step.pc->a) + bytecode::kHeaderSlots + index, seen[index].slot);
-  };
-  const auto binary = [&](Op op) {
-    const Ref left = argument(0);
-    return ir_.emit(op, Type::Int, left, argument(1));
-  };
+  const auto argument = [&](int index) { return this->argument(step, index); };
 
   for (const TypeTest& test : kTypeTests) {
     if (!is(test.name, {seen[0].type})) continue;
@@ -74,8 +74,16 @@ Ref Translator::builtin_value(const Step& step) {
   }
   if (is("count", {Type::Array})) return array_field(argument(0), runtime::Array::kSizeOffset);
   if (is("strlen", {Type::String})) return string_length(argument(0));
-  if (is("min", {Type::Int, Type::Int})) return binary(Op::Minimum);
-  if (is("max", {Type::Int, Type::Int})) return binary(Op::Maximum);
+  if (name == "min" || name == "max") return extreme(step, name == "max");
+  if (is("pow", {seen[0].type, seen[1].type}) && can_raise(step, seen[0], seen[1])) {
+    const Ref base = argument(0);
+    return raise(base, argument(1), seen[1]);
+  }
+  if (is("array_key_exists", {Type::Int, Type::Array}) ||
+      is("array_key_exists", {Type::String, Type::Array})) {
+    const Ref key = argument(0);
+    return ir_.compare(Condition::NotEqual, search(argument(1), key), ir_.address(nullptr));
+  }
   if (is("abs", {Type::Float})) return ir_.emit(Op::FloatAbsolute, Type::Float, argument(0));
   if (is("sqrt", {Type::Float}) || is("sqrt", {Type::Int})) {
     return ir_.emit(Op::SquareRoot, Type::Float, as_float(argument(0)));
@@ -93,8 +101,9 @@ Ref Translator::builtin_value(const Step& step) {
                     ir_.emit(Op::Subtract, Type::Int, ir_.integer(0), number));
   }
   if (is("intdiv", {Type::Int, Type::Int}) && seen[1].as_int() != -1) {
+    const Ref dividend = argument(0);
     guard_divisor(argument(1));
-    return binary(Op::Quotient);
+    return ir_.emit(Op::Quotient, Type::Int, dividend, argument(1));
   }
   if (is("chr", {Type::Int}) && seen[0].bits <= UINT8_MAX) {
     const Ref byte = argument(0);
@@ -105,6 +114,60 @@ Ref Translator::builtin_value(const Step& step) {
     return only_byte(argument(0));
   }
   return Ref::None;
+}
+
+// Of ints, or of two floats in a direct call, where NAN makes it the second.
+Ref Translator::extreme(const Step& step, bool is_greatest) {
+  const std::uint32_t count = step.pc->extra;
+  const auto are = [&](Type type) {
+    return std::all_of(step.arguments.begin(), step.arguments.begin() + count,
+                       [&](const Seen& given) { return given.slot == type; });
+  };
+  if (count < 2 || count > step.arguments.size()) return Ref::None;
+  if (are(Type::Int)) {
+    Ref best = argument(step, 0);
+    for (std::uint32_t index = 1; index < count; ++index)
+      best =
+          ir_.emit(is_greatest ? Op::Maximum : Op::Minimum, Type::Int, best, argument(step, index));
+    return best;
+  }
+  if (count > 2 || !are(Type::Float) || (step.pc->variant & bytecode::kIsDynamic) != 0)
+    return Ref::None;
+  const Ref first = argument(step, 0);
+  const Ref second = argument(step, 1);
+  const Ref first_wins = is_greatest ? ir_.compare(Condition::LessOrEqual, second, first)
+                                     : ir_.compare(Condition::Less, first, second);
+  return ir_.select(first_wins, first, second);
+}
+
+// array_push() and array_pop(), on a packed array that needs no copy. Otherwise no value.
+Translator::Held Translator::change_stack(const Step& step) {
+  using runtime::Array;
+  const Seen& seen = step.arguments[0];
+  const bool pushes = step.callee->name == "array_push" && step.pc->extra == 2 && seen.has_room &&
+                      step.arguments[1].slot != Type::Reference;
+  const bool pops = step.callee->name == "array_pop" && step.pc->extra == 1 && step.has_target &&
+                    step.target.slot != Type::Reference;
+  if (!(pushes || pops) || seen.slot != Type::Reference || seen.is_shared) return {};
+  const Ref array = ir_.load(cell_behind(argument(step, 0)), Type::Array);
+  const Ref pushed = pushes ? argument(step, 1) : Ref::None;
+  stack_.own_borrowed(Type::Array);
+  guard_unshared(array);
+  const Ref size = array_field(array, Array::kPackedSizeOffset);
+  if (pushes) {
+    guard_packed(array);
+    const Cell cell = append_element(array);
+    ir_.store(cell, own({pushed}).value);
+    return {ir_.emit(Op::Add, Type::Int, size, ir_.integer(1))};
+  }
+  // A loop by reference over the array might have to be moved.
+  ir_.guard(Condition::Equal, array_field(array, Array::kIterationMarkOffset), ir_.integer(0));
+  ir_.guard(Condition::NotEqual, size, ir_.integer(0));
+  const Ref last = ir_.emit(Op::Subtract, Type::Int, size, ir_.integer(1));
+  const Ref popped = ir_.load(packed_element(array, last), step.target.slot);
+  set_packed_size(array, last);
+  ir_.store_field32(array, Array::kCursorOffset, ir_.integer(0));
+  return {popped, is_counted(step.target.slot)};
 }
 
 }  // namespace offtrace::jit

@@ -40,30 +40,25 @@ bool Translator::iterate(const Step& step) {
 
 bool Translator::iterate_table(const Step& step, Ref array, Ref position) {
   guard_packed(array, false);
-  const auto bucket_at = [&](Ref at) {
-    const Ref buckets =
-        ir_.load_field(Op::Load, Type::Address, array, Array::kValuesOffset, kShapes);
-    return ir_.emit(Op::Offset, Type::Address, buckets,
-                    ir_.emit(Op::Multiply, Type::Int, at, ir_.integer(Array::kBucketSize)));
-  };
   if (step.pc->opcode == Opcode::CurrentKey) {
-    const Ref bucket = bucket_at(ir_.emit(Op::Subtract, Type::Int, position, ir_.integer(1)));
+    const Cell bucket =
+        bucket_at(array, ir_.emit(Op::Subtract, Type::Int, position, ir_.integer(1)));
     const bool has_name = step.result.is(Type::String);
-    const Ref name =
-        ir_.load_field(Op::Load, Type::String, bucket, Array::kBucketNameOffset, kShapes);
+    const Ref name = bucket_field(bucket, Type::String, Array::kBucketNameOffset);
     ir_.guard(has_name ? Condition::NotEqual : Condition::Equal, name, ir_.address(nullptr));
-    return finish(step, {has_name ? name
-                                  : ir_.load_field(Op::Load, Type::Int, bucket,
-                                                   Array::kBucketIndexOffset, kShapes)});
+    return finish(step,
+                  {has_name ? name : bucket_field(bucket, Type::Int, Array::kBucketIndexOffset)});
   }
-  const Ref next = call_helper(Helper::skip_gaps, Type::Int, array, position);
+  // If there is a gap after all, the guard on the element's type fails.
+  const Ref next =
+      step.position ? position : call_helper(Helper::skip_gaps, Type::Int, array, position);
   const Ref end = array_field(array, Array::kUsedOffset);
   if (!step.has_target) {
     ir_.guard(Condition::LessOrEqual, end, next);
     return true;
   }
   ir_.guard(Condition::Below, next, end);
-  const Ref element = cell_value({bucket_at(next), 0, kElements}, step.target);
+  const Ref element = cell_value(bucket_at(array, next), step.target);
   stack_.defer(slot_of(step.pc->a) + kIteratorPosition,
                ir_.emit(Op::Add, Type::Int, next, ir_.integer(1)));
   return finish(step, {element});

@@ -23,6 +23,7 @@ Translator::Translator(Compilation& compilation, const interp::Machine& machine,
                        const TraceStart& start)
     : compilation_(compilation),
       machine_(machine),
+      parent_(start.parent),
       ir_(compilation, [this] { return stack_.snapshot(); }),
       stack_(compilation, ir_, start.frames, start.parent != nullptr ? start.parent->steps : 0) {
   if (start.parent == nullptr) return;
@@ -61,6 +62,7 @@ Trace Translator::translate(const Recording& recording, const Anchor* link, bool
   } else if (link != nullptr) {
     stack_.flush_live_slots();
     stack_.charge_steps();
+    if (parent_ != nullptr && parent_->short_branch != nullptr) count_run();
     ir_.emit({.op = Op::Link, .a = ir_.address(link), .immediate = stack_.top().base});
   } else {
     ir_.emit({.op = Op::Exit});
@@ -82,6 +84,7 @@ void Translator::translate_steps(const Recording& recording) {
 
 bool Translator::translate_inline(const Step& step) {
   const Instruction& instruction = *step.pc;
+  if (step.choice) return choose(step);
   if (instruction.opcode == Opcode::Concat) return concatenate(step);
   if (instruction.opcode == Opcode::Power) return power(step);
   if (is_arithmetic(instruction.opcode)) return binary(step);
@@ -132,6 +135,7 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::UpdateElement:
       return step.a.is(Type::String) ? assign_character(step) : change_element(step);
     case Opcode::AddElement: return add_element(step);
+    case Opcode::UnsetElement: return unset_element(step);
     case Opcode::StartIteration: return start_iteration(step);
     case Opcode::NextValue:
     case Opcode::CurrentKey: return iterate(step);
@@ -190,12 +194,14 @@ void Translator::call_purely(const Step& step) {
   };
   if (std::ranges::any_of(consumed, may_own)) stack_.own_borrowed();
   for_each_use(instruction, [&](bytecode::Slot slot) { stack_.flush(base + slot); });
+  const Helper helper =
+      instruction.opcode == Opcode::Call ? Helper::call_purely : Helper::operate_purely;
   ir_.emit({.op = Op::Call,
             .type = Type::Int,
             .a = address_of(Cell::of_slot(base)),
             .b = ir_.address(step.pc),
-            .immediate = static_cast<std::int64_t>(Helper::execute_purely),
-            .writes = info_of(Helper::execute_purely).writes});
+            .immediate = static_cast<std::int64_t>(helper),
+            .writes = info_of(helper).writes});
   for (const int slot : consumed) stack_.forget(slot);
   if (instruction.result.present()) stack_.forget(slot_of(instruction.result));
 }
@@ -241,11 +247,13 @@ void Translator::call_interpreter(const Step& step) {
 void Translator::branch(const Step& step, Ref jumps) {
   if (step.pc->jump == 1) return;
   stack_.resume_at(step.jumped() ? step.pc + 1 : step.pc->target());
-  ir_.emit({.op = Op::Branch,
-            .a = jumps,
-            .b = ir_.boolean(false),
-            .condition = Condition::NotEqual,
-            .expected = step.jumped()});
+  const Ref guard = ir_.emit({.op = Op::Branch,
+                              .a = jumps,
+                              .b = ir_.boolean(false),
+                              .condition = Condition::NotEqual,
+                              .expected = step.jumped()});
+  if (guard != Ref::None && step.is_short_branch)
+    ir_.trace.snapshots[ir_[guard].snapshot].short_branch = step.pc;
 }
 
 Ref Translator::call_helper(Helper helper, Type type, Ref a, Ref b, Ref c) {

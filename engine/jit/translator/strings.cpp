@@ -17,10 +17,11 @@ Ref Translator::string_byte(Ref string, Ref index) {
 
 Ref Translator::character(Ref byte) {
   using runtime::Heap;
-  const Ref distance = ir_.emit(Op::ShiftLeft, Type::Int, byte,
-                                ir_.integer(std::countr_zero(sizeof(Heap::Character))));
-  const Ref string =
-      ir_.emit(Op::Offset, Type::String, ir_.address(Heap::current().character(0)), distance);
+  const Ref string = ir_.emit({.op = Op::Offset,
+                               .type = Type::String,
+                               .a = ir_.address(Heap::current().character(0)),
+                               .b = byte,
+                               .immediate = std::countr_zero(sizeof(Heap::Character))});
   bytes_[string] = byte;
   return string;
 }

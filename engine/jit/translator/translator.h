@@ -87,20 +87,32 @@ class Translator {
   Ref truth(Ref value);
   bool binary(const Step& step);
   bool power(const Step& step);
+  static bool can_raise(const Step& step, const Seen& base, const Seen& exponent);
+  Ref raise(Ref base, Ref exponent, const Seen& seen_exponent);
   bool comparison(const Step& step);
   bool conversion(const Step& step);
   bool test_and_jump(const Step& step);
 
+  // choices.cpp
+  void count_run();
+  bool choose(const Step& step);
+
   // elements.cpp
   Ref array_field(Ref array, int offset);
-
+  Cell entry_at(Ref array, Ref position, int size_log2);
   Cell packed_element(Ref array, Ref index);
+  Cell bucket_at(Ref array, Ref position);
+  Ref bucket_field(Cell bucket, Type type, int offset);
+  Ref search(Ref array, Ref key);
   std::optional<Cell> find_element(const Step& step, Ref array, Ref key);
   bool read_element(const Step& step);
   bool change_element(const Step& step);
+  bool unset_element(const Step& step);
+  Ref own_array(const Step& step, Ref array);
   Ref separate(const Step& step);
   void guard_unshared(Ref container);
   void guard_packed(Ref array, bool expected = true);
+  void set_packed_size(Ref array, Ref size);
   Cell append_element(Ref array);
   bool fill_new_element(const Step& step, Ref array, Ref key, Ref value);
   bool add_element(const Step& step);
@@ -146,10 +158,14 @@ class Translator {
 
   // intrinsics.cpp
   bool intrinsic(const Step& step);
+  Ref argument(const Step& step, int index);
   Ref builtin_value(const Step& step);
+  Ref extreme(const Step& step, bool is_greatest);
+  Held change_stack(const Step& step);
 
   Compilation& compilation_;
   const interp::Machine& machine_;
+  const Exit* parent_;
   Builder ir_;
   VirtualStack stack_;
   std::unordered_map<Ref, Cell> places_;  // what the addresses made in this trace point to

@@ -1,5 +1,7 @@
 #include "engine/jit/translator/virtual_stack.h"
 
+#include <algorithm>
+
 #include "engine/bytecode/flow.h"
 #include "engine/runtime/faults.h"
 
@@ -164,6 +166,7 @@ bool VirtualStack::belongs_in_snapshot(int slot) {
 std::uint32_t VirtualStack::snapshot() {
   if (snapshot_) return *snapshot_;
   Snapshot taken{.frames = frames_, .steps = steps_, .is_failure = is_failure_};
+  taken.entries.reserve(std::ranges::count(entries_, State::Deferred, &Entry::state));
   for (int slot = first_; slot < end(); ++slot) {
     const Entry& known = entries_[slot - first_];
     if (known.state == State::Deferred && belongs_in_snapshot(slot)) {

@@ -21,6 +21,15 @@ void Lowering::two_operands(const Ir& instruction, x86::Inst::Id id) {
   if (id != x86::Inst::kIdImul) flags_after_ = current_;
 }
 
+// Programs keep hashes to 32 bits, which is only a move.
+void Lowering::mask(const Ir& instruction) {
+  if (!ir_[instruction.b].is_constant() || ir_[instruction.b].immediate != UINT32_MAX)
+    return two_operands(instruction, x86::Inst::kIdAnd);
+  // A processor takes no time for a move, unless it is from a register to itself.
+  as_.mov(x86::eax, in_register(instruction.a, x86::rcx).r32());
+  define(x86::rax);
+}
+
 void Lowering::multiply(const Ir& instruction) {
   if (!is_small_constant(instruction.b)) return two_operands(instruction, x86::Inst::kIdImul);
   const x86::Gpq result = general_result();

@@ -80,4 +80,30 @@ void Lowering::guard(const Ir& test) {
   as_.bind(unordered);
 }
 
+void Lowering::select(const Ir& instruction) {
+  const bool of_floats = ir_[instruction.a].type == Type::Float;
+  CondCode holds = of_floats ? compare_floats(instruction) : compare_ints(instruction);
+  Ref chosen = instruction.c;
+  Ref other = instruction.d;
+  if (!instruction.expected) std::swap(chosen, other);
+  if (home() == where(chosen)) {
+    std::swap(chosen, other);
+    holds = x86::negateCond(holds);
+  }
+  if (instruction.type != Type::Float) {
+    const x86::Gpq result = general_result();
+    load(result, other);
+    if (clears_flags(other)) as_.xor_(result, result);
+    as_.emit(x86::Inst::cmovccFromCond(holds), result, register_or_memory(chosen, x86::rcx));
+    return define(result);
+  }
+  // Floats have no conditional move.
+  const asmjit::Label done = as_.newLabel();
+  load(float_result(), other);
+  as_.short_().j(x86::negateCond(holds), done);
+  load(float_result(), chosen);
+  as_.bind(done);
+  define(float_result());
+}
+
 }  // namespace offtrace::jit::x64

@@ -12,7 +12,7 @@ void Lowering::lower(const Ir& instruction) {
     case Op::AddChecked: return two_operands(instruction, Inst::kIdAdd);
     case Op::Subtract:
     case Op::SubtractChecked: return two_operands(instruction, Inst::kIdSub);
-    case Op::And: return two_operands(instruction, Inst::kIdAnd);
+    case Op::And: return mask(instruction);
     case Op::Or: return two_operands(instruction, Inst::kIdOr);
     case Op::Xor: return two_operands(instruction, Inst::kIdXor);
     case Op::Multiply:
@@ -35,6 +35,7 @@ void Lowering::lower(const Ir& instruction) {
     case Op::Compare: return compare(instruction);
     case Op::Guard:
     case Op::Branch: return guard(instruction);
+    case Op::Select: return select(instruction);
 
     case Op::CheckType:
     case Op::CheckUncounted: return check_type(instruction);
@@ -75,12 +76,9 @@ void Lowering::lower(const Ir& instruction) {
 void Lowering::link(const Ir& instruction) {
   const auto* anchor = reinterpret_cast<const Anchor*>(ir_[instruction.a].immediate);
   if (instruction.immediate != 0) as_.add(kFrame, instruction.immediate * layout::kValueSize);
-  if (anchor->has_trace) {
-    as_.jmp(anchor->code);
-    return;
-  }
-  as_.mov(x86::rax, anchor);
-  as_.jmp(x86::qword_ptr(x86::rax, offsetof(Anchor, code)));
+  if (anchor->code == nullptr) as_.mov(x86::rax, anchor);
+  as_.long_().jmp(anchor->code != nullptr ? anchor->code : thunks_.leave_for_anchor);
+  note_link(*anchor);
 }
 
 // Both take the long form, which has room for the distance to a side trace.

@@ -42,6 +42,7 @@ class Lowering final : public TraceLowering {
 
   // arithmetic.cpp
   void two_operands(const Ir& instruction, x86::Inst::Id id);
+  void mask(const Ir& instruction);
   void multiply(const Ir& instruction);
   void divide(const Ir& instruction);
   void divide_by_constant(const Ir& instruction, std::int64_t divisor);
@@ -58,6 +59,7 @@ class Lowering final : public TraceLowering {
   CondCode compare_floats(const Ir& test);
   void compare(const Ir& test);
   void guard(const Ir& test);
+  void select(const Ir& instruction);
 
   // memory.cpp
   x86::Mem cell(const Ir& instruction, std::uint32_t size, int offset = 0);
@@ -71,6 +73,7 @@ class Lowering final : public TraceLowering {
   void release(const Ir& instruction);
   void release_cell(const Ir& instruction);
   void call_quietly(const void* function);
+  void call_saving(Ref at, const void* function, const std::function<void()>& pass);
   void call(const Ir& instruction);
 
   x86::Assembler& as_;

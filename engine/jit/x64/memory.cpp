@@ -79,8 +79,8 @@ void Lowering::offset(const Ir& instruction) {
   } else if (const x86::Gpq index = in_register(instruction.b, x86::rcx); immediate == 0) {
     as_.lea(general_result(), x86::ptr(base, index));
   } else {  // an address can scale by 8 at most
-    as_.lea(x86::rcx, x86::ptr(index, index));
-    as_.lea(general_result(), x86::ptr(base, x86::rcx, immediate - 1));
+    as_.lea(x86::rcx, immediate == 4 ? x86::ptr(index, index) : x86::ptr(0, index, immediate - 3));
+    as_.lea(general_result(), x86::ptr(base, x86::rcx, 3));
   }
   define(general_result());
   flags_after_ = flags_before_;
@@ -94,13 +94,10 @@ void Lowering::release(const Ir& instruction) {
   const x86::Mem count = cell(instruction, 4, layout::kCount);
   as_.sub(count, 1);
   rarely(CondCode::kZ, [this, count, type = ir_[instruction.a].type, ref = current_] {
-    const std::vector<Location> saved = trace_.allocation.saved_across(ref, register_file());
-    for (const Location reg : saved) save_register(as_, reg);
-    as_.mov(x86::rsi, x86::gpq(count.baseId()));
-    as_.mov(x86::edi, static_cast<int>(type));
-    as_.mov(x86::rax, reinterpret_cast<const void*>(&runtime::destroy));
-    as_.call(x86::rax);
-    for (const Location reg : saved) restore_register(as_, reg);
+    call_saving(ref, reinterpret_cast<const void*>(&runtime::destroy), [&] {
+      as_.mov(x86::rsi, x86::gpq(count.baseId()));
+      as_.mov(x86::edi, static_cast<int>(type));
+    });
   });
 }
 
@@ -125,20 +122,27 @@ void Lowering::call_quietly(const void* function) {
   as_.call(thunks_.call_quietly);
 }
 
-void Lowering::call(const Ir& instruction) {
-  const std::vector<Location> saved = trace_.allocation.saved_across(current_, register_file());
+// Keeps the registers that are needed after the instruction `at`.
+void Lowering::call_saving(Ref at, const void* function, const std::function<void()>& pass) {
+  const std::vector<Location> saved = trace_.allocation.saved_across(at, register_file());
   for (const Location reg : saved) save_register(as_, reg);
-  if (instruction.immediate == static_cast<int>(Helper::strings_are_same) &&
-      compilation_.has(Fault::ArgumentOrder))
-    load(x86::rsi, instruction.a);
-  // Only the last two of these registers can hold an operand, so no operand is lost on the way.
-  if (instruction.c != Ref::None) load(x86::rcx, instruction.c);
-  if (instruction.b != Ref::None) load(x86::rdx, instruction.b);
-  load(x86::rsi, instruction.a);
-  as_.mov(x86::rdi, kState);
-  as_.mov(x86::rax, info_of(static_cast<Helper>(instruction.immediate)).function);
+  pass();
+  as_.mov(x86::rax, function);
   as_.call(x86::rax);
   for (const Location reg : saved) restore_register(as_, reg);
+}
+
+void Lowering::call(const Ir& instruction) {
+  const auto helper = static_cast<Helper>(instruction.immediate);
+  call_saving(current_, info_of(helper).function, [&] {
+    if (helper == Helper::strings_are_same && compilation_.has(Fault::ArgumentOrder))
+      load(x86::rsi, instruction.a);
+    // Only the last two of these registers can hold an operand, so no operand is lost on the way.
+    if (instruction.c != Ref::None) load(x86::rcx, instruction.c);
+    if (instruction.b != Ref::None) load(x86::rdx, instruction.b);
+    load(x86::rsi, instruction.a);
+    as_.mov(x86::rdi, kState);
+  });
   if (instruction.has(kGuard)) {
     as_.test(x86::rax, x86::rax);
     leave_if(CondCode::kZ);

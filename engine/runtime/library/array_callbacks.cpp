@@ -10,7 +10,7 @@ namespace {
 
 Value invoke(const BuiltinCall& call, std::size_t callback,
              std::initializer_list<Value> arguments) {
-  return call.context.call(call[callback], {arguments.begin(), arguments.size()}).deref();
+  return call.context.call(call[callback], {arguments.begin(), arguments.size()});
 }
 
 // Shorter arrays are padded with nulls. With no callback, each result is the row itself.

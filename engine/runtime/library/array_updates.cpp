@@ -7,11 +7,6 @@
 namespace offtrace::runtime::library {
 namespace {
 
-Array& own_array(const BuiltinCall& call) {
-  if (call[0].as_counted()->count > 1) call.context.charge_elements(call.array(0).size());
-  return call[0].mutable_array();
-}
-
 // The loops by reference that are going over the first argument.
 std::vector<Context::Loop*> loops_over(const BuiltinCall& call) {
   std::vector<Context::Loop*> loops;
@@ -36,7 +31,7 @@ Array::Position index_at(const Array& array, Array::Position position) {
 }
 
 Value array_push(const BuiltinCall& call) {
-  Array& array = own_array(call);
+  Array& array = call.context.own_array(call[0]);
   for (const Value& value : call.arguments.subspan(1)) {
     if (!array.append(value)) {
       call.context.error("{}", kNoNextIndex);
@@ -47,13 +42,13 @@ Value array_push(const BuiltinCall& call) {
 
 Value array_pop(const BuiltinCall& call) {
   if (call.array(0).size() == 0) return Value::null();
-  Array& array = own_array(call);
+  Array& array = call.context.own_array(call[0]);
   array.set_cursor(0);
-  Value last = array.pop().deref();
+  Value last = array.pop();
   for (Context::Loop* loop : loops_over(call)) {
     loop->position = std::min(loop->position, array.end_position());
   }
-  return last;
+  return last.deref();
 }
 
 // Puts `inserted` in the place of some entries, renumbers the rest, and returns those entries.
@@ -139,7 +134,7 @@ enum class Move : std::uint8_t { First, Last, Forward, Back };
 template <Move kMove>
 Value move_cursor(const BuiltinCall& call) {
   cursor_array(call);
-  Array& array = own_array(call);
+  Array& array = call.context.own_array(call[0]);
   if (kMove == Move::First) {
     array.set_cursor(0);
   } else if (kMove == Move::Last) {

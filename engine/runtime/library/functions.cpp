@@ -91,14 +91,7 @@ Value convert_argument(const BuiltinCall& call, std::size_t index, const TypeHin
   return value;
 }
 
-Value run(const BuiltinCall& call) {
-  // Nearly every builtin reads all of each string that it is given.
-  std::size_t bytes = 0;
-  for (const Value& argument : call.arguments)
-    bytes += argument.is(Type::String) ? argument.text().size() : 0;
-  call.context.charge_bytes(bytes);
-  return call.function->builtin(call);
-}
+}  // namespace
 
 Value convert_and_run(const BuiltinCall& given, bool strict_types) {
   check_count(given);
@@ -124,10 +117,8 @@ Value convert_and_run(const BuiltinCall& given, bool strict_types) {
         converted.is(Type::String) || (type.admits(Type::Int) && type.admits(Type::Float));
     if (shows && !call.converts_copies) given.arguments[index] = converted;
   }
-  return run(call);
+  return run_as_given(call);
 }
-
-}  // namespace
 
 void BuiltinCall::reject(std::size_t index, std::string_view complaint,
                          std::string_view class_name) const {
@@ -165,19 +156,6 @@ const NameMap<Callable>& builtin_functions() {
 const Callable* find_builtin(std::string_view name) {
   const auto found = builtin_functions().find(without_root(name));
   return found == builtin_functions().end() ? nullptr : &found->second;
-}
-
-Value call_builtin(const BuiltinCall& call, bool strict_types) {
-  const Callable& function = *call.function;
-  if (call.arguments.size() < function.required) return convert_and_run(call, strict_types);
-  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    const Parameter* parameter = function.parameter_for(index);
-    if (parameter == nullptr ||
-        parameter->by_reference != call.arguments[index].is(Type::Reference) ||
-        (parameter->passes >> static_cast<int>(call[index].type()) & 1) == 0)
-      return convert_and_run(call, strict_types);
-  }
-  return run(call);
 }
 
 }  // namespace offtrace::runtime

@@ -26,7 +26,21 @@ bool php_has_constant(std::string_view name);
 bool php_has_class(std::string_view name);
 
 // Counts and converts the arguments as PHP does for its own functions, then runs the builtin.
-Value call_builtin(const BuiltinCall& call, bool strict_types);
+Value convert_and_run(const BuiltinCall& given, bool strict_types);
+
+[[gnu::always_inline]] inline Value run_as_given(const BuiltinCall& call) {
+  // Nearly every builtin reads all of each string that it is given.
+  std::size_t bytes = 0;
+  for (const Value& argument : call.arguments)
+    bytes += argument.is(Type::String) ? argument.text().size() : 0;
+  call.context.charge_bytes(bytes);
+  return call.function->builtin(call);
+}
+
+[[gnu::always_inline]] inline Value call_builtin(const BuiltinCall& call, bool strict_types) {
+  return call.function->takes_as_they_are(call.arguments) ? run_as_given(call)
+                                                          : convert_and_run(call, strict_types);
+}
 
 // The slots that every Exception and Error starts with. The interpreter fills in the file, line
 // and trace of a new one; the trace is an array of frames, as getTrace() returns it.

@@ -29,14 +29,32 @@ Value quick_ord(Arguments given) {
   return Value::integer(static_cast<unsigned char>(given[0].text()[0]));
 }
 
-Value quick_min(Arguments given) {
-  if (!are<Type::Int, Type::Int>(given)) return {};
-  return Value::integer(std::min(given[0].as_int(), given[1].as_int()));
+template <bool kGreatest>
+Value quick_extreme(Arguments given) {
+  if (given.size() < 2) return {};
+  std::int64_t best = given[0].as_int();
+  for (const Value& value : given) {
+    if (!value.is(Type::Int)) return {};
+    best = kGreatest ? std::max(best, value.as_int()) : std::min(best, value.as_int());
+  }
+  return Value::integer(best);
 }
 
-Value quick_max(Arguments given) {
-  if (!are<Type::Int, Type::Int>(given)) return {};
-  return Value::integer(std::max(given[0].as_int(), given[1].as_int()));
+Value quick_abs(Arguments given) {
+  if (are<Type::Float>(given)) return Value::number(std::fabs(given[0].as_float()));
+  if (!are<Type::Int>(given) || given[0].as_int() == INT64_MIN) return {};
+  return Value::integer(std::abs(given[0].as_int()));
+}
+
+Value quick_key_exists(Arguments given) {
+  if (!are<Type::Int, Type::Array>(given) && !are<Type::String, Type::Array>(given)) return {};
+  return Value::boolean(given[1].as_array()->find(Key::of(given[0])) != nullptr);
+}
+
+template <Type kType>
+Value quick_type_test(Arguments given) {
+  if (given.size() != 1 || given[0].is(Type::Reference)) return {};
+  return Value::boolean(given[0].is(kType));
 }
 
 Value quick_sqrt(Arguments given) {
@@ -54,8 +72,19 @@ Value quick_intdiv(Arguments given) {
 }
 
 constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
-    {"chr", quick_chr}, {"intdiv", quick_intdiv}, {"strlen", quick_strlen}, {"count", quick_count},
-    {"ord", quick_ord}, {"min", quick_min},       {"max", quick_max},       {"sqrt", quick_sqrt}};
+    {"abs", quick_abs},
+    {"array_key_exists", quick_key_exists},
+    {"chr", quick_chr},
+    {"count", quick_count},
+    {"intdiv", quick_intdiv},
+    {"is_array", quick_type_test<Type::Array>},
+    {"is_int", quick_type_test<Type::Int>},
+    {"is_string", quick_type_test<Type::String>},
+    {"max", quick_extreme<true>},
+    {"min", quick_extreme<false>},
+    {"ord", quick_ord},
+    {"sqrt", quick_sqrt},
+    {"strlen", quick_strlen}};
 
 }  // namespace
 

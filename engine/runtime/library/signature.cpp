@@ -34,11 +34,16 @@ Parameter parse_parameter(std::string_view text) {
   skip(text, "$");
   parameter.name = take_until(text, " = ");
   parameter.default_text = text;
+  return parameter;
+}
+
+std::uint32_t passes_of(const Parameter& parameter) {
+  std::uint32_t passes = 0;
   for (const Type type :
        {Type::Null, Type::Bool, Type::Int, Type::Float, Type::String, Type::Array, Type::Object}) {
-    if (parameter.type.admits(type)) parameter.passes |= 1U << static_cast<int>(type);
+    if (parameter.type.admits(type)) passes |= Callable::pass_for(type, parameter.by_reference);
   }
-  return parameter;
+  return passes;
 }
 
 }  // namespace
@@ -55,6 +60,10 @@ Callable parse_signature(const Row& row) {
     const Parameter& added =
         callable.parameters.emplace_back(parse_parameter(take_until(list, ", ")));
     if (added.default_text.empty() && !added.variadic) ++callable.required;
+  }
+  for (std::size_t index = 0; index < callable.passes.size(); ++index) {
+    if (const Parameter* parameter = callable.parameter_for(index))
+      callable.passes[index] = passes_of(*parameter);
   }
   if (skip(text, ": ")) callable.return_type = parse_type(text);
   return callable;

@@ -1,6 +1,7 @@
 #include "engine/runtime/library/sort_order.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <span>
 
@@ -23,13 +24,15 @@ class Sorter {
       sort(low.size() < high.size() ? low : high);
       items = low.size() < high.size() ? high : low;
     }
-    if (items.size() > 5) return insert_each(items);
-    std::vector<Item*> places;
-    for (Item& item : items) places.push_back(&item);
-    sort_few(places);
+    if (items.size() > kFew) return insert_each(items);
+    std::array<Item*, kFew> places{};
+    for (std::size_t index = 0; index < items.size(); ++index) places[index] = &items[index];
+    sort_few(std::span(places).first(items.size()));
   }
 
  private:
+  static constexpr std::size_t kFew = 5;
+
   bool put_in_order(Item& first, Item& second) const {
     if (!after_(first, second)) return false;
     std::swap(first, second);
@@ -47,7 +50,7 @@ class Sorter {
     }
   }
 
-  void sort_few(const std::vector<Item*>& places) const {
+  void sort_few(std::span<Item* const> places) const {
     if (places.size() == 2) put_in_order(*places[0], *places[1]);
     if (places.size() >= 3) sort_three(*places[0], *places[1], *places[2]);
     for (std::size_t next = 3; next < places.size(); ++next) {
@@ -83,8 +86,8 @@ class Sorter {
     if (items.size() < 1024) {
       sort_three(items.front(), items[middle], items.back());
     } else {
-      sort_few({&items.front(), &items[middle / 2], &items[middle], &items[middle + middle / 2],
-                &items.back()});
+      sort_few(std::array{&items.front(), &items[middle / 2], &items[middle],
+                          &items[middle + middle / 2], &items.back()});
     }
     std::swap(items[1], items[middle]);
     std::size_t low = 2;

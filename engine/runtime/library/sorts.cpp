@@ -47,10 +47,11 @@ class CallbackOrder {
  private:
   Value ask(const Value& first, const Value& second) const {
     const Value arguments[] = {first, second};
-    return call_.context.call(call_[1], arguments).deref();
+    return call_.context.call(call_[1], arguments);
   }
   int sign_of(const Value& answer) const {
-    return three_way<std::int64_t>(to_int(call_.context, answer), 0);
+    return three_way<std::int64_t>(
+        answer.is(Type::Int) ? answer.as_int() : to_int(call_.context, answer), 0);
   }
 
   const BuiltinCall& call_;
@@ -61,6 +62,7 @@ template <By kBy, Order kOrder>
 Value sort(const BuiltinCall& call) {
   const Value original = call[0];  // the comparisons may run code that changes the variable
   std::vector<Array::Entry> entries;
+  entries.reserve(original.as_array()->size());
   for (const Array::Entry entry : *original.as_array()) entries.push_back(entry);
   const auto operand = [&](std::uint32_t index) {
     if (kBy == By::Key) return entries[index].key.to_value();
@@ -68,11 +70,23 @@ Value sort(const BuiltinCall& call) {
                                      : entries[index].value.deref();
   };
   CallbackOrder callback(call);
+  const bool is_regular =
+      kBy != By::Key && kOrder != Order::Callback && call.integer_or(1, kRegular) == kRegular;
+  const auto order_of = [&](std::uint32_t left, std::uint32_t right) {
+    if (kOrder == Order::Callback) return callback.compare(operand(left), operand(right));
+    // These run no code, so they need not be held.
+    const Value& first = entries[left].value;
+    const Value& second = entries[right].value;
+    if (is_regular && first.is(Type::Int) && second.is(Type::Int))
+      return three_way(first.as_int(), second.as_int());
+    if (is_regular && first.is(Type::String) && second.is(Type::String) &&
+        first.text().size() < Context::kBytesPerStep)
+      return compare_strings(first.text(), second.text());
+    return compare_by_flags(call, operand(left), operand(right));
+  };
   const auto comes_after = [&](std::uint32_t left, std::uint32_t right) {
     call.context.charge_steps(1);
-    const int order = kOrder == Order::Callback
-                          ? callback.compare(operand(left), operand(right))
-                          : compare_by_flags(call, operand(left), operand(right));
+    const int order = order_of(left, right);
     return order == 0 ? left > right : (order > 0) != (kOrder == Order::Descending);
   };
   ArrayBuilder result(call.context);

@@ -124,7 +124,10 @@ Value implode(const BuiltinCall& call) {
   TextBuilder out(call.context);
   std::string_view separator;
   for (const Array::Entry entry : call.array(call.is_set(1) ? 1 : 0)) {
-    out << separator << to_string(call.context, Value(entry.value.deref())).text();
+    const Value& piece = entry.value.deref();
+    out << separator;
+    piece.is(Type::String) ? out << piece.text()
+                           : out << to_string(call.context, Value(piece)).text();
     if (call.is_set(1)) separator = call[0].text();
   }
   return out.value();
@@ -154,7 +157,7 @@ Value str_split(const BuiltinCall& call) {
   if (length < 1) call.reject(1, "must be greater than 0");
   const std::string_view text = call[0].text();
   call.context.charge_elements(text.size() / length);
-  Value result = Value::empty_array();
+  Value result = Value::adopt(Array::make(text.size() / length));
   for (std::size_t at = 0; at < text.size(); at += length) {
     result.as_array()->append(Value::string(text.substr(at, length)));
   }

@@ -1,7 +1,9 @@
 // Builds a string whose size the program controls, within the run's limits.
 #pragma once
 
-#include <string>
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <string_view>
 
 #include "engine/runtime/context.h"
@@ -14,36 +16,37 @@ class TextBuilder {
   explicit TextBuilder(Context& context) : context_(context) {}
 
   TextBuilder& operator<<(std::string_view bytes) {
-    make_room(bytes.size());
-    text_ += bytes;
+    copy_bytes(bytes, extend(bytes.size()));
     return *this;
   }
   TextBuilder& operator<<(char byte) { return repeat(byte, 1); }
   TextBuilder& repeat(char byte, std::size_t count) {
-    make_room(count);
-    text_.append(count, byte);
+    std::fill_n(extend(count), count, byte);
     return *this;
   }
 
-  std::string_view view() const { return text_; }
-  Value value() const { return Value::string(text_); }
+  std::string_view view() const { return {text_.data(), text_.size()}; }
+  Value value() const { return Value::string(view()); }
   // Writes what there is to the program's output, and starts again.
   void flush() {
-    context_.write(text_);
+    context_.write(view());
     text_.clear();
   }
 
  private:
-  void make_room(std::size_t more) {
+  // Gives the place for that many more bytes.
+  char* extend(std::size_t more) {
     Heap::current().require_room(more);  // also keeps the sum below from wrapping
     Heap::current().require_room(text_.size() + more);
     // A piece costs about what an array's element does, however short it is.
     if (++pieces_ % Context::kElementsPerStep == 0) context_.charge_steps(1);
     context_.charge_bytes(more);
+    text_.resize(text_.size() + more);
+    return text_.end() - more;
   }
 
   Context& context_;
-  std::string text_;
+  fmt::memory_buffer text_;
   std::size_t pieces_ = 0;
 };
 

@@ -79,6 +79,16 @@ TEST_F(Building, ForwardsAStoreUntilAnotherMayOverwriteIt) {
   EXPECT_NE(ir.load(property(first, 0), Type::Int), stored);
 }
 
+TEST_F(Building, ANewNumberCannotReplaceAnArrayUnlessTheTypeChangesToo) {
+  const Cell row = {slot(0, Type::Address), 0, kElements};
+  const Cell number = {slot(1, Type::Address), 0, kElements};
+  const Ref array = ir.load(row, Type::Array);
+  ir.store(number, ir.integer(1), /*same_type=*/true);
+  EXPECT_EQ(ir.load(row, Type::Array), array);
+  ir.store(number, ir.integer(2));
+  EXPECT_NE(ir.load(row, Type::Array), array);
+}
+
 TEST_F(Building, RemovesOnlyStoresThatNothingCanSee) {
   const Ref object = slot(0, Type::Object);
   const Ref x = slot(1);

@@ -129,6 +129,23 @@ TEST_F(Values, ThatAreArraysKeepTheOrderOfInsertion) {
   }
 }
 
+TEST_F(Values, ThatAreTablesFindARunOfIntsOnlyWhileItIsWhole) {
+  for (const std::int64_t start : {std::int64_t{1}, std::int64_t{-5}, INT64_MAX - 19}) {
+    const Value table = Value::empty_array();
+    Array& array = *table.as_array();
+    for (std::int64_t step = 0; step < 20; ++step) array.set(start + step, Value::integer(step));
+    EXPECT_TRUE(array.is_in_run(start + 19));
+    EXPECT_EQ(array.find(start - 1), nullptr);
+    EXPECT_EQ(array.find(INT64_MIN), nullptr);
+    array.remove(start + 7);
+    EXPECT_TRUE(array.is_in_run(start + 6));
+    EXPECT_EQ(array.find(start + 7), nullptr);
+    for (int more = 0; more < 50; ++more) array.at_name("k" + std::to_string(more));
+    EXPECT_EQ(array.find(start + 6)->as_int(), 6);
+    EXPECT_EQ(array.find(start + 8)->as_int(), 8);
+  }
+}
+
 TEST(Keys, AreIntsOnlyInTheirOneSpelling) {
   EXPECT_EQ(canonical_integer("0"), 0);
   EXPECT_EQ(canonical_integer("-17"), -17);

@@ -38,7 +38,8 @@ const Setup kSetups[] = {
     {Mode::Interpreter, {}},
     {Mode::Optimizer, {}},
     {Mode::Tracing, {}},
-    {Mode::Tracing, {{"hot_loop", "1"}, {"hot_func", "1"}, {"hot_side_exit", "1"}}},
+    {Mode::Tracing,
+     {{"hot_loop", "1"}, {"hot_func", "1"}, {"hot_side_exit", "1"}, {"hot_branch", "1"}}},
     {Mode::Tracing,
      {{"hot_loop", "2"}, {"hot_func", "2"}, {"hot_side_exit", "2"}, {"registers", "3"}}},
 };

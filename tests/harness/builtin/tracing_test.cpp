@@ -84,6 +84,34 @@ TEST(Tracing, HotExitsGrowSideTracesThatStayInMachineCode) {
   EXPECT_GT(trace(code, {{"hot_side_exit", "0"}}).exits, 2000U);
 }
 
+TEST(Tracing, AShortBranchThatOftenGoesEitherWayBecomesASelect) {
+  const auto loop = [](int trips) {
+    return "function f() { $n = 0; for ($i = 0; $i < " + std::to_string(trips) +
+           "; $i++) { $n += $i % 3 ? 1 : $i; } return $n; } for ($k = 0; $k < 3; $k++) echo f();";
+  };
+  EXPECT_THAT(trace(loop(200)).dump, Not(HasSubstr("Select")));
+  const Traced run = trace(loop(9000));
+  EXPECT_THAT(run.dump, ContainsRegex("Select .* \\? .* : "));
+  EXPECT_LT(run.exits, 60U);
+  EXPECT_THAT(trace(loop(9000), {{"select", "0"}}).dump, Not(HasSubstr("Select")));
+  EXPECT_THAT(trace(loop(200), {{"hot_branch", "1"}}).loop(), HasSubstr("Select"));
+}
+
+TEST(Tracing, FindsLiteralKeysAndRunsOfIntsWithoutAHelper) {
+  const Traced run = trace(R"(
+      $table = [1 => ['low' => 1, 'high' => 2], ['low' => 3, 'high' => 4]];
+      for ($i = 0, $sum = 0; $i < 200; $i++) $sum += $table[1 + ($i & 1)]['high'];
+      echo $sum;)");
+  EXPECT_THAT(run.loop(), Not(ContainsRegex("Call|Query")));
+  EXPECT_EQ(run.trace_entries, 1U);
+}
+
+TEST(Tracing, StopsEnteringTheTraceOfAShortCallback) {
+  const Traced run = trace("echo array_sum(array_map(fn($x) => $x + 1, range(1, 5000)));");
+  EXPECT_GT(run.trace_entries, 100U);
+  EXPECT_LT(run.trace_entries, 2000U);
+}
+
 TEST(Tracing, AnExitRebuildsInlinedFrames) {
   const Traced run = trace(R"(
       function inner($x) { return $x === 150 ? 0.5 : $x; }
