@@ -6,83 +6,22 @@
 #include <cstdlib>
 
 #include "engine/runtime/faults.h"
-#include "harness/builtin/execute.h"
-#include "harness/outcome.h"
-#include "harness/verdict.h"
+#include "fuzz/bucket.h"
 #include "support/error.h"
-#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::fuzz {
 namespace {
 
-using harness::builtin::EngineResult;
-using Ended = EngineResult::End;
-
-constexpr std::uint64_t kMostSteps = 5'000;
 constexpr std::size_t kOutputShown = 400;
 
-std::optional<harness::Kind> difference(const EngineResult& reference, const EngineResult& result) {
-  if (result.end == Ended::CheckFailed) return harness::Kind::Check;
-  // Modes differ a little in the memory and stack that they use.
-  if (result.end == Ended::MemoryLimit || result.end == Ended::DepthLimit) return std::nullopt;
-  if (result.end == Ended::StepLimit || result.end == Ended::OutputLimit)
-    return harness::Kind::Hang;
-  if (result.end != reference.end || result.exit_code != reference.exit_code)
-    return harness::Kind::Output;
-  if (result.output == reference.output) return std::nullopt;
-  const bool only_warnings =
-      harness::without_diagnostics(result.output) == harness::without_diagnostics(reference.output);
-  return only_warnings ? harness::Kind::Diagnostic : harness::Kind::Output;
-}
-
-// ClusterFuzz erases digits from a bucket's name, so the hash is spelled in letters.
-std::string in_letters(std::uint64_t hash) {
-  std::string letters;
-  for (; letters.size() < 8; hash /= 26) letters += static_cast<char>('a' + hash % 26);
-  return letters;
-}
-
-// What stays the same across the programs that one bug gets wrong: a checker's complaint, or else
-// the first stage that goes wrong. Within the JIT, that is the narrowest part that the bug cannot
-// do without. Each part that it can do without stays off, since one alone also cures by chance.
-std::string cause_of(harness::builtin::EngineRequest request, const EngineResult& reference,
-                     EngineResult result) {
-  if (result.end == Ended::CheckFailed && result.first_wrong_exit.empty())
-    return harness::signature_of_check(result.message);
-  request.mode = harness::Mode::Optimizer;
-  if (difference(reference, harness::builtin::execute(request))) return "the optimizer";
-  request.mode = harness::Mode::Tracing;
-
-  const auto can_do_without = [&](const char* setting, const char* value) {
-    harness::builtin::EngineRequest simpler = request;
-    simpler.settings[setting] = value;
-    EngineResult again = harness::builtin::execute(simpler);
-    if (!difference(reference, again)) return false;
-    request = std::move(simpler);
-    result = std::move(again);
-    return true;
-  };
-  for (const char* stress : {"hot_side_exit", "force_exit", "shuffle_registers"})
-    can_do_without(stress, "0");
-  std::string part = can_do_without("registers", "32") ? "" : "few registers";
-  for (const char* pass : {"ranges", "dead_stores", "forward", "share", "select", "fold", "peel"}) {
-    if (!can_do_without(pass, "0") && part.empty()) part = pass;
-  }
-  // Whether a stale slot has another type or only another value is chance.
-  std::string shape = result.wrong_exit_shape.substr(0, result.wrong_exit_shape.find(','));
-  shape = support::replace_all(shape, "wrong type", "wrong value");
-  return fmt::format("the JIT, with {}: {}", part.empty() ? "no pass" : part,
-                     shape.empty() ? "no wrong exit" : shape);
-}
-
-std::string report(harness::Kind kind, const harness::builtin::EngineRequest& request,
-                   const EngineResult& reference, const EngineResult& result) {
+std::string report(const harness::builtin::EngineRequest& request, const Comparison& compared) {
+  const auto& [reference, result, difference] = compared;
+  const harness::Kind kind = difference.value_or(harness::Kind::Check);
   const harness::Mode mode = request.mode;
-  const std::string cause = cause_of(request, reference, result);
+  const std::string cause = cause_of(request, result);
   // One wrong value may show as output, as a warning, as a wrong exit or as an endless loop.
-  const std::string_view bucket =
-      kind == harness::Kind::Check && result.first_wrong_exit.empty() ? "check" : "miscompile";
+  const std::string_view bucket = is_named_by_checker(result) ? "check" : "miscompile";
   const std::string_view expected = reference.output;
   const std::string_view actual = result.output;
   const std::size_t parting =
@@ -100,11 +39,6 @@ std::string report(harness::Kind kind, const harness::builtin::EngineRequest& re
 }
 
 }  // namespace
-
-std::string bucket_line(std::string_view kind, std::string_view cause) {
-  return fmt::format("ASSERTION FAILED: {} FuzzerHash={}\n", kind,
-                     in_letters(support::stable_hash(cause)));
-}
 
 runtime::FaultSet parse_faults(std::string_view names) {
   runtime::FaultSet faults;
@@ -135,28 +69,15 @@ runtime::FaultSet faults_from_environment() {
 std::optional<std::string> find_mismatch(std::string_view source, harness::Mode mode,
                                          runtime::FaultSet faults,
                                          std::span<std::uint8_t> counters) {
-  harness::builtin::EngineRequest request = {.source = source,
-                                             .mode = harness::Mode::Interpreter,
-                                             .faults = faults,
-                                             .checkers = true,
-                                             .max_steps = kMostSteps,
-                                             .max_memory = 16U << 20,
-                                             .max_depth = 500};
-  harness::builtin::Engine engine;
-  const EngineResult reference = engine.execute(request);
-  if (reference.end == Ended::CheckFailed)
-    return report(harness::Kind::Check, request, reference, reference);
-  if (reference.end != Ended::Finished) return std::nullopt;
-
-  request.mode = mode;
-  request.max_steps = 4 * reference.steps + kMostSteps;
-  const EngineResult result = engine.execute(request);
+  const harness::builtin::EngineRequest request = {
+      .source = source, .mode = mode, .faults = faults};
+  const Comparison compared = compare_with_interpreter(request);
   if (!counters.empty()) {
-    for (const std::uint32_t feature : result.features) counters[feature % counters.size()] = 1;
+    for (const std::uint32_t feature : compared.result.features)
+      counters[feature % counters.size()] = 1;
   }
-  const std::optional<harness::Kind> kind = difference(reference, result);
-  if (!kind) return std::nullopt;
-  return report(*kind, request, reference, result);
+  if (!compared.difference) return std::nullopt;
+  return report(request, compared);
 }
 
 }  // namespace offtrace::fuzz

@@ -13,9 +13,6 @@
 
 namespace offtrace::fuzz {
 
-// The line that ClusterFuzz names a bucket by.
-std::string bucket_line(std::string_view kind, std::string_view cause);
-
 // The faults in a list such as "stale-flags,early-last-use". Throws support::Error.
 runtime::FaultSet parse_faults(std::string_view names);
 // Those that OFFTRACE_FAULT names. An unknown one ends the process with status 2.

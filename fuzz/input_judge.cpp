@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fuzz/in_process.h"
+#include "fuzz/bucket.h"
 #include "fuzz/target_programs.h"
 #include "harness/instrumentation.h"
 #include "harness/oracle.h"

@@ -24,14 +24,14 @@ Profile Profile::for_engine() {
   return {.chances = chances_for(kEngine), .work = 16'000, .statements = 12};
 }
 
-// Under the sanitizers the time goes into compiling, and so follows a program's length. That in
-// turn follows the number of its features. Without a JIT, nothing needs warming up.
+// Under the sanitizers the time goes into compiling, and so follows a program's length.
+// Without a JIT, nothing needs warming up.
 Profile Profile::for_embedded_engine(bool has_jit) {
   Profile profile = {
       .chances = chances_for(kEngine), .work = has_jit ? 2'000 : 1'000, .statements = 4};
-  for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
-    if (kFeatures[feature].parent == Feature::Core) profile.chances[feature] /= 2;
-  }
+  for (const Feature bulky : {Feature::Pressure, Feature::Arrays, Feature::Functions,
+                              Feature::Closures, Feature::Classes})
+    profile.chances[static_cast<std::size_t>(bulky)] /= 2;
   return without_large(profile);
 }
 

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "fuzz/bucket.h"
 #include "fuzz/in_process.h"
 #include "fuzz/random_ir/check.h"
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "engine/runtime/faults.h"
 #include "engine/syntax/printer.h"
@@ -41,7 +42,7 @@ TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
     hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
                                 hash);
   }
-  EXPECT_EQ(hash, 5114712048615520956U);
+  EXPECT_EQ(hash, 3829337137916446785U);
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {
@@ -133,6 +134,27 @@ TEST(InProcess, FindsAFault) {
   EXPECT_THAT(first_mismatch(parse_faults("dropped-finally-temp"), 20'000),
               testing::Optional(
                   testing::ContainsRegex("^ASSERTION FAILED: check FuzzerHash=[a-z]{8}\nERROR: ")));
+}
+
+TEST(InProcess, ACauseKeepsItsBucketLineAndSharesItWithNoOther) {
+  constexpr int kHits = 3;
+  const Profile profile = profile_for(Mode::Tracing);
+  std::set<std::string> all;
+  for (const char* fault : {"early-last-use", "evicted-invariant", "zero-before-select"}) {
+    std::set<std::string> lines;
+    int hits = 0;
+    for (std::uint64_t seed = 0; seed < 20'000 && hits < kHits; ++seed) {
+      const auto report =
+          find_mismatch(source_for(seed, profile), Mode::Tracing, parse_faults(fault));
+      if (!report) continue;
+      ++hits;
+      lines.insert(report->substr(0, report->find('\n')));
+    }
+    EXPECT_EQ(hits, kHits) << fault;
+    EXPECT_THAT(lines, testing::SizeIs(1)) << fault;
+    all.merge(lines);
+  }
+  EXPECT_THAT(all, testing::SizeIs(3));
 }
 
 }  // namespace
