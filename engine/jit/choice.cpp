@@ -71,8 +71,8 @@ class DryRun {
       result = operate_on_numbers(*effect.operation, result, right);
       if (!is_worth_speculating(effect, right, result)) return false;
     }
-    if ((!result.is_number() && !result.is(Type::Bool)) || (*this)[effect.target].is_counted())
-      return false;
+    // A bool would only be branched on next.
+    if (!result.is_number() || (*this)[effect.target].is_counted()) return false;
     written_[effect.target.index()] = result;
     return true;
   }

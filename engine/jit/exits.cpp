@@ -23,8 +23,7 @@ Exit locate_exit(Compilation& compilation, const CompiledTrace& trace, Ref guard
             .is_failure = snapshot.is_failure,
             .trace = &trace,
             .guard = guard,
-            .short_branch = snapshot.short_branch,
-            .runs_until_choice = static_cast<std::uint32_t>(compilation.settings.hot_branch)};
+            .short_branch = snapshot.short_branch};
   trace.ir.for_each([&](Ref ref, const Ir& instruction) {
     if (ref < guard && instruction.has(kGuard)) ++exit.number;
   });

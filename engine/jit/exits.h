@@ -28,9 +28,11 @@ struct Exit {
   int countdown = 0;  // until it grows a side trace
   int attempts = 0;
 
-  // Its side trace counts down the runs until the branch is worth compiling as a Choice.
+  // See review.cpp.
   const bytecode::Instruction* short_branch = nullptr;
-  mutable std::uint32_t runs_until_choice = 0;
+  mutable std::uint32_t runs_until_review = 0;  // which its side trace counts down
+  mutable std::int64_t steps_at_review = 0;     // that were left at the last one
+  mutable int tries_for_loop = 0;
 };
 
 // The exit that `guard` takes.

@@ -5,6 +5,7 @@
 #include "engine/runtime/comparison.h"
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/heap.h"
+#include "engine/runtime/library/slice.h"
 
 namespace offtrace::jit {
 namespace {
@@ -171,6 +172,14 @@ Word concatenate(NativeState& state, Word left, Word right, Word operands) {
 Word append_text(NativeState& state, Value* cell, Word right, Word operands) {
   if (operands == 0 && try_append(cell->bits(), right)) return cell->bits();
   return grow(state, cell, right, operands);
+}
+
+Word substring(NativeState& state, const String* string, std::int64_t offset, std::int64_t length) {
+  return attempt(state, [&] {
+    const std::string_view part = runtime::library::slice_of(string->view(), offset, length);
+    state.machine->charge_bytes(part.size());
+    return Value::string(part).leak();
+  });
 }
 
 Word spell(NativeState& state, std::int64_t number) {

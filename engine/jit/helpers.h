@@ -34,6 +34,7 @@ namespace offtrace::jit {
   X(order_strings, kShapes, kNoMemory)       /* as <=> */                                          \
   X(concatenate, kNoMemory, kCounts)         /* (left, right, TextOperands): a string, owned */    \
   X(append_text, kNoMemory, kReplacement)    /* (cell with a string, right, TextOperands) */       \
+  X(substring, kNoMemory, kCounts)           /* (string, offset, length): a string, owned */       \
   X(spell, kNoMemory, kCounts)               /* (int): a string, owned */                          \
   X(instantiate, kNoMemory, kCounts)         /* (class that is ready): an object, owned */
 // clang-format on

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/jit/dump.h"
 
 namespace offtrace::jit {
@@ -30,6 +32,14 @@ int count_variants(const Exit& exit) {
     ++variants;
   }
   return variants;
+}
+
+bool loops_by_way_of(const Recording& recording, const Exit& exit) {
+  return recording.end == Recording::End::Loop &&
+         std::ranges::any_of(recording.steps, [&](const Step& step) {
+           return step.next == exit.frames.back().pc && is_jump(step.pc->opcode) &&
+                  step.pc->opcode != Opcode::Jump;
+         });
 }
 
 }  // namespace
@@ -114,6 +124,8 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, S
   after.thrown = std::move(recording.thrown);
   try {
     if (recording.end == Recording::End::LeftLoop) throw Abort{"the loop ended"};
+    if (start.path != nullptr && !loops_by_way_of(recording, *start.path))
+      throw Abort{"the next iteration went another way"};
     if (recording.steps.empty() && after.anchor == nullptr)
       throw Abort{"it would end where it starts"};
     const void* code = compiler_.compile(machine, start, recording, after.anchor);
@@ -164,20 +176,10 @@ Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state
   if (compilation_.checkers) poison_dead_temporaries(compilation_, exit, state);
   if (compilation_.checkers || compilation_.settings.lockstep != 0)
     exit_log_.add(machine, exit, handed_over_);
-  if (const Exit* parent = exit.trace->parent;
-      parent != nullptr && parent->short_branch != nullptr && parent->runs_until_choice == 0)
-    make_choice(*parent);
-  if (machine.steps_left < 0 || exit.countdown <= 0 || --exit.countdown > 0) return {};
+  if (machine.steps_left < 0) return {};
+  if (exit.guard == exit.trace->ir.review) return review(machine, *exit.trace);
+  if (exit.countdown <= 0 || --exit.countdown > 0) return {};
   return grow_side_trace(machine, exit);
-}
-
-// The branch has often gone either way, so its root is traced again. What links to the old trace
-// goes on using it until then.
-void Jit::make_choice(const Exit& exit) {
-  if (!may_record() || !compilation_.hot_branches.insert(exit.short_branch).second) return;
-  Anchor& root = *exit.trace->root;
-  root = {.marker = root.marker};
-  root.marker->countdown = 0;
 }
 
 Jit::Stand Jit::grow_side_trace(Machine& machine, Exit& exit) {
@@ -185,6 +187,7 @@ Jit::Stand Jit::grow_side_trace(Machine& machine, Exit& exit) {
   if (count_variants(exit) >= kMaxVariants) return after;
   if (may_record() && record_and_compile(machine, {exit.frames, &exit}, after) != nullptr) {
     ++statistics_.side_traces;
+    schedule_review(machine, exit);
   } else if (++exit.attempts < kMaxAttempts) {
     exit.countdown = compilation_.settings.hot_side_exit;
   }

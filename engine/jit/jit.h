@@ -47,7 +47,11 @@ class Jit final : public interp::HotCodeHook {
   Stand grow_side_trace(interp::Machine& machine, Exit& exit);
   // Gives null, having counted the abort, if the recording could not be compiled.
   const void* record_and_compile(interp::Machine& machine, const TraceStart& start, Stand& after);
-  void make_choice(const Exit& exit);
+
+  // review.cpp
+  void schedule_review(const interp::Machine& machine, const Exit& exit) const;
+  Stand review(interp::Machine& machine, const CompiledTrace& side_trace);
+  Stand grow_second_loop(interp::Machine& machine, const CompiledTrace& side_trace);
 
   Compilation& compilation_;
   TraceCompiler compiler_;

@@ -15,7 +15,7 @@ namespace offtrace::jit {
   X(hot_loop, 61, 0, 65535, "Iterations before a loop is traced; 0 never traces loops")            \
   X(hot_func, 127, 0, 65535, "Calls before a function is traced; 0 never traces functions")        \
   X(hot_side_exit, 8, 0, 65535, "Times an exit is taken before it grows a side trace")             \
-  X(hot_branch, 1000, 0, 65535, "Side traces run from a short branch before it becomes a select")  \
+  X(hot_branch, 1000, 0, 65535, "Runs of a branch's side trace before the branch is reviewed")     \
   X(max_traces, 1024, 0, 65535, "Traces to compile in one run, side traces included")              \
   X(inline_depth, 6, 0, 32, "Calls that a trace may be inside of at once")                         \
   X(fold, 1, 0, 1, "Fold constants and identities, and fuse comparisons with branches")            \

@@ -20,6 +20,10 @@ class TraceCompiler {
   // to its anchor. Throws Abort.
   const void* compile(const interp::Machine& machine, const TraceStart& start,
                       const Recording& recording, const Anchor* link);
+  // The trace's link will go to that anchor, once it has a trace.
+  void relink(const CompiledTrace& trace, const Anchor& anchor) {
+    traces_[trace.number - 1].link = &anchor;
+  }
   std::size_t trace_count() const { return traces_.size(); }
   Exit& exit(ExitId id);
   // Made on first use, since many programs never get hot.

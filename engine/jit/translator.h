@@ -11,7 +11,11 @@ struct TraceStart {
   std::vector<InlinedFrame> frames;
   const Exit* parent = nullptr;  // of a side trace
   Anchor* anchor = nullptr;      // of a root trace
+  const Exit* path = nullptr;    // of a second loop: the exit whose way it has to go
 };
+
+// Whether the side trace of `exit`, which ends at `link`, should count its runs. See review.cpp.
+bool is_worth_reviewing(const Compilation& compilation, const Exit& exit, const Anchor& link);
 
 // `link` is the anchor that the recording ended at, if it did. Throws Abort.
 Trace translate(Compilation& compilation, const interp::Machine& machine, const TraceStart& start,

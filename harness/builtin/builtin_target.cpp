@@ -59,8 +59,12 @@ Outcome outcome_of(EngineResult result, support::ProcessResult process) {
           .last_rewrite = std::move(result.last_rewrite),
           .elapsed = process.elapsed,
           .steps = result.steps,
-          .jit = {result.trace_entries > 0, result.root_traces, result.side_traces,
-                  result.aborted_traces, result.trace_entries, result.exits},
+          .jit = {.ran = result.trace_entries > 0,
+                  .root_traces = result.root_traces,
+                  .side_traces = result.side_traces,
+                  .aborted_traces = result.aborted_traces,
+                  .trace_entries = result.trace_entries,
+                  .exits = result.exits},
           .features = std::move(result.features)};
 }
 

@@ -181,6 +181,7 @@ struct Trace {
   std::vector<Ir> code = {Ir()};
   std::vector<Snapshot> snapshots;
   Ref loop = Ref::None;
+  Ref review = Ref::None;  // the guard by which a side trace leaves when it has run often enough
 
   Ir& operator[](Ref ref) { return code[index_of(ref)]; }
   const Ir& operator[](Ref ref) const { return code[index_of(ref)]; }

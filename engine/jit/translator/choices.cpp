@@ -5,14 +5,6 @@
 
 namespace offtrace::jit {
 
-// For the end of a short branch's side trace. It leaves once the branch is hot.
-void Translator::count_run() {
-  const Ref counter = ir_.address(&parent_->runs_until_choice);
-  const Ref runs = ir_.load_field(Op::Load32, Type::Int, counter, 0, kShapes);
-  ir_.guard(Condition::NotEqual, runs, ir_.integer(0));
-  ir_.store_field32(counter, 0, ir_.emit(Op::Subtract, Type::Int, runs, ir_.integer(1)));
-}
-
 // No slot changes until the end, so a guard in either arm leaves before the branch.
 bool Translator::choose(const Step& step) {
   const Choice& choice = *step.choice;

@@ -4,6 +4,7 @@
 
 #include "engine/jit/translator/translator.h"
 #include "engine/runtime/faults.h"
+#include "engine/runtime/library/slice.h"
 
 namespace offtrace::jit {
 namespace {
@@ -28,6 +29,12 @@ constexpr std::pair<std::string_view, double (*)(double)> kFloatFunctions[] = {
     {"floor", std::floor}, {"ceil", std::ceil}, {"exp", std::exp}, {"log", std::log},
     {"sin", std::sin},     {"cos", std::cos},   {"tan", std::tan}, {"atan", std::atan}};
 
+bool has_form(const Step& call, std::string_view builtin, std::initializer_list<Type> types) {
+  return call.callee->name == builtin && call.pc->extra == types.size() &&
+         std::equal(types.begin(), types.end(), call.arguments.begin(),
+                    [](Type type, const Seen& given) { return given.slot == type; });
+}
+
 }  // namespace
 
 bool Translator::intrinsic(const Step& step) {
@@ -37,6 +44,7 @@ bool Translator::intrinsic(const Step& step) {
     return false;
   stack_.load(slot_of(instruction.a) + bytecode::kContextSlot, Type::Null);
   Held result{builtin_value(step)};
+  if (result.value == Ref::None) result = substring(step);
   if (result.value == Ref::None) result = change_stack(step);
   if (result.value == Ref::None) return false;
 
@@ -61,9 +69,7 @@ Ref Translator::builtin_value(const Step& step) {
   const std::string_view name = step.callee->name;
   const auto& seen = step.arguments;
   const auto is = [&](std::string_view builtin, std::initializer_list<Type> types) {
-    return name == builtin && step.pc->extra == types.size() &&
-           std::equal(types.begin(), types.end(), seen.begin(),
-                      [](Type type, const Seen& given) { return given.slot == type; });
+    return has_form(step, builtin, types);
   };
   const auto argument = [&](int index) { return this->argument(step, index); };
 
@@ -138,6 +144,15 @@ Ref Translator::extreme(const Step& step, bool is_greatest) {
   const Ref first_wins = is_greatest ? ir_.compare(Condition::LessOrEqual, second, first)
                                      : ir_.compare(Condition::Less, first, second);
   return ir_.select(first_wins, first, second);
+}
+
+Translator::Held Translator::substring(const Step& step) {
+  const bool has_length = has_form(step, "substr", {Type::String, Type::Int, Type::Int});
+  if (!has_length && !has_form(step, "substr", {Type::String, Type::Int})) return {};
+  const Ref string = argument(step, 0);
+  const Ref offset = argument(step, 1);
+  const Ref length = has_length ? argument(step, 2) : ir_.integer(runtime::library::kToTheEnd);
+  return {call_helper(Helper::substring, Type::String, string, offset, length), true};
 }
 
 // array_push() and array_pop(), on a packed array that needs no copy. Otherwise no value.

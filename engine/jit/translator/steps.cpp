@@ -62,12 +62,20 @@ Trace Translator::translate(const Recording& recording, const Anchor* link, bool
   } else if (link != nullptr) {
     stack_.flush_live_slots();
     stack_.charge_steps();
-    if (parent_ != nullptr && parent_->short_branch != nullptr) count_run();
+    if (parent_ != nullptr && is_worth_reviewing(compilation_, *parent_, *link)) count_run();
     ir_.emit({.op = Op::Link, .a = ir_.address(link), .immediate = stack_.top().base});
   } else {
     ir_.emit({.op = Op::Exit});
   }
   return std::move(ir_.trace);
+}
+
+void Translator::count_run() {
+  const Ref counter = ir_.address(&parent_->runs_until_review);
+  const Ref runs = ir_.load_field(Op::Load32, Type::Int, counter, 0, kShapes);
+  ir_.trace.review =
+      ir_.emit({.op = Op::Guard, .a = runs, .b = ir_.integer(0), .condition = Condition::NotEqual});
+  ir_.store_field32(counter, 0, ir_.emit(Op::Subtract, Type::Int, runs, ir_.integer(1)));
 }
 
 void Translator::translate_steps(const Recording& recording) {

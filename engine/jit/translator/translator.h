@@ -33,6 +33,7 @@ class Translator {
   };
 
   // steps.cpp
+  void count_run();
   void translate_steps(const Recording& recording);
   bool translate_inline(const Step& step);
   void call_purely(const Step& step);
@@ -94,7 +95,6 @@ class Translator {
   bool test_and_jump(const Step& step);
 
   // choices.cpp
-  void count_run();
   bool choose(const Step& step);
 
   // elements.cpp
@@ -161,6 +161,7 @@ class Translator {
   Ref argument(const Step& step, int index);
   Ref builtin_value(const Step& step);
   Ref extreme(const Step& step, bool is_greatest);
+  Held substring(const Step& step);
   Held change_stack(const Step& step);
 
   Compilation& compilation_;

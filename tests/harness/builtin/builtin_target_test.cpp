@@ -28,6 +28,15 @@ TEST(BuiltinTarget, AnswersManyRunsWithAnyBytes) {
   }
 }
 
+TEST(BuiltinTarget, PassesOnTheCountersOfTheJit) {
+  const JitActivity jit =
+      open()->run({"<?php for ($i = 0; $i < 100; $i++);"}, {Mode::Tracing}, {}).jit;
+  EXPECT_EQ(jit.root_traces, 1U);
+  EXPECT_EQ(jit.aborted_traces, 0U);
+  EXPECT_EQ(jit.trace_entries, 1U);
+  EXPECT_EQ(jit.exits, 1U);
+}
+
 TEST(BuiltinTarget, AWorkersDeathIsAnOutcomeAndTheNextRunGoesOn) {
   const auto target = open();
   const Limits by_the_clock{.timeout = Seconds(1), .max_steps = INT64_MAX};

@@ -97,6 +97,19 @@ TEST(Tracing, AShortBranchThatOftenGoesEitherWayBecomesASelect) {
   EXPECT_THAT(trace(loop(200), {{"hot_branch", "1"}}).loop(), HasSubstr("Select"));
 }
 
+TEST(Tracing, ALongerBranchThatIsOftenTakenGetsALoopOfItsOwn) {
+  const auto loop = [](const std::string& condition) {
+    return "$a = [0]; for ($i = 0; $i < 90000; $i++) { if (" + condition +
+           ") $a[0] ^= $i; } echo $a[0];";
+  };
+  const Traced run = trace(loop("$i > 100"));
+  EXPECT_EQ(run.root_traces, 2U);
+  EXPECT_THAT(run.dump.substr(run.dump.rfind(" Loop\n")), HasSubstr("StorePayload"));
+  EXPECT_EQ(trace(loop("$i > 100"), {{"hot_branch", "0"}}).root_traces, 1U);
+  EXPECT_EQ(trace(loop("$i % 50 === 0")).root_traces, 1U) << "it is too seldom taken";
+  EXPECT_EQ(trace(loop("$i % 5 === 3")).root_traces, 1U) << "it is never taken twice in a row";
+}
+
 TEST(Tracing, FindsLiteralKeysAndRunsOfIntsWithoutAHelper) {
   const Traced run = trace(R"(
       $table = [1 => ['low' => 1, 'high' => 2], ['low' => 3, 'high' => 4]];
