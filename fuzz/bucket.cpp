@@ -50,7 +50,7 @@ class Witness final : public reducers::Predicate {
 
   // What a long program needs besides is mostly there by chance.
   void shrink() {
-    source_ = reducers::reduce(*this, {harness::Subject(source_)},
+    source_ = reducers::reduce(*this, {.subject = {source_}},
                                {.most_tests = kMostReductionTests, .reduce_settings = false})
                   .best.subject.script;
   }

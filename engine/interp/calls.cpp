@@ -183,6 +183,8 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   const Callable& function = callable_in(callee.function);
   for (std::uint32_t index = 0; index < arguments.size(); ++index) {
     if (function.takes_reference(index) && !arguments[index].is(Type::Reference)) {
+      if (invoked_by_name_.contains(&function))
+        runtime::refuse("a value for a reference, through a closure's method __invoke()");
       warn("{} must be passed by reference, value given", describe_argument(function, index));
     }
   }
@@ -346,11 +348,16 @@ Value Machine::check_result(const Instruction& instruction) {
     type_error("{}(): never-returning {} must not implicitly return", function.qualified_name(),
                function.scope != nullptr ? "method" : "function");
   }
+  const bool is_unset =
+      instruction.a.is(Operand::Kind::Variable) && !slot(instruction.a).is_defined();
   Value result = take(instruction.a);
   if (!function.returns_reference) remember_fit(instruction, function.return_type, result);
   if (result.is_defined() &&
       coerce(*this, result.deref(), function.return_type, program_.strict_types,
              {function.scope, called_class_of(cursor.frame)})) {
+    // PHP reads the variable once to check it, and once to return it.
+    if (is_unset && function.return_type.bits != runtime::TypeHint::kMixed)
+      return take(instruction.a);
     return result;
   }
   type_error("{}(): Return value must be of type {}, {} returned", function.qualified_name(),

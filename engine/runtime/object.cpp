@@ -171,7 +171,7 @@ void Object::release_members() {
 [[gnu::flatten]] void Object::destroy() {
   release_members();
   Heap& heap = Heap::current();
-  heap.strike(id);
+  if (id != 0) heap.strike(id);
   heap.free(this, sizeof(Object) + slot_count * sizeof(Value));
 }
 

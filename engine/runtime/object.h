@@ -109,7 +109,7 @@ bool is_accessible(Visibility visibility, const Class* owner, const Class* scope
 // The declared properties follow this header, each Undefined while it has no value. A closure has
 // no properties, and keeps its function and variables there instead.
 struct Object : Counted {
-  std::uint32_t id = 0;
+  std::uint32_t id = 0;  // 0 if the heap does not list it
   const Class* cls = nullptr;
   Value dynamic_properties;  // Undefined, or an array whose keys are all strings
   std::uint32_t slot_count = 0;

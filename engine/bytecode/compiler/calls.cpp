@@ -26,8 +26,10 @@ Operand FunctionCompiler::call(const Node& node, bool keeps_reference) {
   if (node.is(Kind::Call) && node[0].is(Kind::Name)) {
     const std::string_view name = runtime::without_root(node[0].text);
     const auto found = program_.top_level_functions.find(name);
-    callee =
-        found != program_.top_level_functions.end() ? found->second : runtime::find_builtin(name);
+    // PHP's compiler knows only the functions that it has come past.
+    const bool is_known =
+        found != program_.top_level_functions.end() && found->second->line <= node.line;
+    callee = is_known ? found->second : runtime::find_builtin(name);
     emit(Opcode::PrepareFunction, constant(name)).extra = was_bare_in_namespace(node[0]) ? 1 : 0;
   } else if (node.is(Kind::Call)) {
     // PHP takes a literal for a function's name, whose backslash its message then leaves out.

@@ -62,6 +62,24 @@ bool has_jump_table(const std::vector<Node>& arms) {
   return count >= 2;
 }
 
+// That of its first value.
+std::uint32_t line_of_array(const Node& node) {
+  if (node.is(Kind::Pair)) return line_of_array(node[1]);
+  return node.is(Kind::Array) && !node.children.empty() ? line_of_array(node[0]) : node.line;
+}
+
+bool is_made_of_literals(const Node& node) {
+  return literal_value(node).is_defined() ||
+         ((node.is(Kind::Unary) || node.is(Kind::Binary)) && opcode_for(node.op) &&
+          std::ranges::all_of(node.children, is_made_of_literals));
+}
+
+// Whether PHP's compiler puts a value of its own in the node's place.
+bool is_folded(const Node& node) {
+  return !node.is(Kind::Integer) && !node.is(Kind::Float) && !node.is(Kind::String) &&
+         is_made_of_literals(node);
+}
+
 }  // namespace
 
 Operand FunctionCompiler::expression(const Node& node) {
@@ -71,7 +89,7 @@ Operand FunctionCompiler::expression(const Node& node) {
   if (is_call(node)) return call(node);
   switch (node.kind) {
     case Kind::Constant: return named_constant(node);
-    case Kind::Array: return array_literal(node);
+    case Kind::Array: return array_literal(node, line_of_array(node));
     case Kind::Interpolation: return interpolation(node);
     case Kind::Unary: return unary(node);
     case Kind::Binary: return binary(node);
@@ -165,7 +183,8 @@ Operand FunctionCompiler::named_constant(const Node& node) {
   return last().result;
 }
 
-Operand FunctionCompiler::array_literal(const Node& node) {
+// What PHP works out at compile time gets the line of the outermost literal that it is part of.
+Operand FunctionCompiler::array_literal(const Node& node, std::uint32_t outermost_line) {
   const auto unwrapped = [](const Node& element) {
     return literal_value(element.is(Kind::Spread) ? element[0] : element);
   };
@@ -189,8 +208,14 @@ Operand FunctionCompiler::array_literal(const Node& node) {
       const bool keyed = element.is(Kind::Pair);
       const Operand key = keyed ? expression(element[0]) : Operand();
       const Node& value = keyed ? element[1] : element;
-      emit(Opcode::AddElement, array.kept(), key,
-           value.is(Kind::ByReference) ? reference_to(value[0]) : expression(value));
+      Operand added;
+      if (value.is(Kind::Array) && !literal_value(value).is_defined()) {
+        added = array_literal(value, outermost_line);
+      } else {
+        added = value.is(Kind::ByReference) ? reference_to(value[0]) : expression(value);
+        if (is_folded(value)) line_ = outermost_line;
+      }
+      emit(Opcode::AddElement, array.kept(), key, added);
     }
     top_ = array.index() + 1;
   }

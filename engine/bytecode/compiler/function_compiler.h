@@ -168,7 +168,7 @@ class FunctionCompiler : Emitter {
   void evaluate_and_discard(const Node& node);
   void jump_if(bool truth, const Node& condition, Label& label);
   Operand named_constant(const Node& node);
-  Operand array_literal(const Node& node);
+  Operand array_literal(const Node& node, std::uint32_t outermost_line);
   Operand interpolation(const Node& node);
   Operand unary(const Node& node);
   Operand binary(const Node& node);

@@ -1,5 +1,6 @@
 // The methods of Closure.
 #include "engine/runtime/conversions.h"
+#include "engine/runtime/heap.h"
 #include "engine/runtime/library/table.h"
 
 namespace offtrace::runtime::library {
@@ -32,6 +33,8 @@ Value call_bound(const BuiltinCall& call) {
   const Object& original = *call.self.as_object();
   Value bound = call.context.rebind_closure(original, call[0], call[0].as_object()->cls);
   if (!bound.is_set()) return bound;
+  // PHP makes no object for it, so it takes no number.
+  Heap::current().strike(std::exchange(bound.as_object()->id, 0));
   const std::span<Value> own = original.slots().subspan(kClosureVariables);
   const std::span<Value> lent = bound.as_object()->slots().subspan(kClosureVariables);
   std::copy(own.begin(), own.end(), lent.begin());

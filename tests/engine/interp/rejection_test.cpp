@@ -63,6 +63,7 @@ TEST(Refusal, NamesTheConstructAndItsLine) {
       {"$a = [[]]; set_error_handler(function () use (&$a) { $a = 5; }); $a[0][1] = $b;",
        "changes an operand"},
       {"(fn() => new Error())->__invoke();", "__invoke()"},
+      {"call_user_func([function (&$a) {}, '__invoke'], 1);", "__invoke()"},
       {"class A { private $a = []; function __get($n) { return []; } } $a = new A(); $a->a++;",
        "no __set"},
       {"class A { public int $a; function __get($n) { return '1'; } } $a = new A(); unset($a->a); "
