@@ -10,7 +10,8 @@ MODES = {
     "interpreter": ["--mode", "interpreter"],
     "optimizer": ["--mode", "optimizer"],
     "tracing": ["--mode", "tracing"],
-    "tracing, thresholds at 1": ["-d", "hot_loop=1", "-d", "hot_func=1", "-d", "hot_side_exit=1"],
+    "tracing, thresholds at 1": ["-d", "hot_loop=1", "-d", "hot_func=1", "-d", "hot_side_exit=1",
+                                 "-d", "hot_branch=1"],
 }
 UNSUPPORTED = 3
 

@@ -21,7 +21,7 @@ include 'program.php';
 # As in sapi/fuzzer/fuzzer-tracing-jit.c.
 TRACING = [f"-dopcache.{setting}" for setting in (
     "enable_cli=1", "file_update_protection=0", "jit=tracing", "jit_buffer_size=32M",
-    "jit_hot_loop=2", "jit_hot_func=2", "jit_hot_return=2", "jit_hot_side_exit=2",
+    "jit_hot_loop=1", "jit_hot_func=1", "jit_hot_return=1", "jit_hot_side_exit=1",
     "jit_debug=16384")]
 
 
@@ -51,7 +51,7 @@ def run(bench: Bench) -> None:
         if opcodes > BUDGET:
             continue
         fitting += 1
-        repeating += most_repeats >= 4  # two to get hot, one to be recorded, and one compiled
+        repeating += most_repeats >= 4  # one to get hot, one to be recorded, and two compiled
         traced = bench.run("timeout", "-sKILL", 2, "php", "-n", "-dzend_extension=opcache",
                            *TRACING, "program.php", statuses=ANY_STATUS)
         hot += "---- TRACE" in traced.errors

@@ -1,5 +1,8 @@
 --TEST--
 A typed function returns a variable that is not set
+--DESCRIPTION--
+PHP's optimizer gives the warning once, and not twice.
+known-failure: php 8.2, php 8.5.9
 --FILE--
 <?php
 function nullable(): ?int { return $missing; }
