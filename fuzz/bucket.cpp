@@ -18,7 +18,7 @@ using support::contains;
 constexpr std::uint64_t kMostReductionTests = 400;
 
 // A later pass has less to do with a bug that needs an earlier one too: nearly all need peeling.
-constexpr std::array kNarrowestFirst = {"ranges", "dead_stores", "forward", "share",
+constexpr std::array kNarrowestFirst = {"ranges", "dead_stores", "share", "forward",
                                         "select", "fold",        "peel"};
 
 // ClusterFuzz erases digits from a bucket's name, so the hash is spelled in letters.
