@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
     target = build_targets(bench) / "fuzz_tracing"
     seeds = 2 if bench.quick else 10
     for fault in UPSTREAM_FAULTS:
-        hunts = [hunt(bench, target, fault, seed, 120) for seed in range(1, seeds + 1)]
+        hunts = [hunt(bench, target, fault, seed, 120) for seed in range(21, 21 + seeds)]
         seconds = sorted(time for line, time in hunts if line)
         bench.report(fault, f"{len(seconds)} of {seeds} seeds, in "
                      + " ".join(f"{time:.0f}" for time in seconds) + " s", "all, 60 s")
