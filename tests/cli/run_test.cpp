@@ -91,7 +91,7 @@ TEST(Diff, ACrashInGeneratedCodeIsAFindingAndTheOtherFilesAreStillJudged) {
   const support::ScratchFolder folder;
   folder.put("crash.php", R"(<?php // offtrace: hot_loop=2 registers=5
       function extend($text) { $text .= 0; 0 . $text; }
-      for ($i = 0; $i < 5; $i++) { $list[$i] = 0; extend(0); echo 0; })");
+      for ($i = 0; $i < 5; $i++) { $list[$i + 1] = 0; extend(0); echo 0; })");
   folder.put("last.php", "<?php echo 1;");
   const auto result = run_offtrace(folder, {"diff", "crash.php", "last.php", "--jobs", "1",
                                             "--checkers", "off", "--fault", "evicted-invariant"});
