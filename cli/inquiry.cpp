@@ -1,6 +1,7 @@
 #include "cli/inquiry.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "cli/console.h"
 #include "engine/syntax/lexer.h"

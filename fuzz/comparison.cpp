@@ -1,5 +1,7 @@
 #include "fuzz/comparison.h"
 
+#include <utility>
+
 #include "harness/outcome.h"
 
 namespace offtrace::fuzz {

@@ -8,6 +8,7 @@
 #include "fuzz/target_programs.h"
 #include "harness/instrumentation.h"
 #include "harness/oracle.h"
+#include "support/hash.h"
 #include "support/random.h"
 #include "support/text.h"
 #include "triage/store/build_cache.h"

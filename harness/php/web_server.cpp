@@ -8,6 +8,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/configuration.h"
 #include "harness/php/fastcgi.h"
 #include "support/error.h"
 #include "support/text.h"

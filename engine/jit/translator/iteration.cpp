@@ -1,5 +1,6 @@
 // `foreach`.
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 
 namespace offtrace::jit {
 

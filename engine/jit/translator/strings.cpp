@@ -1,6 +1,7 @@
 // Strings. One that is a single byte is mostly handled as that byte, and never looked at.
 #include "engine/jit/layout.h"
 #include "engine/jit/translator/translator.h"
+#include "engine/runtime/faults.h"
 #include "engine/runtime/heap.h"
 
 namespace offtrace::jit {
