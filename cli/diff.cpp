@@ -13,7 +13,7 @@
 #include "cli/target_flags.h"
 #include "harness/admission.h"
 #include "harness/baseline.h"
-#include "harness/commands.h"
+#include "harness/replay/replay.h"
 #include "support/error.h"
 #include "support/in_order.h"
 #include "support/text.h"
@@ -143,6 +143,7 @@ class DiffCommand final : public Command {
                                {"verdict", "inconclusive"},
                                {"reason", "unreadable input"},
                                {"detail", support::valid_utf8(error.what())},
+                               {"not_compared", nlohmann::ordered_json::array()},
                                {"runs", nlohmann::ordered_json::array()}});
       return report;
     }
@@ -155,18 +156,21 @@ class DiffCommand final : public Command {
     for (const auto& target : targets) {
       const harness::Limits limits = program_.limits(target_);
       const harness::Admission admission = admit(given.subject, given.test, *target, limits);
-      const harness::Judgement judgement =
+      harness::Judgement judgement =
           admission.judge(*target, {.limits = limits,
                                     .exhaustive = true,
                                     .on_run = shows_runs_ ? progress_.counting_runs() : nullptr});
       Input input = given;
       input.subject = admission.subject;
-      if (input.subject.is_command && judgement.jit_ran() && !target->info().has_side_effects)
-        input.loaded_files = loaded_files(*target, input.subject, limits).size();
+      input.miss = miss_in_every_run(admission, given.test, judgement, *target, limits);
+      // A bisection asks whether the modes differ, and old commits may well print otherwise.
+      if (!input.miss.empty() && judgement.verdict == harness::Verdict::Agree && !git_bisect_ &&
+          !admission.is_expected_to_fail && marks_of(given).expectation_binds(target->info()))
+        judgement.give_up({harness::Reason::MissesExpectation, std::exchange(input.miss, {})});
       const bool is_inherited =
           baseline != nullptr && judgement.diverges() &&
-          !is_right_on(*baseline, admit(given.subject, given.test, *baseline, limits).subject,
-                       judgement.failing().configuration, limits);
+          is_wrong_on(*baseline, admit(given.subject, given.test, *baseline, limits).subject,
+                      judgement.failing().configuration, limits);
       if (const Standing standing = is_inherited ? kInherited : standing_of(judgement);
           standing > report.standing) {
         report.standing = standing;
@@ -178,7 +182,7 @@ class DiffCommand final : public Command {
         if (baseline != nullptr && judgement.diverges()) all.back()["inherited"] = is_inherited;
       } else if (is_inherited) {
         report.text += support::printable(
-            fmt::format("{}: no failure: {} on {}, but the baseline does not get it right either\n",
+            fmt::format("{}: no failure: {} on {}, but the baseline gets it wrong too\n",
                         given.name, short_verdict(judgement), target->info().name));
       } else if (targets.size() == 1 || judgement.verdict != harness::Verdict::Agree) {
         report.text += report_text(input, *target, judgement);

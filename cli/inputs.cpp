@@ -96,6 +96,13 @@ Input read_input(const std::string& path) {
   return input;
 }
 
+harness::Marks marks_of(const Input& input) {
+  harness::Marks marks;
+  if (input.test) marks.add_from(*input.test);
+  if (input.name != "-") marks.add_from_folders_above(input.name);
+  return marks;
+}
+
 std::string naming(const std::string& path, const std::string& message) {
   return path != "-" && support::contains(message, path) ? message : path + ": " + message;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/phpt.h"
+#include "harness/replay/marks.h"
 #include "harness/subject.h"
 
 namespace offtrace::cli {
@@ -18,7 +19,7 @@ struct Input {
   std::optional<harness::Phpt> test;  // if it came as a .phpt
   std::optional<std::string> piped;   // its whole text, if no file holds it
   std::uint32_t lines_before_program = 0;
-  std::size_t loaded_files = 0;  // by a command, once that has been counted
+  std::string miss;  // of a test whose every run misses its expectation: how
 
   // For a line of the program, where an editor has it.
   std::uint32_t line_in_file(std::uint32_t line) const { return lines_before_program + line; }
@@ -32,6 +33,9 @@ std::vector<std::string> list_inputs(std::span<const std::string> paths);
 
 // Throws support::Error, with the path in the message.
 Input read_input(const std::string& path);
+
+// From the test itself, and from the folders above it. Throws support::Error.
+harness::Marks marks_of(const Input& input);
 
 // "<path>: <message>", unless the message already names the path.
 std::string naming(const std::string& path, const std::string& message);

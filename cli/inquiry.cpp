@@ -26,7 +26,6 @@ Inquiry::Inquiry(harness::Target& target, Input input, const harness::Limits& li
   input_.subject = admission_.subject;
   if (admission_.obstacle) return;
   blame_.loaded_files = loaded_files(target, input_.subject, limits);
-  input_.loaded_files = blame_.loaded_files.size();
   sources_ = reducers::read_sources(input_.subject, blame_.loaded_files);
 
   std::uint64_t hash = support::stable_hash(target.info().build_id);

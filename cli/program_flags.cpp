@@ -1,7 +1,9 @@
 #include "cli/program_flags.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include "harness/commands.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -21,6 +23,26 @@ std::filesystem::path checked_php_ini(const std::string& path) {
   return std::filesystem::absolute(path);
 }
 
+// The script that php is given, or a program that a shell would run.
+std::string find_command(const std::string& name) {
+  std::error_code missing;
+  const std::string in_path = support::contains(name, "/") || std::filesystem::exists(name, missing)
+                                  ? ""
+                                  : support::find_in_path(name);
+  return in_path.empty() ? name : in_path;
+}
+
+// The words that start a file which is no PHP program.
+std::vector<std::string> starter_of(const std::string& path, std::string_view text) {
+  if (access(path.c_str(), X_OK) == 0 && (text.starts_with("#!") || text.starts_with("\177ELF")))
+    return {support::contains(path, "/") ? path : "./" + path};
+  if (!text.starts_with("#!"))
+    throw support::Error(path + " is neither a PHP program nor a command that can be run");
+  std::vector<std::string> words = support::split_command(text.substr(2, text.find('\n') - 2));
+  words.push_back(path);
+  return words;
+}
+
 }  // namespace
 
 void ProgramFlags::describe(Usage& usage) {
@@ -31,6 +53,7 @@ void ProgramFlags::describe(Usage& usage) {
           "a script has to follow --, and not {}; give -d and -c before it", words.front()));
     }
     command_ = std::move(words);
+    command_.front() = find_command(command_.front());
   };
   usage.custom("-c", "FILE", "A php.ini, as in php",
                [this](const std::string& path) { php_ini_ = checked_php_ini(path); });
@@ -74,6 +97,14 @@ Input ProgramFlags::read(const std::string& path) const {
     if (input.test) throw support::Error(path + " is a test, and no script; give it without --");
     subject.is_command = true;
     subject.arguments.assign(command_.begin() + 1, command_.end());
+    if (!harness::is_php_program(subject.script)) {
+      // Those would reach only the php that starts it.
+      if (!php_ini_.empty() || requests_ != 1)
+        throw support::Error(path + " is no PHP program, so it takes neither -c nor --requests");
+      std::vector<std::string> words = starter_of(path, subject.script);
+      words.insert(words.end(), subject.arguments.begin(), subject.arguments.end());
+      subject = harness::starting(std::move(words));
+    }
   }
   subject.php_ini = php_ini_;
   if (input_) subject.input = *input_;

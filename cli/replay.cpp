@@ -33,13 +33,6 @@ struct EntryReport {
   support::Seconds elapsed{};
 };
 
-harness::CorpusEntry entry_of(const Input& input) {
-  harness::CorpusEntry entry{input.subject, input.test};
-  if (input.test) entry.marks.add_from(*input.test);
-  if (input.name != "-") entry.marks.add_from_folders_above(input.name);
-  return entry;
-}
-
 class ReplayCommand final : public Command {
  public:
   void describe(Usage& usage) override {
@@ -109,8 +102,10 @@ class ReplayCommand final : public Command {
       Input input = file == "-" ? standard_input_ : read_input(file);
       const harness::Limits limits = target_.limits(harness::kGenerousLimits);
       const auto [status, detail, judgement, subject] =
-          baseline != nullptr ? harness::replay(entry_of(input), target, *baseline, limits)
-                              : harness::replay(entry_of(input), target, limits);
+          baseline != nullptr
+              ? harness::replay({input.subject, input.test, marks_of(input)}, target, *baseline,
+                                limits)
+              : harness::replay({input.subject, input.test, marks_of(input)}, target, limits);
       input.subject = subject;
       return {.file = file,
               .status = status,

@@ -140,9 +140,11 @@ void announce_side_effects(const harness::Target& target, std::string_view how_o
   const harness::RunCount runs = count_runs(target.profile());
   complain(fmt::format(
       "containment is off, so each program will run for real on {}, {}", target.info().name,
-      how_often.empty() ? fmt::format("{} times if the runs agree and at most {} times",
-                                      runs.to_agree, runs.at_most)
-                        : std::string(how_often)));
+      how_often.empty()
+          ? fmt::format("{} times if the runs agree and at most {} times, or three more "
+                        "with opcache.preload",
+                        runs.to_agree, runs.at_most)
+          : std::string(how_often)));
 }
 
 }  // namespace offtrace::cli

@@ -3,72 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "support/text.h"
 
 namespace offtrace::harness {
-namespace {
-
-// A line with any other word may hold a result as well.
-const Pattern& measurements() {
-  static const Pattern kPattern(
-      R"((?i)^(?=.*\d)(?=.*[a-z])(?:[\W\d]|(?<![a-z])(?:time|duration|memory|elapsed|took|finished|)"
-      R"(in|peak|usage|used|total|seconds?|minutes?|bytes|m?s|m|[kmg]i?b)(?![a-z]))++$)");
-  return kPattern;
-}
-
-// PHP prints it, logs it or both, as php.ini says.
-std::string line_with(const Outcome& outcome, std::string_view words) {
-  for (const std::string* text : {&outcome.output, &outcome.errors}) {
-    const std::size_t start = text->find(words);
-    if (start != std::string::npos) return text->substr(start, text->find('\n', start) - start);
-  }
-  return {};
-}
-
-}  // namespace
-
-std::optional<Doubt> failure_of_command(const Outcome& reference) {
-  constexpr std::size_t kShown = 300;
-  const auto failure = [](std::string_view detail, std::string_view hint = {}) {
-    return Doubt{Reason::FailsAnyway, fmt::format("{}{}", detail.substr(0, kShown), hint)};
-  };
-  const std::string unloadable = line_with(reference, "Unable to load dynamic library");
-  if (!unloadable.empty())
-    return failure("an extension is missing: " + unloadable.substr(0, unloadable.find(" (")));
-  if (reference.exit_code == 0) return std::nullopt;
-  std::string error = line_with(reference, "Fatal error: ");
-  if (error.empty()) error = line_with(reference, "Parse error: ");
-  if (reference.exit_code == 255 && !error.empty()) {
-    const bool lacks =
-        support::contains(error, "undefined function") || support::contains(error, "\" not found");
-    return failure(error, lacks ? " (is an extension missing?)" : "");
-  }
-  // A suite with a failing test has run the others.
-  if (reference.exit_code != 255 && !support::trim(reference.output).empty()) return std::nullopt;
-  const std::string_view said = support::trim(reference.errors);
-  return failure(fmt::format("it exits with {}{}{}", reference.exit_code, said.empty() ? "" : ": ",
-                             said.substr(0, said.find('\n'))));
-}
-
-bool differ_only_in_measurements(std::span<const Run> runs) {
-  const auto sifted = [](Outcome outcome) {
-    leave_out({&measurements(), 1}, outcome);
-    return outcome;
-  };
-  const Outcome reference = sifted(runs.front().outcome);
-  return std::ranges::all_of(
-      runs, [&](const Run& run) { return same_behaviour(reference, sifted(run.outcome)); });
-}
 
 Subject quietened(Subject subject, const Judgement& divergence) {
   constexpr std::size_t kLongest = 2000;  // PCRE2 refuses a pattern that is far longer
-  const Parting parting = divergence.parting.value_or(Parting());
+  const Parting parting =
+      divergence.differences.empty() ? Parting() : divergence.differences.front();
   std::set<std::string> added;
   for (const std::string& line : divergence.noisy_lines) {
     if (line.empty() || line.size() > kLongest) continue;
-    Pattern like = measurements().matches(line) ? measurements() : Pattern::like_line(line);
+    Pattern like = Pattern::like_line(line);
     const bool hides_bug =
         like.matches(parting.expected.value_or("")) || like.matches(parting.actual.value_or(""));
     if (!hides_bug && added.insert(like.text()).second) subject.ignored.push_back(std::move(like));
@@ -82,10 +31,35 @@ std::vector<std::string> loaded_files(Target& target, Subject subject, const Lim
   const std::string notes = target.run(subject, {}, {.limits = limits}).notes;
   std::vector<std::string> paths;
   std::set<std::string_view> seen = {""};
+  const std::string starter =
+      subject.other_command.empty() ? "" : subject.place.value().real_path();
+  seen.insert(starter);
   for (const std::string_view path : support::split(notes, '\0')) {
     if (seen.insert(path).second) paths.emplace_back(path);
   }
   return paths;
+}
+
+Subject starting(std::vector<std::string> command) {
+  std::vector<std::string> words;
+  std::ranges::transform(command, std::back_inserter(words), php_literal);
+  Subject subject = {
+      fmt::format("<?php exit(proc_close(proc_open([{}], [STDIN, STDOUT, STDERR], $pipes)));\n",
+                  support::join(words, ", "))};
+  subject.place = {std::filesystem::current_path(), "offtrace-command.php"};
+  subject.is_command = true;
+  subject.other_command = std::move(command);
+  return subject;
+}
+
+bool is_php_program(std::string_view text) {
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  if (text.starts_with("#!")) return support::contains(first_line, "php");
+  if (text.starts_with("\177ELF")) return false;
+  // A phar may be compressed as a whole, and then shows no tag.
+  const bool is_archive =
+      text.starts_with("\x1f\x8b") || text.starts_with("BZh") || text.starts_with("PK\3\4");
+  return is_archive || Pattern(R"((?i)<\?(?:php|=|\s))").matches(text);
 }
 
 std::string php_literal(std::string_view text) {

@@ -1,8 +1,6 @@
 // What the oracle knows of applications and their test runners.
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -10,11 +8,11 @@
 
 namespace offtrace::harness {
 
-// Why a run in the interpreter shows that the command never got to its work, if it does.
-std::optional<Doubt> failure_of_command(const Outcome& reference);
+// Whether php would run this file's text, and not merely print it.
+bool is_php_program(std::string_view text);
 
-// Whether all that sets the runs apart is lines such as "Time: 00:00.120, Memory: 6.00 MB".
-bool differ_only_in_measurements(std::span<const Run> runs);
+// A subject that starts a command which is no PHP program, in the current folder.
+Subject starting(std::vector<std::string> command);
 
 // The subject without the lines that this divergence has found to vary by themselves, so that one
 // run can tell whether it is wrong.

@@ -51,9 +51,9 @@ class Saboteur final : public Target {
     return victim_.run({std::string(sabotage_.source)}, configuration, sabotaged);
   }
 
-  std::vector<Variant> variants(const Subject& subject, const Outcome& reference,
-                                const Run& differing, const Limits& limits) override {
-    return victim_.variants(subject, reference, differing, limits);
+  void try_variants(const Subject& subject, const Outcome& reference, const Run& differing,
+                    const Limits& limits, const TakeVariant& take) override {
+    victim_.try_variants(subject, reference, differing, limits, take);
   }
 
  private:

@@ -3,115 +3,174 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "support/text.h"
 
 namespace offtrace::harness {
 namespace {
 
-std::optional<std::string> telling_line(const std::vector<std::string_view>& lines,
-                                        std::size_t index) {
+using Lines = std::vector<std::string_view>;
+
+constexpr std::size_t kMostTokensListed = 20;  // of one channel
+constexpr std::size_t kLongestTokenListed = 40;
+
+std::optional<std::string> telling_line(const Lines& lines, std::size_t index) {
   if (index + 1 < lines.size() && lines[index].empty() && !lines[index + 1].empty()) ++index;
   if (index >= lines.size() || (index + 1 == lines.size() && lines[index].empty()))
     return std::nullopt;
   return std::string(lines[index]);
 }
 
-}  // namespace
-
-// In the order in which a difference tells most.
-std::vector<Noise::Channel> Noise::channels_of(const Outcome& outcome) {
-  std::vector<Channel> channels = {{std::string(kOutputChannel), outcome.output}};
-  if (outcome.has_own_errors()) channels.push_back({"standard error", outcome.errors});
-  std::string list;
-  for (const auto& [path, file] : outcome.files) {
-    channels.push_back({"the file " + path, file.contents});
-    list += fmt::format("{}: {}\n", path, file.state);
-  }
-  channels.push_back({"the list of written files", list});
-  channels.push_back(
-      {std::string(kStatusChannel), fmt::format("{} {}", name_of(outcome.end), outcome.exit_code)});
-  return channels;
+Lines sorted_lines(std::string_view text) {
+  Lines lines = support::split(text, '\n');
+  std::ranges::sort(lines);
+  return lines;
 }
 
-Noise::Noise(const Outcome& reference) : channels_(channels_of(reference)) {}
+std::size_t count_changes(const Lines& lines, const Lines& others) {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < lines.size(); ++index)
+    count += changes_between(lines[index], others[index]).size();
+  return count;
+}
 
-void Noise::add(const Outcome& variant) {
-  const std::vector<Channel> others = channels_of(variant);
-  for (Channel& channel : channels_) {
-    const auto other = std::ranges::find(others, channel.name, &Channel::name);
-    if (other == others.end()) {
-      channel.add({});
-    } else if (other->text != channel.text) {
-      channel.add(support::split(other->text, '\n'));
+// As when workers that run side by side each print their own lines.
+bool is_reordered(std::string_view text, std::string_view other) {
+  const Lines lines = support::split(text, '\n');
+  const Lines others = support::split(other, '\n');
+  return lines.size() == others.size() && text.find('\0') == std::string_view::npos &&
+         count_changes(sorted_lines(text), sorted_lines(other)) < count_changes(lines, others);
+}
+
+const Channel* find_channel(const std::vector<Channel>& channels, const std::string& name) {
+  const auto found = std::ranges::find(channels, name, &Channel::name);
+  return found == channels.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Noise::Noise(const Outcome& reference)
+    : reference_(reference), steady_destinations_(destinations_of(reference)) {
+  start_again();
+}
+
+std::string Noise::in_own_order(const Channel& channel) const {
+  if (!unordered_channels_.contains(channel.name)) return channel.text;
+  std::string text;
+  for (const std::string_view line : sorted_lines(channel.text)) text.append(line).push_back('\n');
+  return text;
+}
+
+void Noise::start_again() {
+  channels_.clear();
+  for (const Channel& channel : channels_of(reference_, steady_destinations_))
+    channels_.push_back({channel, Mask(in_own_order(channel))});
+  for (std::size_t index = 0; index < variants_.size(); ++index)
+    learn(channels_of(variants_[index].outcome.value(), steady_destinations_), index);
+}
+
+void Noise::learn(const std::vector<Channel>& variant, Mask::Cause cause) {
+  for (auto& [channel, mask] : channels_) {
+    // A channel that is missing shows in another, which lists it.
+    if (const Channel* other = find_channel(variant, channel.name)) {
+      mask.learn(in_own_order(*other), cause,
+                 !variants_[cause].excuse.empty() && channel.can_be_masked && other->can_be_masked);
     }
   }
 }
 
+void Noise::add(Variant variant) {
+  if (same_behaviour(reference_, variant.outcome.value()) ||
+      variants_.size() > std::numeric_limits<Mask::Cause>::max())
+    return;
+  const Variant& added = variants_.emplace_back(std::move(variant));
+  const std::set<std::string> destinations = destinations_of(added.outcome.value());
+  if (std::erase_if(steady_destinations_,
+                    [&](const std::string& name) { return !destinations.contains(name); }) > 0)
+    start_again();
+
+  const std::vector<Channel> others = channels_of(added.outcome.value(), steady_destinations_);
+  const std::size_t unordered_before = unordered_channels_.size();
+  for (const auto& [channel, mask] : channels_) {
+    const Channel* other = find_channel(others, channel.name);
+    if (other != nullptr && !added.excuse.empty() && channel.can_be_masked &&
+        other->text != channel.text && is_reordered(channel.text, other->text))
+      unordered_channels_.insert(channel.name);
+  }
+  if (unordered_channels_.size() > unordered_before) return start_again();
+  learn(others, variants_.size() - 1);
+}
+
 bool Noise::is_empty() const {
-  return std::ranges::all_of(channels_,
-                             [](const Channel& channel) { return channel.is_noisy.empty(); });
+  return variants_.empty();
 }
 
 std::vector<std::string> Noise::lines() const {
   std::vector<std::string> noisy;
-  for (const Channel& channel : channels_) {
-    const Lines all = support::split(channel.text, '\n');
-    for (std::size_t index = 0; index < channel.is_noisy.size(); ++index) {
-      if (channel.is_noisy[index]) noisy.emplace_back(all[index]);
-    }
+  for (const auto& [channel, mask] : channels_) {
+    const Lines marked = unordered_channels_.contains(channel.name)
+                             ? support::split(channel.text, '\n')
+                             : mask.marked_lines();
+    noisy.insert(noisy.end(), marked.begin(), marked.end());
   }
   return noisy;
 }
 
-std::optional<Parting> Noise::parting(const Outcome& outcome) const {
-  const std::vector<Channel> others = channels_of(outcome);
-  for (const Channel& channel : channels_) {
-    // A file that is missing shows in the list.
-    const auto other = std::ranges::find(others, channel.name, &Channel::name);
-    if (other == others.end() || other->text == channel.text) continue;
-    if (auto found = channel.parting(support::split(other->text, '\n'))) return found;
-  }
-  return std::nullopt;
-}
-
-void Noise::Channel::add(const Lines& variant) {
-  const Lines lines = support::split(text, '\n');
-  is_noisy.resize(lines.size());
-  if (variant.size() == lines.size()) {
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-      if (lines[index] != variant[index]) is_noisy[index] = true;
+std::vector<Omission> Noise::left_out() const {
+  std::vector<Omission> omissions;
+  for (const auto& [channel, mask] : channels_) {
+    const bool is_unordered = unordered_channels_.contains(channel.name);
+    if (is_unordered)
+      omissions.push_back({channel.name, "the order of its lines varies in the interpreter too"});
+    const std::vector<Mask::Token> tokens = mask.masked_tokens();
+    for (const Mask::Token& token :
+         std::span(tokens).first(std::min(tokens.size(), kMostTokensListed))) {
+      omissions.push_back({channel.name,
+                           fmt::format("\"{}\" {}", token.text.substr(0, kLongestTokenListed),
+                                       variants_[token.cause].excuse),
+                           is_unordered ? 0 : token.line + 1});
     }
-    return;
+    if (tokens.size() > kMostTokensListed) {
+      omissions.push_back(
+          {channel.name, fmt::format("{} more tokens vary", tokens.size() - kMostTokensListed)});
+    }
   }
-  // Where the two ends overlap, the lines in both could as well be the ones that came or went.
-  stretches = true;
-  const std::size_t head = std::ranges::mismatch(lines, variant).in1 - lines.begin();
-  const std::size_t tail =
-      std::mismatch(lines.rbegin(), lines.rend(), variant.rbegin(), variant.rend()).first.base() -
-      lines.begin();
-  const std::size_t first = std::min({head, tail, lines.size() - 1});
-  std::fill_n(is_noisy.begin() + static_cast<std::ptrdiff_t>(first),
-              std::max({head, tail, first + 1}) - first, true);
+  return omissions;
 }
 
-std::optional<Parting> Noise::Channel::parting(const Lines& actual) const {
-  const Lines lines = support::split(text, '\n');
-  const bool is_aligned = !stretches && actual.size() == lines.size();
-  // Otherwise only what precedes all noise can be found from the start, and what follows it from
-  // the end.
-  const std::size_t head =
-      is_noisy.empty() ? lines.size()
-                       : std::find(is_noisy.begin(), is_noisy.end(), true) - is_noisy.begin();
-  const std::size_t tail = is_noisy.rend() - std::find(is_noisy.rbegin(), is_noisy.rend(), true);
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    if (index >= head && (is_aligned ? is_noisy[index] : index < tail)) continue;
-    const std::size_t other = index < head ? index : index + actual.size() - lines.size();
-    const bool has_more = is_noisy.empty() && index + 1 == lines.size();
-    if (other >= actual.size() || lines[index] != actual[other] || has_more)
-      return Parting{name, index + 1, telling_line(lines, index), telling_line(actual, other)};
+std::vector<Parting> Noise::partings(const Outcome& outcome) const {
+  std::vector<Parting> found;
+  const std::vector<Channel> others = channels_of(outcome, steady_destinations_);
+  for (const auto& [channel, mask] : channels_) {
+    const Channel* other = find_channel(others, channel.name);
+    if (other == nullptr || other->text == channel.text) continue;
+    const std::string text = in_own_order(*other);
+    const std::optional<Mask::Mismatch> mismatch = mask.compare(text);
+    if (!mismatch) continue;
+    const Lines lines = support::split(mask.text(), '\n');
+    Parting& parting = found.emplace_back(
+        Parting{channel.name, mismatch->line + 1, telling_line(lines, mismatch->line),
+                telling_line(support::split(text, '\n'), mismatch->other_line)});
+    if (unordered_channels_.contains(channel.name)) {
+      const Lines as_printed = support::split(channel.text, '\n');
+      parting.line = std::ranges::find(as_printed, lines[mismatch->line]) - as_printed.begin() + 1;
+    }
+    if (mismatch->unsteady_by) {
+      parting.doubt = variants_[*mismatch->unsteady_by].doubt;
+    } else if (reference_.has_children && sorted_lines(channel.text) == sorted_lines(other->text)) {
+      // A mode that takes longer to start can lose the same race every time.
+      parting.doubt = {Reason::Nondeterministic,
+                       "only the order of lines differs, and several processes may write them"};
+    }
   }
-  return std::nullopt;
+  std::ranges::stable_partition(found, [](const Parting& parting) { return !parting.doubt; });
+  return found;
+}
+
+std::optional<Parting> Noise::parting(const Outcome& outcome) const {
+  const std::vector<Parting> all = partings(outcome);
+  return all.empty() || all.front().doubt ? std::nullopt : std::optional(all.front());
 }
 
 }  // namespace offtrace::harness

@@ -1,57 +1,61 @@
-// Which lines of a program's results are no evidence, because they vary without any JIT.
+// What varies in a program's results without any JIT, and what is left of a difference without it.
 #pragma once
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "harness/outcome.h"
+#include "harness/channels.h"
+#include "harness/mask.h"
+#include "harness/target.h"
 
 namespace offtrace::harness {
 
-inline constexpr std::string_view kOutputChannel = "the output";
-inline constexpr std::string_view kStatusChannel = "the exit status";
-
 // Where a run parts from the reference.
 struct Parting {
-  std::string channel;   // "the output", "standard error" or a file's path, for example
+  std::string channel;   // see Channel::name
   std::size_t line = 0;  // from 1
   // What each has there. That is the next line for one that is blank, as PHP's messages start with
   // one, and nothing past the end.
   std::optional<std::string> expected;
   std::optional<std::string> actual;
+  std::optional<Doubt> doubt;  // why that is no evidence, unless it is
 };
 
 class Noise {
  public:
-  // It starts with none.
+  // It starts with none. The reference has to outlive it.
   explicit Noise(const Outcome& reference);
 
-  // Notes the lines that came out otherwise in this run, which is as right as the reference.
-  void add(const Outcome& variant);
+  // Learns from a variant that has an outcome.
+  void add(Variant variant);
   bool is_empty() const;
   std::vector<std::string> lines() const;
+  std::vector<Omission> left_out() const;
 
-  // The first steady line that `outcome` has otherwise.
+  // One for each channel in which `outcome` differs by more than masked tokens. Evidence comes
+  // first.
+  std::vector<Parting> partings(const Outcome& outcome) const;
+  // The first that is evidence.
   std::optional<Parting> parting(const Outcome& outcome) const;
 
  private:
-  using Lines = std::vector<std::string_view>;
-
-  struct Channel {
-    std::string name;
-    std::string text;
-    std::vector<bool> is_noisy;  // for each line, or empty for none
-    bool stretches = false;      // the number of lines varies
-
-    void add(const Lines& variant);
-    std::optional<Parting> parting(const Lines& actual) const;
+  struct Masked {
+    Channel channel;
+    Mask mask;  // of its lines in sorted order, if their order varies
   };
 
-  static std::vector<Channel> channels_of(const Outcome& outcome);
+  void start_again();
+  void learn(const std::vector<Channel>& variant, Mask::Cause cause);
+  std::string in_own_order(const Channel& channel) const;
 
-  std::vector<Channel> channels_;
+  const Outcome& reference_;
+  std::vector<Variant> variants_;
+  std::set<std::string> steady_destinations_;
+  std::set<std::string> unordered_channels_;
+  std::vector<Masked> channels_;
 };
 
 }  // namespace offtrace::harness

@@ -1,4 +1,8 @@
 // Decides whether a target runs a program differently from its own interpreter.
+//
+// A judgement has three steps. glance() makes one run in each configuration. sift() challenges each
+// difference, and only one that stands gives `diverge`. confirm() then asks for the evidence that
+// `agree` needs. Whatever is neither proved wrong nor proved right is `inconclusive`.
 #pragma once
 
 #include <cstddef>
@@ -20,13 +24,18 @@ struct Judgement {
   std::uint32_t line = 0;               // where in the program, or 0
   std::vector<Run> runs;                // the reference first
   std::size_t failing_index = 0;
-  // Of a divergence that has been confirmed: where it shows, and whether other lines vary by
-  // themselves, so that a mere glance at the program proves nothing.
-  std::optional<Parting> parting;
+  std::vector<Configuration> untried;  // since a glance may stop at the first difference
+
+  // Once it has been sifted: where the run at `failing_index` differs, also if that is no evidence.
+  std::vector<Parting> differences;
+  std::vector<Omission> not_compared;
+  // Whether something varies by itself, so that a mere glance at the program proves nothing.
   bool is_noisy = false;
   std::vector<std::string> noisy_lines;  // as the reference has them
 
   static Judgement inconclusive(const Doubt& doubt);
+
+  void give_up(const Doubt& doubt);
 
   bool diverges() const { return verdict == Verdict::Diverge; }
   const Outcome& reference() const { return runs.front().outcome; }
@@ -39,6 +48,7 @@ struct OracleOptions {
   bool feedback = false;  // see RunOptions
   std::span<const Block> blocks;  // the same
   // Run every configuration and report the gravest difference, instead of stopping at the first.
+  // One of those runs is then the audited one, which confirm() would otherwise have to add.
   bool exhaustive = false;
   // For glances by the thousand, where each hang would cost a second: soon suspect one. That makes
   // no false verdict, since confirm() always waits in full.
@@ -55,10 +65,12 @@ class Oracle {
   Judgement judge(const Subject& subject);
   Judgement judge(const Subject& subject, std::span<const Configuration> configurations);
 
-  // The first half of judge(): one run each, and a divergence is only a suspicion.
+  // One run each. A divergence is only a suspicion, and an agreement only that nothing was seen.
   Judgement glance(const Subject& subject, std::span<const Configuration> configurations);
-  // The second half. It costs some twenty runs and two process starts, so a campaign or a reducer
-  // may spend it only on what it is going to keep.
+  // Settles whether it diverges. That costs some twenty runs and two process starts, so a campaign
+  // or a reducer may spend it only on what it is going to keep.
+  Judgement sift(const Subject& subject, Judgement suspicion);
+  // The same, and an agreement is earned too.
   Judgement confirm(const Subject& subject, Judgement suspicion);
 
   // Whether each of this many new processes does what the reference did. A bug that reads stray
@@ -70,22 +82,20 @@ class Oracle {
   bool can_hurry(const Subject& subject);
 
   // glance() in two steps, for a reducer that can reject most candidates by the reference alone.
-  Outcome run_reference(const Subject& subject);
+  Outcome run_reference(const Subject& subject, bool afresh = false);
   Judgement compare(const Subject& subject, Outcome reference,
                     std::span<const Configuration> configurations);
 
- private:
+  // Within limits that follow from what the reference used.
   Run run_against(const Subject& subject, const Outcome& reference,
                   const Configuration& configuration, RunOptions options, bool hasty = false);
+
+  Target& target() const { return target_; }
+  const Limits& limits() const { return options_.limits; }
+
+ private:
+  void run_untried(const Subject& subject, Judgement& judgement, bool hasty);
   support::Seconds time_to_compile(const Subject& subject, bool hasty);
-  Judgement sift(const Subject& subject, Judgement suspicion);
-  std::optional<Doubt> challenge(const Subject& subject, const Outcome& reference, Run& suspect,
-                                 Noise& noise);
-  std::optional<Doubt> check_headroom(const Subject& subject, const Outcome& reference,
-                                      const Noise& noise);
-  std::optional<Doubt> repeat_in_turns(const Subject& subject, const Outcome& reference,
-                                       const Run& suspect, Noise& noise);
-  std::optional<Doubt> repeat_afresh(const Subject& subject, Run& suspect, Noise& noise);
   void announce(const Configuration& configuration) const {
     if (options_.on_run) options_.on_run(configuration);
   }

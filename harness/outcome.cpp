@@ -35,6 +35,11 @@ std::string_view name_of(End end) {
   return kNames[static_cast<std::size_t>(end)];
 }
 
+std::string Reply::description() const {
+  return (status == 0 ? "no whole reply" : std::to_string(status)) +
+         (had_fatal_error ? " with a fatal error" : "");
+}
+
 std::optional<Diagnostic> parse_diagnostic(std::string_view line) {
   constexpr std::string_view kOnLine = " on line ";
   const std::size_t on_line = line.rfind(kOnLine);
@@ -66,6 +71,8 @@ std::string without_diagnostics(std::string_view output) {
 }
 
 std::string_view fatal_error_of(const Outcome& outcome) {
+  if (outcome.exit_code == 255 && !outcome.fatal_errors.empty())
+    return support::split_lines(outcome.fatal_errors).back();
   const std::size_t start = outcome.output.rfind("\nFatal error: ");
   if (outcome.exit_code != 255 || start == std::string::npos) return {};
   const std::string_view rest = std::string_view(outcome.output).substr(start + 1);
@@ -74,7 +81,8 @@ std::string_view fatal_error_of(const Outcome& outcome) {
 
 bool same_behaviour(const Outcome& left, const Outcome& right) {
   return left.end == right.end && left.exit_code == right.exit_code &&
-         left.output == right.output && left.files == right.files &&
+         left.output == right.output && left.files == right.files && left.sent == right.sent &&
+         left.replies == right.replies && left.fatal_errors == right.fatal_errors &&
          (!left.has_own_errors() || !right.has_own_errors() || left.errors == right.errors);
 }
 
@@ -90,7 +98,9 @@ void leave_out(std::span<const Pattern> patterns, Outcome& outcome) {
   };
   sift(outcome.output);
   sift(outcome.errors);
+  sift(outcome.fatal_errors);
   for (auto& [path, file] : outcome.files) sift(file.contents);
+  for (auto& [address, bytes] : outcome.sent) sift(bytes);
 }
 
 std::string signature_of_check(std::string_view message) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "harness/pattern.h"
+#include "harness/verdict.h"
 #include "support/clock.h"
 
 namespace offtrace::harness {
@@ -21,6 +22,7 @@ namespace offtrace::harness {
   X(Unsupported, "unsupported")  /* the target lacks something that the program uses */ \
   X(Contained, "contained")      /* it needs something that containment takes away */   \
   X(Unavailable, "unavailable")  /* the target lacks this mode, or it did not start */  \
+  X(NotStarted, "not started")   /* php ended before it came to the program */          \
   X(TimeLimit, "time limit")                                                            \
   X(StepLimit, "step limit")                                                            \
   X(MemoryLimit, "memory limit")                                                        \
@@ -58,10 +60,36 @@ using Blocks = std::vector<Block>;
 struct WrittenFile {
   std::string state;  // "removed", or its type and mode
   std::string contents;
+  // Without containment: the run read what an earlier one had left there.
+  bool builds_on_earlier = false;
 
-  friend bool operator==(const WrittenFile&, const WrittenFile&) = default;
+  friend bool operator==(const WrittenFile& left, const WrittenFile& right) {
+    return left.state == right.state && left.contents == right.contents;
+  }
 };
 using WrittenFiles = std::map<std::string, WrittenFile>;
+
+// What a web server answered. The text is a part of the output.
+struct Reply {
+  std::string request;  // "GET /cart?id=3"
+  int status = 0;       // 0 unless the reply came whole
+  bool had_fatal_error = false;
+
+  bool is_error() const { return status == 0 || status >= 400 || had_fatal_error; }
+  std::string description() const;  // "404", for example
+  // The line that precedes its text, if there are several.
+  std::string heading() const { return "\n=== " + request + "\n"; }
+
+  friend bool operator==(const Reply&, const Reply&) = default;
+};
+
+// What each php of a run said of itself, when it was asked: see RunOptions::audits.
+struct Audit {
+  std::vector<Doubt> gaps;
+  std::vector<Omission> left_out;
+  std::size_t requests = 0;  // in all processes
+  std::size_t loaded_files = 0;
+};
 
 struct Outcome {
   End end = End::Finished;
@@ -70,6 +98,10 @@ struct Outcome {
   std::string output;  // standard output, warnings included, with no temporary path in it
   std::string errors;  // standard error, with any sanitizer's report
   WrittenFiles files;
+  std::map<std::string, std::string> sent;  // to each address
+  std::vector<Reply> replies;
+  // Real PHP: a line for each, in any process, and whether or not it was shown.
+  std::string fatal_errors;
   std::string message;        // one line that says why, unless the run finished
   std::uint32_t line = 0;     // where, or 0
   bool has_told_why = false;  // the output says what `message` does
@@ -90,8 +122,14 @@ struct Outcome {
 
   // Real PHP: what can set two runs apart, although neither is wrong.
   std::uint64_t clock_readings = 0;
-  std::uint64_t random_draws = 0;
+  std::int64_t clock_moved = 0;        // in nanoseconds
   std::vector<std::string> rewritten;  // files that had two contents in the course of the run
+
+  // What this run leaves without evidence, and what it did that is not compared.
+  std::vector<Doubt> gaps;
+  std::vector<Omission> left_out;
+  std::optional<Audit> audit;
+  bool has_children = false;
 
   std::string notes;  // see Subject::prelude
 
@@ -102,11 +140,15 @@ struct Outcome {
 
   // A long log cannot be told from what the program wrote, and a crash's report is not its own.
   bool has_own_errors() const { return end == End::Finished && trace_log.empty(); }
+  // Whether php itself stopped the program at a limit, with a fatal error.
+  bool is_at_own_limit() const {
+    return is_limit(end) && exit_code == 255 && !fatal_errors.empty();
+  }
 };
 
 bool same_behaviour(const Outcome& left, const Outcome& right);
 
-// Takes the lines that match out of its output, its standard error and its files.
+// Takes the lines that match out of all its texts.
 void leave_out(std::span<const Pattern> patterns, Outcome& outcome);
 
 // A checker's message without its slots, lines and values, which change as a program shrinks.

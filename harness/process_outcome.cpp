@@ -14,7 +14,7 @@ namespace offtrace::harness {
 namespace {
 
 using support::contains;
-using Lines = std::span<const std::string_view>;
+using ReportLines = std::span<const std::string_view>;
 
 constexpr std::string_view kHeapPanic = "zend_mm_heap corrupted";
 
@@ -41,7 +41,7 @@ std::optional<std::string_view> function_in_frame(std::string_view line) {
   return std::nullopt;
 }
 
-std::string top_frames(Lines lines) {
+std::string top_frames(ReportLines lines) {
   for (const std::string_view line : lines) {
     if (line.starts_with("DEDUP_TOKEN: ")) return std::string(after(line, ": "));
   }
@@ -113,7 +113,7 @@ std::optional<Report> first_report(std::string_view errors) {
   const std::vector<std::string_view> lines = support::split_lines(errors);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (std::optional<Report> report = report_starting_at(lines[index])) {
-      report->frames = top_frames(Lines(lines).subspan(index + 1));
+      report->frames = top_frames(ReportLines(lines).subspan(index + 1));
       return report;
     }
   }
@@ -146,7 +146,10 @@ Outcome outcome_of(support::ProcessResult process, const Limits& limits) {
     outcome.message = outcome.signature;
   } else if (process.end == ProcessEnd::TimedOut) {
     outcome.end = End::TimeLimit;
-    outcome.message = fmt::format("still running after {:.3g} s", limits.timeout.count());
+    outcome.message = process.orphan.empty()
+                          ? fmt::format("still running after {:.3g} s", limits.timeout.count())
+                          : fmt::format("it leaves {} running, which has not ended after {:.0f} s",
+                                        process.orphan, process.elapsed.count());
   } else if (process.end == ProcessEnd::OutputLimit || process.signal == SIGXFSZ) {
     outcome.end = End::OutputLimit;
     outcome.message = fmt::format("more than {} KiB of output", limits.max_output >> 10);

@@ -50,6 +50,8 @@ struct TargetInfo {
 
   // What a run does to files and servers is real, so each run has to count.
   bool has_side_effects = false;
+  // A mode can be off in a run without a word, so it takes RunOptions::audits to know.
+  bool needs_audit = false;
   // It takes Subject::web_requests, and no arguments.
   bool is_web_server = false;
 
@@ -91,6 +93,8 @@ class TargetProfile {
   virtual std::vector<Configuration> matrix(const Subject& subject) const;
   // The user's settings that the reference gets too: `common_ini` in a finding.
   virtual Ini common_ini(const Subject& subject) const;
+  // How the runs of this subject fall short of the plain reference, or of the user's settings.
+  virtual std::vector<Omission> omissions(const Subject& /*subject*/) const { return {}; }
   // What a campaign compares for its `number`th program. `variation` seeds other settings than
   // the usual ones, and a new one can cost the time of many runs.
   virtual std::vector<Configuration> for_trial(const Subject& subject,
@@ -136,6 +140,11 @@ class TargetProfile {
   virtual std::optional<std::string> plain_command(const Subject& subject,
                                                    const Configuration& configuration,
                                                    const std::string& file) const;
+  // The same line, for a program whose children are to have these settings too.
+  virtual std::string with_children(const Configuration& /*configuration*/,
+                                    const std::string& command) const {
+    return command;
+  }
   // The options that make offtrace open this target again.
   std::vector<std::string> options() const;
   // Gives a test the subject, and the sections that make it run in this configuration.

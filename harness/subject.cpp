@@ -44,6 +44,7 @@ Subject Subject::companion(std::string text, std::string_view extension) const {
 
 Subject Subject::detached() const {
   Subject loose = {script, ini, files, arguments, input, environment, requests};
+  loose.runs_without_preloading = runs_without_preloading;
   loose.inherited = inherited;
   loose.web_requests = web_requests;
   loose.ignored = ignored;
@@ -73,6 +74,7 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   for (const auto& [name, value] : inherited) add(fmt::format("php.ini {}={}", name, value));
   if (!web_requests.empty()) add(text_of(web_requests));
   for (const Pattern& pattern : ignored) add("ignore " + pattern.text());
+  if (runs_without_preloading) add("runs without preloading");
   if (!prelude.empty()) add("prelude " + prelude);
   for (const std::string& path : uncached) add("uncached " + path);
   for (const auto& [path, text] : stand_ins) add(fmt::format("stand-in {}={}", path, text));

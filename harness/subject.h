@@ -45,9 +45,12 @@ struct Subject {
   bool has_real_clock = false;  // and not one that is pinned
 
   // What an application needs besides.
-  bool is_command = false;        // it came after `--`, and is run as the user's `php` would run it
-  std::filesystem::path php_ini;  // as `php -c` takes it
-  Ini inherited;                  // from php.ini, under all other settings
+  bool is_command = false;  // it came after `--`, and is run as the user's `php` would run it
+  // A command that is no PHP program, such as `make test`. The script then only starts it.
+  std::vector<std::string> other_command;
+  bool runs_without_preloading = false;  // so the reference ignores opcache.preload
+  std::filesystem::path php_ini;         // as `php -c` takes it
+  Ini inherited;                         // from php.ini, under all other settings
   std::vector<WebRequest> web_requests;  // for php-cgi and php-fpm, sent `requests` times over
   std::vector<Pattern> ignored;          // lines that are left out of every outcome
 

@@ -26,6 +26,10 @@ struct RunOptions {
 
   bool counts_traces = true;   // which real PHP does with a log on standard error
   bool merges_errors = false;  // into the output, as 2>&1 does
+  // Have each php say whether the mode was on, in Outcome::audit. The program can tell.
+  bool audits = false;
+  // As a test runner would run it: its children keep their own settings, and preloading warns.
+  bool as_written = false;
 
   // When set, the run is for the user to watch: this receives the output as it is made,
   // Outcome::output stays empty, and the clocks and chance are the real ones.
@@ -40,19 +44,17 @@ struct Run {
   std::optional<Kind> difference;  // from the reference
 };
 
-// Why a program's behaviour says nothing about the JIT.
-struct Doubt {
-  Reason reason;
-  std::string detail;
-  std::uint32_t line = 0;
-};
-
 // A run of the reference with one thing changed that no JIT has to keep the same.
 struct Variant {
   Doubt doubt;  // about whatever came out otherwise
   // Without one, the doubt is about all that the program does.
   std::optional<Outcome> outcome;
+  // Why any other value is as right in the place of one that came out otherwise, such as "depends
+  // on the clock". It is empty if the change is too great to say that.
+  std::string excuse;
 };
+// Returns whether it wants another.
+using TakeVariant = std::function<bool(Variant)>;
 
 class Target {
  public:
@@ -83,11 +85,10 @@ class Target {
     return extensions.empty() ? std::nullopt : std::optional(extensions.front());
   }
 
-  // For the oracle, which looks in these for the lines of `reference` that prove nothing.
-  virtual std::vector<Variant> variants(const Subject& /*subject*/, const Outcome& /*reference*/,
-                                        const Run& /*differing*/, const Limits& /*limits*/) {
-    return {};
-  }
+  // For the oracle, which looks in these for the parts of `reference` that prove nothing.
+  virtual void try_variants(const Subject& /*subject*/, const Outcome& /*reference*/,
+                            const Run& /*differing*/, const Limits& /*limits*/,
+                            const TakeVariant& /*take*/) {}
 
   // For the oracle, when all runs agree: whether they did other work than the user's would.
   virtual std::optional<Doubt> doubt_agreement(const Subject& /*subject*/,

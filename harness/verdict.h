@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace offtrace::harness {
@@ -19,37 +20,56 @@ enum class Kind : std::uint8_t {
   Diagnostic,  // only warnings differ
 };
 
-enum class Reason : std::uint8_t {
-  SyntaxError,
-  Unsupported,
-  Contained,
-  Nondeterministic,
-  InspectsEngine,
-  LimitExceeded,
-  JitUnavailable,
-  ReferenceCrashed,
-  NotRepeated,
-  Skipped,  // by a test's own conditions
-  FailsAnyway,
+// What `agree` needs evidence of. An inconclusive verdict names the first row that lacks it.
+enum class Row : std::uint8_t { WorkDone, ReferencePlain, ModeOn, EndedByItself, AllCompared };
+
+// Enumerator, name, and the row that it leaves without evidence.
+#define OFFTRACE_REASONS(X)                                     \
+  X(SyntaxError, "syntax error", WorkDone)                      \
+  X(Unsupported, "unsupported construct", WorkDone)             \
+  X(Contained, "stopped by containment", WorkDone)              \
+  X(Skipped, "skipped", WorkDone) /* by a test's conditions */  \
+  X(NoWork, "did no work", WorkDone)                            \
+  X(FailsAnyway, "fails with the JIT off too", WorkDone)        \
+  X(FailsOnlyHere, "runs otherwise under offtrace", WorkDone)   \
+  X(MissesExpectation, "misses its expectation", WorkDone)      \
+  X(ReferenceCrashed, "reference crashed", WorkDone)            \
+  X(ReferenceNotPlain, "reference not plain", ReferencePlain)   \
+  X(JitUnavailable, "JIT unavailable", ModeOn)                  \
+  X(SettingsRefused, "settings refused", ModeOn)                \
+  X(LimitExceeded, "limit exceeded", EndedByItself)             \
+  X(Nondeterministic, "nondeterministic program", AllCompared)  \
+  X(InspectsEngine, "program inspects the engine", AllCompared) \
+  X(NotRepeated, "difference did not repeat", AllCompared)      \
+  X(OutOfSight, "effects out of sight", AllCompared)
+
+#define ROW(enumerator, name, row) enumerator,
+enum class Reason : std::uint8_t { OFFTRACE_REASONS(ROW) };
+#undef ROW
+
+// Why a program's behaviour says nothing about the JIT.
+struct Doubt {
+  Reason reason;
+  std::string detail;
+  std::uint32_t line = 0;
+};
+
+// Something that a verdict does not cover.
+struct Omission {
+  std::string where;
+  std::string why;
+  std::size_t line = 0;  // in `where`, or 0
+
+  friend bool operator==(const Omission&, const Omission&) = default;
 };
 
 inline constexpr std::array<std::string_view, 3> kVerdictNames = {"agree", "diverge",
                                                                   "inconclusive"};
 inline constexpr std::array<std::string_view, 5> kKindNames = {"crash", "check", "output", "hang",
                                                                "diagnostic"};
-inline constexpr std::array<std::string_view, 11> kReasonNames = {
-    "syntax error",
-    "unsupported construct",
-    "stopped by containment",
-    "nondeterministic program",
-    "program inspects the engine",
-    "limit exceeded",
-    "JIT unavailable",
-    "reference crashed",
-    "difference did not repeat",
-    "skipped",
-    "fails with the JIT off too",
-};
+inline constexpr std::array<std::string_view, 5> kRowNames = {
+    "the work was done", "the reference is plain", "the mode was on", "the run ended by itself",
+    "all was compared"};
 
 constexpr std::string_view name_of(Verdict verdict) {
   return kVerdictNames[static_cast<std::size_t>(verdict)];
@@ -57,8 +77,18 @@ constexpr std::string_view name_of(Verdict verdict) {
 constexpr std::string_view name_of(Kind kind) {
   return kKindNames[static_cast<std::size_t>(kind)];
 }
+constexpr std::string_view name_of(Row row) {
+  return kRowNames[static_cast<std::size_t>(row)];
+}
 constexpr std::string_view name_of(Reason reason) {
-  return kReasonNames[static_cast<std::size_t>(reason)];
+#define ROW(enumerator, name, row) name,
+  return std::array{OFFTRACE_REASONS(ROW)}[static_cast<std::size_t>(reason)];
+#undef ROW
+}
+constexpr Row row_of(Reason reason) {
+#define ROW(enumerator, name, row) Row::row,
+  return std::array{OFFTRACE_REASONS(ROW)}[static_cast<std::size_t>(reason)];
+#undef ROW
 }
 
 constexpr std::optional<Kind> find_kind(std::string_view name) {

@@ -87,7 +87,7 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
   for (const harness::Configuration& simpler : target.profile().matrix(subject)) {
     if (simpler.mode != harness::Mode::Optimizer) continue;
     harness::Judgement judgement = oracle.compare(subject, divergence.reference(), {&simpler, 1});
-    if (is_noisy_) judgement = oracle.confirm(subject, std::move(judgement));
+    if (is_noisy_) judgement = oracle.sift(subject, std::move(judgement));
     if (!judgement.diverges()) innocent_.push_back(simpler);
   }
 }
@@ -110,7 +110,7 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
     last = oracle.compare(candidate.subject, std::move(reference), {&candidate.configuration, 1});
     if (!last.diverges() || symptom_of(last) != symptom_) return false;
     // Until the lines that vary by themselves are gone, they may be all that differs.
-    if (is_noisy_) last = oracle.confirm(candidate.subject, std::move(last));
+    if (is_noisy_) last = oracle.sift(candidate.subject, std::move(last));
     if (!last.diverges()) return false;
   }
   const auto is_wrong_on = [&](harness::Target& other) {
@@ -129,8 +129,7 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   if (innocent_.empty()) return true;
 
   harness::Judgement simpler = oracle.compare(candidate.subject, last.reference(), innocent_);
-  if (is_noisy_ && simpler.diverges())
-    simpler = oracle.confirm(candidate.subject, std::move(simpler));
+  if (is_noisy_ && simpler.diverges()) simpler = oracle.sift(candidate.subject, std::move(simpler));
   if (!simpler.diverges()) return true;
   last = std::move(simpler);
   return false;
@@ -148,7 +147,8 @@ void SameBug::settle(const Reproducer& candidate, unsigned job, bool held) {
 
 bool SameBug::confirm(const Reproducer& candidate) {
   harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_, .hasty = hasty_});
-  harness::Judgement judgement = oracle.judge(candidate.subject, {&candidate.configuration, 1});
+  harness::Judgement judgement = oracle.sift(
+      candidate.subject, oracle.glance(candidate.subject, {&candidate.configuration, 1}));
   if (!judgement.diverges() || symptom_of(judgement) != symptom_) return false;
   confirmed_ = std::move(judgement);
   return true;
@@ -168,7 +168,9 @@ SameBug::Symptom SameBug::symptom_of(const harness::Judgement& divergence) {
 }
 
 bool SameBug::is_sound(const harness::Outcome& reference) const {
-  if (reference.end != harness::End::Finished) return false;
+  // A crash may need the program to run into one of php's limits.
+  if (reference.end != harness::End::Finished && reference.end != confirmed_.reference().end)
+    return false;
   if (reference.exit_code != 0 && reference.exit_code != exit_code_) return false;
   const std::set<std::string> warnings = warnings_of(reference);
   return std::includes(warnings_.begin(), warnings_.end(), warnings.begin(), warnings.end());
@@ -192,7 +194,7 @@ void SameBug::keep_other_bug(const harness::Subject& subject, harness::Judgement
   if (std::find(symptoms_met_.begin(), symptoms_met_.end(), symptom) != symptoms_met_.end()) return;
   symptoms_met_.push_back(std::move(symptom));
   harness::Oracle oracle(*jobs_[0].target, {.limits = limits_});
-  harness::Judgement judgement = oracle.confirm(subject, std::move(suspicion));
+  harness::Judgement judgement = oracle.sift(subject, std::move(suspicion));
   if (judgement.diverges()) other_bugs_.push_back({subject, std::move(judgement)});
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
@@ -20,6 +21,7 @@
 
 #include "support/error.h"
 #include "support/interrupt.h"
+#include "support/process_watch.h"
 #include "support/text.h"
 
 namespace offtrace::support {
@@ -143,47 +145,6 @@ void drain(Descriptor& pipe, std::string& bytes) {
   }
 }
 
-std::string read_process_file(pid_t process, std::string_view name) {
-  const std::string path = fmt::format("/proc/{}/{}", process, name);
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 128> text{};
-  return read(file.number(), text.data(), text.size() - 1) > 0 ? text.data() : "";
-}
-
-// The time that a process has had. Quick runs never pay for asking the scheduler.
-class Allowance {
- public:
-  explicit Allowance(pid_t process) : process_(process) {}
-
-  Seconds used() {
-    const Seconds elapsed = stopwatch_.elapsed();
-    if (elapsed < Seconds(0.01)) return used_ = elapsed;
-    double running = 0;  // both in nanoseconds
-    double queued = 0;
-    std::sscanf(read_process_file(process_, "schedstat").c_str(), "%lf %lf", &running, &queued);
-    // The kernel counts a wait for a core only once it is over.
-    if (running > 0 && std::exchange(running_, running) == running && is_ready_to_run())
-      return used_;
-    if (queued > 0) {
-      queued_before_ = std::min(queued_before_, Seconds(queued / 1e9));
-      queued_since_ = Seconds(queued / 1e9) - queued_before_;
-    }
-    return used_ = elapsed - queued_since_;
-  }
-
- private:
-  bool is_ready_to_run() const {
-    return read_process_file(process_, "stat").find(") R ") != std::string::npos;
-  }
-
-  pid_t process_;
-  Stopwatch stopwatch_;
-  Seconds used_{};
-  double running_ = 0;
-  Seconds queued_before_ = Seconds::max();
-  Seconds queued_since_{};
-};
-
 }  // namespace
 
 void ProcessResult::set_wait_status(int status) {
@@ -245,6 +206,8 @@ Child::Child(const Command& command, bool with_channel) {
   const Descriptor passed =
       command.passed < 0 ? Descriptor() : out_of_the_way(fcntl(command.passed, F_DUPFD_CLOEXEC, 0));
   if (passed.is_open()) copies.emplace_back(passed.number(), kPassed);
+  // Orphans then become our own children, so that we can tell when the last of a group has gone.
+  [[maybe_unused]] static const int kAdoptsOrphans = prctl(PR_SET_CHILD_SUBREAPER, 1);
   id_ = spawn(command, copies);
   kill_group_on_close(lifeline.theirs, id_);
   apply_limits(command, id_);
@@ -256,7 +219,9 @@ Child::Child(const Command& command, bool with_channel) {
 
 bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t worker) {
   Allowance allowance(worker);
+  GroupWatch orphans(id_);
   const auto stop_at = [&](ProcessResult::End limit) {
+    if (status_) result.orphan = orphans.name_of_one();
     end_group();
     result.end = limit;
     result.output.resize(std::min<std::uint64_t>(result.output.size(), limits.max_output));
@@ -292,8 +257,7 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
       limits.on_output(std::exchange(result.output, {}));
     }
     if (result.errors.size() > 3 * kErrorsKept) {
-      result.errors.replace(kErrorsKept, result.errors.size() - 2 * kErrorsKept,
-                            "\n[offtrace left out a part here]\n");
+      result.errors.replace(kErrorsKept, result.errors.size() - 2 * kErrorsKept, kErrorsLeftOut);
     }
     if (result.output.size() > limits.max_output) return stop_at(ProcessResult::End::OutputLimit);
     if (answered) return true;
@@ -304,8 +268,10 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     if (signal_to_send != 0 && result.elapsed > limits.timeout / 4) {
       kill(worker, std::exchange(signal_to_send, 0));
     }
-    ended = has_ended();
-    if (!ended && result.elapsed >= limits.timeout) return stop_at(ProcessResult::End::TimedOut);
+    ended = has_ended() && !(limits.awaits_orphans && limits.awaits_orphans() && has_orphans());
+    // A server that has been left behind would keep us for all of a long limit.
+    if (!ended && (result.elapsed >= limits.timeout || (status_ && orphans.are_idle())))
+      return stop_at(ProcessResult::End::TimedOut);
   }
 }
 
@@ -314,19 +280,29 @@ void Child::finish(ProcessResult& result) {
   drain(errors_, result.errors);
 }
 
-// Leaves the child unreaped, so that its group's number is still ours to signal.
+// The group's number stays ours to signal for as long as we have a child in it. So the child is
+// reaped only by has_orphans() and end_group().
 bool Child::has_ended() const {
   siginfo_t info{};
-  return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  return status_ || waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// Reaps those of the group that have ended.
+bool Child::has_orphans() {
+  while (true) {
+    int status = 0;
+    const pid_t reaped = waitpid(-id_, &status, WNOHANG);
+    if (reaped == id_) status_ = status;
+    if (reaped <= 0) return reaped == 0;
+  }
 }
 
 int Child::end_group() {
-  int status = 0;
-  if (id_ == 0) return status;
-  kill(-id_, SIGKILL);
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  if (id_ == 0) return 0;
+  if (!status_ || has_orphans()) kill(-id_, SIGKILL);
+  int status = status_.value_or(0);
+  while (!status_ && waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
-  // The rest of the group is ours to reap if we are a container's first process.
   while (waitpid(-id_, nullptr, 0) > 0) {
   }
   id_ = 0;

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,7 +41,11 @@ struct ProcessLimits {
   // When set, receives standard output as it comes, and ProcessResult::output stays empty.
   std::function<void(std::string_view)> on_output;
   int test_signal = 0;  // to send once the child is under way, in a self-test
+  // Asked when the child has ended: whether to wait for the processes that it leaves, too.
+  std::function<bool()> awaits_orphans;
 };
+
+inline constexpr std::string_view kErrorsLeftOut = "\n[offtrace left out a part here]\n";
 
 struct ProcessResult {
   enum class End : std::uint8_t { Exited, Signalled, TimedOut, OutputLimit };
@@ -51,6 +56,7 @@ struct ProcessResult {
   std::string output;
   std::string errors;  // standard error; of a flood, only the start and the end
   Seconds elapsed{};
+  std::string orphan;  // after a time-out: the name of a process that had outlived the child
 
   bool succeeded() const { return end == End::Exited && exit_code == 0; }
   void set_wait_status(int status);
@@ -98,9 +104,11 @@ class Child {
 
  private:
   bool has_ended() const;
+  bool has_orphans();
   int end_group();
 
   pid_t id_ = 0;
+  std::optional<int> status_;  // once the child itself has been reaped
   Descriptor output_;
   Descriptor errors_;
   Descriptor channel_;

@@ -120,10 +120,9 @@ class Job {
     Judgement judgement = look_again(stored);
     if (!judgement.diverges()) return refute(stored, judgement);
     if (baseline_ &&
-        !is_right_on(*baseline_, stored.subject, judgement.failing().configuration, limits())) {
+        is_wrong_on(*baseline_, stored.subject, judgement.failing().configuration, limits())) {
       count(&Counts::inherited);
-      return hits().settle(stored.file, Place::Explained,
-                           "the baseline does not get it right either");
+      return hits().settle(stored.file, Place::Explained, "the baseline gets it wrong too");
     }
 
     const auto give_up_if_asked = [this] {

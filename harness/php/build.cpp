@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <random>
 
+#include "harness/php/messages.h"
 #include "harness/tuning.h"
 #include "support/build_id.h"
 #include "support/error.h"
@@ -113,15 +115,6 @@ void prepare_for_checkers(Build& build, bool has_sanitizer) {
 
 }  // namespace
 
-std::string describe_failure(const Outcome& outcome) {
-  if (outcome.end != End::Finished) return outcome.message;
-  const std::string words = outcome.errors + "\n" + outcome.output;
-  const std::string_view trimmed = support::trim(words);
-  const std::string_view first = trimmed.substr(0, std::min<std::size_t>(trimmed.find('\n'), 200));
-  return fmt::format("exit status {}, {}", outcome.exit_code,
-                     first.empty() ? "no output" : fmt::format("\"{}\"", first));
-}
-
 Build identify(const Options& options) {
   const fs::path binary = locate(options.path);
   Build build{.info = {.family = Family::php(),
@@ -136,8 +129,12 @@ Build identify(const Options& options) {
                          .pins = pins_from_now()},
               .users = options.ini};
   build.info.has_side_effects = !options.contained;
-  // Names and keys that an uncontained run stores must not repeat.
-  if (!options.contained) build.launch.pins.seed = 0;
+  build.info.needs_audit = true;
+  // What an uncontained run stores is real, so nobody may be able to tell its keys in advance.
+  if (!options.contained) {
+    std::random_device chance;
+    build.launch.pins.seed = std::uniform_int_distribution<std::uint64_t>(1)(chance);
+  }
   build.launch.command.push_back(binary);
   if (!options.wrapper.empty()) build.launch.start_up_patience *= 6;
   // The user's own options come last and win. The link order is off because of LD_PRELOAD.
@@ -174,6 +171,9 @@ Build identify(const Options& options) {
   const bool has_sanitizer = contains(first.errors, "Available flags for ");
   Ini answers = answers_in(first);
   const bool died = first.end != End::Finished || first.exit_code != 0;
+  if (first.end == End::Contained)
+    throw support::Error(support::join_command(build.launch.command) +
+                         " is stopped: " + first.message);
   if (died || !answers.contains("version_id")) {
     throw support::Error(fmt::format("{} {} ({})", support::join_command(build.launch.command),
                                      first.end == End::TimeLimit
@@ -197,6 +197,8 @@ Build identify(const Options& options) {
   prepare_for_checkers(build, has_sanitizer);
   build.launch.start_up_patience = support::Seconds(3) + 20 * first.elapsed;
   build.extension_folder = answers["extensions"];
+  std::error_code missing;
+  build.launch.php = fs::canonical(answers["binary"], missing);
   for (const std::string_view name : support::split(answers["built_in"], ','))
     build.built_in_extensions.emplace_back(name);
 

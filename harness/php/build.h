@@ -34,7 +34,4 @@ struct Build {
 // Throws support::Error unless the binary is a php, php-cgi or php-fpm that starts.
 Build identify(const Options& options);
 
-// One line on why a run of a trivial script failed.
-std::string describe_failure(const Outcome& outcome);
-
 }  // namespace offtrace::harness::php

@@ -26,8 +26,7 @@ ControlFolder::ControlFolder(Containment containment)
   for (const char* folder :
        {protocol::kOwnFolder, protocol::kToolFolder, protocol::kStandInFolder, "layers"})
     create_directory(scratch_ / folder);
-  if (containment != Containment::Off)
-    write_filter(scratch_ / protocol::kFilterFile, containment == Containment::Supervised);
+  write_filter(scratch_ / protocol::kFilterFile, containment);
 }
 
 ControlFolder::~ControlFolder() {
@@ -71,6 +70,9 @@ void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
     if (const std::string own = users("auto_prepend_file"); !own.empty())
       code += fmt::format("require <<<'END'\n{}\nEND;\n", own);
     ini["auto_prepend_file"] = put(tool_file("prelude.php"), code);
+    // A hardened php.ini is not to keep the experiment from running.
+    if (ini.contains("open_basedir") && !users("open_basedir").empty())
+      ini["open_basedir"] = fmt::format("\"{}:{}\"", users("open_basedir"), tool_file("").native());
   }
   if (!subject.uncached.empty()) {
     std::string list = support::join(subject.uncached, "\n") + "\n";
@@ -84,12 +86,12 @@ void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
   }
 }
 
-std::string ControlFolder::take_notes() const {
-  const std::filesystem::path file = tool_file("notes");
+std::string ControlFolder::take(const char* name) const {
+  const std::filesystem::path file = scratch_ / name;
   if (!exists(file)) return {};
-  std::string notes = support::read_file(file);
+  std::string bytes = support::read_file(file);
   std::filesystem::remove(file);
-  return notes;
+  return bytes;
 }
 
 }  // namespace offtrace::harness::php

@@ -34,8 +34,8 @@ class ControlFolder {
   void lay_out(const Subject& subject);
   // Writes the files for its prelude and its uncached paths, and names them in `ini`.
   void lay_out_experiment(const Subject& subject, Ini& ini) const;
-  // What the prelude of the last run wrote.
-  std::string take_notes() const;
+  // Reads and removes a file that the last run may have added to, such as kNotesFile.
+  std::string take(const char* name) const;
 
   // Says that a run may have left something in own_folder().
   void note_litter() { has_litter_ = true; }

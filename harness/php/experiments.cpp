@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/evidence.h"
 #include "harness/php/fakes.h"
 #include "harness/php/knobs.h"
+#include "harness/php/preloading.h"
 #include "harness/tuning.h"
 #include "support/text.h"
 
@@ -24,20 +26,17 @@ constexpr std::string_view kCatchers = "catch,finally,set_exception_handler";
 constexpr std::string_view kIncluders = "include,require";
 // Chance that the library cannot pin, and all the rest for a php that does not load it.
 constexpr std::string_view kUnpinnedChance =
-    "getmypid,getpid,getppid,lcg_value,urandom,openssl_random,sodium_,mtime,inode";
+    "getmypid,getpid,getppid,lcg_value,urandom,openssl_random,sodium_,inode";
 constexpr std::string_view kPinnedChance = "rand,shuffle,uniqid,password_hash,date,time";
 
 // The optimizer may remove an object that is never used, and opcache opens a file only once.
-std::string without_handle_numbers(std::string text) {
+std::string with_other_handle_numbers(std::string text) {
   for (const std::string_view start : {")#", "resource(", "Resource id #"}) {
-    std::string rest;
-    std::string_view left = text;
-    for (std::size_t at = left.find(start); at != std::string_view::npos; at = left.find(start)) {
-      rest += left.substr(0, at + start.size());
-      left.remove_prefix(
-          std::min(left.size(), left.find_first_not_of("0123456789", at + start.size())));
+    for (std::size_t at = text.find(start); at != std::string::npos;
+         at = text.find(start, at + 1)) {
+      const std::size_t end = text.find_first_not_of("0123456789", at + start.size());
+      if (end != at + start.size()) text.insert(std::min(end, text.size()), "99999");
     }
-    text = rest.append(left);
   }
   return text;
 }
@@ -46,34 +45,39 @@ class Experiments {
  public:
   Experiments(Launcher& launcher, const Build& build, const Settings& settings,
               const Subject& subject, const Outcome& reference, const Run& differing,
-              const Limits& limits)
+              const Limits& limits, const TakeVariant& take)
       : launcher_(launcher),
         build_(build),
         settings_(settings),
         subject_(subject),
         reference_(reference),
         differing_(differing),
-        limits_(limits) {
-    limits_.timeout = tuning::kTimeFactor * reference.elapsed + tuning::kTimeToCompile;
+        limits_(limits),
+        take_(take) {
+    limits_.timeout =
+        tuning::kTimeFactor * reference.elapsed + tuning::kTimeToCompile + tuning::kTimeToStart;
   }
 
-  std::vector<Variant> run_all() && {
-    own_memory_limit();
-    if (build_.info.has_side_effects) {
-      all_in_one();
-    } else {
-      chance();
-      shifted_pins();
-      for (const int step : kFakeSteps) {
-        if (!fakes(subject_, reference_ini(), step)) break;
-      }
-      settings();
-      stack_size();
-      rewritten_includes();
-      compile_time_warnings();
+  // Those that most often explain all come first, since the rest are then not run.
+  void run_all() {
+    using Step = void (Experiments::*)();
+    const std::vector<Step> steps =
+        build_.info.has_side_effects
+            ? std::vector<Step>{&Experiments::own_memory_limit, &Experiments::handle_numbers,
+                                &Experiments::all_in_one}
+            : std::vector<Step>{&Experiments::own_memory_limit,
+                                &Experiments::handle_numbers,
+                                &Experiments::fakes,
+                                &Experiments::shifted_pins,
+                                &Experiments::chance,
+                                &Experiments::compile_time_warnings,
+                                &Experiments::settings,
+                                &Experiments::preloading,
+                                &Experiments::stack_size,
+                                &Experiments::rewritten_includes};
+    for (const Step step : steps) {
+      if (is_wanted_) (this->*step)();
     }
-    handle_numbers();
-    return std::move(variants_);
   }
 
  private:
@@ -82,63 +86,85 @@ class Experiments {
     const Outcome& outcome = differing_.outcome;
     if (outcome.end == End::MemoryLimit &&
         (names("memory_limit") || settings_.common(subject_).contains("memory_limit")))
-      variants_.push_back({{Reason::LimitExceeded, outcome.message, outcome.line}});
+      offer({{Reason::LimitExceeded, outcome.message, outcome.line}});
   }
 
   // Where each run has side effects, one has to do for the fakes and the settings.
   void all_in_one() {
-    if (reference_.random_draws > build_.idle.random_draws ||
-        (!is_pinned() && names(kPinnedChance))) {
-      variants_.push_back(
-          {{Reason::Nondeterministic,
-            "the program uses chance or the time, which only containment can pin"}});
-      return;
-    }
-    auto [subject, ini] = with_nothing_compiled();
-    fakes(std::move(subject), std::move(ini), kFakeSteps.front(), asks_about_opcache());
+    if (!is_pinned() && names(kPinnedChance))
+      return offer({{Reason::Nondeterministic,
+                     "the program uses chance or the time, which cannot be pinned in this php"}});
+    run_with_fakes(with_nothing_compiled(), kFakeValues.front(), asks_about_opcache());
   }
 
   void chance() {
     if (!names(kUnpinnedChance) && (is_pinned() || !names(kPinnedChance))) return;
     Seconds spent{};
-    for (int count = 0; count < tuning::kRunsForChance && spent < tuning::kTimeForChance; ++count) {
+    for (int count = 0;
+         is_wanted_ && count < tuning::kRunsForChance && spent < tuning::kTimeForChance; ++count) {
       Outcome again = run(subject_, reference_ini());
       spent += again.elapsed;
-      add({Reason::Nondeterministic, "two runs in the interpreter differ"}, std::move(again));
+      add({Reason::Nondeterministic, "two runs in the interpreter differ"}, std::move(again),
+          "varies between runs in the interpreter");
     }
   }
 
-  // Pins hold only while both runs read and draw in step. Opcache reads the clock for itself.
+  // Pins hold only while both runs read and wait in step. One that polls for a slower child does
+  // not.
   void shifted_pins() {
-    const auto run_with = [&](protocol::Pins pins) {
-      return launcher_.run(subject_, reference_ini(), {.limits = limits_}, pins);
-    };
     const protocol::Pins pins = build_.launch.pins;
-    const std::int64_t ahead =
-        static_cast<std::int64_t>(differing_.outcome.clock_readings - reference_.clock_readings) *
-        pins.tick;
-    if (ahead != 0 && reference_.clock_readings > build_.idle.clock_readings) {
-      const Doubt doubt = {Reason::Nondeterministic, "only what depends on the clock differs"};
-      add(doubt, run_with({pins.epoch + ahead, pins.tick, pins.seed}));
-      add(doubt, run_with({pins.epoch, pins.tick + std::abs(ahead), pins.seed}));
+    const std::int64_t ahead = differing_.outcome.clock_moved - reference_.clock_moved;
+    if (ahead == 0 || reference_.clock_readings <= build_.idle.clock_readings) return;
+    const std::int64_t spread =
+        std::abs(ahead) / static_cast<std::int64_t>(reference_.clock_readings);
+    // The odd ticks keep a length of time from coming out as another did before.
+    for (const protocol::Pins& shifted :
+         {protocol::Pins{pins.epoch + ahead, pins.tick + spread + 1'013, pins.seed},
+          {pins.epoch, pins.tick + std::abs(ahead) + 1'019, pins.seed}}) {
+      if (!is_wanted_) return;
+      add({Reason::Nondeterministic, "only what depends on the clock differs"},
+          launcher_.run(subject_, reference_ini(), {.limits = limits_}, shifted),
+          "depends on the clock");
+    }
+  }
+
+  void fakes() {
+    for (const FakeValues& values : kFakeValues) {
+      if (!is_wanted_ || !run_with_fakes(reference_ini(), values)) return;
     }
   }
 
   // Returns whether the program called a fake. If not, `otherwise` is the doubt.
-  bool fakes(Subject subject, Ini ini, int step, std::optional<Doubt> otherwise = std::nullopt) {
+  bool run_with_fakes(Ini ini, const FakeValues& values,
+                      const std::optional<Doubt>& otherwise = std::nullopt) {
+    Subject subject = subject_;
     subject.prelude +=
-        fake_functions(ini, step, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
+        fake_functions(ini, values, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
     Outcome outcome = run(subject, ini);
-    const std::optional<Doubt> called = take_fake_calls(outcome);
-    if (called || otherwise) add(called ? *called : *otherwise, std::move(outcome));
-    return called.has_value();
+    std::optional<Variant> variant = variant_for(outcome.notes, values);
+    if (!variant && otherwise) add(*otherwise, std::move(outcome));
+    if (!variant) return false;
+    // A run that ends otherwise has not done the same work.
+    if (outcome.end != reference_.end || outcome.exit_code != reference_.exit_code)
+      variant->excuse.clear();
+    variant->outcome = std::move(outcome);
+    offer(std::move(*variant));
+    return true;
   }
 
   // With the suspect's settings in place and nothing compiled, only a program that looks can tell.
   void settings() {
     if (!may_use(kReadersOfSettings)) return;
-    const auto [subject, ini] = with_nothing_compiled();
-    add(asks_about_opcache(), run(subject, ini));
+    add(asks_about_opcache(), run(subject_, with_nothing_compiled()));
+  }
+
+  // A program may notice that its classes are there already, with nothing wrong in them.
+  void preloading() {
+    if (!subject_.runs_without_preloading) return;
+    const Subject loading = with_preloads_required(subject_, settings_);
+    add({Reason::InspectsEngine,
+         "the program behaves otherwise once the preloaded files are loaded"},
+        run(loading, settings_.for_run(loading, {})));
   }
 
   // Since PHP 8.3 a stack overflow can be caught, and it comes at another depth in compiled code.
@@ -151,21 +177,22 @@ class Experiments {
 
   void rewritten_includes() {
     if (reference_.rewritten.empty()) return;
-    const auto [subject, ini] = without_caching(reference_.rewritten);
-    const Outcome uncached = run(subject, ini);
-    if (same_behaviour(reference_, uncached))
-      variants_.push_back({{Reason::InspectsEngine,
-                            "the program includes a file that it has changed, and opcache keeps "
-                            "the first version"}});
+    // Those files may be what is miscompiled, so both runs have opcache only cache.
+    Subject sparing = subject_;
+    sparing.uncached = reference_.rewritten;
+    const Ini ini = only_caching();
+    Outcome cached = run(subject_, ini);
+    if (!same_behaviour(reference_, cached) && !same_behaviour(cached, run(sparing, ini)))
+      add({Reason::InspectsEngine,
+           "the program includes a file that it has changed, and opcache keeps the first version"},
+          std::move(cached));
   }
 
   // The setting also silences the optimizer's own warnings, which are bugs. So this asks about a
   // run in which opcache only caches.
   void compile_time_warnings() {
     if (subject_.requests == 1 && subject_.web_requests.size() <= 1 && !may_use(kIncluders)) return;
-    Ini ini = settings_.for_run(subject_, differing_.configuration);
-    ini[kLevel] = "0";
-    ini[kJit] = "disable";
+    Ini ini = only_caching();
     Outcome cached = run(subject_, ini);
     ini[kRecordWarnings] = "1";
     if (same_behaviour(reference_, cached) || !same_behaviour(reference_, run(subject_, ini)))
@@ -178,11 +205,9 @@ class Experiments {
 
   void handle_numbers() {
     Outcome renumbered = reference_;
-    renumbered.output = without_handle_numbers(reference_.output);
-    if (!variants_.empty() ||
-        renumbered.output == without_handle_numbers(differing_.outcome.output))
-      add({Reason::InspectsEngine, "only the numbers of objects or resources differ"},
-          std::move(renumbered));
+    renumbered.output = with_other_handle_numbers(reference_.output);
+    add({Reason::InspectsEngine, "only the numbers of objects or resources differ"},
+        std::move(renumbered), "is the number of an object or a resource");
   }
 
   static Doubt asks_about_opcache() {
@@ -190,21 +215,30 @@ class Experiments {
             "only what the program learns of opcache and its settings differs"};
   }
 
-  // The suspect's run, in which opcache passes over these paths.
-  std::pair<Subject, Ini> without_caching(std::vector<std::string> paths) const {
-    Subject subject = subject_;
-    subject.uncached = std::move(paths);
-    return {subject, settings_.for_run(subject_, differing_.configuration)};
+  // The suspect's settings, with no more preloading than the reference has.
+  Ini suspects_ini() const {
+    Ini ini = settings_.for_run(subject_, differing_.configuration);
+    // This stops a child's own preloading too, unless the reference's child has died without it.
+    const bool child_can_do_without =
+        reference_.has_children && reference_.fatal_errors.empty() && !settings_.preloads(subject_);
+    if (subject_.runs_without_preloading || child_can_do_without) ini["opcache.preload"] = "";
+    return ini;
   }
 
-  std::pair<Subject, Ini> with_nothing_compiled() const {
-    auto result = without_caching({"/"});
-    Ini& ini = result.second;
-    if (ini.contains("opcache.preload")) {  // which heeds no blacklist
-      ini["opcache.optimization_level"] = "0";
-      ini["opcache.jit"] = "disable";
-    }
-    return result;
+  Ini only_caching() const {
+    Ini ini = suspects_ini();
+    ini[kLevel] = "0";
+    ini[kJit] = "disable";
+    return ini;
+  }
+
+  Ini with_nothing_compiled() const {
+    Ini ini = suspects_ini();
+    // Preloading heeds no limit on size.
+    if (ini.contains("opcache.preload") && !ini["opcache.preload"].empty()) ini = only_caching();
+    // Unlike a blacklist, this also keeps out what is in a phar.
+    ini["opcache.max_file_size"] = "1";
+    return ini;
   }
 
   bool is_pinned() const { return build_.launch.preload_library.has_value(); }
@@ -219,9 +253,16 @@ class Experiments {
   Outcome run(const Subject& subject, const Ini& ini) {
     return launcher_.run(subject, ini, {.limits = limits_});
   }
-  void add(Doubt doubt, Outcome outcome) {
-    if (!same_behaviour(reference_, outcome))
-      variants_.push_back({std::move(doubt), std::move(outcome)});
+  void offer(Variant variant) { is_wanted_ = is_wanted_ && take_(std::move(variant)); }
+  void add(Doubt doubt, Outcome outcome, std::string excuse = {}) {
+    if (same_behaviour(reference_, outcome)) return;
+    // What the experiment was about is then not why the run differs.
+    if (outcome.end != reference_.end) {
+      doubt = doubt_about(outcome);
+      doubt.detail = "in a run that compiles nothing, " + doubt.detail;
+      excuse.clear();
+    }
+    offer({std::move(doubt), std::move(outcome), std::move(excuse)});
   }
 
   Launcher& launcher_;
@@ -231,16 +272,17 @@ class Experiments {
   const Outcome& reference_;
   const Run& differing_;
   Limits limits_;
+  const TakeVariant& take_;
   const std::string lower_source_ = support::to_lower(subject_.script);
-  std::vector<Variant> variants_;
+  bool is_wanted_ = true;
 };
 
 }  // namespace
 
-std::vector<Variant> run_variants(Launcher& launcher, const Build& build, const Settings& settings,
-                                  const Subject& subject, const Outcome& reference,
-                                  const Run& differing, const Limits& limits) {
-  return Experiments(launcher, build, settings, subject, reference, differing, limits).run_all();
+void run_variants(Launcher& launcher, const Build& build, const Settings& settings,
+                  const Subject& subject, const Outcome& reference, const Run& differing,
+                  const Limits& limits, const TakeVariant& take) {
+  Experiments(launcher, build, settings, subject, reference, differing, limits, take).run_all();
 }
 
 }  // namespace offtrace::harness::php

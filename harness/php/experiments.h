@@ -5,17 +5,15 @@
 // or a reading that is never printed.
 #pragma once
 
-#include <vector>
-
 #include "harness/php/build.h"
 #include "harness/php/settings.h"
 #include "harness/target.h"
 
 namespace offtrace::harness::php {
 
-// See Target::variants().
-std::vector<Variant> run_variants(Launcher& launcher, const Build& build, const Settings& settings,
-                                  const Subject& subject, const Outcome& reference,
-                                  const Run& differing, const Limits& limits);
+// See Target::try_variants().
+void run_variants(Launcher& launcher, const Build& build, const Settings& settings,
+                  const Subject& subject, const Outcome& reference, const Run& differing,
+                  const Limits& limits, const TakeVariant& take);
 
 }  // namespace offtrace::harness::php

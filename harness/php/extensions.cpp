@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "harness/configuration.h"
-#include "harness/php/php_ini.h"
-#include "support/error.h"
 
 namespace offtrace::harness::php {
 namespace {
@@ -25,13 +23,8 @@ bool hooks_the_engine(const std::string& name) {
          name == "newrelic";
 }
 
-std::vector<std::string> usual_extensions(const Build& build) {
-  std::vector<std::string> names;
-  try {
-    names = extensions_in(read_php_ini(build, {}));
-  } catch (const support::Error&) {
-    return {};  // a lone script seldom needs any
-  }
+std::vector<std::string> usual_extensions(const Build& build, const Ini& php_ini) {
+  std::vector<std::string> names = extensions_in(php_ini);
   std::erase_if(names, [&](const std::string& name) { return !is_shared(build, name); });
   return names;
 }

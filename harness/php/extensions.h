@@ -11,7 +11,7 @@
 namespace offtrace::harness::php {
 
 // Those that this php loads by its own php.ini, in the order in which they can be loaded.
-std::vector<std::string> usual_extensions(const Build& build);
+std::vector<std::string> usual_extensions(const Build& build, const Ini& php_ini);
 
 // A debugger or a profiler turns the JIT off, so no run gets one.
 bool hooks_the_engine(const std::string& name);

@@ -19,11 +19,11 @@ struct Fake {
 constexpr std::string_view kHelpers = R"(
 function offtrace_called($name) {
   static $said = [];
-  if (!isset($said[$name])) $said[$name] = @file_put_contents("php://stderr", "\0fake $name\0");
+  if (!isset($said[$name])) offtrace_note($said[$name] = "\0fake $name\0");
 }
 function offtrace_next() {
-  static $number = OFFTRACE_STEP == 0 ? 1 : 1 << 36;
-  return $number += OFFTRACE_STEP;
+  static $calls = 0;
+  return OFFTRACE_FIRST + ++$calls * OFFTRACE_STEP % 10000019;
 }
 function offtrace_numbers($keys) {
   foreach (explode(" ", $keys) as $key) $numbers[$key] = offtrace_next();
@@ -31,13 +31,13 @@ function offtrace_numbers($keys) {
 }
 function offtrace_id($object) {
   static $ids = new WeakMap, $count = 0;
-  return $ids[$object] ??= (1 << 36) + ++$count * (OFFTRACE_STEP ?: 1);
+  return $ids[$object] ??= OFFTRACE_FIRST + ++$count * (OFFTRACE_STEP ?: 1);
 }
 function offtrace_order($left, $right) { return (abs(OFFTRACE_STEP) ?: 1) * ("x$left" <=> "x$right"); }
 )";
 
 using enum Sort;
-// Of several that a program calls, the first here is named.
+// Of several that a program calls, the first here gives the reason.
 constexpr auto kFakes = std::to_array<Fake>({
     {Inspector, "memory_get_usage", "$real_usage = false", "return offtrace_next();"},
     {Inspector, "memory_get_peak_usage", "$real_usage = false", "return offtrace_next();"},
@@ -62,12 +62,12 @@ constexpr auto kFakes = std::to_array<Fake>({
     {Inspector, "spl_object_hash", "$object",
      "return sprintf('%016x%016x', offtrace_id($object), 0);"},
     {Inspector, "get_resource_id", "$resource", "return (int) $resource + abs(OFFTRACE_STEP);"},
-    {Inspector, "getrusage", "$mode = 0",
+    // "Did that take under 10 ms?" has a steady answer in each mode, so repeating cannot expose it.
+    {Timer, "getrusage", "$mode = 0",
      "return offtrace_numbers('ru_utime.tv_sec ru_utime.tv_usec ru_stime.tv_sec ru_stime.tv_usec "
      "ru_maxrss');"},
-    {Inspector, "posix_times", "", "return offtrace_numbers('ticks utime stime cutime cstime');"},
-    {Inspector, "sys_getloadavg", "", "return offtrace_numbers('0 1 2');"},
-    // "Did that take under 10 ms?" has a steady answer in each mode, so repeating cannot expose it.
+    {Timer, "posix_times", "", "return offtrace_numbers('ticks utime stime cutime cstime');"},
+    {Timer, "sys_getloadavg", "", "return offtrace_numbers('0 1 2');"},
     {Timer, "time", "", "return offtrace_next();"},
     {Timer, "microtime", "$as_float = false",
      "return $as_float ? offtrace_next() + 0.5 : '0.5 ' . offtrace_next();"},
@@ -83,39 +83,47 @@ constexpr auto kFakes = std::to_array<Fake>({
      "return $case_insensitive ? strcasecmp(...$parts) : offtrace_order(...$parts);"},
 });
 
-Doubt doubt_about(const Fake& fake) {
-  if (fake.sort == Comparer)
-    return {
-        Reason::Nondeterministic,
-        fmt::format("the output depends on more than the sign of what {}() returns", fake.name)};
-  return {fake.sort == Timer ? Reason::Nondeterministic : Reason::InspectsEngine,
-          fmt::format("only what depends on {}() differs", fake.name)};
-}
-
 }  // namespace
 
-std::string fake_functions(Ini& ini, int step, bool with_timers) {
+std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers) {
   std::string& disabled = ini["disable_functions"];
   std::erase(disabled, '"');
-  std::string file = fmt::format("const OFFTRACE_STEP = {};{}", step, kHelpers);
+  const std::string users = "," + support::replace_all(disabled, " ", "") + ",";
+  std::string file = fmt::format("const OFFTRACE_FIRST = {}, OFFTRACE_STEP = {};{}", values.first,
+                                 values.step, kHelpers);
   for (const Fake& fake : kFakes) {
-    if (fake.sort == Timer && !with_timers) continue;
+    // The user's own php.ini may have taken it away.
+    if ((fake.sort == Timer && !with_timers) ||
+        support::contains(users, fmt::format(",{},", fake.name)))
+      continue;
     disabled.append(disabled.empty() ? "" : ",").append(fake.name);
-    file += fmt::format("function {}({}) {{ offtrace_called(__FUNCTION__); {} }}\n", fake.name,
-                        fake.parameters, fake.body);
+    // A child may have been given a disable_functions of its own.
+    file += fmt::format(
+        "if (!function_exists('{0}')) {{ function {0}({1}) {{ offtrace_called('{0}'); {2} }} }}\n",
+        fake.name, fake.parameters, fake.body);
   }
   return file;
 }
 
-std::optional<Doubt> take_fake_calls(Outcome& outcome) {
-  std::optional<Doubt> doubt;
+std::optional<Variant> variant_for(std::string_view notes, const FakeValues& values) {
+  std::vector<std::string> called;
+  std::optional<Sort> sort;
   for (const Fake& fake : kFakes) {
-    const std::string mark = fmt::format("{0}fake {1}{0}", '\0', fake.name);
-    if (!support::contains(outcome.errors, mark)) continue;
-    outcome.errors = support::replace_all(outcome.errors, mark, "");
-    if (!doubt) doubt = doubt_about(fake);
+    if (!support::contains(notes, fmt::format("{0}fake {1}{0}", '\0', fake.name))) continue;
+    called.push_back(fmt::format("{}()", fake.name));
+    sort = sort.value_or(fake.sort);
   }
-  return doubt;
+  if (!sort) return std::nullopt;
+  const std::string names = support::join(called, " or ");
+  if (sort == Comparer) {
+    return Variant{
+        {Reason::Nondeterministic,
+         fmt::format("the output depends on more than the sign of what {} returns", names)}};
+  }
+  return Variant{{sort == Timer ? Reason::Nondeterministic : Reason::InspectsEngine,
+                  fmt::format("only what depends on {} differs", names)},
+                 std::nullopt,
+                 values.is_likely ? "depends on " + names : ""};
 }
 
 }  // namespace offtrace::harness::php

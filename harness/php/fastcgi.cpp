@@ -12,7 +12,15 @@
 namespace offtrace::harness::php {
 namespace {
 
-enum class Record : std::uint8_t { Begin = 1, End = 3, Variables, Input, Output, Errors };
+enum class Record : std::uint8_t {
+  Begin = 1,
+  End = 3,
+  Variables,
+  Input,
+  Output,
+  Errors,
+  Query = 9
+};
 
 struct RecordHeader {
   std::uint8_t version = 1;
@@ -41,16 +49,20 @@ std::string stream_of(Record type, std::string_view bytes) {
 }
 
 // Each length is in the long form, which has its top bit set.
-std::string encoded(const Environment& variables) {
+std::string encoded(const std::string& name, const std::string& value) {
   std::string bytes;
-  for (const auto& [name, value] : variables) {
-    for (const std::size_t length : {name.size(), value.size()}) {
-      for (const int shift : {24, 16, 8, 0})
-        bytes += static_cast<char>((length | 1U << 31) >> shift);
-    }
-    bytes.append(name).append(value);
+  for (const std::size_t length : {name.size(), value.size()}) {
+    for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>((length | 1U << 31) >> shift);
   }
-  return bytes;
+  return bytes.append(name).append(value);
+}
+
+// php reads each record of variables by itself, so none may span two.
+std::string stream_of(const Environment& variables) {
+  std::string records;
+  for (const auto& [name, value] : variables)
+    records += record_of(Record::Variables, encoded(name, value));
+  return records + record_of(Record::Variables, {});
 }
 
 support::Descriptor connect_when_ready(const std::filesystem::path& file,
@@ -75,9 +87,11 @@ Response ask_server(const std::filesystem::path& socket_file, const Environment&
   const support::Descriptor channel = connect_when_ready(socket_file, stop);
   if (!channel.is_open()) return response;
   // A script may answer without reading its input, so only the reading below can fail.
-  channel.write_all(record_of(Record::Begin, {kAsResponder.data(), kAsResponder.size()}) +
-                    stream_of(Record::Variables, encoded(variables)) +
-                    stream_of(Record::Input, body));
+  // It may also answer at length before it reads, which would leave both sides waiting to write.
+  const std::jthread sender([&] {
+    channel.write_all(record_of(Record::Begin, {kAsResponder.data(), kAsResponder.size()}) +
+                      stream_of(variables) + stream_of(Record::Input, body));
+  });
   RecordHeader header;
   while (!response.is_whole && response.output.size() + response.errors.size() <= 2 * max_output &&
          channel.read_exactly(&header, sizeof header)) {
@@ -88,7 +102,23 @@ Response ask_server(const std::filesystem::path& socket_file, const Environment&
     if (header.type == Record::Errors) response.errors.append(bytes, 0, length);
     response.is_whole = header.type == Record::End;
   }
+  shutdown(channel.number(), SHUT_RDWR);
   return response;
+}
+
+void await_worker(const std::filesystem::path& socket_file, const std::stop_token& stop) {
+  // A query of the protocol's own runs no script. A worker that dies leaves it to the next.
+  const support::Descriptor channel = connect_when_ready(socket_file, stop);
+  RecordHeader answer;
+  if (channel.is_open() && channel.write_all(record_of(Record::Query, {})))
+    channel.read_exactly(&answer, sizeof answer);
+}
+
+std::optional<std::string> too_long_among(const Environment& variables) {
+  for (const auto& [name, value] : variables) {
+    if (encoded(name, value).size() > kLongestRecord) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace offtrace::harness::php

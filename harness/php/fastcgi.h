@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -16,8 +17,13 @@ struct Response {
   bool is_whole = false;
 };
 
-// Waits for the server to listen, until it is told to stop.
+// The name of one that php cannot be sent for its size, if there is one.
+std::optional<std::string> too_long_among(const Environment& variables);
+
+// Both wait for the server to listen, until they are told to stop.
 Response ask_server(const std::filesystem::path& socket_file, const Environment& variables,
                     std::string_view body, std::uint64_t max_output, const std::stop_token& stop);
+// Returns once the one worker is free, and so has done all its work after the last reply too.
+void await_worker(const std::filesystem::path& socket_file, const std::stop_token& stop);
 
 }  // namespace offtrace::harness::php

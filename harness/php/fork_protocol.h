@@ -26,6 +26,11 @@ inline constexpr const char* kStandInFile = "script";
 // Has the stand-ins for other files than the script, each named by the stable_hash() of its path.
 inline constexpr const char* kStandInFolder = "stand-ins";
 inline constexpr const char* kFilterFile = "filter";  // a seccomp program
+// A link to the library, by which the program's own children load it.
+inline constexpr const char* kLibraryFile = "library.so";
+// What Subject::prelude notes, and what the run sent to sockets, as a series of SentRecord.
+inline constexpr const char* kNotesFile = "tools/notes";
+inline constexpr const char* kSentFile = "tools/sent";
 
 inline constexpr const char* kOwnFolder = "run";     // a run may write here,
 inline constexpr const char* kToolFolder = "tools";  // and opcache and a wrapper here
@@ -35,6 +40,19 @@ struct Pins {
   std::int64_t epoch = 0;  // in nanoseconds: the Unix time at the start, or 0 for the real clocks
   std::int64_t tick = 0;   // what each reading adds
   std::uint64_t seed = 0;  // 0 for real chance
+};
+
+// What a run of one process takes for its id. No real one is this large.
+inline constexpr int kPinnedProcessId = 4'200'042;
+
+// The filter lets a lock through if fcntl() gets this as a fourth argument. The library gives it
+// for files that have no name, such as opcache's own, which is locked several times in each run.
+inline constexpr std::uint64_t kLockIsPrivate = 0x0FF77ACE;
+
+// The socket's address follows it, and then the bytes.
+struct SentRecord {
+  std::uint32_t address_size;
+  std::uint32_t size;
 };
 
 // Each table of breakpoints is an array of Patch in order of address, in the control folder. There
@@ -74,7 +92,22 @@ struct Brief {
   // Each of "NAME=value", or "NAME" to remove one, ends with a zero, and so does the list.
   std::array<char, 1 << 16> environment;
 
+  // For the program's children. Each php among them gets these arguments before and after its own
+  // options, so the second list overrules those. Both are written as the environment is.
+  bool follows_children;
+  std::array<char, 1 << 14> child_defaults;
+  std::array<char, 1 << 14> child_overrides;
+  // A child that is the first of these binaries, the `php` of the user's PATH, becomes the second.
+  PathText usual_php;
+  PathText tested_php;
+
   Pins pins;
+  std::int64_t written_since;  // in seconds. A file that was changed later has a pinned time.
+  // The run is taken to be one process, and its id is pinned. The supervisor stops it at the first
+  // execve(), so the library makes one that fails as soon as the program needs a real id.
+  bool is_alone;
+  // Drop the warnings that preloading gives, which a reference without opcache cannot have.
+  bool mutes_preloading;
   bool restrains;  // load kFilterFile
   Breakpoints breakpoints;
 
@@ -91,12 +124,19 @@ struct Brief {
   // So far only the user's wrapper has run. The library clears this as php is loaded.
   std::atomic<bool> awaits_php;
 
-  // Written by the library.
+  // Written by the library, in every process of the run.
   struct Report {
     bool started;
     bool has_ubsan;
+    bool has_sent;  // and so has made kSentFile
     std::uint64_t clock_readings;
-    std::uint64_t random_draws;
+    std::int64_t clock_moved;  // in nanoseconds
+    std::uint32_t children;    // that were forked or spawned
+    std::uint32_t php_loads;   // the times that a php binary was executed, and had the library
+    // A line for each, for as long as there is room.
+    std::uint32_t fatal_error_bytes;
+    PathText fatal_errors;
+    int crash_signal;
     // Of a crash. Each line has an address, its file and the symbol there, between tabs,
     // or else says why it is in no file.
     PathText backtrace;

@@ -23,8 +23,8 @@ constexpr const char* kForEmulated = "QEMU_SET_ENV";
 
 void fill(std::span<char> field, std::string_view text) {
   if (text.size() >= field.size())
-    throw support::Error(
-        fmt::format("the program's path or environment is longer than {} bytes", field.size()));
+    throw support::Error(fmt::format(
+        "the program's path, environment or settings are longer than {} bytes", field.size()));
   field[text.copy(field.data(), text.size())] = '\0';
 }
 
@@ -66,7 +66,73 @@ std::string changes_for_program(const Environment& wanted, const Environment& st
   return changes;
 }
 
+// The log is for offtrace to read, and what is preloaded or cached in files belongs to one command.
+bool is_for_children(const std::string& name, const std::string& value, const Subject& subject) {
+  if (name == "opcache.preload") return value.empty();
+  if (name == "auto_prepend_file" || name == "disable_functions") return !subject.prelude.empty();
+  return name == "zend_extension" ||
+         (name.starts_with("opcache.") && name != "opcache.jit_debug" &&
+          !name.starts_with("opcache.preload") && !name.starts_with("opcache.file_cache"));
+}
+
+// A child's own -d cannot take it out of the mode, or out of an experiment. Where the mode is plain
+// `tracing`, its own value of opcache.jit runs as it is given.
+bool overrules_child(const std::string& name, const std::string& value) {
+  return name.starts_with("opcache.enable") || name == "opcache.blacklist_filename" ||
+         name == "opcache.max_file_size" || name == "opcache.preload" ||
+         name == "opcache.lockfile_path" || (name == "opcache.jit" && value != "tracing");
+}
+
+// The user's -d is for the phps of such a command. They read php.ini for themselves.
+Ini given_by_options(const Subject& subject, Ini ini) {
+  for (const std::string& name : extensions_in(subject.inherited)) remove_extension(ini, name);
+  std::erase_if(ini, [&](const auto& entry) {
+    const auto in_php_ini = subject.inherited.find(entry.first);
+    return is_for_children(entry.first, entry.second, subject) ||
+           entry.first == "opcache.jit_debug" ||
+           (in_php_ini != subject.inherited.end() && in_php_ini->second == entry.second);
+  });
+  return ini;
+}
+
+std::string as_list(const std::vector<std::string>& words) {
+  std::string list;
+  for (const std::string& word : words) list.append(word).push_back('\0');
+  return list;
+}
+
 }  // namespace
+
+void brief_children(const LaunchOptions& options, ControlFolder& control, const Subject& subject,
+                    const Ini& ini) {
+  protocol::Brief& brief = control.brief();
+  // LD_PRELOAD splits at these, and a library for another processor would only make children warn.
+  const std::filesystem::path link = control.path() / protocol::kLibraryFile;
+  brief.follows_children = options.preload_library && !options.is_emulated &&
+                           link.native().find_first_of(" :") == std::string::npos;
+  if (!brief.follows_children) return;
+  if (!is_symlink(link)) create_symlink(*options.preload_library, link);
+
+  Ini defaults;
+  Ini overrides;
+  for (const auto& [name, value] : ini) {
+    if (is_for_children(name, value, subject))
+      (overrules_child(name, value) ? overrides : defaults)[name] = value;
+  }
+  if (!subject.other_command.empty()) defaults.merge(given_by_options(subject, ini));
+  if (overrides.contains("opcache.enable_cli")) {
+    // A server, and `php -S`, have no other switch. And these two extensions turn the JIT off.
+    overrides.try_emplace("opcache.enable", overrides["opcache.enable_cli"]);
+    overrides.insert({{"xdebug.mode", "off"}, {"pcov.enabled", "0"}});
+  }
+  fill(brief.child_defaults, as_list(php_arguments(defaults)));
+  fill(brief.child_overrides, as_list(php_arguments(overrides)));
+  std::error_code missing;
+  const std::string usual = canonical(support::find_in_path("php"), missing);
+  fill(brief.usual_php,
+       options.sapi == Sapi::Cli && !options.php.empty() && usual != options.php ? usual : "");
+  fill(brief.tested_php, options.php.native());
+}
 
 support::Command invoke(const LaunchOptions& options, ControlFolder& control,
                         const Subject& subject, const Ini& ini, bool for_server) {

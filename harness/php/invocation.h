@@ -27,6 +27,7 @@ struct LaunchOptions {
   // A server's child can take another script's name, so that one server does for them all.
   bool renames = false;
   protocol::Pins pins;
+  std::filesystem::path php;  // the binary itself, also behind a script, once that is known
   support::Seconds start_up_patience{10};
 };
 
@@ -34,5 +35,10 @@ struct LaunchOptions {
 // to run. Throws support::Error if that does not fit.
 support::Command invoke(const LaunchOptions& options, ControlFolder& control,
                         const Subject& subject, const Ini& ini, bool for_server);
+
+// Fills in the part of the Brief that has the program's children run with the same opcache. Without
+// settings, they are only followed.
+void brief_children(const LaunchOptions& options, ControlFolder& control, const Subject& subject,
+                    const Ini& ini);
 
 }  // namespace offtrace::harness::php

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <fstream>
+#include <ratio>
 
 #include "harness/php/messages.h"
+#include "harness/php/testimony.h"
 #include "harness/php/web_server.h"
 #include "harness/process_outcome.h"
 #include "harness/tuning.h"
@@ -19,6 +20,7 @@ using protocol::Breakpoints;
 
 // Of output that is passed on as it comes, how much is kept to read PHP's last words from.
 constexpr std::size_t kStreamKept = 64U << 20;
+constexpr std::size_t kMostNeedsKept = 64;
 
 bool stands_in(const Subject& subject) {
   return subject.place && !subject.place->holds_script;
@@ -71,7 +73,7 @@ Outcome Launcher::launch(Launch launch) {
     launch.ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
   control_.lay_out_experiment(subject, launch.ini);
   launch.ini["opcache.lockfile_path"] = control_.path() / protocol::kToolFolder;
-  if (!needs_.layers.empty() && needs_.program != name_of_program(subject)) needs_ = {};
+  recall_needs(subject);
   if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
       !need_real_script(subject))
     return stopped("has to lie in its own folder",
@@ -89,6 +91,8 @@ Outcome Launcher::launch(Launch launch) {
   support::ProcessLimits limits{.timeout = options.limits.timeout,
                                 .max_output = options.limits.max_output,
                                 .test_signal = options.test_signal};
+  // What a wrapper has left running is not the program's.
+  limits.awaits_orphans = [this] { return !options_.preload_library || report().children > 0; };
   if (options_.is_emulated)
     limits.timeout +=
         launch.watches_branches ? tuning::kTimeToEmulateBreakpoints : tuning::kTimeToTranslate;
@@ -116,14 +120,16 @@ Outcome Launcher::launch(Launch launch) {
   }
   while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
     made = 0;
-    if (!subject.prelude.empty()) control_.take_notes();
+    if (known_needs_.size() == kMostNeedsKept) known_needs_.clear();
+    known_needs_[name_of_program(subject)] = needs_;
+    control_.take(protocol::kNotesFile);
     last = attempt(launch, limits);
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
   if (blocks_) outcome.blocks = blocks_->collect(options.blocks);
   if (options.on_output) outcome.output.clear();
-  if (!subject.prelude.empty()) outcome.notes = control_.take_notes();
+  if (!subject.prelude.empty()) outcome.notes = control_.take(protocol::kNotesFile);
   leave_out(subject.ignored, outcome);
   return outcome;
 }
@@ -138,10 +144,14 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.stands_in = stands_in(subject) && !needs_.real_script;
     brief.pins = launch.options.on_output ? protocol::Pins() : launch.pins;
     if (subject.has_real_clock) brief.pins.epoch = 0;
-    // What an uncontained run stores is real, so its time has to be too.
-    if (options_.containment == Containment::Off && brief.pins.epoch != 0)
-      brief.pins.epoch =
-          std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    brief.written_since = options_.pins.epoch / std::nano::den;
+    brief.mutes_preloading =
+        (subject.runs_without_preloading || !launch.ini.contains("opcache.preload")) &&
+        !launch.options.as_written && !launch.options.on_output;
+    brief.is_alone = is_alone();
+    // A run that is alone does not get as far as a child.
+    if (!brief.is_alone)
+      brief_children(options_, control_, subject, launch.options.as_written ? Ini() : launch.ini);
     brief.restrains = options_.containment == Containment::Strict;
     brief.milliseconds = 0;
     brief.long_log = launch.options.feedback;
@@ -153,6 +163,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     // A user's program may change more of its process than rewinding puts back.
     brief.rewinds = !subject.place && !launch.watches_branches;
     brief.awaits_php = false;
+    if (brief.report.has_sent) control_.take(protocol::kSentFile);
     brief.report = {};
     return command;
   };
@@ -160,7 +171,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
   // would keep what it had preloaded of an earlier subject's files.
   const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
   if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
-      !preloads_own_file && needs_.layers.empty()) {
+      !preloads_own_file && needs_.layers.empty() && !needs_.company) {
     // The last experiment may have left the server's child to die, and only a new server can help.
     for (int tries = launch.is_patched() ? 2 : 1; tries > 0; --tries) {
       if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
@@ -171,17 +182,23 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
                              : run_fresh(prepare(/*for_server=*/false), subject, limits);
 }
 
+void Launcher::recall_needs(const Subject& subject) {
+  const auto known =
+      known_needs_.empty() ? known_needs_.end() : known_needs_.find(name_of_program(subject));
+  needs_ = known == known_needs_.end() ? Needs() : known->second;
+}
+
 // Returns whether the run is to be made again, in a cell that has more.
 bool Launcher::meet_needs(const Subject& subject, const Cell::Aftermath& aftermath) {
   const std::optional<Refusal>& refusal = aftermath.refusal;
-  if (refusal && refusal->layer && why_no_layers().empty() &&
-      needs_.layers.insert(*refusal->layer).second) {
-    needs_.program = name_of_program(subject);
+  if (!refusal) return false;
+  if (refusal->layer && why_no_layers().empty() && needs_.layers.insert(*refusal->layer).second)
     return true;
-  }
+  needs_.company |= refusal->needs_company;
   // Other processes are not shown the stand-in, and nobody may write it.
-  return stands_in(subject) && !needs_.real_script &&
-         (refusal || aftermath.has_started_processes) && need_real_script(subject);
+  const bool gets_real_script = stands_in(subject) && subject.other_command.empty() &&
+                                !needs_.real_script && need_real_script(subject);
+  return gets_real_script || refusal->needs_company;
 }
 
 bool Launcher::need_real_script(const Subject& subject) {
@@ -189,17 +206,27 @@ bool Launcher::need_real_script(const Subject& subject) {
   const std::filesystem::path script = subject.place->real_path();
   const std::optional<std::filesystem::path> layer = layer_for(script.parent_path());
   if (!layer || !can_be_copied_up(script.parent_path())) return false;
-  needs_.program = name_of_program(subject);
   needs_.layers.insert(*layer);
   needs_.real_script = true;
   return true;
 }
 
+// Only a run that can be made again may be taken for less than it is.
+bool Launcher::is_alone() const {
+  return options_.containment == Containment::Supervised && options_.preload_library &&
+         !needs_.company;
+}
+
 std::unique_ptr<Cell> Launcher::make_cell(bool has_server) {
-  if (options_.containment != Containment::Supervised) return nullptr;
+  if (!why_no_cell().empty()) return nullptr;
   control_.brief().awaits_php = options_.preload_library.has_value();
-  return std::make_unique<Cell>(Walls{control_.path(), needs_.layers, has_server,
-                                      &control_.brief().awaits_php, options_.sapi != Sapi::Cli});
+  return std::make_unique<Cell>(Walls{.control = control_.path(),
+                                      .layers = needs_.layers,
+                                      .has_server = has_server,
+                                      .awaits_php = &control_.brief().awaits_php,
+                                      .is_web_server = options_.sapi != Sapi::Cli,
+                                      .is_alone = is_alone(),
+                                      .only_watches = options_.containment == Containment::Off});
 }
 
 std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
@@ -229,7 +256,7 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   has_forked_ = true;
   // A bisection starts many that it uses once, and those must not push out the ones in steady use.
   const std::size_t place = is_reused ? 0 : std::min(servers_.size(), tuning::kMostServers / 2);
-  if (server.is_ready() && !attempt.aftermath.refusal && !attempt.aftermath.has_started_processes)
+  if (server.is_ready() && !attempt.aftermath.refusal)
     servers_.splice(std::next(servers_.begin(), static_cast<std::ptrdiff_t>(place)), busy);
   return attempt;
 }
@@ -238,16 +265,16 @@ Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& s
                                       const support::ProcessLimits& limits) {
   control_.note_litter();
   const std::unique_ptr<Cell> cell = make_cell(/*has_server=*/false);
-  const auto run = [&] {
-    return options_.sapi == Sapi::Cli
-               ? support::run_process(command, limits)
-               : serve_requests(options_.sapi, command, control_, subject, limits);
-  };
-  if (!cell) return {run()};
   const bool puts_script = needs_.real_script && stands_in(subject);
-  command = cell->confine(std::move(command), enter_program(),
-                          puts_script ? subject.place->real_path() : "");
-  return {run(), cell->end_run()};
+  if (cell)
+    command = cell->confine(std::move(command), enter_program(),
+                            puts_script ? subject.place->real_path() : "");
+  Attempt attempt;
+  attempt.process = options_.sapi == Sapi::Cli ? support::run_process(command, limits)
+                                               : serve_requests(options_.sapi, command, control_,
+                                                                subject, limits, attempt.replies);
+  if (cell) attempt.aftermath = cell->end_run();
+  return attempt;
 }
 
 Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
@@ -265,12 +292,22 @@ Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
   Outcome outcome = outcome_of(std::move(process), limits);
   if (options_.containment == Containment::Strict && outcome.signature == "SIGSYS")
     return stopped("writes, connects or forks", why_no_cell());
-  read_last_words(outcome);
-  for (const auto& [path, file] : aftermath.written)
-    outcome.files[without_own_paths(path)] = {file.state, without_own_paths(file.contents)};
+  outcome.replies = std::move(attempt.replies);
+  for (auto [path, file] : aftermath.written) {
+    file.contents = without_own_paths(file.contents);
+    outcome.files[without_own_paths(path)] = std::move(file);
+  }
   outcome.rewritten = std::move(aftermath.rewritten);
-  outcome.clock_readings = report().clock_readings;
-  outcome.random_draws = report().random_draws;
+  if (report().has_sent) outcome.sent = read_sent(control_.take(protocol::kSentFile));
+  // A php that does not load the library has only its own words.
+  if (options_.preload_library && report().php_loads > 0) {
+    take_report(report(), outcome);
+  } else {
+    outcome.fatal_errors = fatal_errors_in(outcome);
+  }
+  outcome.fatal_errors = without_own_paths(outcome.fatal_errors);
+  read_last_words(outcome);
+  note_gaps(options_, report(), aftermath.ledger, outcome);
   return outcome;
 }
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -59,6 +60,7 @@ class Launcher {
   struct Attempt {
     std::optional<support::ProcessResult> process;
     Cell::Aftermath aftermath;
+    std::vector<Reply> replies;
 
     bool timed_out() const {
       return process && process->end == support::ProcessResult::End::TimedOut;
@@ -66,9 +68,9 @@ class Launcher {
   };
   // What a program has turned out to need of its cell.
   struct Needs {
-    std::string program;
     Layers layers;
     bool real_script = false;  // in a layer, where a stand-in does not do
+    bool company = false;      // it starts processes, or needs its real id
   };
   struct Server {
     support::Command command;
@@ -77,12 +79,14 @@ class Launcher {
 
   Outcome launch(Launch launch);
   Attempt attempt(const Launch& launch, const support::ProcessLimits& limits);
+  void recall_needs(const Subject& subject);
   bool meet_needs(const Subject& subject, const Cell::Aftermath& aftermath);
   bool need_real_script(const Subject& subject);
   std::optional<Attempt> run_forked(const support::Command& command,
                                     const support::ProcessLimits& limits);
   Attempt run_fresh(support::Command command, const Subject& subject,
                     const support::ProcessLimits& limits);
+  bool is_alone() const;
   std::unique_ptr<Cell> make_cell(bool has_server);
   Outcome read_outcome(Attempt attempt, const Limits& limits);
   std::string without_own_paths(std::string_view text) const;
@@ -90,7 +94,8 @@ class Launcher {
   LaunchOptions options_;
   ControlFolder control_;
   std::optional<BlockTable> blocks_;
-  Needs needs_;
+  Needs needs_;  // of the program that is being run
+  std::map<std::string, Needs> known_needs_;
   std::list<Server> servers_;  // the last is the next to go
   bool has_forked_ = false;
 };

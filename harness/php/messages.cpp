@@ -1,5 +1,7 @@
 #include "harness/php/messages.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdlib>
 #include <set>
@@ -40,21 +42,60 @@ Diagnostic read_error_line(std::string_view line) {
 
 }  // namespace
 
+std::string describe_failure(const Outcome& outcome) {
+  if (outcome.end != End::Finished) return outcome.message;
+  const std::string words = outcome.errors + "\n" + outcome.output;
+  const std::string_view trimmed = support::trim(words);
+  const std::string_view first = trimmed.substr(0, std::min<std::size_t>(trimmed.find('\n'), 200));
+  return fmt::format("exit status {}, {}", outcome.exit_code,
+                     first.empty() ? "no output" : fmt::format("\"{}\"", first));
+}
+
+std::string_view line_with(const Outcome& outcome, std::string_view words) {
+  for (const std::string_view text : {std::string_view(outcome.output), {outcome.errors}}) {
+    const std::size_t start = text.find(words);
+    if (start != std::string_view::npos) return line_at(text, start);
+  }
+  return {};
+}
+
+std::string_view ini_syntax_error(const Outcome& outcome) {
+  constexpr std::string_view kStart = "PHP:  ";
+  for (const std::string_view line : support::split_lines(outcome.errors)) {
+    if (line.starts_with(kStart) && support::contains(line, "syntax error"))
+      return line.substr(kStart.size());
+  }
+  return {};
+}
+
+std::string fatal_errors_in(const Outcome& outcome) {
+  std::string_view error = line_with(outcome, "Fatal error: ");
+  if (error.empty()) error = line_with(outcome, "Parse error: ");
+  return error.empty() || outcome.exit_code != 255 ? "" : fmt::format("{}\n", error);
+}
+
 void read_last_words(Outcome& outcome) {
   // The stack trace of a runaway recursion can itself be more output than is allowed.
   const bool died = outcome.end == End::Finished && outcome.exit_code == 255;
   if (!died && outcome.end != End::OutputLimit) return;
-  for (const LastWords& words : kLastWords) {
-    const std::size_t at = outcome.output.find(std::string(words.prefix).append(words.start));
-    if (at == std::string::npos) continue;
-    const std::string_view line = line_at(outcome.output, at + words.prefix.size());
-    if (words.end == End::SyntaxError && (at != 0 || support::contains(line, "eval()'d"))) continue;
-    Diagnostic error = read_error_line(line);
-    outcome.end = words.end;
-    outcome.message = std::move(error.text);
-    outcome.line = error.line;
-    outcome.has_told_why = true;
-    return;
+  // The settings may have kept the error out of the output.
+  const std::string unshown = "\n" + outcome.fatal_errors;
+  for (const std::string_view text : {std::string_view(outcome.output), {unshown}}) {
+    const bool is_shown = text.data() != unshown.data();
+    for (const LastWords& words : kLastWords) {
+      const std::size_t at = text.find(std::string(words.prefix).append(words.start));
+      if (at == std::string::npos) continue;
+      const std::string_view line = line_at(text, at + words.prefix.size());
+      if (words.end == End::SyntaxError &&
+          (at != 0 || !is_shown || support::contains(line, "eval()'d")))
+        continue;
+      Diagnostic error = read_error_line(line);
+      outcome.end = words.end;
+      outcome.message = std::move(error.text);
+      outcome.line = error.line;
+      outcome.has_told_why = is_shown;
+      return;
+    }
   }
 }
 

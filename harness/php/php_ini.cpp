@@ -7,6 +7,7 @@
 
 #include "harness/php/extensions.h"
 #include "harness/php/launcher.h"
+#include "harness/php/messages.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -19,6 +20,7 @@ echo "\0";
 foreach (array_filter([php_ini_loaded_file(), ...explode(",", (string) php_ini_scanned_files())]) as $file) {
     $text = (string) @file_get_contents(trim($file));
     preg_match_all('/^\h*((?:zend_)?extension)\h*=\h*["\']?([^"\';\r\n]+)/m', $text, $loads, PREG_SET_ORDER);
+    if (PHP_SAPI != "cli" && preg_match('/^\h*\[((?:PATH|HOST)=.*)\]/mi', $text, $section)) echo "section=[$section[1]] in ", trim($file), "\0";
     foreach ($loads as [, $name, $value]) echo $name, "=", preg_replace('~^([^/]+)\.so$~', '$1', trim($value)), "\0";
     foreach (@parse_ini_string($text) ?: [] as $name => $value) {
         if (!str_ends_with($name, "extension") && is_string($value = get_cfg_var($name))) echo "$name=$value\0";
@@ -46,6 +48,8 @@ std::string as_ini_value(std::string_view value) {
 std::vector<std::pair<std::string, std::string>> list_settings(const LaunchOptions& options,
                                                                const Subject& probe, Ini ini) {
   const Outcome outcome = Launcher(options).run(probe, std::move(ini), {.limits = kGenerousLimits});
+  if (const std::string_view error = ini_syntax_error(outcome); !error.empty())
+    throw support::Error(fmt::format("php drops the rest of a php.ini after this: {}", error));
   const std::size_t end = outcome.output.rfind(std::string_view("\0end", 4));
   if (end == std::string::npos) {
     throw support::Error(fmt::format("{} does not run a script with its php.ini ({})",
@@ -72,6 +76,10 @@ Ini read_php_ini(const Build& build, const std::filesystem::path& file) {
   probe.php_ini = file;
   Ini ini;
   for (const auto& [name, value] : list_settings(options, probe, {{"opcache.enable_cli", "0"}})) {
+    if (name == "section") {
+      throw support::Error(fmt::format(
+          "cannot pass on the section {}; give its settings in a php.ini without sections", value));
+    }
     if (name.ends_with("extension") && hooks_the_engine(std::filesystem::path(value).stem()))
       continue;
     add_setting(ini, name, name == "extension" ? value : as_ini_value(value));

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "engine/syntax/parser.h"
+#include "harness/php/audit.h"
 #include "harness/php/backtrace.h"
 #include "harness/php/build.h"
 #include "harness/php/code_map.h"
@@ -15,7 +16,9 @@
 #include "harness/php/extensions.h"
 #include "harness/php/messages.h"
 #include "harness/php/php_ini.h"
+#include "harness/php/preloading.h"
 #include "harness/php/profile.h"
+#include "harness/php/web_server.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -59,8 +62,8 @@ struct Lazy {
   std::once_flag has_map;
   std::optional<CodeMap> map;
   Backtraces backtraces;
-  std::once_flag has_extensions;
-  std::vector<std::string> usual_extensions;
+  std::once_flag has_php_ini;
+  Ini php_ini;  // what the user's own php reads
   std::once_flag has_twin;
   std::unique_ptr<Target> twin;
 };
@@ -111,12 +114,11 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!options.dumps.empty()) {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
-    if (info().is_web_server ? !subject.arguments.empty() : !subject.web_requests.empty()) {
+    if (!info().is_web_server && !subject.web_requests.empty())
       return {.end = End::Unsupported,
-              .message = info().is_web_server
-                             ? "a server gives a script no arguments, but a --request-list"
-                             : "a --request-list needs php-cgi or php-fpm as --php"};
-    }
+              .message = "a --request-list needs php-cgi or php-fpm as --php"};
+    if (std::string why = info().is_web_server ? why_not_served(subject) : ""; !why.empty())
+      return {.end = End::Unsupported, .message = std::move(why)};
     Ini ini = profile_.settings().for_run(subject, configuration);
     if (configuration.mode == Mode::Interpreter) return launch(subject, ini, options);
     if (std::string lack = what_is_lacking(configuration.mode); !lack.empty()) {
@@ -129,7 +131,8 @@ class PhpTarget final : public Target, private Instrumentation {
       log = std::to_string(std::strtoul(log.c_str(), nullptr, 0) |
                            (options.feedback ? kLogFeedback : kLogCompiled));
     }
-    Outcome outcome = launch(subject, ini, options);
+    Outcome outcome = options.audits ? audit(subject, configuration.mode, ini, options)
+                                     : launch(subject, ini, options);
     outcome.jit = read_trace_log(outcome.errors);
     if (options.feedback && outcome.errors.find("---- TRACE ") != std::string::npos)
       outcome.trace_log = outcome.errors;
@@ -181,37 +184,27 @@ class PhpTarget final : public Target, private Instrumentation {
                                      const Limits& limits) override {
     if (subject.is_command || !subject.php_ini.empty()) {
       subject.inherited = read_php_ini(build_, subject.php_ini);
-      return load_extensions(build_, extensions, subject.ini);
+    } else {
+      add_usual_extensions(subject, limits);
     }
-    std::call_once(lazy_->has_extensions,
-                   [this] { lazy_->usual_extensions = usual_extensions(build_); });
-    Subject furnished = subject;
-    load_extensions(build_, lazy_->usual_extensions, furnished.ini);
-    // A program that does without them keeps a short command.
-    const bool needs_them =
-        furnished.ini != subject.ini && (subject.is_test || info().has_side_effects ||
-                                         !same_behaviour(run(subject, {}, {.limits = limits}),
-                                                         run(furnished, {}, {.limits = limits})));
-    if (needs_them) subject = std::move(furnished);
-    return load_extensions(build_, extensions, subject.ini);
+    std::optional<std::string> missing = load_extensions(build_, extensions, subject.ini);
+    subject.runs_without_preloading =
+        !missing && profile_.settings().preloads(subject) &&
+        runs_without_preloading(*this, subject, profile_.settings(), limits);
+    return missing;
   }
 
-  std::vector<Variant> variants(const Subject& subject, const Outcome& reference,
-                                const Run& differing, const Limits& limits) override {
-    return run_variants(launcher(), build_, profile_.settings(), subject, reference, differing,
-                        limits);
+  void try_variants(const Subject& subject, const Outcome& reference, const Run& differing,
+                    const Limits& limits, const TakeVariant& take) override {
+    run_variants(launcher(), build_, profile_.settings(), subject, reference, differing, limits,
+                 take);
   }
 
-  // A pinned clock runs at another pace than the real one, which a program may take amiss.
   std::optional<Doubt> doubt_agreement(const Subject& subject, const Outcome& reference,
                                        const Limits& limits) override {
-    if (info().has_side_effects || reference.clock_readings <= build_.idle.clock_readings)
-      return std::nullopt;
-    const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
-                                        {.limits = limits}, {.seed = build_.launch.pins.seed});
-    if (real.end == reference.end && real.exit_code == reference.exit_code) return std::nullopt;
-    return Doubt{Reason::Nondeterministic,
-                 "the program ends otherwise with the real clock than with a pinned one"};
+    if (info().has_side_effects) return std::nullopt;
+    const std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
+    return doubt ? doubt : doubt_pins(subject, reference, limits);
   }
 
   // Learns whether the JIT starts, and adopts a fork server if it does what a process does.
@@ -247,6 +240,63 @@ class PhpTarget final : public Target, private Instrumentation {
     if (outcome.end == End::Crashed)
       outcome.backtrace = lazy_->backtraces.read(launcher().report(), build_.code_file);
     return outcome;
+  }
+
+  Outcome audit(Subject subject, Mode mode, Ini ini, const RunOptions& options) {
+    subject.prelude += audit_prelude(ini);
+    Outcome outcome = launch(subject, ini, options);
+    outcome.audit = read_audit(outcome, subject, mode, info());
+    return outcome;
+  }
+
+  // Gives a subject the extensions of the user's own php, where it needs them.
+  void add_usual_extensions(Subject& subject, const Limits& limits) {
+    Subject furnished = subject;
+    load_extensions(build_, usual_extensions(build_, usual_php_ini()), furnished.ini);
+    // A program that does without them keeps a short command.
+    const bool needs_them =
+        furnished.ini != subject.ini && (subject.is_test || info().has_side_effects ||
+                                         !same_behaviour(run(subject, {}, {.limits = limits}),
+                                                         run(furnished, {}, {.limits = limits})));
+    if (needs_them) subject = std::move(furnished);
+  }
+
+  const Ini& usual_php_ini() {
+    std::call_once(lazy_->has_php_ini, [this] {
+      try {
+        lazy_->php_ini = read_php_ini(build_, {});
+      } catch (const support::Error&) {
+        lazy_->php_ini.clear();  // a lone script is run without it
+      }
+    });
+    return lazy_->php_ini;
+  }
+
+  // A file is run without php.ini, which may be all that it fails for.
+  std::optional<Doubt> doubt_failure(const Subject& subject, const Outcome& reference,
+                                     const Limits& limits) {
+    if (reference.exit_code == 0 || !subject.place || subject.is_test || subject.is_command ||
+        !subject.inherited.empty() || usual_php_ini().empty())
+      return std::nullopt;
+    Subject as_usual = subject;
+    as_usual.inherited = usual_php_ini();
+    if (run(as_usual, {}, {.limits = limits}).exit_code == reference.exit_code) return std::nullopt;
+    return Doubt{Reason::FailsOnlyHere,
+                 "it fails without your php.ini, which it gets as a command after --"};
+  }
+
+  // A pinned clock runs at another pace than the real one, which a program may take amiss.
+  std::optional<Doubt> doubt_pins(const Subject& subject, const Outcome& reference,
+                                  const Limits& limits) {
+    if (reference.clock_readings <= build_.idle.clock_readings * subject.requests)
+      return std::nullopt;
+    const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
+                                        {.limits = limits}, {.seed = build_.launch.pins.seed});
+    if (real.end == reference.end && real.exit_code == reference.exit_code &&
+        real.replies == reference.replies)
+      return std::nullopt;
+    return Doubt{Reason::FailsOnlyHere,
+                 "the program ends otherwise with the real clock than with a pinned one"};
   }
 
   std::string code_id() const override { return lazy_->map->id(); }
@@ -289,10 +339,11 @@ class PhpTarget final : public Target, private Instrumentation {
 
   // The user's other settings may name files where their program lives, or change what is printed.
   static Ini for_probe(Ini ini) {
+    ini["opcache.file_update_protection"] = "0";  // the probe is always young
     std::erase_if(ini, [](const auto& entry) {
       const std::string& name = entry.first;
       return name.starts_with("opcache.preload") || name == "opcache.blacklist_filename" ||
-             name == "opcache.restrict_api" ||
+             name == "opcache.restrict_api" || name.starts_with("opcache.file_cache") ||
              (!name.starts_with("opcache.") && !name.ends_with("extension"));
     });
     return ini;

@@ -140,17 +140,33 @@ std::optional<std::string> Profile::plain_command(const Subject& subject,
     for (const auto& [name, value] : variables) words.push_back(fmt::format("{}={}", name, value));
   }
   words.insert(words.end(), info.wrapper.begin(), info.wrapper.end());
-  words.push_back(info.path);
-  if (subject.requests > 1)
-    words.insert(words.end(), {"--repeat", std::to_string(subject.requests)});
-  for (std::string& word : setting_arguments(subject, configuration))
-    words.push_back(std::move(word));
-  words.push_back(file.starts_with('-') ? "./" + file : file);
+  words.insert(words.end(), subject.other_command.begin(), subject.other_command.end());
+  if (subject.other_command.empty()) {
+    words.push_back(info.path);
+    if (subject.requests > 1)
+      words.insert(words.end(), {"--repeat", std::to_string(subject.requests)});
+    for (std::string& word : setting_arguments(subject, configuration))
+      words.push_back(std::move(word));
+    words.push_back(file.starts_with('-') ? "./" + file : file);
+  }
   words.insert(words.end(), subject.arguments.begin(), subject.arguments.end());
   // A shell takes no quotes round the name of a variable.
   if (!subject.environment.empty()) words.insert(words.begin(), "env");
   return (subject.input.empty() ? "" : support::printf_command(subject.input) + " | ") +
          support::join_command(words);
+}
+
+// A child reads php.ini for itself, and then the folders that this variable adds.
+std::string Profile::with_children(const Configuration& configuration,
+                                   const std::string& command) const {
+  std::string lines;
+  for (const auto& [name, value] : configuration.ini) {
+    if (name != "zend_extension") lines += fmt::format("{}={}\n", name, value);
+  }
+  return fmt::format(
+      "(d=$(mktemp -d); {} >$d/jit.ini; ln -s {} $d/php; export PATH=$d:$PATH "
+      "PHP_INI_SCAN_DIR=:$d; {})",
+      support::printf_command(lines), support::join_command({&info.path, 1}), command);
 }
 
 void Profile::write_test(const Subject& subject, const Configuration& configuration,

@@ -15,6 +15,9 @@ class Profile final : public TargetProfile {
 
   std::vector<Configuration> matrix(const Subject& subject) const override;
   Ini common_ini(const Subject& subject) const override;
+  std::vector<Omission> omissions(const Subject& subject) const override {
+    return settings_.omissions(subject);
+  }
   std::vector<Configuration> for_trial(const Subject& subject,
                                        std::optional<std::uint64_t> variation,
                                        std::uint64_t number) const override;
@@ -35,6 +38,8 @@ class Profile final : public TargetProfile {
   std::optional<std::string> plain_command(const Subject& subject,
                                            const Configuration& configuration,
                                            const std::string& file) const override;
+  std::string with_children(const Configuration& configuration,
+                            const std::string& command) const override;
   void write_test(const Subject& subject, const Configuration& configuration,
                   Phpt& test) const override;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <optional>
 
 #include "harness/php/knobs.h"
@@ -14,7 +15,9 @@
 namespace offtrace::harness::php {
 namespace {
 
-// What is preloaded is a part of the program, so every run gets it.
+constexpr const char* kBuffer = "opcache.jit_buffer_size";
+
+// What is preloaded may be a part of the program, which even the reference needs.
 bool is_for_opcache(const std::string& name, const std::string& value) {
   return (name.starts_with("opcache.") && !name.starts_with("opcache.preload")) ||
          (name == "zend_extension" && support::contains(value, "opcache"));
@@ -36,10 +39,6 @@ bool is_on(const Ini& ini, const std::string& name) {
   return value == "1" || value == "on" || value == "true" || value == "yes";
 }
 
-bool preloads(const Ini& ini) {
-  return ini.contains("opcache.preload") && !ini.at("opcache.preload").empty();
-}
-
 // The JIT that a value of opcache.jit asks for. In the digits CRTO, the trigger T is 5 for tracing.
 std::optional<Mode> jit_named_by(std::string value) {
   std::erase(value, '"');
@@ -59,6 +58,11 @@ std::string without_unsafe_passes(const std::string& level) {
   const long passes = std::strtol(level.c_str(), nullptr, 0);
   if ((passes & kUnsafePasses) == 0) return level;
   return fmt::format("0x{:X}", passes & 0x7FFFFFFF & ~kUnsafePasses);
+}
+
+// Only the row of the user's own settings gets these, and only for a command.
+bool is_withheld(const std::string& name, const std::string& value) {
+  return is_file_cache(name) || (name == kLevel && without_unsafe_passes(value) != value);
 }
 
 // What php.ini says of these would switch off the very modes that are to be compared.
@@ -104,16 +108,28 @@ std::vector<Configuration> Settings::usual(const Subject& subject) const {
 
 std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
                                                   std::vector<Configuration> rows) const {
-  Ini own = subject.inherited;
-  std::erase_if(own, [](const auto& entry) {
-    return !entry.first.starts_with("opcache.jit") || is_diagnostic(entry.first) ||
-           entry.first == "opcache.jit_buffer_size";
-  });
+  Ini given = subject.inherited;
+  for (const auto& [name, value] : users_for(subject)) given[name] = value;
+  // All rows have the user's other settings as they are, and those of the JIT that -d gives.
+  const auto is_changed_elsewhere = [&](const auto& entry) {
+    const auto& [name, value] = entry;
+    if (is_diagnostic(name)) return false;
+    if (name.starts_with("opcache.jit")) return subject.inherited.contains(name);
+    return subject.is_command && is_withheld(name, value);
+  };
+  // A JIT without a buffer is off, and the user wants to know what it would do.
+  if (given.contains(kBuffer) && std::atoi(given[kBuffer].c_str()) == 0) given.erase(kBuffer);
+  Ini own;
+  std::ranges::copy_if(given, std::inserter(own, own.end()), is_changed_elsewhere);
+  if (own.empty()) return rows;
   // Before PHP 8.4 a buffer was enough to switch the tracing JIT on.
-  if (!own.empty()) own.try_emplace("opcache.jit", "tracing");
-  const std::optional<Mode> mode = own.empty() ? std::nullopt : jit_named_by(own["opcache.jit"]);
-  if (!mode) return rows;
-  Configuration row = complete(*mode, std::move(own), subject);
+  const Mode mode =
+      jit_named_by(given.contains(kJit) ? given[kJit] : "tracing").value_or(Mode::Optimizer);
+  if (mode == Mode::Optimizer)
+    std::erase_if(own, [](const auto& entry) { return entry.first.starts_with("opcache.jit"); });
+  if (own.empty()) return rows;
+  Configuration row = complete(mode, {}, subject);
+  for (const auto& [name, value] : own) row.ini[name] = value;
   std::erase(rows, row);
   rows.insert(std::ranges::find_if(
                   rows, [](const Configuration& each) { return each.mode != Mode::Optimizer; }),
@@ -130,10 +146,12 @@ std::vector<Configuration> Settings::matrix(const Subject& subject) const {
   add(Mode::Tracing, {{"opcache.jit_max_polymorphic_calls", "0"}});
   // Every instruction calls the VM's handler.
   add(Mode::Tracing, {{"opcache.jit", "1251"}});
+  // Without AVX, as on many virtual machines, floating-point instructions have two operands.
+  add(Mode::Tracing, {{"opcache.jit", jit_setting("0254")}});
   // It enters a function in the middle, once that is hot.
   add(Mode::Function, {{"opcache.jit", "1235"}});
   // It compiles each function alone, at its first call, which PHP refuses to do with preloading.
-  if (!preloads(users_for(subject))) add(Mode::Function, {{"opcache.jit", "1214"}});
+  if (!preloads(subject)) add(Mode::Function, {{"opcache.jit", "1214"}});
   return rows;
 }
 
@@ -171,7 +189,7 @@ Configuration Settings::vary(const Subject& subject, std::uint64_t seed) const {
   std::string digits = random.one_of({"1", "1", "0"});  // AVX
   digits += random.one_of({"2", "2", "2", "1", "0"});   // register allocation
   std::string trigger = random.one_of({"5", "5", "5", "5", "5", "5", "0", "1", "3"});
-  if (trigger == "1" && preloads(users_for(subject))) trigger = "0";  // PHP would refuse
+  if (trigger == "1" && preloads(subject)) trigger = "0";  // PHP would refuse
   digits += trigger;
   digits += random.one_of({"4", "4", "4", "5", "5", "3", "2", "1"});  // level
   Ini ini = {{"opcache.jit", jit_setting(digits)}};
@@ -212,16 +230,32 @@ Ini Settings::common(const Subject& subject) const {
   return ini;
 }
 
+bool Settings::preloads(const Subject& subject) const {
+  const Ini ini = users_for(subject);
+  return ini.contains("opcache.preload") && !ini.at("opcache.preload").empty();
+}
+
+std::vector<Omission> Settings::omissions(const Subject& subject) const {
+  std::vector<Omission> all;
+  if (preloads(subject) && !subject.runs_without_preloading)
+    all.push_back({"preloading", "the program needs it, so the reference preloads too"});
+  for (const auto& [name, value] : users_for(subject)) {
+    if (!subject.is_command && is_withheld(name, value))
+      all.push_back({"the setting " + name,
+                     "it changes what programs do by design, so only a "
+                     "command after -- is run with it"});
+  }
+  return all;
+}
+
 Ini Settings::for_run(const Subject& subject, const Configuration& configuration) const {
   Ini ini = common(subject);
   if (configuration.mode == Mode::Interpreter) {
     ini["opcache.enable_cli"] = "0";
-    const Ini users = users_for(subject);
-
     // A user's program may call opcache's functions, and only opcache can preload.
-    if (!extension_.empty() && (subject.place || preloads(users)))
+    if (!extension_.empty() && (subject.place || preloads(subject)))
       ini["zend_extension"] = extension_;
-    if (preloads(users)) {
+    if (preloads(subject) && !subject.runs_without_preloading) {
       ini["opcache.enable_cli"] = "1";
       ini["opcache.optimization_level"] = "0";
       ini["opcache.jit"] = "disable";

@@ -11,6 +11,7 @@
 
 #include "harness/configuration.h"
 #include "harness/subject.h"
+#include "harness/verdict.h"
 
 namespace offtrace::harness::php {
 
@@ -28,7 +29,6 @@ class Settings {
   // Each mode at its usual settings, which show most bugs.
   std::vector<Configuration> usual(const Subject& subject) const;
   // Those, and the rarer settings that some known bug needs.
-
   std::vector<Configuration> matrix(const Subject& subject) const;
   // For runs with side effects: each JIT once, and the tracing one at its most eager too.
   std::vector<Configuration> fewest(const Subject& subject) const;
@@ -37,12 +37,14 @@ class Settings {
   Ini diagnostics(const Subject& subject) const;
   Configuration vary(const Subject& subject, std::uint64_t seed) const;
   Ini common(const Subject& subject) const;
+  bool preloads(const Subject& subject) const;
+  std::vector<Omission> omissions(const Subject& subject) const;
   // All that php is given for one run.
   Ini for_run(const Subject& subject, const Configuration& configuration) const;
 
  private:
   Ini users_for(const Subject& subject) const;
-  // With the JIT settings of the user's php.ini before all others.
+  // With the user's own settings, exactly as they are given, before all others of a JIT.
   std::vector<Configuration> with_own_jit(const Subject& subject,
                                           std::vector<Configuration> rows) const;
   Configuration complete(Mode mode, Ini ini, const Subject& subject) const;

@@ -4,6 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <csignal>
 #include <thread>
@@ -31,20 +33,34 @@ decorate_workers_output = no
 security.limit_extensions =
 )";
 
+constexpr std::string_view kEndOfHeaders = "\r\n\r\n";
+
 std::filesystem::path socket_in(const ControlFolder& control) {
   return control.path() / protocol::kToolFolder / "socket";
 }
 
+struct Route {
+  std::filesystem::path script;
+  std::string path_info;
+};
+
 // As a web server would route it: to a script beside the entry script, or else to that one.
-std::filesystem::path script_for(std::string_view path, const std::filesystem::path& entry) {
-  const std::filesystem::path named = (entry.parent_path() / path.substr(1)).lexically_normal();
+Route route_for(std::string_view path, const std::filesystem::path& entry) {
+  constexpr std::string_view kBeforeInfo = ".php/";
+  const std::size_t at = path.find(kBeforeInfo);
+  const std::string_view name =
+      path.substr(1, at == std::string_view::npos ? at : at + kBeforeInfo.size() - 2);
+  std::filesystem::path named = (entry.parent_path() / name).lexically_normal();
+  if (name.ends_with('/')) named /= "index.php";
   std::error_code missing;
-  return named.extension() == ".php" && is_regular_file(named, missing) ? named : entry;
+  if (named.extension() != ".php" || !is_regular_file(named, missing)) return {entry};
+  return {named, std::string(path.substr(1 + name.size()))};
 }
 
 Environment variables_for(const WebRequest& request, const std::filesystem::path& entry) {
   const std::size_t mark = std::min(request.target.find('?'), request.target.size());
-  const std::filesystem::path script = script_for(request.target.substr(0, mark), entry);
+  const auto [script, path_info] =
+      route_for(std::string_view(request.target).substr(0, mark), entry);
   Environment variables = {
       {"GATEWAY_INTERFACE", "CGI/1.1"},
       {"SERVER_PROTOCOL", "HTTP/1.1"},
@@ -59,6 +75,7 @@ Environment variables_for(const WebRequest& request, const std::filesystem::path
       {"DOCUMENT_ROOT", entry.parent_path()},
       {"SCRIPT_FILENAME", script},
       {"SCRIPT_NAME", "/" + script.lexically_relative(entry.parent_path()).native()}};
+  if (!path_info.empty()) variables["PATH_INFO"] = path_info;
   if (!request.body.empty()) {
     variables["CONTENT_LENGTH"] = std::to_string(request.body.size());
     variables["CONTENT_TYPE"] = "application/x-www-form-urlencoded";
@@ -74,35 +91,62 @@ Environment variables_for(const WebRequest& request, const std::filesystem::path
 
 // Without the headers that every response has, a plain script prints what it does under `php`.
 std::string without_usual_headers(std::string_view response) {
-  const std::size_t end = response.find("\r\n\r\n");
+  static const Pattern kUsual(
+      R"(^(?:X-Powered-By: PHP/\d\S*|Content-type: text/html; charset=UTF-8)$)");
+  const std::size_t end = response.find(kEndOfHeaders);
   if (end == std::string_view::npos) return std::string(response);
   std::string kept;
   for (const std::string_view header : support::split_lines(response.substr(0, end))) {
-    if (!header.starts_with("X-Powered-By: PHP") && !header.starts_with("Content-type: text/html"))
-      kept.append(support::trim(header)).push_back('\n');
+    if (!kUsual.matches(support::trim(header))) kept.append(support::trim(header)).push_back('\n');
   }
-  return kept.append(response.substr(end + 4));
+  return kept.append(response.substr(end + kEndOfHeaders.size()));
 }
 
-// Returns false if the server did not answer them all.
-bool send_all(const Subject& subject, const ControlFolder& control, const std::stop_token& stop,
-              std::uint64_t max_output, Response& all) {
+// 0 for a response that is missing or cut short.
+int status_of(const Response& response, const WebRequest& request) {
+  const std::size_t end = response.output.find(kEndOfHeaders);
+  if (!response.is_whole || end == std::string::npos) return 0;
+  const std::string headers = "\n" + support::to_lower(response.output.substr(0, end));
+  const auto number_after = [&](std::string_view name, long otherwise) {
+    const std::size_t at = headers.find(name);
+    return at == std::string::npos ? otherwise : std::atol(&headers[at + name.size()]);
+  };
+  const auto status = static_cast<int>(number_after("\nstatus:", 200));
+  const bool has_body = request.method != "HEAD" && status != 304;
+  const long length = std::ssize(response.output) - end - kEndOfHeaders.size();
+  return has_body && length < number_after("\ncontent-length:", 0) ? 0 : status;
+}
+
+std::vector<WebRequest> requests_of(const Subject& subject) {
+  if (!subject.web_requests.empty()) return subject.web_requests;
+  return {{subject.input.empty() ? "GET" : "POST", "/", subject.input}};
+}
+
+// Up to the first that the server breaks off.
+void send_all(const Subject& subject, ControlFolder& control, const std::stop_token& stop,
+              std::uint64_t max_output, Response& all, std::vector<Reply>& replies) {
   const std::filesystem::path entry =
       subject.place ? subject.place->real_path() : control.own_folder() / kProgramName;
-  std::vector<WebRequest> requests = subject.web_requests;
-  if (requests.empty()) requests = {{subject.input.empty() ? "GET" : "POST", "/", subject.input}};
-  for (unsigned round = 0; round < subject.requests; ++round) {
-    for (const WebRequest& request : requests) {
-      if (requests.size() * subject.requests > 1)
-        all.output += fmt::format("\n=== {} {}\n", request.method, request.target);
-      const Response response = ask_server(socket_in(control), variables_for(request, entry),
-                                           request.body, max_output, stop);
-      all.output += without_usual_headers(response.output);
-      all.errors += response.errors;
-      if (!response.is_whole || all.output.size() > max_output) return false;
-    }
+  const std::vector<WebRequest> requests = requests_of(subject);
+  const std::atomic_ref fatal_bytes(control.brief().report.fatal_error_bytes);
+  for (std::size_t index = 0; index < replies.size(); ++index) {
+    const WebRequest& request = requests[index % requests.size()];
+    Reply& reply = replies[index];
+    if (replies.size() > 1) all.output += reply.heading();
+    const std::uint32_t before = fatal_bytes;
+    const Response response = ask_server(socket_in(control), variables_for(request, entry),
+                                         request.body, max_output, stop);
+    all.output += without_usual_headers(response.output);
+    all.errors += response.errors;
+    reply.status = status_of(response, request);
+    if (all.output.size() > max_output) return;
+    // Once a new worker answers, php-fpm has also logged the end of the old one.
+    await_worker(socket_in(control), stop);
+    reply.had_fatal_error = fatal_bytes != before ||
+                            support::contains(response.output, "\nFatal error: ") ||
+                            support::contains(response.errors, "PHP Fatal error: ");
+    if (!response.is_whole) return;
   }
-  return true;
 }
 
 // php-fpm outlives its worker, and says in its log what became of it.
@@ -121,7 +165,7 @@ std::vector<std::string> server_arguments(Sapi sapi, const ControlFolder& contro
   // A server has no switch but the general one, and should tell of errors as `php` does.
   if (ini.contains("opcache.enable_cli")) ini["opcache.enable"] = ini.at("opcache.enable_cli");
   ini.try_emplace("html_errors", "0");
-  ini["max_execution_time"] = "0";
+  ini.try_emplace("max_execution_time", "0");
   std::vector<std::string> words = php_arguments(ini);
   std::filesystem::remove(socket_in(control));
   if (sapi == Sapi::Cgi) {
@@ -134,13 +178,31 @@ std::vector<std::string> server_arguments(Sapi sapi, const ControlFolder& contro
   return words;
 }
 
+std::string why_not_served(const Subject& subject) {
+  if (!subject.arguments.empty() || !subject.other_command.empty())
+    return "a server runs a script, and gives it no arguments but a --request-list";
+  for (const WebRequest& request : subject.web_requests) {
+    if (const std::optional<std::string> name = too_long_among(variables_for(request, "/")))
+      return fmt::format("{} {:.60} can get no reply: php takes no {} of more than 64 KB",
+                         request.method, request.target, *name);
+  }
+  return {};
+}
+
 support::ProcessResult serve_requests(Sapi sapi, const support::Command& command,
-                                      const ControlFolder& control, const Subject& subject,
-                                      const support::ProcessLimits& limits) {
+                                      ControlFolder& control, const Subject& subject,
+                                      const support::ProcessLimits& limits,
+                                      std::vector<Reply>& replies) {
   using End = support::ProcessResult::End;
+  for (unsigned round = 0; round < subject.requests; ++round) {
+    for (const WebRequest& request : requests_of(subject))
+      replies.push_back({request.method + " " + request.target});
+  }
   std::filesystem::remove(socket_in(control));
   Response all;
   support::ProcessResult result;
+  const int stop_signal = sapi == Sapi::Fpm ? SIGQUIT : SIGKILL;
+  bool was_stopped = false;
   {
     // The server ends first, which frees a client that waits for it.
     std::jthread client;
@@ -149,21 +211,18 @@ support::ProcessResult serve_requests(Sapi sapi, const support::Command& command
     support::Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, server.id(), 0)));
     if (!process.is_open()) support::throw_errno("cannot watch the server");
     client = std::jthread([&, process = std::move(process)](const std::stop_token& stop) {
-      all.is_whole = send_all(subject, control, stop, limits.max_output, all);
-      // Once a new worker answers, php-fpm has logged the end of the old one.
-      if (sapi == Sapi::Fpm && !all.is_whole)
-        ask_server(socket_in(control), {{"REQUEST_METHOD", "GET"}}, {}, limits.max_output, stop);
-      // A php-cgi that has broken off is about to die of its own cause.
-      if (sapi == Sapi::Fpm || all.is_whole || all.output.size() > limits.max_output)
-        syscall(SYS_pidfd_send_signal, process.number(), sapi == Sapi::Fpm ? SIGQUIT : SIGKILL,
-                nullptr, 0);
+      send_all(subject, control, stop, limits.max_output, all, replies);
+      was_stopped = !stop.stop_requested();
+      syscall(SYS_pidfd_send_signal, process.number(), stop_signal, nullptr, 0);
     });
-    server.await(result, {.timeout = limits.timeout}, server.id());
+    server.await(result, {.timeout = limits.timeout, .awaits_orphans = limits.awaits_orphans},
+                 server.id());
   }
-  if (all.is_whole && result.end != End::TimedOut) {
+  // A server that has died by itself keeps its own ending.
+  if (was_stopped && (result.succeeded() || result.signal == stop_signal)) {
     result.end = End::Exited;
     result.signal = 0;
-    result.exit_code = support::contains(all.output, "\nFatal error: ") ? 255 : 0;
+    result.exit_code = std::ranges::any_of(replies, &Reply::had_fatal_error) ? 255 : 0;
   }
   if (sapi == Sapi::Fpm) note_death_of_worker(result);
   if (all.output.size() > limits.max_output) result.end = End::OutputLimit;

@@ -11,9 +11,14 @@ namespace offtrace::harness::php {
 // What follows `-n` for a server with a single worker.
 std::vector<std::string> server_arguments(Sapi sapi, const ControlFolder& control, Ini ini);
 
-// The responses are its output, and the death of the worker is its own.
+// Why a server cannot be sent the subject's requests, or nothing.
+std::string why_not_served(const Subject& subject);
+
+// The responses are its output, and the death of the worker is its own. `replies` gets one for each
+// request, also if the server never came to it.
 support::ProcessResult serve_requests(Sapi sapi, const support::Command& command,
-                                      const ControlFolder& control, const Subject& subject,
-                                      const support::ProcessLimits& limits);
+                                      ControlFolder& control, const Subject& subject,
+                                      const support::ProcessLimits& limits,
+                                      std::vector<Reply>& replies);
 
 }  // namespace offtrace::harness::php

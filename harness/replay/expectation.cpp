@@ -92,6 +92,11 @@ Expectation::Expectation(const Phpt& test) {
   matches_ = matcher_for(text_);
 }
 
+bool Expectation::is_in(const Phpt& test) {
+  return test.find(kExact) != nullptr || test.find(kFormat) != nullptr ||
+         test.find(kRegex) != nullptr;
+}
+
 bool Expectation::is_met_by(std::string_view output) const {
   return matches_(normalized(output));
 }

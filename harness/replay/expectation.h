@@ -14,6 +14,7 @@ class Expectation {
   // Takes --EXPECT--, --EXPECTF-- or --EXPECTREGEX--. Throws support::Error unless the test has
   // exactly one of them, or if its pattern is malformed.
   explicit Expectation(const Phpt& test);
+  static bool is_in(const Phpt& test);
 
   // Line endings, and white space at either end, make no difference.
   bool is_met_by(std::string_view output) const;

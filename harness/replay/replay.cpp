@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/admission.h"
 #include "harness/baseline.h"
 #include "support/text.h"
 
@@ -23,13 +22,15 @@ std::string merged_output(const Subject& subject, const Run& run, Target& target
       .output;
 }
 
-// A test of opcache itself expects what the interpreter alone does not print.
-bool passes_as_written(const Subject& subject, const Expectation& expectation, Target& target,
-                       const Limits& limits) {
+// A test of opcache itself expects what the interpreter alone does not print. It may turn opcache
+// on in a php of its own.
+bool passes_as_written(const Subject& subject, const Outcome& reference,
+                       const Expectation& expectation, Target& target, const Limits& limits) {
   const std::optional<Configuration> own = target.profile().as_written(subject);
-  if (!own) return false;
-  const Outcome outcome =
-      target.run(subject, *own, {.limits = limits, .counts_traces = false, .merges_errors = true});
+  if (!own && !reference.has_children) return false;
+  const Outcome outcome = target.run(
+      subject, own.value_or(Configuration()),
+      {.limits = limits, .counts_traces = false, .merges_errors = true, .as_written = true});
   return (outcome.end == End::Finished || outcome.has_told_why) &&
          expectation.is_met_by(outcome.output);
 }
@@ -58,7 +59,7 @@ Replayed assess(const Subject& subject, const Judgement& judgement,
   const std::string printed = expectation ? printed_by(judgement.runs.front()) : "";
   const bool as_expected = !expectation || expectation->is_met_by(printed);
   if (!as_expected && !(judgement.diverges() && judgement.kind <= Kind::Check) &&
-      passes_as_written(subject, *expectation, target, limits))
+      passes_as_written(subject, reference, *expectation, target, limits))
     return {Status::Passed, "it expects what opcache does, and passes with its own settings"};
   if (judgement.diverges()) {
     return {Status::Regressed,
@@ -80,6 +81,10 @@ Replayed assess(const Subject& subject, const Judgement& judgement,
     return {Status::Passed,
             as_expected ? "" : "this version prints otherwise, but its modes agree"};
   }
+  // Only its own php may have opcache on, and so show the bug that it is about.
+  if (expectation && as_expected && reference.has_children && !judgement.differences.empty() &&
+      !passes_as_written(subject, reference, *expectation, target, limits))
+    return {Status::Regressed, "it fails with the settings that it gives its own php"};
   if (judgement.reason == Reason::JitUnavailable && reference.end == End::Finished && expectation &&
       target.info().jit_problem.empty())
     return {Status::Passed, "its own settings keep the JIT off"};
@@ -88,6 +93,19 @@ Replayed assess(const Subject& subject, const Judgement& judgement,
 }
 
 }  // namespace
+
+std::string miss_in_every_run(const Admission& admission, const std::optional<Phpt>& test,
+                              const Judgement& judgement, Target& target, const Limits& limits) {
+  if (!test || !Expectation::is_in(*test) || judgement.runs.size() < 2) return {};
+  const Expectation expectation(*test);
+  const auto printed_by = [&](const Run& run) {
+    return merged_output(admission.subject, run, target, limits);
+  };
+  if (std::ranges::any_of(judgement.runs,
+                          [&](const Run& run) { return expectation.is_met_by(printed_by(run)); }))
+    return {};
+  return expectation.describe_miss(printed_by(judgement.runs.front()));
+}
 
 Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits) {
   if (entry.marks.skips(target.info())) {
@@ -144,9 +162,18 @@ Replayed replay(const CorpusEntry& entry, Target& target, Target& baseline, cons
   // What did not repeat is left to the oracle, and cannot be held against a change.
   const bool is_unsteady =
       replayed.status == Status::Inconclusive && judgement.reason == Reason::NotRepeated;
-  if (passes(before.status) && !is_unsteady &&
-      (!judgement.diverges() ||
-       is_right_on(baseline, before.subject, judgement.failing().configuration, limits))) {
+  const auto fails_there_too = [&] {
+    if (replayed.status == Status::Inconclusive) return !passes(before.status);
+    // One that skips the entry, or cannot parse it, has not tried.
+    if (before.judgement.runs.empty() || (before.judgement.reference().end == End::SyntaxError &&
+                                          judgement.reference().end != End::SyntaxError))
+      return false;
+    if (!judgement.diverges())
+      return before.status == Status::Regressed || before.status == Status::KnownFailure;
+    return before.judgement.diverges() ||
+           is_wrong_on(baseline, before.subject, judgement.failing().configuration, limits);
+  };
+  if (!is_unsteady && !fails_there_too()) {
     if (replayed.status == Status::KnownFailure) replayed.status = Status::Regressed;
   } else {
     replayed.status = Status::KnownFailure;

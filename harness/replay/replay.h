@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/oracle.h"
+#include "harness/admission.h"
 #include "harness/replay/expectation.h"
 #include "harness/replay/marks.h"
 
@@ -43,11 +43,15 @@ struct Replayed {
   Subject subject;      // as it was run
 };
 
+// How a test misses its expectation, if it does so in every run. Throws support::Error.
+std::string miss_in_every_run(const Admission& admission, const std::optional<Phpt>& test,
+                              const Judgement& judgement, Target& target, const Limits& limits);
+
 // An entry passes if its interpreted output is the expected one and every mode agrees with that.
 //  Throws support::Error for a malformed entry.
 Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits);
 
-// The baseline takes the place of the marks: a failure is a known one unless that build passes.
+// The baseline takes the place of the marks: a failure is a known one if that build has it too.
 Replayed replay(const CorpusEntry& entry, Target& target, Target& baseline, const Limits& limits);
 
 }  // namespace offtrace::harness

@@ -89,7 +89,7 @@ bool Trials::is_wrong(const Reproducer& variant) {
   harness::Judgement judgement =
       oracle.compare(variant.subject, std::move(reference), {&variant.configuration, 1});
   if (is_noisy_ && is_like_original(judgement))
-    judgement = oracle.confirm(variant.subject, std::move(judgement));
+    judgement = oracle.sift(variant.subject, std::move(judgement));
   return answers_[key] = is_like_original(judgement);
 }
 
@@ -103,7 +103,7 @@ bool Trials::is_right_with(const harness::Ini& settings) {
   harness::Oracle oracle(target_, {.limits = limits_});
   const harness::Judgement judgement = oracle.compare(original_.subject, reference_, {&changed, 1});
   if (judgement.diverges())
-    return is_noisy_ && !oracle.confirm(original_.subject, judgement).diverges();
+    return is_noisy_ && !oracle.sift(original_.subject, judgement).diverges();
   return oracle.is_right_afresh(original_.subject, reference_, changed, 1);
 }
 

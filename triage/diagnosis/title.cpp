@@ -64,8 +64,8 @@ std::string verb_for(const std::string& code, const std::string& right, const st
 std::string about_values(const std::string& script, const harness::Judgement& divergence,
                          const std::string& code) {
   const std::optional<harness::Parting> parting =
-      divergence.parting
-          ? divergence.parting
+      !divergence.differences.empty()
+          ? divergence.differences.front()
           : harness::Noise(divergence.reference()).parting(divergence.failing().outcome);
   const std::string subject = code.empty() ? "the program" : code;
   if (!parting) return subject + " goes wrong";

@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <climits>
+#include <cstring>
 
 #include "support/descriptor.h"
 #include "support/error.h"
@@ -19,6 +21,28 @@ constexpr int kMostLinks = 40;
 fs::file_type View::type_of(const fs::path& path) const {
   std::error_code missing;
   return fs::symlink_status(reach(path), missing).type();
+}
+
+bool keeps_nothing(const fs::path& path) {
+  return path.empty() || path == "/dev/null" || path == "/dev/zero" || path == "/dev/full" ||
+         path == "/dev/urandom" || path == "/dev/random" || path == "/dev/ptmx";
+}
+
+int Caller::open_flags(const Call& call) const {
+  return call.detail == FileArguments::kAbsent ? O_CREAT | O_WRONLY | O_TRUNC
+                                               : static_cast<int>(argument(call.detail));
+}
+
+std::string Caller::address(const Call& call) const {
+  if (call.effect != Effect::SendMessage)
+    return read(argument(call.detail),
+                std::min(argument(call.detail + 1), sizeof(sockaddr_storage)));
+  msghdr header{};
+  const std::string bytes = read(argument(1), sizeof header);
+  std::memcpy(&header, bytes.data(), bytes.size());
+  if (header.msg_name == nullptr) return {};
+  return read(reinterpret_cast<std::uint64_t>(header.msg_name),
+              std::min<std::size_t>(header.msg_namelen, sizeof(sockaddr_storage)));
 }
 
 std::string Caller::read(std::uint64_t address, std::size_t size) const {

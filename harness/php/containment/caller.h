@@ -28,6 +28,9 @@ class View {
   std::string root_;
 };
 
+// Whether all that is written to this path is lost, as it is to a pipe, which has none.
+bool keeps_nothing(const std::filesystem::path& path);
+
 // Each method throws support::Error if the caller's memory cannot be read.
 class Caller {
  public:
@@ -41,6 +44,10 @@ class Caller {
 
   // Up to `size` bytes, and fewer only where its memory ends.
   std::string read(std::uint64_t address, std::size_t size) const;
+
+  int open_flags(const Call& call) const;
+  // The bytes of the `sockaddr` that a call on a socket names, if it names one.
+  std::string address(const Call& call) const;
 
   // The absolute path of a file, without links on the way. It is empty for a pipe or the like.
   std::filesystem::path file(const FileArguments& named) const;

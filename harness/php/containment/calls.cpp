@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "harness/php/containment/entry_protocol.h"
+#include "harness/php/fork_protocol.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 
@@ -63,6 +64,8 @@ constexpr auto kCalls = std::to_array<Call>({
     {"removexattr", Change, {kPath}},
     {"lremovexattr", Change, {kName}},
     {"fremovexattr", Change, {kDescriptor}},
+    {"flock", Lock, {kDescriptor}, kAbsent},
+    {"fcntl", Lock, {kDescriptor}, 1},
 
     {"bind", Bind, {}, 1},
     {"listen", Listen},
@@ -70,8 +73,8 @@ constexpr auto kCalls = std::to_array<Call>({
     {"sendto", Send, {}, 4},
     {"sendmsg", SendMessage},
 
-    {"execve", Execute},
-    {"execveat", Execute},
+    {"execve", Execute, {kPath}},
+    {"execveat", Execute, {kPathAt}},
     {"kill", ReachProcess},
     {"tkill", ReachProcess},
     {"tgkill", ReachProcess},
@@ -190,16 +193,30 @@ const Call* find_call(int number) {
   return found == kByNumber.end() ? nullptr : found->second;
 }
 
-void write_filter(const std::filesystem::path& file, bool has_supervisor) {
+std::string name_of_call(int number) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, number), std::free);
+  return name ? name.get() : std::to_string(number);
+}
+
+void write_filter(const std::filesystem::path& file, Containment containment) {
+  const bool has_supervisor = containment != Containment::Strict;
   // The filter is only written here. Whoever loads it finds out what the kernel has.
   [[maybe_unused]] static const int kHasNotifications = seccomp_api_set(5);
   const std::uint32_t stop = has_supervisor ? SCMP_ACT_NOTIFY : SCMP_ACT_KILL_PROCESS;
   Filter filter;
   for (const Call& call : kCalls) {
     const auto detail = static_cast<unsigned>(call.detail);
-    if (call.effect == Open && call.detail != kAbsent) {
+    // Without containment it also matters what a run reads: see WrittenFile::builds_on_earlier.
+    if (call.effect == Open && call.detail != kAbsent && containment != Containment::Off) {
       for (const unsigned flag : {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC})
         filter.add(stop, call.name, {{detail, SCMP_CMP_MASKED_EQ, flag, flag}});
+    } else if (call.effect == Lock && call.detail != kAbsent) {
+      for (const unsigned command : {F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW, F_SETLEASE}) {
+        filter.add(stop, call.name,
+                   {{detail, SCMP_CMP_MASKED_EQ, UINT32_MAX, command},
+                    {3, SCMP_CMP_NE, protocol::kLockIsPrivate}});
+      }
     } else if (call.effect == Send) {
       filter.add(stop, call.name, {{detail, SCMP_CMP_NE, 0}});
     } else if (call.effect == SendMessage) {

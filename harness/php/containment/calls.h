@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "harness/php/containment/means.h"
+
 namespace offtrace::harness::php {
 
 enum class Effect : std::uint8_t {
@@ -15,6 +17,7 @@ enum class Effect : std::uint8_t {
   Change,
   Rename,
   Link,
+  Lock,
   // On sockets
   Bind,
   Listen,
@@ -41,14 +44,17 @@ struct Call {
   const char* name;
   Effect effect;
   std::array<FileArguments, 2> files{};
-  int detail = 0;  // the argument with the flags of an Open, or the address of a Bind or a Send
+  // The argument with the flags of an Open, the command of a Lock, or the address of a Bind or a
+  // Send.
+  int detail = 0;
 };
 
 // Null for a call that is not in the table.
 const Call* find_call(int number);
+std::string name_of_call(int number);
 
-// Writes a seccomp program that hands each of these calls to a supervisor, or else one that ends
-// the process at any of them and at a fork. Throws support::Error.
-void write_filter(const std::filesystem::path& file, bool has_supervisor);
+// Writes a seccomp program that hands each of these calls to a supervisor. The strict one ends the
+// process at any of them instead, and at a fork. Throws support::Error.
+void write_filter(const std::filesystem::path& file, Containment containment);
 
 }  // namespace offtrace::harness::php

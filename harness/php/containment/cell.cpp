@@ -15,7 +15,6 @@
 namespace offtrace::harness::php {
 
 namespace fs = std::filesystem;
-using Lock = std::lock_guard<std::mutex>;
 
 static_assert(entry::kSocket == support::Child::kPassed);
 
@@ -48,7 +47,7 @@ void Cell::supervise() {
   std::array<pollfd, 2> watched = {{{ours_.number(), POLLIN, 0}, {-1, POLLIN, 0}}};
   while (true) {
     if (poll(watched.data(), watched.size(), -1) < 0) continue;
-    const Lock lock(mutex_);
+    const std::lock_guard lock(mutex_);
     if ((watched[0].revents & POLLHUP) != 0) return;
     if (watched[0].revents != 0 && take_greeting())
       watched[1].fd = received_[entry::kListener].number();
@@ -110,24 +109,29 @@ void Cell::answer_call() {
 }
 
 void Cell::begin_run() {
-  const Lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (warden_) warden_->begin_run();
 }
 
 Cell::Aftermath Cell::end_run() {
-  const Lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   // A failure can be over before the thread has woken.
   if (!warden_ && greeting_.cause[0] == '\0') take_greeting();
   Aftermath aftermath = {greeting_.cause.data(), refusal_};
   if (!warden_) return aftermath;
-  aftermath.has_started_processes = warden_->has_started_processes();
-  for (const auto& [path, times] : warden_->touched()) {
-    if (is_within(path, walls_.control / protocol::kToolFolder)) continue;
+  aftermath.ledger = warden_->ledger();
+  std::erase_if(aftermath.ledger.touched, [&](const auto& entry) {
+    return is_within(entry.first, walls_.control / protocol::kToolFolder);
+  });
+  for (const auto& [path, touch] : aftermath.ledger.touched) {
     aftermath.has_touched_files = true;
-    const bool has_layer = !is_within(path, walls_.control);
-    note_written(*view_, path, has_layer, aftermath.written);
+    if (touch.is_wrappers) continue;
+    const Original original = is_within(path, walls_.control) ? Original::None
+                              : walls_.only_watches           ? Original::Lost
+                                                              : Original::UnderLayer;
+    note_written(*view_, path, touch, original, aftermath.written);
     std::error_code missing;
-    if (times + (has_layer && fs::exists(path, missing) ? 1 : 0) > 1)
+    if (touch.times + (original != Original::None && fs::exists(path, missing) ? 1 : 0) > 1)
       aftermath.rewritten.push_back(path);
   }
   return aftermath;

@@ -34,10 +34,10 @@ class Cell {
   struct Aftermath {
     std::string breakdown;           // why the cell could not be made
     std::optional<Refusal> refusal;  // what ended the run
-    bool has_started_processes = false;
     bool has_touched_files = false;
     WrittenFiles written;
     std::vector<std::string> rewritten;  // see Outcome
+    Ledger ledger;
   };
   Aftermath end_run();
 

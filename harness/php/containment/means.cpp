@@ -21,10 +21,8 @@ std::optional<std::filesystem::path> find_companion(const std::string& name) {
 
 std::string try_cell(bool with_layer) {
   ControlFolder control(Containment::Supervised);
-  control.brief().awaits_php = true;
   Cell cell({.control = control.path(),
-             .layers = with_layer ? Layers{control.path() / "layers"} : Layers(),
-             .awaits_php = &control.brief().awaits_php});
+             .layers = with_layer ? Layers{control.path() / "layers"} : Layers()});
   const support::ProcessResult result =
       support::run_process(cell.confine({.arguments = {"/bin/true"}}, enter_program()));
   const std::string cause = cell.end_run().breakdown;

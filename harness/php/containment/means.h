@@ -9,7 +9,7 @@
 namespace offtrace::harness::php {
 
 enum class Containment : std::uint8_t {
-  Off,
+  Off,         // in a Cell that only watches, where there can be one
   Supervised,  // in a Cell
   Strict,      // the kernel ends a run at the first call that would change anything
 };

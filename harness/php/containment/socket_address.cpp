@@ -40,8 +40,9 @@ bool is_port_bound(std::uint16_t port, pid_t process) {
     for (std::string line; std::getline(sockets, line);) {
       std::string slot;
       std::string local;
-      std::istringstream(line) >> slot >> local;
-      if (local.ends_with(fmt::format(":{:04X}", port))) return true;
+      std::string remote;
+      std::istringstream(line) >> slot >> local >> remote;
+      if (local.ends_with(fmt::format(":{:04X}", port)) && remote.ends_with(":0000")) return true;
     }
   }
   return false;

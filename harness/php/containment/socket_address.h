@@ -17,6 +17,8 @@ struct SocketAddress {
     Elsewhere,
   };
 
+  static constexpr std::uint16_t kNameServer = 53;
+
   Sort sort = Sort::None;
   std::string text;  // the path, or for people "127.0.0.1:80"
   std::uint16_t port = 0;
@@ -24,7 +26,7 @@ struct SocketAddress {
   static SocketAddress parse(const std::string& bytes);
 };
 
-// In the network that this process is in.
+// Whether a server waits there, in the network that this process is in.
 bool is_port_bound(std::uint16_t port, pid_t process);
 
 }  // namespace offtrace::harness::php

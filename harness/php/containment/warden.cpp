@@ -2,14 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <seccomp.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include <cstring>
-#include <memory>
+#include <algorithm>
 #include <utility>
 
+#include "harness/php/containment/executables.h"
 #include "harness/php/containment/socket_address.h"
 #include "harness/php/fork_protocol.h"
 
@@ -22,29 +20,9 @@ bool goes_through(const Decision& decision) {
   return std::holds_alternative<GoThrough>(decision);
 }
 
-bool keeps_nothing(const fs::path& path) {
-  return path.empty() || path == "/dev/null" || path == "/dev/zero" || path == "/dev/full" ||
-         path == "/dev/urandom" || path == "/dev/random" || path == "/dev/ptmx";
-}
-
 // The error that the real file system has for a user who may not write there, or 0.
 int denial_at(const fs::path& real) {
   return access(real.c_str(), W_OK) != 0 && (errno == EACCES || errno == EROFS) ? errno : 0;
-}
-
-std::string name_of_call(int number) {
-  const std::unique_ptr<char, void (*)(void*)> name(
-      seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, number), std::free);
-  return name ? name.get() : std::to_string(number);
-}
-
-std::string address_in_message(const Caller& caller) {
-  msghdr header{};
-  const std::string bytes = caller.read(caller.argument(1), sizeof header);
-  std::memcpy(&header, bytes.data(), bytes.size());
-  if (header.msg_name == nullptr) return {};
-  return caller.read(reinterpret_cast<std::uint64_t>(header.msg_name),
-                     std::min<std::size_t>(header.msg_namelen, sizeof(sockaddr_storage)));
 }
 
 }  // namespace
@@ -55,15 +33,18 @@ bool Walls::is_free(const fs::path& folder) const {
 }
 
 void Warden::begin_run() {
-  touched_.clear();
-  has_started_processes_ = false;
+  ledger_ = {};
 }
 
 Decision Warden::decide(int number, const Caller& caller) {
   has_seen_php_ |= walls_.awaits_php == nullptr || !*walls_.awaits_php;
-  if (!has_seen_php_) return GoThrough();
+  ledger_.is_wrappers_turn = !has_seen_php_;
   const Call* call = find_call(number);
   const Effect effect = call != nullptr ? call->effect : Effect::Forbidden;
+  if (walls_.only_watches && effect != Effect::Execute && effect != Effect::LeaveGroup) {
+    ledger_.watch(number, caller, group_, walls_.control);
+    return GoThrough();
+  }
   switch (effect) {
     case Effect::Open: return open_file(*call, caller);
     case Effect::Create:
@@ -72,17 +53,15 @@ Decision Warden::decide(int number, const Caller& caller) {
     case Effect::Rename:
     case Effect::Link:
       return move(effect, caller.file(call->files[0]), caller.file(call->files[1]));
+    case Effect::Lock: return lock(caller.file(call->files[0]));
     case Effect::Bind:
     case Effect::Send:
-      return use_socket(
-          effect, caller,
-          caller.read(caller.argument(call->detail),
-                      std::min(caller.argument(call->detail + 1), sizeof(sockaddr_storage))));
-    case Effect::SendMessage: return use_socket(Effect::Send, caller, address_in_message(caller));
+    case Effect::SendMessage: return use_socket(effect, caller, caller.address(*call));
     case Effect::Listen:
-      if (walls_.is_web_server && !std::exchange(has_listened_, true)) return GoThrough();
+      if (walls_.is_web_server && has_seen_php_ && !std::exchange(has_listened_, true))
+        return GoThrough();
       return use_own_network("listens on a socket");
-    case Effect::Execute: has_started_processes_ = true; return GoThrough();
+    case Effect::Execute: return execute(*call, caller);
     case Effect::ReachProcess: return reach_process(static_cast<pid_t>(caller.argument(0)), caller);
     case Effect::Trace:  // the first request asks to be traced, and has no process to name
       return reach_process(
@@ -95,10 +74,28 @@ Decision Warden::decide(int number, const Caller& caller) {
   return Refusal{fmt::format("makes the system call {}()", name_of_call(number))};
 }
 
+Decision Warden::execute(const Call& call, const Caller& caller) {
+  if (!has_seen_php_) return GoThrough();
+  if (walls_.is_alone) return Refusal{.wish = "starts a process", .needs_company = true};
+  if (const auto php = php_started_by(caller.file(call.files[0]), view_))
+    ledger_.phps.push_back(*php);
+  return GoThrough();
+}
+
+// Even a file that is only read can be locked against the user's own processes. Under an overlay,
+// the lock is on the overlay's file.
+Decision Warden::lock(const fs::path& path) const {
+  const fs::file_type type = path.empty() ? fs::file_type::not_found : view_.type_of(path);
+  const bool is_folder = type == fs::file_type::directory;
+  if ((type != fs::file_type::regular && !is_folder) || is_within(path, walls_.control) ||
+      std::ranges::any_of(walls_.layers,
+                          [&](const fs::path& layer) { return is_within(path, layer); }))
+    return GoThrough();
+  return Refusal{"locks " + path.string(), layer_for(is_folder ? path : path.parent_path())};
+}
+
 Decision Warden::open_file(const Call& call, const Caller& caller) {
-  const int flags = call.detail == FileArguments::kAbsent
-                        ? O_CREAT
-                        : static_cast<int>(caller.argument(call.detail));
+  const int flags = caller.open_flags(call);
   const fs::path path = caller.file(call.files[0]);
   const bool is_for_library = path == walls_.control / protocol::kBriefFile ||
                               path == walls_.control / file_of(protocol::Breakpoints::OnBranches) ||
@@ -127,10 +124,10 @@ Decision Warden::change(Effect effect, const fs::path& path) {
   if (!walls_.is_free(folder)) {
     if (is_within(path, walls_.control)) return Refusal{"writes among offtrace's own files"};
     const fs::path& guarded = effect == Effect::Open ? path : folder;
-    if (effect != Effect::Change && !touched_.contains(guarded)) {
+    if (effect != Effect::Change && !ledger_.touched.contains(guarded)) {
       if (const int denial = denial_at(guarded)) return Answer{-denial};
     }
-    const bool is_own = !exists || touched_.contains(path) || effect == Effect::Remove;
+    const bool is_own = !exists || ledger_.touched.contains(path) || effect == Effect::Remove;
     const bool is_plain = type == fs::file_type::regular || type == fs::file_type::directory ||
                           type == fs::file_type::symlink;
     const std::optional<fs::path> layer =
@@ -140,7 +137,7 @@ Decision Warden::change(Effect effect, const fs::path& path) {
           fmt::format("{} {}", effect == Effect::Remove ? "removes" : "writes", path.string()),
           layer};
   }
-  touched_[path] += effect == Effect::Change || effect == Effect::Remove ? 0 : 1;
+  ledger_.touch(path).times += effect == Effect::Change || effect == Effect::Remove ? 0 : 1;
   return GoThrough();
 }
 
@@ -152,7 +149,7 @@ Decision Warden::move(Effect effect, const fs::path& from, const fs::path& to) {
   if (goes_through(decision) && effect == Effect::Rename) decision = change(Effect::Remove, from);
   if (goes_through(decision)) decision = change(replaces ? Effect::Remove : Effect::Create, to);
   if (!goes_through(decision)) return decision;
-  if (replaces) ++touched_[to];
+  if (replaces) ++ledger_.touch(to).times;
 
   // An overlay moves no folder that lies under it. Between two layers, PHP copies a file instead.
   const auto layer_of = [&](const fs::path& path) {
@@ -189,12 +186,17 @@ Decision Warden::use_socket(Effect effect, const Caller& caller, const std::stri
   if (named.sort == File && (named.text.ends_with("/nscd/socket") ||
                              view_.type_of(caller.file(named.text)) == fs::file_type::not_found))
     return Answer{-ENOENT};
-  const bool is_own = named.sort == File ? touched_.contains(caller.file(named.text)) &&
-                                               !fs::exists(caller.file(named.text))
-                      : named.sort == Abstract ? abstract_sockets_.contains(named.text)
-                                               : named.sort == Local && !walls_.layers.empty() &&
-                                                     is_port_bound(named.port, caller.id());
-  if (is_own || (named.sort == File && walls_.is_free(caller.file(named.text)))) return GoThrough();
+  if (named.sort == Local) {
+    if (!walls_.layers.empty() && is_port_bound(named.port, caller.id())) return GoThrough();
+    // Where nobody listens, plain php is refused too, as it is while its own server starts.
+    if (!is_port_bound(named.port, getpid())) return use_own_network("connects to " + named.text);
+  }
+  const fs::path file = named.sort == File ? caller.file(named.text) : "";
+  const bool is_own = named.sort == File ? walls_.is_free(file) ||
+                                               (ledger_.touched.contains(file) && !fs::exists(file))
+                                         : abstract_sockets_.contains(named.text);
+  if (is_own) return GoThrough();
+  if (named.port == SocketAddress::kNameServer) return Refusal{"looks up a host at " + named.text};
   return Refusal{"connects to " + named.text};
 }
 

@@ -2,10 +2,10 @@
 //
 // A call goes through if all that it changes is the cell's own. Any other ends the run: a program
 // never sees an error that plain php would not have given it, so it cannot hide one.
+// Without containment every call goes through, and the warden only keeps the ledger.
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,6 +13,7 @@
 
 #include "harness/php/containment/caller.h"
 #include "harness/php/containment/layers.h"
+#include "harness/php/containment/ledger.h"
 
 namespace offtrace::harness::php {
 
@@ -20,6 +21,7 @@ struct Refusal {
   std::string wish;  // "writes /srv/ledger", to follow "the program"
   // With a layer on this folder, the call would have gone through.
   std::optional<std::filesystem::path> layer;
+  bool needs_company = false;  // it would have, but for Walls::is_alone
 };
 
 struct GoThrough {};
@@ -34,9 +36,11 @@ struct Walls {
   std::filesystem::path control;  // the control folder, which no layer covers
   Layers layers;                  // with any, the cell also has a network of its own
   bool has_server = false;        // its first process is a fork server, and not the program
-  // While this holds, the calls are those of the user's own wrapper, which may keep a log.
+  // While this holds, the calls are those of the user's own wrapper, whose files are not compared.
   const std::atomic<bool>* awaits_php = nullptr;
   bool is_web_server = false;  // which listens for offtrace before any program runs
+  bool is_alone = false;       // see protocol::Brief
+  bool only_watches = false;
 
   // Whether the real folder is there for runs to write in.
   bool is_free(const std::filesystem::path& folder) const;
@@ -49,14 +53,14 @@ class Warden {
 
   Decision decide(int number, const Caller& caller);
 
-  // Each path that a call was let change, with the number of times that it got new contents.
-  const std::map<std::filesystem::path, int>& touched() const { return touched_; }
-  bool has_started_processes() const { return has_started_processes_; }
+  const Ledger& ledger() const { return ledger_; }
 
   // Forgets an earlier run.
   void begin_run();
 
  private:
+  Decision execute(const Call& call, const Caller& caller);
+  Decision lock(const std::filesystem::path& path) const;
   Decision open_file(const Call& call, const Caller& caller);
   Decision change(Effect effect, const std::filesystem::path& path);
   Decision move(Effect effect, const std::filesystem::path& from, const std::filesystem::path& to);
@@ -67,11 +71,10 @@ class Warden {
   Walls walls_;
   pid_t group_;
   const View& view_;
-  std::map<std::filesystem::path, int> touched_;
+  Ledger ledger_;
   std::set<std::string> abstract_sockets_;
   bool has_seen_php_ = false;
   bool has_listened_ = false;
-  bool has_started_processes_ = false;
 };
 
 }  // namespace offtrace::harness::php

@@ -1,8 +1,9 @@
 # The library is loaded into php, so it takes no sanitizer and no C++ runtime with it.
 set(CMAKE_CXX_FLAGS "")
-set(sources arm64.cpp crashes.cpp mappings.cpp patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp
-            x64.cpp)
-set(without_runtime -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+set(sources arm64.cpp child_php.cpp children.cpp crashes.cpp engine.cpp files.cpp mappings.cpp
+            patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp sockets.cpp x64.cpp)
+# Its dlopen() has to be compiled to a tail call, in any type of build.
+set(without_runtime -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 set(linking -static-libgcc -Wl,--as-needed -Wl,-z,now)
 add_library(offtrace_preload MODULE ${sources})
 target_include_directories(offtrace_preload PRIVATE ${PROJECT_SOURCE_DIR})
@@ -24,7 +25,7 @@ foreach(processor IN LISTS OFFTRACE_EMULATED_PROCESSORS)
   list(FILTER usual EXCLUDE REGEX sanitize)
   add_custom_command(OUTPUT ${library} DEPENDS offtrace_preload ${sources}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ${COMPILER_FOR_${processor}} -std=c++20 -O2 -shared -fPIC -I${PROJECT_SOURCE_DIR} ${usual}
+    COMMAND ${COMPILER_FOR_${processor}} -std=c++20 -shared -fPIC -I${PROJECT_SOURCE_DIR} ${usual}
             ${without_runtime} ${linking} ${sources} -o ${library})
   add_custom_target(offtrace_preload_${processor} DEPENDS ${library})
   add_dependencies(offtrace_php offtrace_preload_${processor})

@@ -69,6 +69,8 @@ void on_crash(int signal) {
   static int attempts = 0;
   if (attempts++ == 0) first_signal = signal;
   if (Brief* brief = running_brief(); brief != nullptr && !brief->is_patched()) {
+    // Nobody else may hear of the death of a child or a worker.
+    brief->report.crash_signal = first_signal;
     Walk walk = {brief->report};
     if (attempts == 1) _Unwind_Backtrace(add_frame, &walk);
     // The unwinder reads the code that crashed, and dies too if there is none.

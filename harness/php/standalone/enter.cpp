@@ -135,7 +135,8 @@ int load_filter(const fs::path& file) {
       "supervise system calls");
 }
 
-void greet(Greeting greeting, const std::array<int, kDescriptorCount>& descriptors) {
+// Returns false if offtrace is gone.
+bool greet(Greeting greeting, const std::array<int, kDescriptorCount>& descriptors) {
   iovec body = {&greeting, sizeof greeting};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptors)> control{};
   msghdr message = {.msg_iov = &body, .msg_iovlen = 1};
@@ -146,8 +147,9 @@ void greet(Greeting greeting, const std::array<int, kDescriptorCount>& descripto
     *rights = {CMSG_LEN(sizeof descriptors), SOL_SOCKET, SCM_RIGHTS};
     std::memcpy(CMSG_DATA(rights), descriptors.data(), sizeof descriptors);
   }
-  sendmsg(kSocket, &message, kGreetingFlags);
+  const bool is_sent = sendmsg(kSocket, &message, kGreetingFlags) > 0;
   close(kSocket);
+  return is_sent;
 }
 
 int enter(char** words) {
@@ -177,8 +179,9 @@ int enter(char** words) {
   } catch (const std::exception& error) {
     std::snprintf(greeting.cause.data(), greeting.cause.size(), "%s", error.what());
   }
-  greet(greeting, descriptors);
-  if (greeting.cause[0] != '\0') return 1;
+  if (!greet(greeting, descriptors) || greeting.cause[0] != '\0') return 1;
+  // A supervised call fails once nobody holds this. While we did, it would wait for ever.
+  close(descriptors[kListener]);
   execvp(words[0], words);
   std::fprintf(stderr, "cannot run %s: %s\n", words[0], std::strerror(errno));
   return 127;

@@ -126,7 +126,7 @@ bool find_written_pages(Rewinder& state) {
 
 long count_faults() {
   rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+  CALL_HIDDEN(getrusage, RUSAGE_SELF, &usage);
   return usage.ru_minflt + usage.ru_majflt;
 }
 

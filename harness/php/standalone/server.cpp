@@ -4,7 +4,6 @@
 // child reports its own exit, so the cost of tearing it down and forking the next falls on another
 // core if one is free. A child that can rewind waits for the next request instead.
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -59,7 +58,6 @@ bool prepare_memory() {
     const Mapping& mapping = mappings[index];
     const std::size_t size = mapping.size();
     // Opcache keeps scripts and traces in shared memory, where one child would find another's.
-    // Replacing mmap() would not do: php binds a shared opcache straight to the C library.
     if (mapping.is_shared_memory && !make_private(mapping.start, size, mapping.protection)) {
       return false;
     }
@@ -92,15 +90,6 @@ void report_and_exit(int status, void* /*argument*/) {
   _exit(status);
 }
 
-// The program's own children must not speak for it. The call, which fails, tells offtrace's
-// supervisor that there are processes to clear away.
-void disown_channel() {
-  served_brief() = nullptr;
-  close(kChannel);
-  std::array<char*, 2> nothing = {const_cast<char*>("")};
-  execv(nothing[0], nothing.data());
-}
-
 void wait_for_request() {
   char request = 0;
   if (read(kChannel, &request, 1) != 1) _exit(1);
@@ -116,7 +105,6 @@ void take_run(Brief& brief) {
   served_brief() = &brief;
   if (!apply_patches(brief)) _exit(1);
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
-  pthread_atfork(nullptr, nullptr, disown_channel);
   lseek(STDIN_FILENO, 0, SEEK_SET);
 
   set_timer(brief.milliseconds);
