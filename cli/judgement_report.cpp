@@ -184,8 +184,9 @@ std::string closing_text(const Input& input, const Judgement& judgement) {
 }
 
 std::string doubt_text(const Judgement& judgement) {
-  std::string text =
-      fmt::format("  there is no evidence that {}\n", name_of(row_of(judgement.reason)));
+  std::string text = fmt::format("{} (no evidence that {})\n",
+                                 printable(labelled(name_of(judgement.reason), judgement.detail)),
+                                 name_of(row_of(judgement.reason)));
   if (!judgement.differences.empty())
     text += where_runs_part(judgement.differences.front(), judgement.failing().configuration.mode,
                             /*coloured=*/true);
@@ -286,8 +287,7 @@ std::string report_text(const Input& input, const harness::Target& target,
                          divergence_text(input, target, judgement, /*coloured=*/true) +
                              about_command(input, judgement) + closing_text(input, judgement));
     case Verdict::Inconclusive:
-      return fmt::format("{}: {}: {}\n{}", place, paint(Colour::Yellow, "inconclusive"),
-                         printable(labelled(name_of(judgement.reason), judgement.detail)),
+      return fmt::format("{}: {}: {}", place, paint(Colour::Yellow, "inconclusive"),
                          doubt_text(judgement) + closing_text(input, judgement));
   }
   return {};

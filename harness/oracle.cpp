@@ -245,8 +245,11 @@ Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
   std::optional<Doubt> doubt = missing_evidence(subject, target_.info(), runs);
   if (judgement.verdict == Verdict::Agree && !doubt)
     doubt = target_.doubt_agreement(subject, judgement.reference(), options_.limits);
-  // That the work was never done says more than that runs of it differ.
-  if (doubt && (judgement.verdict == Verdict::Agree || row_of(doubt->reason) == Row::WorkDone))
+  // An earlier row says more. But a glance that was not audited has not looked into the modes.
+  const auto says_more = [&](Row row) {
+    return row == Row::WorkDone || (row < row_of(judgement.reason) && audit_in(runs) != nullptr);
+  };
+  if (doubt && (judgement.verdict == Verdict::Agree || says_more(row_of(doubt->reason))))
     judgement.give_up(*doubt);
   return judgement;
 }

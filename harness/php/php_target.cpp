@@ -149,7 +149,7 @@ class PhpTarget final : public Target, private Instrumentation {
       outcome.jit.ran = did_work();  // the return from an empty file makes a trace too
       return outcome;
     }
-    const Readiness& readiness = readiness_of(configuration.mode, for_probe(ini));
+    const Readiness& readiness = readiness_of(configuration.mode, for_probe(ini, subject));
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
     // The function JIT keeps no log, but takes every script that PHP can compile.
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
@@ -338,8 +338,9 @@ class PhpTarget final : public Target, private Instrumentation {
   }
 
   // The user's other settings may name files where their program lives, or change what is printed.
-  static Ini for_probe(Ini ini) {
-    ini["opcache.file_update_protection"] = "0";  // the probe is always young
+  static Ini for_probe(Ini ini, const Subject& subject) {
+    // The probe is always young, as a generated program is. The audit asks about a user's file.
+    if (subject.place) ini["opcache.file_update_protection"] = "0";
     std::erase_if(ini, [](const auto& entry) {
       const std::string& name = entry.first;
       return name.starts_with("opcache.preload") || name == "opcache.blacklist_filename" ||

@@ -90,11 +90,11 @@ TEST_F(Application, ATimingLineNeitherHidesABugNorSpoilsAnAgreement) {
   EXPECT_EQ(json_of("diff")["verdict"], "agree");
 }
 
-TEST_F(Application, AResultOnATimingLineIsNoAgreement) {
+TEST_F(Application, AWrongResultOnATimingLineDiverges) {
   folder_.put("mixed.php",
               "<?php for ($i = 0; $i < 100; $i++) { $a = $i | ($i | 8); }"
               "echo \"sum $a, memory \", memory_get_usage(), ' bytes';");
-  EXPECT_NE(json_of("diff", "mixed.php")["verdict"], "agree");
+  EXPECT_EQ(json_of("diff", "mixed.php")["verdict"], "diverge");
 }
 
 TEST_F(Application, GetsItsPhpIniItsInputAndItsOwnJitSettings) {
@@ -116,7 +116,8 @@ TEST_F(Application, IgnoredLinesAreNotCompared) {
 
 TEST_F(Application, BadInputIsNamed) {
   folder_.put("fatal.php", "<?php no_such_extension();");
-  folder_.put("flaky.php", "<?php echo getmypid();");
+  folder_.put("flaky.php",
+              "<?php echo chunk_split(base64_encode(fread(fopen('/dev/urandom', 'r'), 999)));");
   folder_.put("lacking.ini", "extension = nonesuch");
   const auto expect = [&](const std::string& options, const std::string& command, int status,
                           const char* words) {

@@ -210,6 +210,33 @@ TEST_P(Contained, NoServerIsReached) {
   }
 }
 
+TEST_P(Contained, AWrapperChangesNoFileEither) {
+  lay_out("");
+  const std::string before = snapshot();
+  const std::string wrapper = folder.put(
+      "wrapper", "echo x >>" + (folder / "tree/app/data.txt").native() + "; exec \"$@\"");
+  const auto result = run_in_app(
+      fmt::format("../../offtrace diff main.php --wrapper 'sh {}' --php {}", wrapper, php_82()));
+  EXPECT_EQ(snapshot(), before);
+  EXPECT_THAT(
+      result.output + result.errors,
+      testing::HasSubstr(containment() == "layers" ? "the wrapper writes it" : "is stopped"));
+}
+
+TEST_P(Contained, NoRealFileIsLocked) {
+  const bool has_layers = containment() == "layers";
+  lay_out("echo (int) flock(fopen('data.txt', 'r'), LOCK_EX | LOCK_NB);");
+  // The test holds the real lock, so a run that gets one has got another.
+  const auto result =
+      run_in_app("flock data.txt ../../offtrace diff main.php --json --php " + php_82());
+  const json line = json::parse(result.output);
+  if (has_layers) {
+    EXPECT_EQ(line["runs"][0]["output"], "11");
+  } else {
+    EXPECT_THAT(line["detail"], testing::HasSubstr("locks"));
+  }
+}
+
 TEST_P(Contained, AProgramReadsWhatLiesBesideIt) {
   lay_out("echo file_get_contents('link'), file_get_contents(__DIR__ . '/sub/inner.txt');");
   const json line = diff();

@@ -126,7 +126,7 @@ TEST_F(OnRealPhp, BrokenBuildsGetAClearMessageAndNeverAgree) {
 
 TEST_F(OnRealPhp, AWrapperScriptFallsBackToProcessesAndItsHangIsAFinding) {
   put_fake_php(R"(trap '' TERM
-if [[ $* == *jit=function* && $* != *blacklist* ]] && grep -q 'i < 500' "${@: -1}"; then sleep 100; fi
+if [[ $* == *jit=function* && $* != *max_file_size* ]] && grep -q 'i < 500' "${@: -1}"; then sleep 100; fi
 exec $NEW "$@")");
   const auto result = offtrace("diff good.php --php ./php");
   EXPECT_THAT(result.errors, HasSubstr("starts a new process"));

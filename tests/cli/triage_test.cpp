@@ -40,7 +40,7 @@ TEST_F(Triage, GivesOneFindingForEachCauseAndAccountsForEveryInput) {
   folder_.put("hits/crash-0a1b2c", kStaleFlags);
   folder_.put("hits/fine.php", "<?php echo 1;");
   folder_.put("hits/broken.php", "<?php echo (;");
-  folder_.put("hits/random.php", "<?php echo getmypid();");
+  folder_.put("hits/curious.php", "<?php echo ini_get('opcache.jit');");
   const auto result = offtrace("triage hits missing.php --out out --json" + on_php());
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   const json report = json::parse(result.output);
@@ -56,7 +56,7 @@ TEST_F(Triage, GivesOneFindingForEachCauseAndAccountsForEveryInput) {
   for (const json& input : report["inputs"]) statuses[input["file"]] = input["status"];
   EXPECT_EQ(statuses["hits/fine.php"], "agree");
   EXPECT_EQ(statuses["hits/broken.php"], "unreadable");
-  EXPECT_EQ(statuses["hits/random.php"], "inconclusive");
+  EXPECT_EQ(statuses["hits/curious.php"], "inconclusive");
   EXPECT_EQ(statuses["missing.php"], "unreadable");
 }
 

@@ -67,12 +67,14 @@ TEST_F(Verdicts, OurOwnSettingsRaiseNoAlarm) {
   }
 }
 
-TEST_F(Verdicts, TheReferencePreloadsToo) {
+TEST_F(Verdicts, TheReferencePreloadsIfTheProgramNeedsIt) {
   const std::string boot = folder.put("boot.php", "<?php function ready() { return 1; }");
   const std::string preload = "-d opcache.preload_user=$(id -un) -d opcache.preload=" + boot;
   const json line = diff("echo ready();", preload);
   EXPECT_EQ(line["verdict"], "agree");
   EXPECT_EQ(line["runs"][0]["output"], "1");
+  EXPECT_EQ(line["not_compared"][0]["where"], "preloading");
+  EXPECT_THAT(diff("echo 1;", preload)["not_compared"], testing::IsEmpty());
   EXPECT_EQ(diff("echo ready();", preload + " -d opcache.jit=1214")["verdict"], "inconclusive");
 }
 

@@ -113,6 +113,34 @@ TEST(Oracle, ACoinFlipIsNeverAFinding) {
   }
 }
 
+TEST(Oracle, AnExcusedDifferenceHidesNoLaterMode) {
+  int process = 100;
+  ScriptedTarget target([&](Mode mode, auto&) {
+    return Outcome{.output =
+                       std::to_string(++process) + (mode == Mode::Tracing ? " 720" : " 3000")};
+  });
+  EXPECT_TRUE(Oracle(target, {}).judge({}).diverges());
+}
+
+TEST(Oracle, AGapInAnyRunIsNoAgreement) {
+  expect_inconclusive(judge_when_tracing_gives({.output = "1", .gaps = {{Reason::OutOfSight}}}),
+                      Reason::OutOfSight);
+  expect_inconclusive(judge_when_tracing_gives({.end = End::NotStarted}), Reason::NoWork);
+}
+
+TEST(Oracle, AReferenceThatPhpStopsCleanlyExcusesNoCrash) {
+  const auto judge_beside = [](const Outcome& tracing) {
+    return judge([&](Mode mode, auto&) {
+      return mode == Mode::Tracing ? tracing
+                                   : Outcome{.end = End::MemoryLimit,
+                                             .exit_code = 255,
+                                             .fatal_errors = "Fatal error: Allowed memory size\n"};
+    });
+  };
+  EXPECT_TRUE(judge_beside({.end = End::Crashed}).diverges());
+  expect_inconclusive(judge_beside({.output = "it got further"}), Reason::LimitExceeded);
+}
+
 TEST(Oracle, AFindingMustShowInAFreshProcess) {
   expect_inconclusive(judge([](Mode mode, const RunOptions& options) {
                         const bool dies = mode == Mode::Tracing && !options.fresh_process;

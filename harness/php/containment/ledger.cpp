@@ -20,6 +20,14 @@ void Ledger::note_unseen(std::string deed) {
   if (unseen.empty() && !is_wrappers_turn) unseen = std::move(deed);
 }
 
+// The call is going to fail, and leave what an earlier run has put there. A folder holds no value.
+void Ledger::note_if_taken(const fs::path& path) {
+  std::error_code missing;
+  const fs::file_status status = fs::symlink_status(path, missing);
+  if (!touched.contains(path) && fs::exists(status) && !fs::is_directory(status))
+    note_unseen(fmt::format("finds {} already there", path.string()));
+}
+
 void Ledger::watch(int number, const Caller& caller, pid_t group, const fs::path& control) {
   const Call* call = find_call(number);
   const auto file = [&](int index) {
@@ -39,7 +47,10 @@ void Ledger::watch(int number, const Caller& caller, pid_t group, const fs::path
     case Effect::Create:
     case Effect::Remove:
     case Effect::Change:
-      if (const fs::path path = file(0); !path.empty()) touch(path);
+      if (const fs::path path = file(0); !path.empty()) {
+        if (call->effect == Effect::Create) note_if_taken(path);
+        touch(path);
+      }
       return;
     case Effect::Send:
     case Effect::SendMessage: return watch_socket(caller.address(*call));
@@ -67,6 +78,7 @@ void Ledger::watch_open(const fs::path& path, int flags) {
   const fs::file_status status = fs::status(path, missing);
   if (fs::is_other(status) || is_within(path, "/proc") || is_within(path, "/sys"))
     return note_unseen("writes to " + path.string());
+  if ((flags & O_EXCL) != 0) note_if_taken(path);
   const bool is_first = !touched.contains(path);
   Touch& entry = touch(path);
   ++entry.times;

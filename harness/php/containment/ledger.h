@@ -41,6 +41,7 @@ struct Ledger {
  private:
   void watch_open(const std::filesystem::path& path, int flags);
   void watch_socket(const std::string& address);
+  void note_if_taken(const std::filesystem::path& path);
   void note_unseen(std::string deed);
 
   std::set<std::filesystem::path> read_;

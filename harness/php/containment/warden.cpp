@@ -41,6 +41,8 @@ Decision Warden::decide(int number, const Caller& caller) {
   ledger_.is_wrappers_turn = !has_seen_php_;
   const Call* call = find_call(number);
   const Effect effect = call != nullptr ? call->effect : Effect::Forbidden;
+  // bash tries this whenever it starts. A run has no terminal, as under cron.
+  if (effect == Effect::Open && caller.file(call->files[0]) == "/dev/tty") return Answer{-ENXIO};
   if (walls_.only_watches && effect != Effect::Execute && effect != Effect::LeaveGroup) {
     ledger_.watch(number, caller, group_, walls_.control);
     return GoThrough();

@@ -45,7 +45,7 @@ TEST_P(RealPhp, EveryJitModeOfTheMatrixCompilesCode) {
   EXPECT_TRUE(target->instrumentation() != nullptr);
   const Judgement judgement = judge(*target, hot(""));
   EXPECT_EQ(judgement.verdict, Verdict::Agree);
-  ASSERT_EQ(judgement.runs.size(), 10);
+  ASSERT_EQ(judgement.runs.size(), 11);
   for (const harness::Run& run : judgement.runs) {
     // A function JIT that waits for hot code does not tell.
     const bool waits = support::contains(describe(run.configuration), "1235");
@@ -220,19 +220,54 @@ TEST_P(RealPhp, ClocksAndChanceArePinned) {
         "$a = range(1, 99); shuffle($a); echo join($a);",
         "echo bin2hex((new Random\\Engine\\Secure)->generate());",
         "echo time(), date('c'), uniqid();", "echo $_SERVER['REQUEST_TIME_FLOAT'];",
-        "$t = hrtime(true); echo hrtime(true) - $t;"}) {
+        "$t = hrtime(true); echo hrtime(true) - $t;", "echo getmypid(), uniqid('', true);",
+        "echo json_encode([getrusage(), sys_getloadavg()]);"}) {
     const Judgement judgement = judge(*target, hot(source));
     EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
+    EXPECT_THAT(judgement.not_compared, testing::IsEmpty()) << source;
+  }
+}
+
+TEST_P(RealPhp, AWrittenFileAgesByThePinnedClock) {
+  const Outcome outcome =
+      open()->run({"<?php touch('old'); time_sleep_until(time() + 1); file_put_contents('new', 1); "
+                   "touch('set', 99);"
+                   "echo time() - filemtime('old'), time() - filemtime('new'), filemtime('set');"},
+                  {}, {.limits = kGenerousLimits});
+  EXPECT_EQ(outcome.output, "1099");
+}
+
+TEST_P(RealPhp, AProgramThatUsesItsIdGetsOneThatWorks) {
+  const auto target = open();
+  for (const char* source : {"echo (int) is_dir('/proc/' . getmypid());",
+                             "system('kill -0 ' . getmypid() . ' && printf 1');",
+                             "echo (int) (getmypid() == exec('echo $PPID'));"}) {
+    const Subject subject = {fmt::format("<?php error_reporting(0); {}", source)};
+    EXPECT_EQ(target->run(subject, {}, {}).output, "1") << source;
+  }
+}
+
+TEST_P(RealPhp, ATokenThatVariesByItselfIsLeftOutAndNamed) {
+  const auto target = open();
+  for (const auto& [source, why] :
+       {std::pair("echo bin2hex(file_get_contents('/dev/urandom', length: 16));", "varies between"),
+        {"$f = 'memory_get_' . 'usage'; echo $f();", "depends on memory_get_usage()"},
+        {"system('echo $$');", "varies between"}}) {
+    const Judgement judgement = judge(*target, hot(source));
+    EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
+    ASSERT_EQ(judgement.not_compared.size(), 1) << source;
+    EXPECT_EQ(judgement.not_compared.front().line, 2);
+    EXPECT_THAT(judgement.not_compared.front().why, HasSubstr(why));
   }
 }
 
 TEST_P(RealPhp, AwkwardProgramsAreInconclusiveWithTheirReason) {
   const auto target = open();
   const std::vector<std::pair<const char*, Reason>> programs = {
-      {"echo getmypid();", Reason::Nondeterministic},
-      {"echo bin2hex(file_get_contents('/dev/urandom', length: 8));", Reason::Nondeterministic},
-      {"echo memory_get_usage();", Reason::InspectsEngine},
-      {"$f = 'memory_get_' . 'usage'; echo $f();", Reason::InspectsEngine},
+      {"echo str_repeat('. ', crc32(file_get_contents('/dev/urandom', length: 8)) % 999);",
+       Reason::Nondeterministic},
+      {"echo str_repeat('. ', memory_get_usage() % 997);", Reason::InspectsEngine},
+      {"$f = 'memory_get_' . 'usage'; exit($f() % 251);", Reason::InspectsEngine},
       {"$a = [1, 2]; debug_zval_dump($a);", Reason::InspectsEngine},
       {"var_dump(ini_get('opcache.jit'));", Reason::InspectsEngine},
       {"var_dump(ini_get('opcache.enable_cli'));", Reason::InspectsEngine},
@@ -311,7 +346,7 @@ TEST_P(RealPhp, ARewoundProcessKeepsNothingOfEarlierRuns) {
           "for ($i = 0; $i < 30; $i++) $files[] = fopen(__FILE__, 'r');",
           "function f() { f(); } f();"}) {
       target->run(hot(mess), tracing, {});
-      processes.insert(target->run({"<?php echo getmypid();"}, tracing, {}).output);
+      processes.insert(target->run({"<?php echo readlink('/proc/self');"}, tracing, {}).output);
       const Outcome again = target->run(probe, tracing, {});
       ASSERT_EQ(again.output, first.output) << mess;
       ASSERT_EQ(again.jit.side_traces, first.jit.side_traces) << mess;
