@@ -14,14 +14,18 @@
 namespace offtrace::harness {
 
 struct WebRequest {
+  using Header = std::pair<std::string, std::string>;
+
   std::string method = "GET";
   std::string target = "/";  // the path, with any query
   std::string body;
-  std::vector<std::pair<std::string, std::string>> headers;
+  std::vector<Header> headers;
 };
 
-// Throws support::Error, which starts with `name` and the line.
+// Reads a user's list. Throws support::Error, which starts with `name` and the line.
 std::vector<WebRequest> parse_requests(std::string_view text, std::string_view name);
 std::string text_of(std::span<const WebRequest> requests);
+// The reverse of text_of(), also for the requests of earlier releases, which took any body.
+std::vector<WebRequest> read_stored_requests(std::string_view text);
 
 }  // namespace offtrace::harness

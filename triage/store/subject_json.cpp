@@ -52,8 +52,7 @@ void read_surroundings(const Json& json, harness::Subject& subject) {
   subject.input = read_bytes(json.value("stdin", Json("")));
   subject.requests = json.value("requests", 1U);
   if (json.contains("request_list"))
-    subject.web_requests =
-        harness::parse_requests(read_bytes(json["request_list"]), "request_list");
+    subject.web_requests = harness::read_stored_requests(read_bytes(json["request_list"]));
   subject.inherited = pairs("php_ini");
   subject.ignored.clear();
   for (const Json& regex : json.value("ignore", Json::array()))
