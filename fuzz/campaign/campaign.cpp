@@ -7,6 +7,7 @@
 
 #include "fuzz/campaign/job.h"
 #include "fuzz/tuning.h"
+#include "support/disruption.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
@@ -68,6 +69,9 @@ CampaignResult run_campaign(harness::Target& target, const CampaignOptions& opti
     });
   } catch (const support::Interrupted&) {
     // What was found so far is the result.
+  } catch (const support::Disruption&) {
+    watch.save(/*everything=*/true);
+    throw;
   }
   watch.save(/*everything=*/true);
   const std::map<std::string, std::size_t> left_for = shared.schedule.lock()->left_for();

@@ -223,8 +223,8 @@ Build identify(const Options& options) {
   if (build.launch.is_emulated) info.name += " on " + info.processor;
   build.code_file = build.launch.is_emulated ? fs::path(answers["binary"]) : binary;
   // `binary` may be a script that starts the real one.
-  info.build_id =
-      support::build_id_of(std::vector<fs::path>{binary, answers["binary"], build.extension_file});
+  build.files = {binary, answers["binary"], build.extension_file};
+  info.build_id = support::build_id_of(build.files);
   info.build = fmt::format("{}, {}, {}, {}", answers["threads"], answers["debug"],
                            has_sanitizer          ? "sanitizer"
                            : build.idle.has_ubsan ? "UBSan alone"

@@ -23,6 +23,7 @@ struct Build {
   std::string extension;  // the zend_extension that loads opcache, unless it is built in
   std::filesystem::path extension_file;
   std::filesystem::path code_file;  // the binary, also behind a script that starts an emulator
+  std::vector<std::filesystem::path> files;  // all that its build_id is of
   bool has_opcache = false;
   std::filesystem::path extension_folder;
   std::vector<std::string> built_in_extensions;  // in lower case

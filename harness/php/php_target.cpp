@@ -10,6 +10,7 @@
 #include "engine/syntax/parser.h"
 #include "harness/php/backtrace.h"
 #include "harness/php/build.h"
+#include "harness/php/build_watch.h"
 #include "harness/php/code_map.h"
 #include "harness/php/experiments.h"
 #include "harness/php/extensions.h"
@@ -63,6 +64,7 @@ struct Lazy {
   std::vector<std::string> usual_extensions;
   std::once_flag has_twin;
   std::unique_ptr<Target> twin;
+  BuildWatch build_watch;
 };
 
 bool only_declares(const syntax::Node& node) {
@@ -97,7 +99,7 @@ std::string_view jit_warning_at_start_up(const Outcome& outcome) {
 
 class PhpTarget final : public Target, private Instrumentation {
  public:
-  PhpTarget(Build build, Profile profile, std::shared_ptr<Lazy> lazy = std::make_shared<Lazy>())
+  PhpTarget(Build build, Profile profile, std::shared_ptr<Lazy> lazy)
       : build_(std::move(build)), profile_(std::move(profile)), lazy_(std::move(lazy)) {}
 
   const TargetProfile& profile() const override { return profile_; }
@@ -108,6 +110,7 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Outcome run(const Subject& subject, const Configuration& configuration,
               const RunOptions& options) override {
+    const BuildWatch::Scope same_build(lazy_->build_watch);
     if (!options.dumps.empty()) {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
@@ -198,6 +201,7 @@ class PhpTarget final : public Target, private Instrumentation {
 
   std::vector<Variant> variants(const Subject& subject, const Outcome& reference,
                                 const Run& differing, const Limits& limits) override {
+    const BuildWatch::Scope same_build(lazy_->build_watch);
     return run_variants(launcher(), build_, profile_.settings(), subject, reference, differing,
                         limits);
   }
@@ -207,6 +211,7 @@ class PhpTarget final : public Target, private Instrumentation {
                                        const Limits& limits) override {
     if (info().has_side_effects || reference.clock_readings <= build_.idle.clock_readings)
       return std::nullopt;
+    const BuildWatch::Scope same_build(lazy_->build_watch);
     const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
                                         {.limits = limits}, {.seed = build_.launch.pins.seed});
     if (real.end == reference.end && real.exit_code == reference.exit_code) return std::nullopt;
@@ -258,6 +263,7 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Edges watch(const Subject& subject, const Configuration& configuration,
               const Limits& limits) override {
+    const BuildWatch::Scope same_build(lazy_->build_watch);
     Patches patches = lazy_->map->breakpoints();
     launcher().watch(subject, profile_.settings().for_run(subject, configuration),
                      {.limits = limits}, patches);
@@ -266,6 +272,7 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
                       const Configuration& configuration, const Limits& limits) override {
+    const BuildWatch::Scope same_build(lazy_->build_watch);
     const Patches patches = lazy_->map->blocking(blocked);
     if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
     return launcher().run_patched(subject, profile_.settings().for_run(subject, configuration),
@@ -355,6 +362,7 @@ class PhpTarget final : public Target, private Instrumentation {
 }  // namespace
 
 std::unique_ptr<Target> open(const Options& options) {
+  auto lazy = std::make_shared<Lazy>();
   Build build;
   try {
     build = identify(options);
@@ -366,7 +374,8 @@ std::unique_ptr<Target> open(const Options& options) {
       build.info.notes.push_back(fmt::format("{} has no setting {}", build.info.name, name));
     }
   }
-  auto target = std::make_unique<PhpTarget>(build, Profile(build, build.users));
+  lazy->build_watch.watch(build.files);
+  auto target = std::make_unique<PhpTarget>(build, Profile(build, build.users), lazy);
   // A wrapper must see every run. Without containment a program can leave processes behind, and
   // only the end of its own process group clears them away.
   target->check(options.fork_server && options.wrapper.empty() && options.contained &&

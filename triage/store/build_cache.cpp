@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kBuildPrefix = "offtrace-build-";
+// Entries of version 1 may hold what was learnt of a php that was rebuilt meanwhile.
+constexpr int kCacheVersion = 2;
 
 void drop_oldest_builds(const fs::path& folder) {
   std::error_code ignored;
@@ -56,7 +58,8 @@ fs::path usual_cache_folder() {
 
 BuildCache::BuildCache(const fs::path& folder, const harness::TargetProfile& target) {
   if (folder.empty() || target.info.has_cheap_runs) return;
-  folder_ = folder / fmt::format("{}{}-{}", kBuildPrefix, setup_id(target), kSignatureVersion);
+  folder_ = folder / fmt::format("{}{}-{}-{}", kBuildPrefix, setup_id(target), kSignatureVersion,
+                                 kCacheVersion);
   std::error_code ignored;
   fs::create_directories(folder_, ignored);
   fs::permissions(folder_, fs::perms::owner_all, ignored);  // it may hold programs that crash PHP
