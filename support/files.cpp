@@ -14,6 +14,7 @@
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/held_folder.h"
 
 namespace offtrace::support {
 namespace {
@@ -40,15 +41,17 @@ std::string read_to_end(int descriptor, const std::string& name) {
 }
 
 [[noreturn]] void fail_to_write(const fs::path& path, int cause) {
+  HeldFolder::check_in_place(path);
   throw WriteError(fmt::format("cannot write {}: {}{}", path.string(),
                                std::generic_category().message(cause),
                                cause == EFBIG ? " for the file-size limit (ulimit -f)" : ""));
 }
 
-void make_folders_for(const fs::path& path) {
+// Errors speak of `name`.
+void make_folders_for(const fs::path& path, const fs::path& name) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (error) fail_to_write(path, error.value());
+  if (error) fail_to_write(name, error.value());
 }
 
 // Unlike canonical(), this also follows a link to a file that is yet to be made.
@@ -102,7 +105,12 @@ void remove_abandoned_scratch(const fs::path& parent) {
 
 std::string read_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) throw_errno("cannot read " + path.string());
+  if (!file.is_open()) {
+    const int cause = errno;
+    HeldFolder::check_in_place(path);
+    errno = cause;
+    throw_errno("cannot read " + path.string());
+  }
   return read_to_end(file.number(), path.string());
 }
 
@@ -118,18 +126,22 @@ void write_file(const fs::path& path, std::string_view bytes) {
     if (!device.is_open() || !device.write_all(bytes)) fail_to_write(path, errno);
     return;
   }
-  const fs::path real = follow_links(path);
-  make_folders_for(real);
+  const fs::path real = follow_links(HeldFolder::pinned(path));
+  make_folders_for(real, path);
   const fs::path draft = real.parent_path() / fmt::format("{}{}.tmp", kDraftPrefix, gettid());
-  if (write_draft(draft, real, bytes) && rename(draft.c_str(), real.c_str()) == 0) return;
+  if (write_draft(draft, real, bytes) && rename(draft.c_str(), real.c_str()) == 0)
+    return HeldFolder::check_in_place(path);
   const int cause = errno;
   unlink(draft.c_str());
   fail_to_write(path, cause);
 }
 
 void move_file(const fs::path& from, const fs::path& to) {
-  make_folders_for(to);
-  if (rename(from.c_str(), to.c_str()) != 0) fail_to_write(to, errno);
+  const fs::path source = HeldFolder::pinned(from);
+  const fs::path destination = HeldFolder::pinned(to);
+  make_folders_for(destination, to);
+  if (rename(source.c_str(), destination.c_str()) != 0) fail_to_write(to, errno);
+  HeldFolder::check_in_place(to);
 }
 
 std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
@@ -170,7 +182,7 @@ ScratchFolder::~ScratchFolder() {
 
 fs::path ScratchFolder::put(const fs::path& name, std::string_view bytes) const {
   fs::path path = path_ / name;
-  if (name.has_parent_path()) make_folders_for(path);
+  if (name.has_parent_path()) make_folders_for(path, path);
   // Truncating to nothing first would make ext4 flush the file to disk when it is closed.
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
   if (!file.is_open() || !file.write_all(bytes) || ftruncate(file.number(), bytes.size()) != 0) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/held_folder.h"
 #include "support/parallel.h"
 #include "triage/diagnosis/evidence.h"
 #include "triage/recheck.h"
@@ -47,7 +48,7 @@ Catalogue load_catalogue(harness::Target& target, const TriageOptions& options) 
     }
     judge_exposure(target, finding);
   }
-  std::filesystem::create_directories(options.folder / "findings");
+  std::filesystem::create_directories(support::HeldFolder::pinned(options.folder / "findings"));
   Catalogue catalogue(std::move(findings), std::move(known), std::move(lessons));
   catalogue.save_joins();
   for (const std::string& id : catalogue.causes().lessons().ids()) {

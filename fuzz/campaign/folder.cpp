@@ -1,6 +1,5 @@
 #include "fuzz/campaign/folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <sys/file.h>
@@ -45,15 +44,14 @@ CampaignFolder CampaignFolder::hold(const fs::path& path, const triage::Salvage:
   if (error)
     throw support::Error(
         fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
-  support::Descriptor lock(open(path.c_str(), O_DIRECTORY | O_CLOEXEC));
-  if (!lock.is_open()) support::throw_errno("cannot open the folder " + path.string());
+  auto held = std::make_unique<support::HeldFolder>(path);
   // Some network file systems cannot lock a folder, which is no reason to refuse them.
-  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(held->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw support::Error(
         fmt::format("another campaign is running in {}; give each its own --out", path.string()));
   }
   CampaignFolder folder(path, note);
-  folder.lock_ = std::move(lock);
+  folder.held_ = std::move(held);
   // In a folder that is no campaign yet, a file that does not read is someone else's.
   const bool is_campaign = fs::is_directory(path / "findings") || fs::is_directory(path / "corpus");
   for (const char* name : {"stats.json", "coverage.json", "blocks.json"}) {
@@ -74,7 +72,7 @@ CampaignFolder CampaignFolder::hold(const fs::path& path, const triage::Salvage:
     support::remove_drafts(each);
   }
   support::remove_drafts(path);
-  fs::create_directories(path / "corpus");
+  fs::create_directories(support::HeldFolder::pinned(path / "corpus"));
   return folder;
 }
 

@@ -3,13 +3,14 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "fuzz/campaign/block_coverage.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/stats.h"
-#include "support/descriptor.h"
+#include "support/held_folder.h"
 #include "triage/store/hit_store.h"
 #include "triage/store/stored_json.h"
 
@@ -27,7 +28,7 @@ class CampaignFolder {
   // For reading only, which is safe while a campaign runs there.
   CampaignFolder(std::filesystem::path path, triage::Salvage::Note note)
       : path_(std::move(path)), salvage_(std::move(note)), hits_(path_) {}
-  // Creates the folder if need be, and holds it against other campaigns.
+  // Creates the folder if need be, and holds it against other campaigns and against a move.
   static CampaignFolder hold(const std::filesystem::path& path, const triage::Salvage::Note& note);
 
   const std::filesystem::path& path() const { return path_; }
@@ -54,7 +55,7 @@ class CampaignFolder {
   std::filesystem::path path_;
   triage::Salvage salvage_;
   triage::HitStore hits_;
-  support::Descriptor lock_;
+  std::unique_ptr<support::HeldFolder> held_;
 };
 
 }  // namespace offtrace::fuzz
