@@ -25,8 +25,9 @@ struct Blame {
 
 struct Workaround {
   std::string description;
-  Ini ini;                                   // over the settings that fail
-  std::map<std::string, std::string> files;  // that those name: each path with its text
+  Ini ini;  // over the settings that fail, as php.ini spells them
+  // Each path that those name, with its text. No other text is there yet: a php.ini may use it.
+  std::map<std::string, std::string> files;
 };
 
 // The first of them that works is enough.

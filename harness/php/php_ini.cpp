@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "harness/php/extensions.h"
+#include "harness/php/ini_value.h"
 #include "harness/php/launcher.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -31,17 +29,6 @@ constexpr std::string_view kListDefaults = R"(<?php
 foreach (ini_get_all(null, false) as $name => $value) echo "\0$name=", $value === "0" ? "" : $value;
 echo "\0end";
 )";
-
-std::string as_ini_value(std::string_view value) {
-  const auto is_plain = [](unsigned char each) {
-    return std::isalnum(each) != 0 ||
-           support::contains("_./-", {reinterpret_cast<char*>(&each), 1});
-  };
-  if (std::ranges::all_of(value, is_plain)) return std::string(value);
-  std::string text = support::replace_all(value, "\\", "\\\\");
-  text = support::replace_all(support::replace_all(text, "\"", "\\\""), "${", "\\${");
-  return "\"" + text + "\"";
-}
 
 std::vector<std::pair<std::string, std::string>> list_settings(const LaunchOptions& options,
                                                                const Subject& probe, Ini ini) {

@@ -1,12 +1,15 @@
 // What a user can set to keep opcache from miscompiling their code.
 #include <fmt/core.h>
+#include <glob.h>
 
 #include <algorithm>
 
 #include "harness/commands.h"
+#include "harness/php/ini_value.h"
 #include "harness/php/knobs.h"
 #include "harness/php/profile.h"
 #include "support/files.h"
+#include "support/own_files.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -22,12 +25,32 @@ constexpr std::string_view kKeepMethod = R"({{
 )";
 
 std::string unquoted(const Ini& ini, const char* setting) {
-  return ini.contains(setting) ? support::replace_all(ini.at(setting), "\"", "") : "";
+  return ini.contains(setting) ? from_ini_value(ini.at(setting)) : "";
+}
+
+// opcache.blacklist_filename is a pattern, which may match several lists.
+std::string lists_matching(const std::string& pattern) {
+  glob_t found{};
+  std::string lists;
+  glob(pattern.c_str(), 0, nullptr, &found);
+  const std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  for (const std::string& path : paths) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing)) lists += support::read_file(path) + "\n";
+  }
+  return lists;
+}
+
+std::string pattern_for(std::string path) {
+  for (const std::string special : {"\\", "*", "?", "["})
+    path = support::replace_all(path, special, "\\" + special);
+  return path;
 }
 
 // opcache_jit_blacklist() takes a closure, so the function has to be loaded first.
 Workaround keep_from_jit(const Culprit& culprit, const Blame& blame, const Ini& settings,
-                         const std::filesystem::path& file) {
+                         const std::filesystem::path& folder) {
   std::string code = fmt::format("<?php\n// Keeps {}() from the JIT.\n", culprit.function);
   const auto require = [&](const std::string& path) {
     code += fmt::format("require_once {};\n", php_literal(path));
@@ -46,19 +69,19 @@ Workaround keep_from_jit(const Culprit& culprit, const Blame& blame, const Ini& 
               ? fmt::format("opcache_jit_blacklist(\\{}(...));\n", culprit.function)
               : fmt::format(kKeepMethod, php_literal(culprit.function.substr(0, colons)),
                             php_literal(culprit.function.substr(colons + 2)));
+  const std::string file = support::spare_name(folder / "keep-from-jit.php", code);
   return {fmt::format("keep {}() from the JIT, with opcache_jit_blacklist()", culprit.function),
-          {{"auto_prepend_file", file}},
+          {{"auto_prepend_file", as_ini_value(file)}},
           {{file, code}}};
 }
 
 Workaround keep_from_opcache(const std::vector<std::string>& paths, const Ini& settings,
-                             const std::filesystem::path& file) {
-  std::string list = support::join(paths, "\n") + "\n";
-  std::error_code missing;
-  const std::string own = unquoted(settings, "opcache.blacklist_filename");
-  if (std::filesystem::is_regular_file(own, missing)) list += support::read_file(own);
+                             const std::filesystem::path& folder) {
+  const std::string list = support::join(paths, "\n") + "\n" +
+                           lists_matching(unquoted(settings, "opcache.blacklist_filename"));
+  const std::string file = support::spare_name(folder / "blacklist.txt", list);
   return {fmt::format("keep {} from opcache", support::join(paths, " and ")),
-          {{"opcache.blacklist_filename", file}},
+          {{"opcache.blacklist_filename", as_ini_value(pattern_for(file))}},
           {{file, list}}};
 }
 
@@ -100,13 +123,12 @@ std::vector<Alternatives> Profile::ways_round(const Subject& subject, const Conf
   std::vector<std::string> paths;
   for (const Culprit& culprit : blame.culprits) {
     if (has_jit_blacklist && culprit.function.find_first_of("{$@") == std::string::npos)
-      functions.push_back(keep_from_jit(culprit, blame, settings, folder / "keep-from-jit.php"));
+      functions.push_back(keep_from_jit(culprit, blame, settings, folder));
     if (std::ranges::count(paths, culprit.file) > 0) continue;
     paths.push_back(culprit.file);
-    files.push_back(keep_from_opcache({culprit.file}, settings, folder / "blacklist.txt"));
+    files.push_back(keep_from_opcache({culprit.file}, settings, folder));
   }
-  if (paths.size() > 1)
-    files.push_back(keep_from_opcache(paths, settings, folder / "blacklist.txt"));
+  if (paths.size() > 1) files.push_back(keep_from_opcache(paths, settings, folder));
 
   std::vector<Alternatives> ways = {
       {functions}, {files}, {without_one_pass(failing), {{kLevel, "0"}}}};
