@@ -44,6 +44,7 @@ Subject Subject::companion(std::string text, std::string_view extension) const {
 
 Subject Subject::detached() const {
   Subject loose = {script, ini, files, arguments, input, environment, requests};
+  loose.has_own_settings = has_own_settings;
   loose.inherited = inherited;
   loose.web_requests = web_requests;
   loose.ignored = ignored;

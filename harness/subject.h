@@ -43,6 +43,9 @@ struct Subject {
   std::string cleanup;   // a script that undoes what it wrote, for runs that are not contained
 
   bool has_real_clock = false;  // and not one that is pinned
+  // `ini` has all of the user's -d that it needs, so a target adds none. A reducer sets this, to be
+  // able to drop them. It is not stored: a later command's -d applies as usual.
+  bool has_own_settings = false;
 
   // What an application needs besides.
   bool is_command = false;        // it came after `--`, and is run as the user's `php` would run it

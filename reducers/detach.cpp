@@ -26,6 +26,27 @@ bool detach(Predicate& predicate, Reproducer& reproducer) {
          take_if_same(predicate, reproducer, reproducer.subject.detached());
 }
 
+harness::Ini settings_given_to(const harness::TargetProfile& profile, harness::Subject subject) {
+  subject.is_test = false;
+  harness::Ini settings = profile.common_ini(subject);
+  settings.merge(subject.ini);
+  return settings;
+}
+
+void take_over_settings(Predicate& predicate, Reproducer& reproducer) {
+  harness::Subject own = reproducer.subject;
+  own.ini = settings_given_to(predicate.profile(), own);
+  own.inherited.clear();
+  own.php_ini.clear();
+  own.has_own_settings = true;
+  // Those of opcache are in the configuration already.
+  if (own.ini == reproducer.subject.ini && reproducer.subject.inherited.empty()) {
+    reproducer.subject = std::move(own);
+  } else {
+    take_if_same(predicate, reproducer, std::move(own));
+  }
+}
+
 std::string anchor(Predicate& predicate, Reproducer& reproducer) {
   const harness::Place place = reproducer.subject.place.value();
   const std::filesystem::path folder = place.real_path().parent_path();

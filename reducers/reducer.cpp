@@ -78,6 +78,7 @@ void run_passes(Search& search, const ReduceOptions& options) {
     return options.reduce_settings && run(search, {"settings", drop_settings});
   };
   if (!enter_tree(search) && !reduce_text(search)) {
+    search.begin_tidying();
     reduce_settings();
     return;
   }
@@ -85,15 +86,16 @@ void run_passes(Search& search, const ReduceOptions& options) {
   if (options.reduce_settings && may_be_only_for_heat(search, options) &&
       run(search, {"thresholds", hurry}))
     shrink_to_fixed_point(search);
-  const bool was_cut_short = search.out_of_time();
-  if (options.reduce_settings && !was_cut_short) {
+  if (options.reduce_settings && !search.out_of_time()) {
     reduce_settings();
     if (run(search, {"trip counts", warm_up})) {
       search.set_hasty(true);
       run(search, {"literals", shrink_literals});
     }
   }
-  search.lift_time_limit();
+  const bool was_cut_short = search.out_of_time();
+  search.begin_tidying();
+  if (was_cut_short) reduce_settings();
   run(search, {"output", expose_value});
   run(search, {"names", rename_everything});
   if (options.is_application) run(search, {"words", anonymize});
@@ -146,9 +148,13 @@ Reduction reduce_script(Predicate& predicate, const Reproducer& start,
     reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
                               ", so the program was reduced by lines and tokens");
   }
-  if (options.reduce_settings) run(search, {"settings", avoid_processes});
+  if (options.reduce_settings) {
+    run(search, {"settings", drop_private_settings});
+    run(search, {"settings", avoid_processes});
+  }
   reduction.is_rough = stops_when_rough(search, options);
   if (!reduction.is_rough) run_passes(search, options);
+  reduction.ran_out_of_time = options.time_limit && stopwatch.elapsed() > *options.time_limit;
   if (!reduction.is_rough && search.history().size() > 1 && !predicate.confirm(search.best())) {
     // A candidate passed by chance. Confirming each one is slow, so it is done only now.
     search.resume_carefully(last_confirmed(predicate, search.history()));
@@ -199,6 +205,7 @@ Reduction reduce(harness::Target& target, const harness::Subject& subject,
   };
   Reproducer start{subject, divergence.failing().configuration};
   detach(same_bug, start);
+  take_over_settings(same_bug, start);
   if (target.info().reads_settings_comment) move_settings_into_comment(same_bug, start);
   Reduction reduction = reduce(same_bug, start, watchful);
   if (reduction.best.subject.place) {

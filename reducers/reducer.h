@@ -55,6 +55,7 @@ struct Reduction {
   std::size_t tokens_after = 0;
   std::uint64_t tests = 0;
   support::Seconds elapsed{};
+  bool ran_out_of_time = false;      // ReduceOptions::time_limit ended it
   bool is_rough = false;             // is_far_enough ended it
   std::vector<OtherBug> other_bugs;  // one for each kind, mode and signature
   std::vector<std::string> notes;    // for the user, such as that the program did not parse

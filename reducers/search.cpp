@@ -10,6 +10,7 @@
 #include "engine/syntax/literals.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
+#include "reducers/tuning.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
 #include "support/random.h"
@@ -173,6 +174,11 @@ std::optional<std::string> Search::reference_output(const Edit& edit) {
 bool Search::out_of_time() const {
   return (time_limit_ && stopwatch_.elapsed() > *time_limit_) ||
          (most_tests_ && tests() >= *most_tests_);
+}
+
+void Search::begin_tidying() {
+  if (options_.time_limit) time_limit_ = *options_.time_limit + tuning::kTimeToTidy;
+  most_tests_.reset();
 }
 
 void Search::resume_carefully(std::size_t position) {

@@ -52,10 +52,8 @@ class Search {
 
   void begin_pass(std::string_view name) { pass_ = name; }
   bool out_of_time() const;
-  void lift_time_limit() {
-    time_limit_.reset();
-    most_tests_.reset();
-  }
+  // Lifts the limit on tests, and gives a little more time.
+  void begin_tidying();
 
   // While hasty, shrink() skips the edits that failed before on a program that has changed since.
   // Few of them succeed later, so a thorough round is worth its cost only at the end.

@@ -30,6 +30,9 @@ inline constexpr int kSlackForCompiling = 10;
 inline constexpr int kScriptSlack = 10;
 inline constexpr Seconds kLeastScriptTime{1};
 
+// What a reduction gets beyond its time limit to drop settings and to rename: a dozen quick tests.
+inline constexpr Seconds kTimeToTidy{1};
+
 // Applications
 
 // A variant may be instrumented in every block, or print all that one function returns.

@@ -107,7 +107,6 @@ const Finding& Examination::finish(Study& study,
   Bug& bug = finding_.bug;
   diagnose(study);
   exposure();
-  bug.is_private = options_.origin.source == kFromApplication;
   bug.note_target(target_.profile());
   bug.setup = study.setup();
   add_details(target_, bug.reduction.best, bug.reduction.judgement, versions, bug.diagnosis,

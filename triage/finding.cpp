@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/phpt.h"
+#include "harness/posting.h"
 #include "support/hash.h"
-#include "support/text.h"
 
 namespace offtrace::triage {
 
@@ -14,10 +14,7 @@ void Bug::note_target(const harness::TargetProfile& profile) {
   version_text = profile.version_text();
   common_ini = profile.common_ini(subject);
   command = profile.command(subject, configuration, "repro.php");
-  if (is_private)
-    command = support::replace_all(command, target.path,
-                                   std::filesystem::path(target.path).filename().native());
-  profile.write_test(subject, configuration, test);
+  profile.write_test(subject, for_posting(configuration), test);
 }
 
 std::string id_for(const reducers::Reduction& reduction, std::uint64_t attempt) {

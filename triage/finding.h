@@ -23,13 +23,11 @@ struct Bug {
   std::string command;  // for a shell: runs repro.php in the failing configuration
   harness::Phpt test;   // does the same, and as yet expects nothing
 
-  bool is_private = false;  // see kFromApplication
-
   // Fills in all that the profile knows of those, once the reduction is done.
   void note_target(const harness::TargetProfile& profile);
 };
 
-// Its finding is for posting, and must have nothing of the user's.
+// The source of a program that was cut out of a user's application.
 inline constexpr std::string_view kFromApplication = "application";
 
 // Where a program came from.

@@ -10,8 +10,10 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/held_folder.h"
 #include "support/interrupt.h"
 #include "triage/causes/catalogue.h"
+#include "triage/store/private_details.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -88,7 +90,8 @@ triage::StoredFinding copy_finding(const triage::StoredFinding& finding, const f
   fs::remove_all(draft);
   fs::copy(finding.folder, draft, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
   triage::update_finding(draft, {{"id", id}});
-  fs::rename(draft, out / "findings" / id);
+  triage::copy_private_details(finding.folder, out / "findings" / id);
+  support::move_file(draft, out / "findings" / id);
   triage::StoredFinding copied = triage::load_finding(out / "findings" / id);
   copied.is_new = true;
   return copied;
@@ -121,7 +124,7 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
     return std::pair(!each->joined_to.empty(), fs::file_size(each->repro()));
   });
 
-  fs::create_directories(joined.path / "findings");
+  fs::create_directories(support::HeldFolder::pinned(joined.path / "findings"));
   std::vector<triage::StoredFinding>& findings = joined.findings;
   std::map<std::size_t, std::uint64_t> hits;
   const auto script_of = [](const triage::StoredFinding& finding) {

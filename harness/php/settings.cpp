@@ -236,6 +236,7 @@ Ini Settings::users_for(const Subject& subject) const {
   Ini ini = subject.inherited;
   std::erase_if(ini, [](const auto& entry) { return is_left_to_the_matrix(entry.first); });
   for (const Ini* given : {&subject.ini, &users_}) {
+    if (given == &users_ && subject.has_own_settings) break;
     for (const auto& [name, value] : *given) add_setting(ini, name, value);
   }
   return ini;

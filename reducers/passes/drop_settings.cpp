@@ -1,6 +1,7 @@
 // Puts settings back to their defaults: all at once if the bug allows, or else one by one.
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
+#include "support/text.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -23,6 +24,28 @@ bool drop_from_comment(Search& search) {
   return improved;
 }
 
+// A cookie, a password in a form or an id in a path is seldom what a bug needs.
+bool drop_from_request(Search& search, std::size_t index) {
+  bool improved = false;
+  const auto drop = [&](const std::function<void(harness::WebRequest&)>& change) {
+    improved |=
+        attempt(search, [&](Reproducer& next) { change(next.subject.web_requests[index]); });
+  };
+  drop([](harness::WebRequest& next) { next = {}; });
+  drop([](harness::WebRequest& next) { next.body.clear(); });
+  drop([](harness::WebRequest& next) {
+    next.target.resize(std::min(next.target.find('?'), next.target.size()));
+  });
+  drop([](harness::WebRequest& next) { next.target.replace(0, next.target.find('?'), "/"); });
+  const harness::WebRequest before = search.best().subject.web_requests[index];
+  for (const harness::WebRequest::Header& header : before.headers) {
+    // Without its type, a request list would refuse the body.
+    if (before.body.empty() || support::to_lower(header.first) != "content-type")
+      drop([&](harness::WebRequest& next) { std::erase(next.headers, header); });
+  }
+  return improved;
+}
+
 // What the program is given, in every mode.
 bool drop_from_subject(Search& search) {
   const harness::Subject before = search.best().subject;
@@ -38,12 +61,19 @@ bool drop_from_subject(Search& search) {
     drop([&](harness::Subject& next) { next.environment.erase(variable.first); });
   if (!before.arguments.empty()) drop([](harness::Subject& next) { next.arguments.clear(); });
   if (!before.ignored.empty()) drop([](harness::Subject& next) { next.ignored.clear(); });
+  for (const harness::Pattern& pattern : before.ignored) {
+    drop([&](harness::Subject& next) {
+      std::erase_if(next.ignored, [&](const auto& each) { return each.text() == pattern.text(); });
+    });
+  }
   if (!before.web_requests.empty()) drop([](harness::Subject& next) { next.web_requests.clear(); });
   for (std::size_t index = search.best().subject.web_requests.size(); index-- > 0;) {
     drop([&](harness::Subject& next) {
       next.web_requests.erase(next.web_requests.begin() + static_cast<std::ptrdiff_t>(index));
     });
   }
+  for (std::size_t index = 0; index < search.best().subject.web_requests.size(); ++index)
+    improved |= drop_from_request(search, index);
   for (unsigned fewer = 1; fewer < search.best().subject.requests; fewer += (fewer + 1) / 2)
     drop([&](harness::Subject& next) { next.requests = fewer; });
   if (!before.input.empty()) drop([](harness::Subject& next) { next.input.clear(); });
@@ -68,6 +98,15 @@ bool drop_settings(Search& search) {
     next.configuration = search.profile().with_mode_by_name(next.configuration);
   });
   return improved;
+}
+
+// This comes first, so that a reduction that is cut short is seldom left with a password.
+bool drop_private_settings(Search& search) {
+  return attempt(search, [](Reproducer& next) {
+    std::erase_if(next.subject.ini, [](const auto& entry) {
+      return entry.first != "extension" && !entry.first.starts_with("opcache.");
+    });
+  });
 }
 
 // With a second request or with preloading, every test has to start a process.

@@ -36,6 +36,7 @@ bool shrink_literals(Search& search);
 // These make it better to read or to run, perhaps at the cost of a few tokens.
 bool inline_inputs(Search& search);
 bool drop_settings(Search& search);
+bool drop_private_settings(Search& search);
 bool avoid_processes(Search& search);
 bool hurry(Search& search);
 bool warm_up(Search& search);

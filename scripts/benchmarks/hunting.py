@@ -13,7 +13,8 @@ BACK_END = ("ir_emit", "ir_match")
 def plain_php_repeats(bench: Bench, finding: Any) -> bool:
     """Whether the command in its report does otherwise than the same with nothing compiled."""
     folder = (bench.scratch / finding["repro"]).parent
-    command = json.loads((folder / "finding.json").read_text())["command"]
+    details = folder.parents[1] / "private" / f"{folder.name}.json"
+    command = json.loads(details.read_text())["command"]
     # Only opcache can preload.
     off = ("-d opcache.jit=disable -d opcache.optimization_level=0" if "opcache.preload" in command
            else "-d opcache.enable_cli=0")

@@ -6,11 +6,13 @@
 #include <algorithm>
 
 #include "harness/phpt.h"
+#include "harness/posting.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "triage/reports/markdown.h"
 #include "triage/reports/regression_test.h"
 #include "triage/store/finding_json.h"
+#include "triage/store/private_details.h"
 #include "triage/store/witness_json.h"
 
 namespace offtrace::triage {
@@ -72,7 +74,9 @@ void StoredFinding::save_witness(const Witness& witness) {
                                    {"title", title}});
   }
   (known == witnesses.end() ? witnesses.emplace_back() : *known) = witness;
-  write_stored(witness_file(folder, witness.id), witness_json(witness));
+  Witness posted = witness;
+  posted.reproducer.configuration = harness::for_posting(witness.reproducer.configuration);
+  write_stored(witness_file(folder, witness.id), witness_json(posted));
 }
 
 void StoredFinding::remove_witness(const std::string& witness_id) {
@@ -83,6 +87,7 @@ void StoredFinding::remove_witness(const std::string& witness_id) {
 StoredFinding load_finding(const fs::path& folder) {
   StoredFinding finding = {.folder = folder};
   read_stored(folder / "finding.json", [&](const Json& json) { read_finding_json(json, finding); });
+  load_private_details(finding);
   restore_repro(finding);
   finding.witnesses.front().reproducer.subject.script = support::read_file(finding.repro());
   // One that is damaged is only a witness less.
@@ -176,7 +181,8 @@ Json summary_json(const StoredFinding& finding) {
           {"new", finding.is_new}};
 }
 
-StoredFinding store_finding(const fs::path& campaign, const Finding& finding, std::string id) {
+StoredFinding store_finding(const fs::path& campaign, const Finding& found, std::string id) {
+  const Finding finding = for_posting(found);
   const Bug& bug = finding.bug;
   const std::string& source = bug.reduction.best.subject.script;
   for (std::uint64_t attempt = 0; id.empty() || fs::exists(campaign / "findings" / id); ++attempt)
@@ -192,6 +198,7 @@ StoredFinding store_finding(const fs::path& campaign, const Finding& finding, st
   support::write_file(draft / "original.php", finding.original.script);
   support::write_file(draft / "report.md", report_markdown(bug));
   write_stored(draft / "finding.json", finding_json(finding, folder.filename()));
+  save_private_details(folder, found.bug);
   support::move_file(draft, folder);
 
   StoredFinding stored = load_finding(folder);

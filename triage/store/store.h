@@ -98,7 +98,7 @@ void sort_by_seniority(std::vector<StoredFinding>& findings);
 
 // Gives the finding an id, which it keeps for good, unless it has had one as a witness. Its folder
 // appears whole or not at all.
-StoredFinding store_finding(const std::filesystem::path& campaign, const Finding& finding,
+StoredFinding store_finding(const std::filesystem::path& campaign, const Finding& found,
                             std::string id = "");
 
 // Only these fields of its finding.json change, so what other versions wrote there stays.
