@@ -6,6 +6,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "support/deadline.h"
+
 namespace offtrace::support {
 namespace {
 
@@ -49,6 +51,7 @@ int interrupting_signal() {
 
 void throw_if_interrupted() {
   if (interrupted()) throw Interrupted();
+  if (Deadline::has_passed()) throw OutOfTime();
 }
 
 }  // namespace offtrace::support
