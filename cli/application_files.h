@@ -10,8 +10,9 @@ namespace offtrace::cli {
 
 class ApplicationFiles {
  public:
-  // Throws support::Error if `out` is one of the sources.
-  ApplicationFiles(std::filesystem::path out, const reducers::Texts& sources);
+  // Throws support::Error if a file that it may write is one of the sources, or else the user's.
+  ApplicationFiles(std::filesystem::path out, const harness::Subject& application,
+                   const reducers::Texts& sources);
 
   // Of the other files, which lie beside the script.
   std::string stem() const { return out_.stem(); }
@@ -20,8 +21,8 @@ class ApplicationFiles {
   // Until there is a better one: a script that starts the application where it lies.
   void save_start(const harness::Subject& application) const;
 
-  // Also removes the other files of an earlier result.
-  void save(const harness::Subject& subject) const;
+  // Also removes the other files of an earlier result. Returns what it wrote, the script first.
+  std::vector<std::string> save(const harness::Subject& subject) const;
 
   // Adds a test if --out asks for one, or the script is not all. Returns every file, the script
   // first.
@@ -30,6 +31,8 @@ class ApplicationFiles {
 
  private:
   std::filesystem::path beside(const std::string& name) const { return out_.parent_path() / name; }
+  std::filesystem::path test_file() const;
+  std::filesystem::path request_file() const { return beside(stem() + ".requests"); }
   bool is_other_file(const std::string& name) const;
 
   std::filesystem::path out_;

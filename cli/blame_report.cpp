@@ -14,6 +14,7 @@ BlameReport BlameReport::make(Inquiry& inquiry,
                               std::span<const std::unique_ptr<harness::Target>> targets,
                               const harness::Limits& limits, const std::filesystem::path& folder) {
   BlameReport report = {inquiry.blame().culprits, inquiry.workarounds(folder)};
+  report.needs_phar = !inquiry.can_blame();
   const harness::Judgement& divergence = inquiry.judgement();
   for (const auto& other : targets.subspan(1)) {
     harness::Subject subject = quietened(inquiry.input().subject, divergence);
@@ -33,7 +34,8 @@ BlameReport BlameReport::make(Inquiry& inquiry,
 
 std::string BlameReport::text() const {
   std::string text =
-      culprits.empty()
+      needs_phar ? "\nNo function can be named: it does not go wrong with its phars unpacked.\n"
+      : culprits.empty()
           ? "\nNo function is to blame: it goes wrong with all its files kept from opcache.\n"
           : "\nMiscompiled:\n";
   for (const harness::Culprit& culprit : culprits) {

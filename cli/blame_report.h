@@ -18,6 +18,7 @@ struct BlameReport {
   std::optional<KnownCause> known;
   std::vector<std::string> right_on;  // of the other targets
   std::vector<std::string> wrong_on;
+  bool needs_phar = false;  // and so there are no culprits
 
   // The inquiry is on the first of `targets`, and has diverged. The files of workarounds go to
   // `folder`.

@@ -8,12 +8,23 @@
 #include "harness/commands.h"
 #include "reducers/application/application.h"
 #include "reducers/application/culprits.h"
+#include "reducers/application/phars.h"
+#include "support/files.h"
 #include "support/hash.h"
 #include "support/text.h"
 #include "triage/store/stored_json.h"
 #include "triage/store/witness_json.h"
 
 namespace offtrace::cli {
+
+// One that is installed as a command has no extension, but ends with the mark of its signature.
+bool is_phar_file(const std::filesystem::path& file) {
+  std::error_code missing;
+  if (!is_regular_file(file, missing)) return false;
+  return file.extension() == ".phar" ||
+         (file.stem().extension() == ".phar" && !file.extension().native().starts_with(".php")) ||
+         (!file.has_extension() && support::read_file(file).ends_with("GBMB"));
+}
 
 Inquiry::Inquiry(harness::Target& target, Input input, const harness::Limits& limits,
                  std::filesystem::path checkpoint, ProgressLine& progress)
@@ -24,10 +35,16 @@ Inquiry::Inquiry(harness::Target& target, Input input, const harness::Limits& li
       progress_(progress),
       admission_(admit(input_.subject, input_.test, target, limits)) {
   input_.subject = admission_.subject;
+  // finish() removes it, so a file that is no checkpoint is refused whatever else happens.
+  triage::Json earlier;
+  if (exists(checkpoint_))
+    triage::read_stored(checkpoint_,
+                        [&](const triage::Json& json) { earlier = json.at("application"); });
   if (admission_.obstacle) return;
   blame_.loaded_files = loaded_files(target, input_.subject, limits);
   input_.loaded_files = blame_.loaded_files.size();
   sources_ = reducers::read_sources(input_.subject, blame_.loaded_files);
+  reducers::read_phars(target, input_.subject, blame_.loaded_files, sources_);
 
   std::uint64_t hash = support::stable_hash(target.info().build_id);
   for (const auto& [name, value] : target.profile().common_ini({}))
@@ -36,13 +53,18 @@ Inquiry::Inquiry(harness::Target& target, Input input, const harness::Limits& li
     hash = support::stable_hash(describe(row), hash);
   for (const auto& [path, text] : sources_) hash = support::stable_hash(text, hash);
   key_ = fmt::format("{:016x}", input_.subject.hash(hash));
-  if (!exists(checkpoint_)) return;
+  if (earlier != key_) return;
   triage::read_stored(checkpoint_, [&](const triage::Json& json) {
-    if (json.at("application") != key_) return;
     json.at("answers").get_to(answers_);
     if (json.contains("best")) best_ = triage::read_witness(json.at("best")).reproducer;
     complain("going on from " + checkpoint_.string());
   });
+}
+
+std::size_t Inquiry::count_tokens() const {
+  std::size_t tokens = 0;
+  for (const auto& [path, text] : sources_) tokens += syntax::count_tokens(text);
+  return tokens;
 }
 
 void Inquiry::save() const {
@@ -67,12 +89,17 @@ reducers::Trials& Inquiry::trials() {
     save();
     progress_.show(fmt::format("{} after {}", step, support::counted(answers_.size(), "test")));
   };
-  if (!trials_) trials_.emplace(target_, input_.subject, judgement(), limits_, answers_, on_trial);
+  if (!trials_)
+    trials_.emplace(target_, input_.subject, sources_, judgement(), limits_, answers_, on_trial);
   return *trials_;
 }
 
+bool Inquiry::can_blame() {
+  return can_find_culprits(trials(), sources_);
+}
+
 const harness::Blame& Inquiry::blame() {
-  if (!has_blamed_) blame_.culprits = find_culprits(trials(), sources_);
+  if (!has_blamed_ && can_blame()) blame_.culprits = find_culprits(trials(), sources_);
   has_blamed_ = true;
   return blame_;
 }
@@ -83,6 +110,7 @@ std::vector<harness::Workaround> Inquiry::workarounds(const std::filesystem::pat
 
 std::optional<reducers::Reduction> Inquiry::reduce(const std::string& stem,
                                                    reducers::ReduceOptions options) {
+  const support::Stopwatch stopwatch;
   options.limits = harness::kGenerousLimits;
   options.limits.timeout = limits_.timeout;
   options.is_application = true;
@@ -107,11 +135,11 @@ std::optional<reducers::Reduction> Inquiry::reduce(const std::string& stem,
     best_ = progress.best;
     save();
   };
+  if (options.time_limit) *options.time_limit -= stopwatch.elapsed();
   reducers::Reduction reduction =
       reducers::reduce(target_, harness::Subject(best_.value().subject), divergence, options);
   reduction.tests += answers_.size();
-  reduction.tokens_before = 0;
-  for (const auto& [path, text] : sources_) reduction.tokens_before += syntax::count_tokens(text);
+  reduction.tokens_before = count_tokens();
   return reduction;
 }
 

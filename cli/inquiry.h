@@ -13,6 +13,9 @@
 
 namespace offtrace::cli {
 
+// A phar is a whole application, also where it is named without `--`.
+bool is_phar_file(const std::filesystem::path& file);
+
 // Each step is taken when it is first asked for. All but the first need a divergence.
 class Inquiry {
  public:
@@ -22,9 +25,12 @@ class Inquiry {
 
   const Input& input() const { return input_; }
   const reducers::Texts& sources() const { return sources_; }
+  std::size_t count_tokens() const;  // of all the sources
   bool has_begun_to_reduce() const { return best_.has_value(); }
 
   const harness::Judgement& judgement();
+  // It cannot if the bug goes away when its phars are unpacked.
+  bool can_blame();
   const harness::Blame& blame();
   std::vector<harness::Workaround> workarounds(const std::filesystem::path& folder);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/application_files.h"
@@ -17,7 +18,10 @@
 #include "engine/syntax/parser.h"
 #include "harness/admission.h"
 #include "reducers/application/survivors.h"
+#include "reducers/packing.h"
 #include "reducers/script.h"
+#include "support/deadline.h"
+#include "support/disruption.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
@@ -32,6 +36,11 @@ using support::valid_utf8;
 
 // For the first run of a test script, which may build or start something slow.
 constexpr support::Seconds kScriptTimeout{300};
+
+// Past --time, a reduction gets this long, or this share of its time, to tidy and confirm its
+// result. Then it is stopped even in the middle of a run.
+constexpr support::Seconds kLeastOvertime{2};
+constexpr double kShareOfOvertime = 0.05;
 
 // Any other syntax error is for the target or the script to judge.
 void refuse_past_limits(const Input& input) {
@@ -59,6 +68,15 @@ std::string why_not_interesting(const support::ProcessResult& result) {
   return {};
 }
 
+std::string files_text(const std::vector<std::string>& paths,
+                       const std::vector<std::string>& literals) {
+  std::string text;
+  if (paths.size() > 1) text += "  its files: " + support::join(paths, " ") + "\n";
+  if (!literals.empty())
+    text += "  check these before you post it: " + support::join(literals, " ") + "\n";
+  return support::printable(text);
+}
+
 class ReduceCommand final : public Command {
  public:
   void describe(Usage& usage) override {
@@ -83,32 +101,50 @@ class ReduceCommand final : public Command {
   int run() override {
     file_ = program_.or_script(files_).front();
     input_ = program_.read(file_);
+    if (!test_ && is_phar_file(file_)) input_.subject.is_command = true;
     const ReductionFiles files(input_, out_, test_.value_or(""));
-    if (program_.has_command() && test_)
-      throw support::Error("--test judges one file, and no command");
-    if (!program_.has_command()) refuse_past_limits(input_);
+    if (is_application() && test_) throw support::Error("--test judges one file, and no command");
+    if (!is_application()) refuse_past_limits(input_);
     try {
-      if (program_.has_command()) return reduce_application();
+      std::optional<support::Deadline> deadline;
+      if (time_) deadline.emplace(*time_ + std::max(kLeastOvertime, kShareOfOvertime * *time_));
+      if (is_application()) return reduce_application();
       return test_ ? reduce_by_script(files, *test_) : reduce_on_target(files);
+    } catch (const support::OutOfTime&) {
+      return report_cut_short();
     } catch (const support::Interrupted&) {
       progress_.clear();
       if (has_saved_) complain("interrupted; the best result so far is in " + out_);
+      throw;
+    } catch (const support::Disruption&) {
+      progress_.clear();
+      if (has_saved_) complain("the best result so far is in " + out_);
       throw;
     }
   }
 
  private:
+  // What --out holds, for a report on a reduction that did not come to its end.
+  struct Saved {
+    Reduction reduction;  // without a judgement
+    std::vector<std::string> paths;
+    std::vector<std::string> literals;
+  };
+
+  bool is_application() const { return input_.subject.is_command; }
+
   int reduce_on_target(const ReductionFiles& files) {
     const std::unique_ptr<harness::Target> target = target_.open_one();
-    reducers::ReduceOptions options = options_for(files, target.get());
+    const harness::Limits limits = target_.limits(harness::kGenerousLimits);
     announce_side_effects(*target, "thousands of times if it diverges");
-    const harness::Admission admission =
-        admit(input_.subject, input_.test, *target, options.limits);
+    const harness::Admission admission = admit(input_.subject, input_.test, *target, limits);
     input_.subject = admission.subject;
+    files.check_not_loaded(*target, limits);
     const harness::Judgement judgement =
-        admission.judge(*target, {.limits = options.limits, .exhaustive = true});
+        admission.judge(*target, {.limits = limits, .exhaustive = true});
     if (!judgement.diverges()) return refuse(*target, judgement);
 
+    reducers::ReduceOptions options = options_for(files, target.get());
     ordered_json others = ordered_json::array();
     options.on_other_bug = [&](const reducers::OtherBug& bug) {
       const std::string path = files.save_other(bug);
@@ -133,7 +169,10 @@ class ReduceCommand final : public Command {
     ordered_json json = report_json(result, *target, reduction.judgement);
     for (const char* field : {"file", "verdict", "line"}) json.erase(field);
     json["other_bugs"] = std::move(others);
-    return report(reduction, json, report_text(result, *target, reduction.judgement));
+    const std::vector<std::string> literals = literals_of(reduction.best, target.get());
+    json["literals"] = literals;
+    return report(reduction, json,
+                  report_text(result, *target, reduction.judgement) + files_text({}, literals));
   }
 
   int reduce_application() {
@@ -142,23 +181,29 @@ class ReduceCommand final : public Command {
     announce_side_effects(*target, "thousands of times if it diverges");
     Inquiry inquiry(*target, input_, program_.limits(target_), out_ + ".resume", progress_);
     input_ = inquiry.input();
-    const ApplicationFiles files(out_, inquiry.sources());
+    const ApplicationFiles files(out_, input_.subject, inquiry.sources());
     if (!inquiry.has_begun_to_reduce()) {
       if (!inquiry.judgement().diverges()) return refuse(*target, inquiry.judgement());
       files.save_start(input_.subject);
     }
     has_saved_ = true;
+    const std::size_t tokens_before = inquiry.count_tokens();
     const auto on_progress = [&](const reducers::Progress& progress) {
-      if (progress.improved) files.save(progress.best.subject);
+      // A copy of the sources starts out larger than they are.
+      if (progress.improved && reducers::count_tokens(progress.best.subject) < tokens_before)
+        note_saved(progress, tokens_before, files.save(progress.best.subject), target.get());
     };
     const std::optional<Reduction> reduction =
         inquiry.reduce(files.stem(), {.jobs = target_.jobs(),
-                                      .time_limit = time_,
+                                      .time_limit = time_left(),
                                       .reduce_settings = !keep_settings_,
                                       .on_progress = on_progress});
-    if (!time_) inquiry.finish();
-    if (!reduction)
+    const bool ran_out_of_time = reduction && reduction->ran_out_of_time;
+    if (ran_out_of_time && reduction->tokens_after >= tokens_before) return report_cut_short();
+    if (!reduction) {
+      inquiry.finish();
       return give_up("it goes wrong only in its own tree, and not in a copy of its sources");
+    }
 
     const harness::Subject& subject = reduction->best.subject;
     const Input result = {files.script(), subject};
@@ -166,27 +211,60 @@ class ReduceCommand final : public Command {
     for (const char* field : {"file", "verdict", "line"}) json.erase(field);
     json["other_bugs"] = ordered_json::array();
     const std::vector<std::string> paths = files.save_result(*reduction, target->profile());
-    const std::vector<std::string> literals = reducers::surviving_literals(subject);
+    const std::vector<std::string> literals = literals_of(reduction->best, target.get());
     json.update({{"out", valid_utf8(paths.front())},
                  {"files", paths},
                  {"requests", subject.requests},
                  {"literals", literals}});
-    std::string text = report_text(result, *target, reduction->judgement);
-    if (paths.size() > 1)
-      text += "  its files: " + support::printable(support::join(paths, " ")) + "\n";
-    if (!literals.empty())
-      text +=
-          "  check these before you post it: " + support::printable(support::join(literals, " ")) +
-          "\n";
+    std::string text =
+        report_text(result, *target, reduction->judgement) + files_text(paths, literals);
     const harness::Family& family = target->info().family;
     const std::string risk = security_risk(
         family, reduction->judgement.kind,
         triage::find_exposure(*target, subject, reduction->judgement, harness::kGenerousLimits));
     if (!risk.empty()) text += fmt::format("  {} Read {} first.\n", risk, family.security_policy);
+    if (!ran_out_of_time) inquiry.finish();
     if (reduction->tokens_after < reduction->tokens_before) return report(*reduction, json, text);
     report(*reduction, json, text);
     complain(file_ + ": no progress: it is right without any one of its parts");
     return kExitInconclusive;
+  }
+
+  // The code of a single file is the user's to know, and only what it is given may surprise them.
+  std::vector<std::string> literals_of(const reducers::Reproducer& result,
+                                       const harness::Target* target) const {
+    if (target == nullptr || !target->info().has_whole_language) return {};
+    return is_application() ? reducers::surviving_literals(target->profile(), result)
+                            : reducers::given_literals(target->profile(), result);
+  }
+
+  std::optional<support::Seconds> time_left() const {
+    return time_ ? std::optional(*time_ - stopwatch_.elapsed()) : std::nullopt;
+  }
+
+  void note_saved(const reducers::Progress& progress, std::size_t tokens_before,
+                  std::vector<std::string> paths, const harness::Target* target) {
+    has_saved_ = true;
+    if (!time_) return;
+    saved_ = {{.best = progress.best,
+               .tokens_before = tokens_before,
+               .tokens_after = reducers::count_tokens(progress.best.subject),
+               .tests = progress.tests,
+               .ran_out_of_time = true},
+              std::move(paths),
+              literals_of(progress.best, target)};
+  }
+
+  int report_cut_short() const {
+    if (!saved_ || saved_->reduction.tokens_after >= saved_->reduction.tokens_before)
+      return give_up("time ran out before it found a smaller program; give a longer --time");
+    Reduction reduction = saved_->reduction;
+    reduction.notes.emplace_back("the result was neither tidied nor confirmed in fresh processes");
+    return report(reduction,
+                  {{"out", valid_utf8(saved_->paths.front())},
+                   {"files", saved_->paths},
+                   {"literals", saved_->literals}},
+                  files_text(saved_->paths, saved_->literals));
   }
 
   int give_up(std::string_view why) const {
@@ -242,15 +320,19 @@ class ReduceCommand final : public Command {
 
   reducers::ReduceOptions options_for(const ReductionFiles& files, harness::Target* target) {
     const harness::Limits limits = target_.limits(harness::kGenerousLimits);
-    const auto on_progress = [this, &files, target, limits](const reducers::Progress& progress) {
-      if (progress.improved) files.save(progress.best, target, limits);
-      has_saved_ = has_saved_ || progress.improved;
+    const std::size_t tokens_before = reducers::count_tokens(input_.subject);
+    const auto on_progress = [this, &files, target, limits,
+                              tokens_before](const reducers::Progress& progress) {
+      if (progress.improved) {
+        files.save(progress.best, target, limits);
+        note_saved(progress, tokens_before, {valid_utf8(out_)}, target);
+      }
       progress_.show(fmt::format("{} tokens after {} tests: {}", progress.tokens, progress.tests,
                                  progress.pass));
     };
     return {.jobs = target_.jobs(),
             .limits = limits,
-            .time_limit = time_,
+            .time_limit = time_left(),
             .reduce_settings = !keep_settings_,
             .on_progress = on_progress};
   }
@@ -258,7 +340,13 @@ class ReduceCommand final : public Command {
   int report(const Reduction& reduction, const ordered_json& details,
              const std::string& text) const {
     progress_.clear();
-    for (const std::string& note : reduction.notes) complain(file_ + ": " + note);
+    std::vector<std::string> notes = reduction.notes;
+    if (reduction.ran_out_of_time) {
+      notes.insert(notes.begin(),
+                   fmt::format("time ran out, and this is the best so far{}",
+                               is_application() ? "; the same command goes on from it" : ""));
+    }
+    for (const std::string& note : notes) complain(file_ + ": " + note);
     const double seconds = stopwatch_.elapsed().count();
     if (!json_) {
       print(fmt::format("{}: reduced from {} to {} tokens, with {} tests in {:.1f} s\n{}",
@@ -272,7 +360,8 @@ class ReduceCommand final : public Command {
                          {"tokens_after", reduction.tokens_after},
                          {"tests", reduction.tests},
                          {"seconds", seconds},
-                         {"notes", reduction.notes},
+                         {"notes", notes},
+                         {"ran_out_of_time", reduction.ran_out_of_time},
                          {"files", {valid_utf8(out_)}}};
     json.update(details);
     print_json(json);
@@ -293,6 +382,7 @@ class ReduceCommand final : public Command {
   Input input_;
   mutable ProgressLine progress_;
   bool has_saved_ = false;
+  std::optional<Saved> saved_;
 };
 
 }  // namespace

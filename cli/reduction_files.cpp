@@ -5,10 +5,12 @@
 
 #include <utility>
 
-#include "cli/output_files.h"
 #include "harness/admission.h"
+#include "harness/commands.h"
+#include "harness/posting.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/own_files.h"
 #include "support/text.h"
 
 namespace offtrace::cli {
@@ -46,11 +48,6 @@ bool is_named_by(std::string_view command, const fs::path& file) {
   return false;
 }
 
-bool looks_like_program(std::string_view text) {
-  if (text.starts_with("#!")) text.remove_prefix(text.find('\n') + 1);
-  return support::to_lower(text.substr(0, 5)) == "<?php" || harness::Phpt::resembles(text);
-}
-
 }  // namespace
 
 ReductionFiles::ReductionFiles(const Input& input, std::string out, std::string_view test_command)
@@ -67,33 +64,46 @@ ReductionFiles::ReductionFiles(const Input& input, std::string out, std::string_
   }
   if (is_named_by(test_command, out_))
     throw support::Error("--out " + out_.native() + " is a part of --test");
-  if (extension != ".php" && extension != ".phpt")
-    check_replaceable(out_, "a PHP program", looks_like_program);
+  // An application's files have a check of their own, which can say more.
+  if (!input.subject.is_command) support::check_own_or_free(out_);
+}
+
+void ReductionFiles::check_not_loaded(harness::Target& target,
+                                      const harness::Limits& limits) const {
+  std::error_code missing;
+  if (!fs::exists(out_, missing) || !target.info().has_whole_language) return;
+  for (const std::string& path : loaded_files(target, input_.subject, limits)) {
+    if (fs::equivalent(path, out_, missing))
+      throw support::Error(fmt::format("--out would replace {}, which the input loads", path));
+  }
 }
 
 void ReductionFiles::save(const reducers::Reproducer& reproducer, harness::Target* target,
                           const harness::Limits& limits) const {
-  if (!writes_test_) return support::write_file(out_, reproducer.subject.script);
+  if (!writes_test_) return support::write_own_file(out_, reproducer.subject.script);
   harness::Phpt test = input_.test.value_or(
       harness::Phpt::parse("--TEST--\nReduced by offtrace\n--FILE--\n--EXPECT--\n", out_.native()));
   if (target == nullptr) {
     test.set_subject(reproducer.subject);
   } else {
-    target->profile().write_test(reproducer.subject, reproducer.configuration, test);
+    target->profile().write_test(reproducer.subject, for_posting(reproducer.configuration), test);
     test.remove("SKIPIF");
     // The runner has settings and a name of its own for the program.
-    const harness::Subject subject = admit(test.subject_at(out_), test, *target, limits).subject;
+    harness::Subject subject = test.subject_at(out_);
+    subject.has_own_settings = reproducer.subject.has_own_settings;
+    subject = admit(subject, test, *target, limits).subject;
     test.set_expected_output(
         target->run(subject, {}, {.limits = limits, .merges_errors = true}).output,
         subject.place.value().real_path().native());
   }
-  support::write_file(out_, test.text());
+  support::write_own_file(out_, test.text());
 }
 
 Input ReductionFiles::read_result(const reducers::Reproducer& best, harness::Target& target,
                                   const harness::Limits& limits) const {
   Input result = read_input(out_);
   if (writes_test_) {
+    result.subject.has_own_settings = best.subject.has_own_settings;
     result.subject = admit(result.subject, result.test, target, limits).subject;
   } else {
     const std::optional<harness::Place> place = result.subject.place;
@@ -104,14 +114,12 @@ Input ReductionFiles::read_result(const reducers::Reproducer& best, harness::Tar
 }
 
 std::string ReductionFiles::save_other(const reducers::OtherBug& bug) const {
-  for (int number = 1;; ++number) {
-    const fs::path path = fs::path(out_).replace_extension(fmt::format(".other-{}.php", number));
-    std::error_code missing;
-    if (fs::is_symlink(path, missing)) continue;
-    if (fs::exists(path, missing) && support::read_file(path) != bug.subject.script) continue;
-    if (!fs::exists(path, missing)) support::write_file(path, bug.subject.script);
-    return path;
-  }
+  const auto numbered = [&](int number) {
+    return fs::path(out_).replace_extension(fmt::format(".other-{}.php", number));
+  };
+  const fs::path path = support::spare_name(numbered, bug.subject.script);
+  if (!fs::exists(path)) support::write_own_file(path, bug.subject.script);
+  return path;
 }
 
 std::string ReductionFiles::like_input(const harness::Subject& subject) const {

@@ -11,9 +11,13 @@ namespace offtrace::cli {
 
 class ReductionFiles {
  public:
-  // Throws support::Error if `out` is the input, is named by `test_command`, holds something other
-  // than a program, or is not a place for a file.
+  // Throws support::Error if `out` is the input, is named by `test_command`, holds something that
+  // offtrace did not write, or is not a place for a file.
   ReductionFiles(const Input& input, std::string out, std::string_view test_command);
+
+  // Throws support::Error if `out` is an earlier result that the input now includes. Costs a run if
+  // it exists.
+  void check_not_loaded(harness::Target& target, const harness::Limits& limits) const;
 
   bool writes_test() const { return writes_test_; }
 

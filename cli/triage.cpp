@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "cli/blame_report.h"
 #include "cli/commands.h"
@@ -21,11 +22,13 @@
 #include "fuzz/target_programs.h"
 #include "harness/admission.h"
 #include "reducers/application/survivors.h"
+#include "support/disruption.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/in_order.h"
 #include "support/interrupt.h"
+#include "support/own_files.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "triage/store/build_cache.h"
@@ -100,8 +103,9 @@ class TriageCommand final : public Command {
     }
     try {
       result_.regressions = triage.find_regressions();
-      std::vector<Case> cases =
-          program_.has_command() ? open_application(targets) : open_cases(targets);
+      const bool is_application =
+          program_.has_command() || (paths_.size() == 1 && is_phar_file(paths_.front()));
+      std::vector<Case> cases = is_application ? open_application(targets) : open_cases(targets);
       support::Turns turns;
       support::for_each_index(cases.size(), jobs.size(), [&](std::size_t index, unsigned job) {
         support::Turns::Turn turn(turns, index);
@@ -109,11 +113,14 @@ class TriageCommand final : public Command {
         show_progress();
       });
     } catch (const support::Interrupted&) {
-      publish(triage);
+      publish(triage, targets.front()->profile());
       complain("interrupted; the same command goes on from here");
       throw;
+    } catch (const support::Disruption&) {
+      progress_.clear();
+      throw;
     }
-    publish(triage);
+    publish(triage, targets.front()->profile());
     tell_of_waiting_hits();
     return result_.exit_status();
   }
@@ -174,7 +181,9 @@ class TriageCommand final : public Command {
     Fate& fate = result_.fates.front();
     harness::Target& target = *targets.front();
     const std::filesystem::path folder = std::filesystem::path(out_) / "private";
-    Inquiry inquiry(target, program_.read(fate.file), program_.limits(target_),
+    Input application = program_.read(fate.file);
+    application.subject.is_command = true;
+    Inquiry inquiry(target, std::move(application), program_.limits(target_),
                     folder / "triage.resume", progress_);
     if (!inquiry.judgement().diverges()) {
       explain_no_divergence(inquiry.judgement(), fate);
@@ -182,7 +191,7 @@ class TriageCommand final : public Command {
     }
     BlameReport blame = BlameReport::make(inquiry, targets, program_.limits(target_), folder);
     const std::string verdict = report_text(inquiry.input(), target, inquiry.judgement());
-    support::write_file(folder / "blame.txt", verdict + blame.text());
+    save_blame(folder / "blame.txt", verdict + blame.text());
     const std::optional<reducers::Reduction> reduction =
         inquiry.reduce("repro", {.jobs = target_.jobs()});
     if (reduction)
@@ -194,10 +203,16 @@ class TriageCommand final : public Command {
               "it goes wrong only in its own tree, and not in a copy of its sources"};
       return {};
     }
-    result_.literals = reducers::surviving_literals(reduction->best.subject);
+    result_.literals = reducers::surviving_literals(target.profile(), reduction->best);
     return {{.fate = &fate,
              .subject = reduction->best.subject,
              .configuration = reduction->best.configuration}};
+  }
+
+  // The user may have added notes to an earlier one.
+  static void save_blame(std::filesystem::path file, const std::string& text) {
+    if (!support::is_own_file(file)) file = support::spare_name(file, text);
+    if (support::is_own_file(file) || !exists(file)) support::write_own_file(file, text);
   }
 
   static void unless_unreadable(Fate& fate, const std::function<void()>& work) {
@@ -303,7 +318,22 @@ class TriageCommand final : public Command {
     progress_.show(fmt::format("{} of {} inputs", ++done_, result_.fates.size()));
   }
 
-  void publish(triage::Triage& triage) {
+  // A finding's other witnesses are posted with it, and may need other settings.
+  void list_given_literals(const harness::TargetProfile& profile) {
+    if (!profile.info.has_whole_language) return;
+    std::set<std::string> literals(result_.literals.begin(), result_.literals.end());
+    for (const triage::StoredFinding& finding : result_.findings) {
+      for (const triage::Witness& witness : finding.witnesses) {
+        reducers::Reproducer stored = witness.reproducer;
+        stored.subject.has_own_settings = true;  // this command's -d is not in the finding
+        for (std::string& literal : reducers::given_literals(profile, stored))
+          literals.insert(std::move(literal));
+      }
+    }
+    result_.literals.assign(literals.begin(), literals.end());
+  }
+
+  void publish(triage::Triage& triage, const harness::TargetProfile& profile) {
     progress_.clear();
     // A later input may have shown that two causes are one.
     for (Fate& fate : result_.fates) {
@@ -319,6 +349,7 @@ class TriageCommand final : public Command {
         result_.findings.push_back(finding);
     }
     sort_most_unlike_first(result_.findings);
+    list_given_literals(profile);
     result_.elapsed = stopwatch_.elapsed();
     print(json_ ? result_.json() : result_.text());
   }

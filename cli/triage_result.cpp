@@ -120,7 +120,7 @@ std::string TriageResult::json() const {
                               {"seconds", fate.elapsed.count()}});
   }
   json.update(application);
-  if (!application.empty()) json["literals"] = literals;
+  json["literals"] = literals;
   return json_line(json);
 }
 

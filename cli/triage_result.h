@@ -31,10 +31,10 @@ struct TriageResult {
 
   support::Seconds elapsed{};
 
-  // Of a command after `--`: what `blame` says of it, and what its finding has left of the user's.
+  // Of a command after `--`: what `blame` says of it.
   std::string preface;
   nlohmann::ordered_json application = nlohmann::ordered_json::object();
-  std::vector<std::string> literals;
+  std::vector<std::string> literals;  // what the findings have left of the user's
 
   std::string text() const;
   std::string json() const;

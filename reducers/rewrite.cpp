@@ -49,6 +49,7 @@ Node Rewrite::apply(const Node& node) const {
   Node copy{.kind = node.kind,
             .op = node.op,
             .flags = node.flags,
+            .line = node.line,
             .text = renamed == texts_.end() ? node.text : renamed->second};
   copy.children.reserve(node.children.size());
   for (const Node& child : node.children) {

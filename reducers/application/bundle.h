@@ -12,6 +12,9 @@ namespace offtrace::reducers {
 
 inline constexpr std::string_view kLocator = "offtrace_file";
 
+// `NAME.1.inc` and so on.
+std::string name_of_copy(const std::string& stem, std::size_t number);
+
 class Bundler {
  public:
   // `application` has a place. `stem` is the NAME above.

@@ -37,8 +37,8 @@ class Inquest {
 
  private:
   struct File {
-    File(const std::string& real_path, const std::string& text)
-        : path(real_path), source(text, Source::Comments::Kept) {}
+    File(const std::string& real_path, const std::string& text, const Source::Preparation& prepare)
+        : path(real_path), source(text, Source::Comments::Kept, prepare) {}
     std::string path;
     Source source;
   };
@@ -85,7 +85,8 @@ class Inquest {
         return std::ranges::count(narrowed_.uncached, path) > 0;
       });
     }
-    for (const std::string& path : cached) files_.emplace_back(path, sources_.at(path));
+    for (const std::string& path : cached)
+      files_.emplace_back(path, sources_.at(path), trials_.phars().preparation_for(path));
   }
 
   Subject evicting(Subject subject, const Evictions& evictions, const File* also_in = nullptr,
@@ -187,13 +188,25 @@ std::vector<Culprit> find_culprits(Trials& trials, const Texts& sources) {
   return Inquest(trials, sources).run();
 }
 
+bool can_find_culprits(Trials& trials, const Texts& sources) {
+  if (!has_phar(sources)) return true;
+  trials.begin_step("unpacking");
+  // The least experiment that there is: it keeps no source from opcache.
+  Subject unpacked = trials.original().subject;
+  unpacked.uncached.emplace_back("/dev/null");
+  return trials.is_wrong(std::move(unpacked));
+}
+
 std::vector<harness::Workaround> find_workarounds(Trials& trials, const harness::Blame& blame,
                                                   const std::filesystem::path& folder) {
   trials.begin_step("workarounds");
   const auto works = [&](const harness::Workaround& way) {
-    for (const auto& [path, text] : way.files) support::write_file(path, text);
+    std::vector<std::string> added;
+    for (const auto& [path, text] : way.files) {
+      if (!std::filesystem::exists(path)) support::write_file(added.emplace_back(path), text);
+    }
     if (trials.is_right_with(way.ini)) return true;
-    for (const auto& [path, text] : way.files) std::filesystem::remove(path);
+    for (const std::string& path : added) std::filesystem::remove(path);
     return false;
   };
   std::vector<harness::Workaround> proved;

@@ -164,7 +164,8 @@ class Replayer {
   };
 
   std::optional<Reproducer> replay(const std::string& path, const Routine& routine) {
-    const Source commented(bundler_.sources().at(path), Source::Comments::Kept);
+    const Source commented(bundler_.sources().at(path), Source::Comments::Kept,
+                           trials_.phars().preparation_for(path));
     const Routine& same = commented.routines().at(&routine - sources_.at(path).routines().data());
     const Recording all = record_calls(trials_, path, commented, same, 0);
     waiting_.insert(waiting_.end(), all.callers.begin(), all.callers.end());

@@ -31,7 +31,7 @@ Texts read_sources(const harness::Subject& subject, const std::vector<std::strin
   return texts;
 }
 
-Source::Source(std::string_view text, Comments comments) {
+Source::Source(std::string_view text, Comments comments, const Preparation& prepare) {
   try {
     Node tree = comments == Comments::Kept ? syntax::parse_with_layout(text) : syntax::parse(text);
     // Its data lies at an offset, which printing would change.
@@ -39,6 +39,11 @@ Source::Source(std::string_view text, Comments comments) {
     if (parses_) tree_ = std::move(tree);
   } catch (const syntax::SyntaxError&) {
     parses_ = false;
+  }
+  if (prepare) {
+    Rewrite rewrite;
+    prepare(Outline(tree_), rewrite);
+    tree_ = rewrite.apply(tree_);
   }
   std::string prefix;
   for (const Site& site : outline_.emplace(tree_)) {

@@ -1,6 +1,7 @@
 // One of the files that an application loads, with the functions in it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -28,7 +29,10 @@ class Source {
   // It is empty unless it parses. Comments matter to a program that reads annotations, and a tree
   // with them can be printed but not reduced.
   enum class Comments : std::uint8_t { Dropped, Kept };
-  explicit Source(std::string_view text, Comments comments = Comments::Dropped);
+  // An edit that is made at once, so that all later ones build on it.
+  using Preparation = std::function<void(const Outline&, Rewrite&)>;
+  explicit Source(std::string_view text, Comments comments = Comments::Dropped,
+                  const Preparation& prepare = {});
 
   bool parses() const { return parses_; }
   const Outline& outline() const { return *outline_; }

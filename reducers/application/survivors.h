@@ -4,12 +4,19 @@
 #include <string>
 #include <vector>
 
-#include "harness/subject.h"
+#include "harness/profile.h"
+#include "reducers/reproducer.h"
 
 namespace offtrace::reducers {
 
-// As PHP source: its strings, its numbers that are not small, the names that it declares and that
-// could not be shortened, and what it is given. Sorted.
-std::vector<std::string> surviving_literals(const harness::Subject& subject);
+// As PHP strings: the settings that it needs but for those that switch a mode on, all else that
+// it is given, and the absolute paths in its code. Sorted.
+std::vector<std::string> given_literals(const harness::TargetProfile& profile,
+                                        const Reproducer& reproducer);
+
+// Those, and from its code: its strings, its numbers that are not small, and the names that it
+// declares and that could not be shortened.
+std::vector<std::string> surviving_literals(const harness::TargetProfile& profile,
+                                            const Reproducer& reproducer);
 
 }  // namespace offtrace::reducers

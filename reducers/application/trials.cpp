@@ -45,11 +45,12 @@ struct Dropping {
 
 }  // namespace
 
-Trials::Trials(harness::Target& target, const harness::Subject& subject,
+Trials::Trials(harness::Target& target, const harness::Subject& subject, const Texts& sources,
                const harness::Judgement& divergence, const harness::Limits& limits,
                Answers& answers, std::function<void(std::string_view)> on_trial)
     : target_(target),
       original_{quietened(subject, divergence), divergence.failing().configuration},
+      phars_(original_.subject, sources),
       limits_(limits),
       kind_(broad(divergence.kind)),
       reference_(divergence.reference()),
@@ -79,17 +80,18 @@ bool Trials::is_wrong(const Reproducer& variant) {
   if (answers_.contains(key)) return answers_.at(key);
   on_trial_(step_);
   harness::Oracle oracle(target_, {.limits = limits_});
+  const harness::Subject subject = phars_.runnable(variant.subject);
   // What opcache takes is nothing to the interpreter.
-  harness::Subject plain = variant.subject;
+  harness::Subject plain = subject;
   plain.uncached.clear();
   harness::Outcome reference =
       plain.hash() == original_.subject.hash() ? reference_ : oracle.run_reference(plain);
   if (reference.exit_code != 0 && reference.exit_code != reference_.exit_code)
     return answers_[key] = false;
   harness::Judgement judgement =
-      oracle.compare(variant.subject, std::move(reference), {&variant.configuration, 1});
+      oracle.compare(subject, std::move(reference), {&variant.configuration, 1});
   if (is_noisy_ && is_like_original(judgement))
-    judgement = oracle.confirm(variant.subject, std::move(judgement));
+    judgement = oracle.confirm(subject, std::move(judgement));
   return answers_[key] = is_like_original(judgement);
 }
 
@@ -116,7 +118,7 @@ std::optional<harness::Judgement> Trials::confirm(const Reproducer& variant) {
 
 std::string Trials::notes_of(const harness::Subject& variant) {
   on_trial_(step_);
-  return target_.run(variant, {}, {.limits = limits_}).notes;
+  return target_.run(phars_.runnable(variant), {}, {.limits = limits_}).notes;
 }
 
 std::vector<bool> drop_what_can_go(std::size_t count,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/oracle.h"
+#include "reducers/application/phars.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::reducers {
@@ -18,13 +19,14 @@ class Trials {
  public:
   // `divergence` is the confirmed judgement of `subject`. `answers` may come from an earlier run on
   // the same sources, and gets the new ones. `on_trial` hears the name of the step.
-  Trials(harness::Target& target, const harness::Subject& subject,
+  Trials(harness::Target& target, const harness::Subject& subject, const Texts& sources,
          const harness::Judgement& divergence, const harness::Limits& limits, Answers& answers,
          std::function<void(std::string_view)> on_trial);
 
   // The application, without its lines that vary by themselves.
   const Reproducer& original() const { return original_; }
   const harness::TargetProfile& profile() const { return target_.profile(); }
+  const UnpackedPhars& phars() const { return phars_; }
   void begin_step(std::string_view name) { step_ = name; }
 
   // Whether it ends well in the interpreter, and otherwise in its configuration.
@@ -47,6 +49,7 @@ class Trials {
 
   harness::Target& target_;
   Reproducer original_;
+  UnpackedPhars phars_;
   harness::Limits limits_;
   harness::Kind kind_;
   harness::Outcome reference_;

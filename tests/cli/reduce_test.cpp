@@ -60,11 +60,11 @@ TEST_F(Reduce, SaysWhyItCannotStart) {
 TEST_F(Reduce, KeepsTheBestSoFarWhenInterrupted) {
   folder_.put("a.php", "<?php one(); two(); keep(1, 2); last();");
   // The script stalls once something has been deleted and saved.
-  folder_.put("test.sh",
-              "grep -q last $HOME/b.php || { touch $HOME/stalled; sleep 60; }\n"
-              "grep -q keep a.php");
+  folder_.put(
+      "test.sh",
+      "[ ! -e $HOME/b.php ] || grep -q last $HOME/b.php || { touch $HOME/stalled; sleep 60; }\n"
+      "grep -q keep a.php");
   const auto result = run_shell(folder_, R"(
-      cp a.php b.php
       set -m; HOME=$PWD "$OFFTRACE" reduce a.php --out b.php --jobs 1 --test "sh $PWD/test.sh" &
       until [ -e stalled ] || ! kill -0 $!; do sleep 0.02; done; kill -INT $!; wait $!)");
   EXPECT_THAT(result.errors, HasSubstr("the best result so far is in b.php"));
