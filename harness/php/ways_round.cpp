@@ -42,10 +42,13 @@ std::string lists_matching(const std::string& pattern) {
   return lists;
 }
 
-std::string pattern_for(std::string path) {
-  for (const std::string special : {"\\", "*", "?", "["})
-    path = support::replace_all(path, special, "\\" + special);
-  return path;
+std::string pattern_for(std::string_view path) {
+  std::string pattern;
+  for (const char letter : path) {
+    if (support::contains("\\*?[", {&letter, 1})) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
 }
 
 // opcache_jit_blacklist() takes a closure, so the function has to be loaded first.
