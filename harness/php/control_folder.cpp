@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/php/containment/calls.h"
+#include "harness/php/ini_value.h"
 #include "support/hash.h"
 #include "support/text.h"
 
@@ -57,11 +58,7 @@ void ControlFolder::lay_out_stand_ins(const std::map<std::string, std::string>& 
 
 void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
   // Each takes the place of the user's own file, and so has to do its work too.
-  const auto users = [&](const char* setting) {
-    std::string file = ini[setting];
-    std::erase(file, '"');
-    return file;
-  };
+  const auto users = [&](const char* setting) { return from_ini_value(ini[setting]); };
   if (!subject.prelude.empty()) {
     std::string code = fmt::format(
         "<?php function offtrace_note($text) {{ file_put_contents(__DIR__ . '/notes', $text, "
@@ -72,7 +69,7 @@ void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
     ini["auto_prepend_file"] = put(tool_file("prelude.php"), code);
     // A hardened php.ini is not to keep the experiment from running.
     if (ini.contains("open_basedir") && !users("open_basedir").empty())
-      ini["open_basedir"] = fmt::format("\"{}:{}\"", users("open_basedir"), tool_file("").native());
+      ini["open_basedir"] = as_ini_value(users("open_basedir") + ":" + tool_file("").native());
   }
   if (!subject.uncached.empty()) {
     std::string list = support::join(subject.uncached, "\n") + "\n";

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/commands.h"
+#include "harness/php/ini_value.h"
 #include "harness/php/knobs.h"
-#include "support/text.h"
 
 namespace offtrace::harness::php {
 namespace {
@@ -30,10 +30,9 @@ function opcache_compile_file($file) {{ $GLOBALS['offtrace_compiled'][] = $file;
 
 Subject with_preloads_required(Subject subject, const Settings& settings) {
   Ini ini = settings.common(subject);
-  std::erase(ini["disable_functions"], '"');
-  subject.ini["disable_functions"] = "opcache_compile_file," + ini["disable_functions"];
+  subject.ini["disable_functions"] = "opcache_compile_file," + from_ini_value(ini["disable_functions"]);
   subject.prelude +=
-      fmt::format(kRequire, php_literal(support::replace_all(ini["opcache.preload"], "\"", "")));
+      fmt::format(kRequire, php_literal(from_ini_value(ini["opcache.preload"])));
   subject.runs_without_preloading = true;
   return subject;
 }

@@ -76,8 +76,7 @@ void on_error(int type, const ZendString* file, std::uint32_t line, const ZendSt
     replaced().on_error(type, file, line, message);
 }
 
-// Preloading is no request in this sense.
-int on_request() {
+void start_request() {
   Process& process = this_process();
   process.is_running = true;
   process.brief->report.started = true;
@@ -85,6 +84,12 @@ int on_request() {
   // their pinned clocks would be a tick apart.
   static const auto request_time = exported<double()>("sapi_get_request_time");
   if (request_time != nullptr) request_time();
+}
+
+int on_request() {
+  // Preloading ends with a call of this.
+  static const auto is_starting_up = exported<bool()>("php_during_module_startup");
+  if (is_starting_up == nullptr || !is_starting_up()) start_request();
   return replaced().activate != nullptr ? replaced().activate() : 0;
 }
 
