@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -27,8 +28,12 @@ function offtrace_audit_files($is_last = false) {
   $protection = (int) ini_get('opcache.file_update_protection');
   foreach (array_diff(get_included_files(), [__FILE__]) as $file) {
     if (function_exists('opcache_is_script_cached') && @opcache_is_script_cached($file)) $notes .= "cached $file\0";
-    elseif (@is_file($file)) $notes .= ($protection && filemtime($file) > time() - $protection ? 'young' : 'uncached') . " $file\0";
+    elseif (@is_file($file)) {
+      $time = @filemtime($file);
+      $notes .= (!$time ? 'undated' : ($protection && $time > time() - $protection ? 'young' : 'uncached')) . " $file\0";
+    }
   }
+  if (ini_get('opcache.blacklist_filename') || ini_get('opcache.max_file_size')) $notes .= "choosy \0";
   offtrace_audit($notes);
 }
 offtrace_audit('request ' . PHP_VERSION . ' at ' . PHP_BINARY . "\0");
@@ -56,30 +61,37 @@ void check_processes(Notes& notes, Mode mode, const TargetInfo& target, Audit& a
                               "the JIT's buffer is full, so it is interpreted"});
 }
 
+// The notes for a file that opcache has not kept, each with what follows the file's name.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kPassedOver = {{
+    {"undated", ", which has no date; -d opcache.validate_timestamps=0 has it taken"},
+    {"young", ", which is younger than opcache.file_update_protection"},
+    {"uncached", "; it may be full, or have been reset"},
+}};
+
 void check_files(Notes& notes, const Outcome& outcome, Audit& audit) {
-  std::set<std::string_view> cached(notes["cached"].begin(), notes["cached"].end());
-  std::set<std::string_view> passed_over;
-  for (const char* word : {"young", "uncached"}) {
+  std::set<std::string_view> seen(notes["cached"].begin(), notes["cached"].end());
+  const bool has_cached_any = !seen.empty();
+  const auto lacks = [&](std::string detail) {
+    audit.gaps.push_back({Reason::JitUnavailable, std::move(detail)});
+  };
+  for (const auto& [word, why] : kPassedOver) {
     for (const std::string_view file : notes[word]) {
-      if (!cached.contains(file)) passed_over.insert(file);
+      if (!seen.insert(file).second) continue;
+      if (audit.left_out.size() < kMostFilesListed)
+        audit.left_out.push_back({fmt::format("the code in {}", file), "opcache does not keep it"});
+      // No setting would have these compiled: what the run has just rewritten, what comes from the
+      // program's own stream wrapper, and what may not compile at all.
+      if (outcome.files.contains(std::string(file)) || !outcome.fatal_errors.empty() ||
+          (!file.starts_with('/') && !file.starts_with("phar://")))
+        continue;
+      if (word != "uncached" || notes["choosy"].empty()) {
+        lacks(fmt::format("opcache passes over {}{}", file, why));
+      } else if (!has_cached_any) {
+        lacks(fmt::format("by your settings opcache takes none of its files, such as {}", file));
+      }
     }
   }
-  audit.loaded_files = cached.size() + passed_over.size();
-  for (const std::string_view file : passed_over) {
-    // What the run has written is young under plain php too.
-    if (notes["young"].contains(file) && !outcome.files.contains(std::string(file))) {
-      audit.gaps.push_back(
-          {Reason::JitUnavailable,
-           fmt::format(
-               "opcache passes over {}, which is younger than opcache.file_update_protection",
-               file)});
-    } else if (cached.empty() && outcome.fatal_errors.empty()) {
-      audit.gaps.push_back({Reason::JitUnavailable,
-                            fmt::format("opcache takes none of its files, such as {}", file)});
-    }
-    if (audit.left_out.size() < kMostFilesListed)
-      audit.left_out.push_back({fmt::format("the code in {}", file), "opcache does not keep it"});
-  }
+  audit.loaded_files = seen.size();
 }
 
 }  // namespace

@@ -26,6 +26,13 @@ bool stands_in(const Subject& subject) {
   return subject.place && !subject.place->holds_script;
 }
 
+// Rewinding puts back memory, descriptors and the folder. It would miss what a user's program can
+// have the kernel keep, such as a limit, a user or an alarm, by these means or in another file.
+bool can_be_rewound(const Subject& subject) {
+  static const Pattern kReachesFurther("(?i)posix_|pcntl_|proc_|ffi|include|require|eval");
+  return !subject.place || (!subject.is_command && !kReachesFurther.matches(subject.script));
+}
+
 // Runs with the same name need the same layers, as far as one can tell.
 std::string name_of_program(const Subject& subject) {
   return subject.place ? subject.place->real_path().native() : subject.script;
@@ -160,8 +167,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
                                                         : Breakpoints::OnBlocks;
     brief.patch_count =
         std::ranges::copy(launch.patches, brief.patches.begin()).out - brief.patches.begin();
-    // A user's program may change more of its process than rewinding puts back.
-    brief.rewinds = !subject.place && !launch.watches_branches;
+    brief.rewinds = can_be_rewound(subject) && !launch.watches_branches;
     brief.awaits_php = false;
     if (brief.report.has_sent) control_.take(protocol::kSentFile);
     brief.report = {};

@@ -61,11 +61,10 @@ std::string_view line_with(const Outcome& outcome, std::string_view words) {
 
 std::string_view ini_syntax_error(const Outcome& outcome) {
   constexpr std::string_view kStart = "PHP:  ";
-  for (const std::string_view line : support::split_lines(outcome.errors)) {
-    if (line.starts_with(kStart) && support::contains(line, "syntax error"))
-      return line.substr(kStart.size());
-  }
-  return {};
+  // It comes before all else, and what follows may be a long log.
+  const std::string_view start = std::string_view(outcome.errors).substr(0, 4096);
+  const std::size_t at = start.find("PHP:  syntax error");
+  return at == std::string_view::npos ? "" : line_at(start, at + kStart.size());
 }
 
 std::string fatal_errors_in(const Outcome& outcome) {

@@ -345,6 +345,7 @@ class PhpTarget final : public Target, private Instrumentation {
   }
 
   // The user's other settings may name files where their program lives, or change what is printed.
+  // Their extensions take longer to load than all the rest.
   static Ini for_probe(Ini ini, const Subject& subject) {
     // The probe is always young, as a generated program is. The audit asks about a user's file.
     if (subject.place) ini["opcache.file_update_protection"] = "0";
@@ -352,7 +353,7 @@ class PhpTarget final : public Target, private Instrumentation {
       const std::string& name = entry.first;
       return name.starts_with("opcache.preload") || name == "opcache.blacklist_filename" ||
              name == "opcache.restrict_api" || name.starts_with("opcache.file_cache") ||
-             (!name.starts_with("opcache.") && !name.ends_with("extension"));
+             (!name.starts_with("opcache.") && name != "zend_extension");
     });
     return ini;
   }

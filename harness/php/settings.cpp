@@ -65,6 +65,13 @@ bool is_withheld(const std::string& name, const std::string& value) {
   return is_file_cache(name) || (name == kLevel && without_unsafe_passes(value) != value);
 }
 
+// As far as its own text and name tell. The audit finds any other.
+bool uses_phar(const Subject& subject) {
+  return subject.place && (support::contains(subject.place->script.native(), ".phar") ||
+                           support::contains(subject.script, ".phar") ||
+                           support::contains(subject.script, "phar://"));
+}
+
 // What php.ini says of these would switch off the very modes that are to be compared.
 bool is_left_to_the_matrix(const std::string& name) {
   return name.starts_with("opcache.jit") || name.starts_with("opcache.enable") ||
@@ -283,6 +290,8 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   ini.try_emplace("opcache.jit", mode == Mode::Optimizer ? "disable" : name_of(mode));
   if (mode != Mode::Optimizer) ini["opcache.jit_buffer_size"] = "64M";
   if (!extension_.empty()) ini["zend_extension"] = extension_;
+  // And over one without a date, as those of a phar often are.
+  if (uses_phar(subject)) ini["opcache.validate_timestamps"] = "0";
 
   for (const auto& [name, value] : users_for(subject)) {
     if (name == "zend_extension" || !is_for_opcache(name, value) || is_file_cache(name) ||

@@ -82,8 +82,9 @@ void take_report(const protocol::Brief::Report& report, Outcome& outcome) {
     outcome.message = "a process of the run was killed by " + outcome.signature;
   }
   if (!report.started && outcome.end == End::Finished) {
-    outcome.message =
-        fmt::format("php ends before it comes to the program ({})", describe_failure(outcome));
+    const std::string_view error = line_with(outcome, "Fatal error: ");
+    outcome.message = fmt::format("php ends before it comes to the program ({})",
+                                  error.empty() ? describe_failure(outcome) : error);
     outcome.end = End::NotStarted;
   }
 }

@@ -129,6 +129,14 @@ TEST_F(Evidence, AJitThatIsSwitchedOffIsNoAgreement) {
   EXPECT_EQ(diff("-d opcache.file_update_protection=60 right.php")["verdict"], "agree");
 }
 
+TEST_F(Evidence, CodeThatOpcachePassesOverIsNoAgreement) {
+  shell("touch -d @0 wrong.php");
+  expect_lacking(diff_code("require 'wrong.php';"), "the mode was on", "has no date");
+  EXPECT_EQ(diff_code("require 'wrong.php';", "-d opcache.validate_timestamps=0")["verdict"],
+            "diverge");
+  expect_lacking(diff_code("opcache_reset(); require 'right.php';"), "the mode was on", "reset");
+}
+
 TEST_F(Evidence, AHardenedPhpIniIsNoObstacle) {
   folder_.put("hard.ini", fmt::format("open_basedir={}\ndisable_functions=opcache_get_status,exec\n"
                                       "opcache.restrict_api=/none\n",
@@ -139,7 +147,8 @@ TEST_F(Evidence, AHardenedPhpIniIsNoObstacle) {
 
 TEST_F(Evidence, TheUsersOwnSettingsRunAsGivenOrAreRefused) {
   folder_.put("own.ini", "opcache.jit=1255\nopcache.jit_buffer_size=3M\n");
-  EXPECT_EQ(diff("-c own.ini -- right.php", php_85())["runs"][2]["ini"]["opcache.jit_buffer_size"], "3M");
+  EXPECT_EQ(diff("-c own.ini -- right.php", php_85())["runs"][2]["ini"]["opcache.jit_buffer_size"],
+            "3M");
   folder_.put("bad.ini", "x=a(b\nprecision=7\n");
   EXPECT_THAT(diff("-c bad.ini -- right.php")["detail"], HasSubstr("bad.ini on line 1"));
   EXPECT_NE(diff("-d 'x=a(b' right.php")["verdict"], "agree");

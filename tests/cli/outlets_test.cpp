@@ -89,6 +89,11 @@ struct Surrounding {
   bool waits = true;              // for the process that has the value
 };
 
+// For the name of the test, which would otherwise have the bytes of these pointers.
+void PrintTo(const Surrounding& surrounding, std::ostream* stream) {
+  *stream << surrounding.name;
+}
+
 constexpr auto kSurroundings = std::to_array<Surrounding>({
     {"plain", "page.php"},
     {"phar", "-- app.phar"},
@@ -127,6 +132,8 @@ class Outlets : public testing::TestWithParam<Surrounding> {
                "<?php " + support::replace_all(library, "ROUNDS",
                                                std::to_string(random.between(300, 390))));
     create_directory(folder / "out");
+    // The machine's other extensions would take most of the time.
+    folder.put("ini/few.ini", "zend_extension=opcache\nextension=phar\n");
     folder.put(
         "page.php",
         fmt::format("<?php $start = microtime(true); $dir = '{}'; $unused = mt_rand();\n"
@@ -149,7 +156,8 @@ class Outlets : public testing::TestWithParam<Surrounding> {
       lay_out(folder, outlet, is_wrong);
       const nlohmann::json line = nlohmann::json::parse(
           run_shell(folder,
-                    fmt::format("\"$OFFTRACE\" diff --json --php {} {}", php(), GetParam().options))
+                    fmt::format("PHP_INI_SCAN_DIR=$PWD/ini \"$OFFTRACE\" diff --json --php {} {}",
+                                php(), GetParam().options))
               .output);
       verdicts[line["verdict"]].push_back(
           fmt::format("{}: {} {}", outlet.name, line.value("detail", ""),
