@@ -46,7 +46,7 @@ struct Pins {
 inline constexpr int kPinnedProcessId = 4'200'042;
 
 // The filter lets a lock through if fcntl() gets this as a fourth argument. The library gives it
-// for files that have no name, such as opcache's own, which is locked several times in each run.
+// for opcache's own file, which is locked several times in each run.
 inline constexpr std::uint64_t kLockIsPrivate = 0x0FF77ACE;
 
 // The socket's address follows it, and then the bytes.
@@ -114,6 +114,7 @@ struct Brief {
   // For a server's child.
   std::uint16_t milliseconds;  // unless 0, it ends by SIGVTALRM after this much processor time
   bool long_log;               // buffer standard error, and so lose its end if the run is killed
+  bool gathers_output;         // and the same for standard output
   bool rewinds;                // then serve the next run too, if it can
   std::uint16_t patch_count;
   std::array<Patch, kMostPatches> patches;  // in order of address

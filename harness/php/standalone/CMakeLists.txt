@@ -1,7 +1,7 @@
 # The library is loaded into php, so it takes no sanitizer and no C++ runtime with it.
 set(CMAKE_CXX_FLAGS "")
 set(sources arm64.cpp child_php.cpp children.cpp crashes.cpp engine.cpp files.cpp mappings.cpp
-            patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp sockets.cpp x64.cpp)
+            output.cpp patches.cpp pins.cpp preload.cpp rewind.cpp server.cpp sockets.cpp x64.cpp)
 # Its dlopen() has to be compiled to a tail call, in any type of build.
 set(without_runtime -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 set(linking -static-libgcc -Wl,--as-needed -Wl,-z,now)

@@ -53,10 +53,17 @@ int with_pinned_times(int result, struct stat* status) {
   return result;
 }
 
-bool is_private_lock(int descriptor, int command) {
+// The only file that php locks as it starts up is opcache's own, which has no name.
+bool is_opcaches_lock(int descriptor, int command) {
+  static int known = -1;
+  const Process& process = this_process();
+  if (!process.is_php || process.brief == nullptr || (command != F_SETLK && command != F_SETLKW))
+    return false;
   struct stat status {};
-  return this_process().is_php && (command == F_SETLK || command == F_SETLKW) &&
-         fstatat(descriptor, "", &status, AT_EMPTY_PATH) == 0 && status.st_nlink == 0;
+  if (!process.is_running && fstatat(descriptor, "", &status, AT_EMPTY_PATH) == 0 &&
+      status.st_nlink == 0)
+    known = descriptor;
+  return descriptor == known;
 }
 
 }  // namespace
@@ -118,9 +125,11 @@ int fcntl(int descriptor, int command, ...) {
   va_start(rest, command);
   void* argument = va_arg(rest, void*);
   va_end(rest);
-  if (is_private_lock(descriptor, command))
-    return static_cast<int>(syscall(SYS_fcntl, descriptor, command, argument, kLockIsPrivate));
-  return CALL_HIDDEN(fcntl, descriptor, command, argument);
+  if (!is_opcaches_lock(descriptor, command))
+    return CALL_HIDDEN(fcntl, descriptor, command, argument);
+  // A process that is alone has nobody to keep out.
+  if (this_process().is_running && this_process().brief->is_alone) return 0;
+  return static_cast<int>(syscall(SYS_fcntl, descriptor, command, argument, kLockIsPrivate));
 }
 
 // The same functions, by the names that other builds call them.

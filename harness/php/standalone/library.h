@@ -72,6 +72,11 @@ void end_served_run(int status);
 // The status of a child that has sent its own ending. php never passes this one to _exit().
 inline constexpr int kAlreadyReported = 213;
 
+// Whether to hold back what is written to standard output. Either way, what was held is written.
+void set_gathering(bool is_on);
+// Returns false unless it has taken these bytes.
+bool gather(int descriptor, const void* bytes, std::size_t size);
+
 // In the server: keeps a copy of its memory, which later children can go back to.
 void take_image();
 // In a child. Returns false at first, and true each time that try_to_rewind() comes back here.

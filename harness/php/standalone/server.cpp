@@ -108,6 +108,7 @@ void take_run(Brief& brief) {
   lseek(STDIN_FILENO, 0, SEEK_SET);
 
   set_timer(brief.milliseconds);
+  set_gathering(brief.gathers_output);
   // The JIT writes its log a few bytes at a time.
   static std::array<char, 1 << 14> log_buffer;
   std::setvbuf(stderr, log_buffer.data(), brief.long_log ? _IOFBF : _IOLBF, log_buffer.size());
@@ -118,6 +119,7 @@ void take_run(Brief& brief) {
 void end_served_run(int status) {
   if (served_brief() == nullptr) return;
   set_timer(0);
+  set_gathering(false);
   // The brief is offtrace's again as soon as the ending is sent.
   const bool rewinds = std::exchange(served_brief(), nullptr)->rewinds;
 

@@ -89,6 +89,7 @@ ssize_t sendmsg(int descriptor, const msghdr* message, int flags) {
 }
 
 ssize_t write(int descriptor, const void* bytes, std::size_t size) {
+  if (gather(descriptor, bytes, size)) return static_cast<ssize_t>(size);
   const iovec part = {const_cast<void*>(bytes), size};
   return note_sent(CALL_HIDDEN(write, descriptor, bytes, size), descriptor, {&part, 1});
 }
