@@ -102,7 +102,7 @@ std::unique_ptr<harness::Target> TargetFlags::open_php(const std::string& path) 
 }
 
 void TargetFlags::describe_baseline(Usage& usage) {
-  usage.custom("--baseline", "PHP", "Count as a failure only what this other php gets right",
+  usage.custom("--baseline", "PHP", "Excuse each failure that this other php has too",
                [this](const std::string& path) { last_binary_ = baseline_ = path; });
 }
 

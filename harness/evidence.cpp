@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/commands.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
@@ -63,6 +64,11 @@ std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
   } else if (subject.is_command) {
     if (auto doubt = command_got_to_work(reference, audit_in(runs))) return doubt;
   }
+  if (reference.has_read_input && subject.input.empty() && !subject.is_test &&
+      support::has_unread_standard_input())
+    return Doubt{
+        Reason::FailsOnlyHere,
+        "it reads its standard input, which is empty; --stdin - passes on that of offtrace"};
   return is_php(subject, reference);
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -112,6 +113,11 @@ std::string read_file(const fs::path& path) {
     throw_errno("cannot read " + path.string());
   }
   return read_to_end(file.number(), path.string());
+}
+
+bool has_unread_standard_input() {
+  int waiting = 0;
+  return isatty(STDIN_FILENO) == 0 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }
 
 std::string read_standard_input() {

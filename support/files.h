@@ -19,6 +19,8 @@ class WriteError : public Error {
 // Refuses what is far too large to be a program, such as /dev/zero.
 std::string read_file(const std::filesystem::path& path);
 std::string read_standard_input();
+// Whether a pipe or a file there has bytes waiting.
+bool has_unread_standard_input();
 
 // Writes beside `path` and then renames, so that a kill or a full disk leaves either the old file
 // or the new one. The file keeps its mode and owner, and a symbolic link stays one. Creates missing

@@ -1,6 +1,7 @@
 #include "harness/php/control_folder.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "harness/php/containment/calls.h"
 #include "harness/php/ini_value.h"
@@ -32,6 +33,11 @@ ControlFolder::ControlFolder(Containment containment)
 
 ControlFolder::~ControlFolder() {
   empty_folder(own_folder_);
+}
+
+std::uint64_t ControlFolder::input_inode() const {
+  struct stat status {};
+  return stat(input_file().c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
 void ControlFolder::lay_out(const Subject& subject) {

@@ -24,6 +24,7 @@ class ControlFolder {
   // Has a subject's files, and its script unless it has a place.
   const std::filesystem::path& own_folder() const { return own_folder_; }
   std::filesystem::path input_file() const { return scratch_ / "input"; }
+  std::uint64_t input_inode() const;
   std::filesystem::path put(const std::filesystem::path& name, std::string_view bytes) const {
     return scratch_.put(name, bytes);
   }

@@ -106,6 +106,7 @@ struct Brief {
   // The run is taken to be one process, and its id is pinned. The supervisor stops it at the first
   // execve(), so the library makes one that fails as soon as the program needs a real id.
   bool is_alone;
+  std::uint64_t input_inode;  // or 0, if nobody asks whether the input is read
   // Drop the warnings that preloading gives, which a reference without opcache cannot have.
   bool mutes_preloading;
   bool restrains;  // load kFilterFile
@@ -129,7 +130,8 @@ struct Brief {
   struct Report {
     bool started;
     bool has_ubsan;
-    bool has_sent;  // and so has made kSentFile
+    bool has_read_input;  // to its end
+    bool has_sent;        // and so has made kSentFile
     std::uint64_t clock_readings;
     std::int64_t clock_moved;  // in nanoseconds
     std::uint32_t children;    // that were forked or spawned

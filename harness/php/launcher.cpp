@@ -155,6 +155,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.mutes_preloading =
         (subject.runs_without_preloading || !launch.ini.contains("opcache.preload")) &&
         !launch.options.as_written && !launch.options.on_output;
+    brief.input_inode = subject.place ? control_.input_inode() : 0;
     brief.is_alone = is_alone();
     // A run that is alone does not get as far as a child.
     if (!brief.is_alone)

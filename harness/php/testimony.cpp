@@ -71,6 +71,7 @@ std::map<std::string, std::string> read_sent(std::string_view records) {
 void take_report(const protocol::Brief::Report& report, Outcome& outcome) {
   outcome.clock_readings = report.clock_readings;
   outcome.clock_moved = report.clock_moved;
+  outcome.has_read_input = report.has_read_input;
   outcome.has_children = report.children > 0;
   outcome.fatal_errors = report.fatal_errors.data();
   if (report.fatal_error_bytes > outcome.fatal_errors.size())

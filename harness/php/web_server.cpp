@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "harness/configuration.h"
+#include "harness/php/cookie_jar.h"
 #include "harness/php/fastcgi.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -129,13 +130,21 @@ void send_all(const Subject& subject, ControlFolder& control, const std::stop_to
       subject.place ? subject.place->real_path() : control.own_folder() / kProgramName;
   const std::vector<WebRequest> requests = requests_of(subject);
   const std::atomic_ref fatal_bytes(control.brief().report.fatal_error_bytes);
+  CookieJar jar;
   for (std::size_t index = 0; index < replies.size(); ++index) {
     const WebRequest& request = requests[index % requests.size()];
     Reply& reply = replies[index];
     if (replies.size() > 1) all.output += reply.heading();
     const std::uint32_t before = fatal_bytes;
-    const Response response = ask_server(socket_in(control), variables_for(request, entry),
-                                         request.body, max_output, stop);
+    Environment variables = variables_for(request, entry);
+    const auto given = variables.find("HTTP_COOKIE");
+    if (std::string cookies = jar.header(given == variables.end() ? "" : given->second);
+        !cookies.empty())
+      variables["HTTP_COOKIE"] = std::move(cookies);
+    if (too_long_among(variables)) return;
+    const Response response =
+        ask_server(socket_in(control), variables, request.body, max_output, stop);
+    jar.take(std::string_view(response.output).substr(0, response.output.find(kEndOfHeaders)));
     all.output += without_usual_headers(response.output);
     all.errors += response.errors;
     reply.status = status_of(response, request);

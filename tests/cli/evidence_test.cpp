@@ -164,6 +164,13 @@ TEST_F(Evidence, AFileThatFailsOnlyWithoutPhpIniIsNoAgreement) {
   expect_lacking(json::parse(result.output), "the work was done", "without your php.ini");
 }
 
+TEST_F(Evidence, InputThatTheProgramWasNotGivenIsNoAgreement) {
+  const std::string code = "if (fgets(STDIN)) require 'wrong.php';";
+  expect_lacking(diff_code(code, "<right.php"), "the work was done", "--stdin");
+  EXPECT_EQ(diff_code(code, "--stdin - <right.php")["verdict"], "diverge");
+  EXPECT_EQ(diff_code("echo 1;", "<right.php")["verdict"], "agree");
+}
+
 TEST_F(Evidence, ThereIsAModeWithoutAvx) {
   if (support::this_processor() != "x86_64") GTEST_SKIP() << "only x86-64 has AVX";
   folder_.put("area.php", kWrongWithoutAvx);
@@ -256,6 +263,14 @@ TEST_P(ServerEvidence, EachRequestNeedsAWholeReply) {
             "40000");
   folder_.put("huge", fmt::format("/\n  Cookie: a={0}{0}\n", long_value));
   expect_lacking(serve("echo 1;", "--request-list huge"), "the work was done", "HTTP_COOKIE");
+}
+
+TEST_P(ServerEvidence, APageBehindALoginIsReached) {
+  folder_.put("visit", "POST /login user=me\n/account\n");
+  EXPECT_EQ(
+      serve("if ($_POST) setcookie('user', $_POST['user']); elseif ($_COOKIE) require 'wrong.php';",
+            "--request-list visit")["verdict"],
+      "diverge");
 }
 
 TEST_P(ServerEvidence, ACrashAfterTheReplyCounts) {

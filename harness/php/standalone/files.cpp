@@ -120,6 +120,16 @@ int fstat(int descriptor, struct stat* status) noexcept {
   return with_pinned_times(CALL_HIDDEN(fstat, descriptor, status), status);
 }
 
+ssize_t read(int descriptor, void* bytes, std::size_t size) {
+  const ssize_t count = CALL_HIDDEN(read, descriptor, bytes, size);
+  Brief* brief = this_process().is_running ? this_process().brief : nullptr;
+  struct stat status {};
+  if (count == 0 && brief != nullptr && brief->input_inode != 0 &&
+      CALL_HIDDEN(fstat, descriptor, &status) == 0 && status.st_ino == brief->input_inode)
+    brief->report.has_read_input = true;
+  return count;
+}
+
 int fcntl(int descriptor, int command, ...) {
   va_list rest;
   va_start(rest, command);
