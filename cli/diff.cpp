@@ -155,7 +155,7 @@ class DiffCommand final : public Command {
     std::size_t deciding = 0;
     for (const auto& target : targets) {
       const harness::Limits limits = program_.limits(target_);
-      const harness::Admission admission = admit(given.subject, given.test, *target, limits);
+      harness::Admission admission = admit(given.subject, given.test, *target, limits);
       harness::Judgement judgement =
           admission.judge(*target, {.limits = limits,
                                     .exhaustive = true,

@@ -77,9 +77,10 @@ void Inquiry::finish() {
 }
 
 const harness::Judgement& Inquiry::judgement() {
-  if (!judgement_)
-    judgement_ = admission_.judge(
-        target_, {.limits = limits_, .exhaustive = true, .on_run = progress_.counting_runs()});
+  if (judgement_) return *judgement_;
+  judgement_ = admission_.judge(
+      target_, {.limits = limits_, .exhaustive = true, .on_run = progress_.counting_runs()});
+  input_.subject.has_real_clock = admission_.subject.has_real_clock;
   return *judgement_;
 }
 

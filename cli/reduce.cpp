@@ -137,12 +137,13 @@ class ReduceCommand final : public Command {
     const std::unique_ptr<harness::Target> target = target_.open_one();
     const harness::Limits limits = target_.limits(harness::kGenerousLimits);
     announce_side_effects(*target, "thousands of times if it diverges");
-    const harness::Admission admission = admit(input_.subject, input_.test, *target, limits);
+    harness::Admission admission = admit(input_.subject, input_.test, *target, limits);
     input_.subject = admission.subject;
     files.check_not_loaded(*target, limits);
     const harness::Judgement judgement =
         admission.judge(*target, {.limits = limits, .exhaustive = true});
     if (!judgement.diverges()) return refuse(*target, judgement);
+    input_.subject = admission.subject;
 
     reducers::ReduceOptions options = options_for(files, target.get());
     ordered_json others = ordered_json::array();

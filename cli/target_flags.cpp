@@ -138,13 +138,13 @@ harness::Limits TargetFlags::limits(harness::Limits defaults) const {
 void announce_side_effects(const harness::Target& target, std::string_view how_often) {
   if (!target.info().has_side_effects) return;
   const harness::RunCount runs = count_runs(target.profile());
-  complain(fmt::format(
-      "containment is off, so each program will run for real on {}, {}", target.info().name,
-      how_often.empty()
-          ? fmt::format("{} times if the runs agree and at most {} times, or three more "
-                        "with opcache.preload",
-                        runs.to_agree, runs.at_most)
-          : std::string(how_often)));
+  complain(fmt::format("containment is off, so each program will run for real on {}, {}",
+                       target.info().name,
+                       how_often.empty() ? fmt::format("{} times if the runs are alike and read no "
+                                                       "clock, and at most {} times, or three more "
+                                                       "with opcache.preload",
+                                                       runs.to_agree, runs.at_most)
+                                         : std::string(how_often)));
 }
 
 }  // namespace offtrace::cli

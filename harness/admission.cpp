@@ -55,8 +55,14 @@ void ask_whether_to_skip(const std::string& condition, Target& target, const Lim
 
 }  // namespace
 
-Judgement Admission::judge(Target& target, const OracleOptions& options) const {
-  return obstacle ? Judgement::inconclusive(*obstacle) : Oracle(target, options).judge(subject);
+Judgement Admission::judge(Target& target, const OracleOptions& options) {
+  if (obstacle) return Judgement::inconclusive(*obstacle);
+  Judgement judgement = Oracle(target, options).judge(subject);
+  if (judgement.verdict != Verdict::Inconclusive || judgement.reason != Reason::FailsOnlyHere ||
+      subject.has_real_clock || target.info().has_side_effects)
+    return judgement;
+  subject.has_real_clock = true;
+  return Oracle(target, options).judge(subject);
 }
 
 Admission admit(Subject subject, const std::optional<Phpt>& test, Target& target,

@@ -16,8 +16,8 @@ struct Admission {
   bool is_expected_to_leak = false;
   bool is_flaky = false;
 
-  // The oracle's judgement, or the obstacle as one.
-  Judgement judge(Target& target, const OracleOptions& options) const;
+  // The oracle's judgement, or the obstacle as one. A subject that needs the real clock gets it.
+  Judgement judge(Target& target, const OracleOptions& options);
 };
 
 // Throws support::Error for a --SKIPIF-- whose answer php-src's runner would refuse.

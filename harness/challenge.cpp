@@ -37,6 +37,33 @@ bool part_alike(const std::vector<Outcome>& outcomes, const Noise& noise) {
 }  // namespace
 
 Ruling Challenger::challenge(Run& suspect) {
+  const Ruling ruling = challenge_as_it_is(suspect);
+  return ruling.standing == Excused ? look_behind_masks(suspect) : ruling;
+}
+
+// With what the masks stand for pinned in both runs, no difference is left to excuse.
+Ruling Challenger::look_behind_masks(const Run& suspect) {
+  const auto is_alike = [&](const Outcome& other) {
+    return same_behaviour(other, suspect.outcome);
+  };
+  if (!pinning_ || has_side_effects() || is_alike(reference_) ||
+      std::ranges::any_of(cleared_, is_alike))
+    return {Excused};
+  const Subject& pinned = pinning_->pinned.value();
+  const Outcome& reference = pinning_->outcome.value();
+  if (!behind_masks_) behind_masks_ = std::make_unique<Challenger>(oracle_, pinned, reference);
+  Run run = oracle_.run_against(pinned, reference, suspect.configuration, {});
+  Ruling ruling = run.difference ? behind_masks_->challenge(run) : Ruling{Excused};
+  if (ruling.standing == Excused) cleared_.push_back(suspect.outcome);
+  return ruling;
+}
+
+std::vector<Parting> Challenger::differences_in(const Outcome& suspect) const {
+  std::vector<Parting> partings = noise_.partings(suspect);
+  return partings.empty() ? Noise(reference_).partings(suspect) : partings;
+}
+
+Ruling Challenger::challenge_as_it_is(Run& suspect) {
   // No program has a right to crash the engine, whatever else it does.
   if (suspect.difference <= Kind::Check) return repeat_afresh(suspect);
   if (Ruling ruling = look_for_noise(suspect); ruling.standing != Upheld) return ruling;
@@ -55,7 +82,8 @@ Ruling Challenger::challenge(Run& suspect) {
   }
   if (Ruling ruling = repeat_afresh(suspect); ruling.standing != Upheld) return ruling;
   // Given its time, the run may have ended with another difference, which has yet to be repeated.
-  return timed_out && suspect.outcome.end != End::TimeLimit ? challenge(suspect) : Ruling{Upheld};
+  return timed_out && suspect.outcome.end != End::TimeLimit ? challenge_as_it_is(suspect)
+                                                            : Ruling{Upheld};
 }
 
 Ruling Challenger::by_noise(const Outcome& outcome) const {
@@ -87,7 +115,7 @@ Ruling Challenger::look_for_noise(Run& suspect) {
     if (suspect.difference <= Kind::Check) return repeat_afresh(suspect);
   }
   // This comes first, so that what varies by itself is not put down to a variant.
-  if (reruns_ == 0) {
+  while (reruns_ < (has_varied_ && !has_side_effects() ? tuning::kRerunsOfNoisy : 1)) {
     if (auto doubt = rerun_reference()) return {Doubted, doubt};
     if (is_excused()) return {Excused};
   }
@@ -96,6 +124,7 @@ Ruling Challenger::look_for_noise(Run& suspect) {
     oracle_.target().try_variants(subject_, reference_, suspect, oracle_.limits(),
                                   [&](Variant variant) {
                                     if (!variant.outcome) about_all = variant.doubt;
+                                    if (variant.pinned && !pinning_) pinning_ = variant;
                                     if (variant.outcome) noise_.add(std::move(variant));
                                     return !about_all && !is_excused();
                                   });

@@ -6,7 +6,9 @@
 // doubted.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "harness/noise.h"
 #include "harness/oracle.h"
@@ -33,8 +35,12 @@ class Challenger {
   Ruling challenge(Run& suspect);
 
   const Noise& noise() const { return noise_; }
+  // Where a suspect that was not excused differs, also if that is only in masked tokens.
+  std::vector<Parting> differences_in(const Outcome& suspect) const;
 
  private:
+  Ruling challenge_as_it_is(Run& suspect);
+  Ruling look_behind_masks(const Run& suspect);
   Ruling by_noise(const Outcome& outcome) const;
   std::optional<Doubt> rerun_reference(bool afresh = false);
   Ruling look_for_noise(Run& suspect);
@@ -48,6 +54,11 @@ class Challenger {
   const Subject& subject_;
   const Outcome& reference_;
   Noise noise_;
+  // A variant that has a pinned subject, its own challenger, and the outcomes that this has
+  // cleared.
+  std::optional<Variant> pinning_;
+  std::unique_ptr<Challenger> behind_masks_;
+  std::vector<Outcome> cleared_;
   int reruns_ = 0;
   bool has_varied_ = false;  // in a mere rerun
   bool has_tried_variants_ = false;

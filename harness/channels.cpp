@@ -41,7 +41,7 @@ std::vector<Channel> channels_of(const Outcome& outcome, const std::set<std::str
   channels.push_back({"the fatal errors", outcome.fatal_errors});
 
   Channel names = {"the list of written files and connections"};
-  Channel states = {"the types, modes and dates of written files", "", /*can_be_masked=*/false};
+  Channel states = {"the modes, owners and dates of written files", "", /*can_be_masked=*/false};
   Channel others = {"the files and connections whose names vary"};
   std::vector<std::string> other_states;
   const auto add = [&](const std::string& name, Channel channel) {

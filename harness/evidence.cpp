@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 
 #include "harness/commands.h"
 #include "support/files.h"
@@ -44,15 +46,22 @@ std::optional<Doubt> requests_were_served(const Outcome& reference) {
   return fails_anyway("every reply is an error");
 }
 
-std::optional<Doubt> command_got_to_work(const Outcome& reference, const Audit* audit) {
+std::optional<Doubt> command_got_to_work(Runs runs) {
+  const Outcome& reference = runs.front().outcome;
+  const Audit* audit = audit_in(runs);
   // A suite with a failing test has run the others, even if that test's own process died.
   const std::size_t deaths = support::split_lines(reference.fatal_errors).size();
   if (deaths > 0 && (reference.exit_code == 255 || (audit != nullptr && deaths >= audit->requests)))
     return fails_with(reference.fatal_errors);
+  // One that has only complained has got nothing hot. Nothing counts the traces of children.
+  const auto tracing = std::ranges::find_if(
+      runs, [](const Run& run) { return run.configuration.mode == Mode::Tracing; });
+  const bool got_hot = reference.has_children || tracing == runs.end() || tracing->outcome.jit.ran;
   if (reference.exit_code == 0 ||
-      (reference.exit_code != 255 && !support::trim(reference.output).empty()))
+      (reference.exit_code != 255 && !support::trim(reference.output).empty() && got_hot))
     return std::nullopt;
-  const std::string_view said = support::trim(reference.errors);
+  const std::string_view said =
+      support::trim(reference.errors.empty() ? reference.output : reference.errors);
   return fails_anyway(fmt::format("it exits with {}{}{}", reference.exit_code,
                                   said.empty() ? "" : ": ", said.substr(0, said.find('\n'))));
 }
@@ -62,7 +71,7 @@ std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
   if (!reference.replies.empty()) {
     if (auto doubt = requests_were_served(reference)) return doubt;
   } else if (subject.is_command) {
-    if (auto doubt = command_got_to_work(reference, audit_in(runs))) return doubt;
+    if (auto doubt = command_got_to_work(runs)) return doubt;
   }
   if (reference.has_read_input && subject.input.empty() && !subject.is_test &&
       support::has_unread_standard_input())
@@ -72,7 +81,40 @@ std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
   return is_php(subject, reference);
 }
 
+// Not the letters of a hash or of base64, which come with digits or in mixed case.
+void add_words(std::string_view text, std::set<std::string_view>& words) {
+  if (text.find('\0') != std::string_view::npos) return;
+  const auto is_in_token = [](unsigned char each) {
+    return std::isalnum(each) != 0 || each == '+' || each == '/' || each == '%';
+  };
+  const char* end = text.data() + text.size();
+  const auto is_small = [](char each) { return each >= 'a' && each <= 'z'; };
+  for (const char* next = text.data(); next != end;) {
+    const char* start = std::find_if(next, end, is_in_token);
+    next = std::find_if_not(start, end, is_in_token);
+    if (next - start >= 3 && std::isalpha(static_cast<unsigned char>(*start)) != 0 &&
+        std::all_of(start + 1, next, is_small))
+      words.emplace(start, next);
+  }
+}
+
+std::set<std::string_view> words_of(const Outcome& outcome) {
+  std::set<std::string_view> words;
+  add_words(outcome.output, words);
+  add_words(outcome.errors, words);
+  for (const auto& [path, file] : outcome.files) add_words(file.contents, words);
+  return words;
+}
+
 }  // namespace
+
+bool does_same_work(const Outcome& one, const Outcome& other) {
+  return one.end == other.end && one.exit_code == other.exit_code && one.replies == other.replies &&
+         one.files.size() == other.files.size() &&
+         (one.output.find('\0') != std::string::npos ||
+          std::ranges::count(one.output, '\n') == std::ranges::count(other.output, '\n')) &&
+         words_of(one) == words_of(other);
+}
 
 Doubt doubt_about(const Outcome& outcome) {
   const auto reason = [&] {

@@ -20,6 +20,10 @@ Doubt doubt_about(const Outcome& outcome);
 std::optional<Doubt> missing_evidence(const Subject& subject, const TargetInfo& target,
                                       std::span<const Run> runs);
 
+// Whether two runs took the same way, as far as their endings, their words and their numbers of
+// lines tell. Their times and all that follows from those may differ.
+bool does_same_work(const Outcome& one, const Outcome& other);
+
 // That of the run which was audited, or null.
 const Audit* audit_in(std::span<const Run> runs);
 

@@ -34,15 +34,8 @@ void Mask::learn(std::string_view variant, Cause cause, bool excuses) {
   marks_.resize(text_.size() + 1);
   const Lines lines = support::split(text_, '\n');
   const Lines others = support::split(variant, '\n');
-  // Any byte may stand for a number there, a line's end too.
-  const bool may_be_binary =
-      excuses && variant.size() == text_.size() && text_.find('\0') != std::string::npos;
-  const auto keeps_shape = [&](std::string_view line, std::string_view other) {
-    return std::ranges::all_of(changes_between(line, other), [](const Change& change) {
-      return change.sort == Change::Sort::Value;
-    });
-  };
-  if (may_be_binary && !std::ranges::equal(lines, others, keeps_shape)) {
+  // In binary data any byte may stand for a number, and nothing need part one field from the next.
+  if (excuses && variant.size() == text_.size() && text_.find('\0') != std::string::npos) {
     learn_bytes(variant, cause);
   } else if (lines.size() == others.size()) {
     learn_lines(lines, others, cause, excuses);
@@ -123,6 +116,9 @@ Mask::Mark Mask::judge(const Change& change) const {
                : change.before;
   const Mark first = mark_at(changed.data());
   const Mark last = changed.empty() ? first : mark_at(&changed.back());
+  // Tokens that only went, up to a place where others come and go, may be one more case of that.
+  const Mark next = mark_at(end_of(changed));
+  if (change.after.empty() && next.state == State::Unsteady) return next;
   const Mark least = first.state <= last.state ? first : last;
   return {is_value ? least.state : std::min(least.state, State::Unsteady), least.cause};
 }

@@ -212,7 +212,9 @@ Judgement Oracle::sift(const Subject& subject, Judgement judgement) {
     judgement.kind = *judgement.failing().difference;
     judgement.detail = explain(judgement.reference(), judgement.failing());
     for (Run& run : judgement.runs) {
-      if (run.difference > Kind::Check && !noise.parting(run.outcome)) run.difference.reset();
+      if (&run != &judgement.failing() && run.difference > Kind::Check &&
+          !noise.parting(run.outcome))
+        run.difference.reset();
     }
   } else if (first_doubt) {
     judgement.failing_index = first_doubt->first;
@@ -222,7 +224,7 @@ Judgement Oracle::sift(const Subject& subject, Judgement judgement) {
     judgement.line = 0;
   }
   if (judgement.verdict != Verdict::Agree)
-    judgement.differences = noise.partings(judgement.failing().outcome);
+    judgement.differences = challenger.differences_in(judgement.failing().outcome);
   judgement.not_compared = noise.left_out();
   judgement.is_noisy = !noise.is_empty();
   judgement.noisy_lines = noise.lines();

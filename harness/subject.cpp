@@ -44,6 +44,7 @@ Subject Subject::companion(std::string text, std::string_view extension) const {
 
 Subject Subject::detached() const {
   Subject loose = {script, ini, files, arguments, input, environment, requests};
+  loose.has_real_clock = has_real_clock;
   loose.runs_without_preloading = runs_without_preloading;
   loose.has_own_settings = has_own_settings;
   loose.inherited = inherited;
@@ -75,6 +76,7 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   for (const auto& [name, value] : inherited) add(fmt::format("php.ini {}={}", name, value));
   if (!web_requests.empty()) add(text_of(web_requests));
   for (const Pattern& pattern : ignored) add("ignore " + pattern.text());
+  if (has_real_clock) add("real clock");
   if (runs_without_preloading) add("runs without preloading");
   if (!prelude.empty()) add("prelude " + prelude);
   for (const std::string& path : uncached) add("uncached " + path);

@@ -59,6 +59,8 @@ struct Subject {
 
   // What an experiment changes, and no user's program has.
   std::string prelude;  // code to run first, which can fill Outcome::notes by offtrace_note()
+  // Unless 0: which made-up values it gets for the memory in use, the ids of objects and the like.
+  unsigned fakes = 0;
   std::vector<std::string> uncached;             // paths, or their starts, to keep from opcache
   std::map<std::string, std::string> stand_ins;  // the text that php finds at each real path
 

@@ -52,6 +52,9 @@ struct Variant {
   // Why any other value is as right in the place of one that came out otherwise, such as "depends
   // on the clock". It is empty if the change is too great to say that.
   std::string excuse;
+  // The subject with this change, if that pins what it changes in every mode. A run of that shows
+  // whether more than the change goes into a masked token, as it may into a hash.
+  std::optional<Subject> pinned;
 };
 // Returns whether it wants another.
 using TakeVariant = std::function<bool(Variant)>;

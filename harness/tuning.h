@@ -17,6 +17,8 @@ using support::Seconds;
 // program gets fewer.
 inline constexpr int kMostTurns = 8;
 inline constexpr Seconds kTimeForTurns{1};
+// One rerun leaves a digit in ten as it was, which a variant would then be blamed for.
+inline constexpr int kRerunsOfNoisy = 3;
 // A bug that depends on addresses may not show in every process.
 inline constexpr int kFreshAttempts = 3;
 // Such a bug must not pass for one that a baseline lacks.

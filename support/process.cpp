@@ -41,7 +41,7 @@ struct Ends {
 // Moves a descriptor above those that the child's are copied onto.
 Descriptor out_of_the_way(int number) {
   const Descriptor low(number);
-  Descriptor high(fcntl(number, F_DUPFD_CLOEXEC, 10));
+  Descriptor high(fcntl(number, F_DUPFD_CLOEXEC, Child::kPassed + 1));
   if (!high.is_open()) throw_errno("cannot open a pipe");
   return high;
 }
@@ -109,6 +109,9 @@ pid_t spawn(const Command& command, const std::vector<std::pair<int, int>>& copi
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, command.input.c_str(), O_RDONLY, 0);
+  for (const auto& [number, path] : command.appends)
+    posix_spawn_file_actions_addopen(&actions, number, path.c_str(), O_WRONLY | O_CREAT | O_APPEND,
+                                     0600);
   for (const auto& [from, to] : copies) posix_spawn_file_actions_adddup2(&actions, from, to);
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
@@ -145,7 +148,22 @@ void drain(Descriptor& pipe, std::string& bytes) {
   }
 }
 
+// Before main(), so before we open any ourselves.
+const std::vector<int> kInheritedOutputs = [] {
+  std::vector<int> numbers;
+  for (int number = STDERR_FILENO + 1; number < Child::kChannel; ++number) {
+    const int flags = fcntl(number, F_GETFL);
+    if (flags >= 0 && (flags & O_ACCMODE) != O_RDONLY && fcntl(number, F_GETFD) == 0)
+      numbers.push_back(number);
+  }
+  return numbers;
+}();
+
 }  // namespace
+
+const std::vector<int>& inherited_outputs() {
+  return kInheritedOutputs;
+}
 
 void ProcessResult::set_wait_status(int status) {
   end = WIFSIGNALED(status) ? End::Signalled : End::Exited;

@@ -29,6 +29,7 @@ struct Command {
   std::filesystem::path input = "/dev/null";
   bool merges_errors = false;  // into standard output, as 2>&1 does
   int passed = -1;             // a descriptor of ours, which the child finds at Child::kPassed
+  std::map<int, std::filesystem::path> appends;  // descriptors that it finds open on these files
 
   friend bool operator==(const Command&, const Command&) = default;
 };
@@ -65,6 +66,10 @@ struct ProcessResult {
 // Throws Error if it cannot start, and Interrupted.
 ProcessResult run_process(const Command& command, const ProcessLimits& limits = {});
 
+// Those past standard error that this process was started with, and can write to. A child gets them
+// too, unless its command puts something else there.
+const std::vector<int>& inherited_outputs();
+
 // Each child takes four descriptors, and the usual 1024 are too few for many jobs' servers.
 void raise_descriptor_limit();
 
@@ -84,8 +89,9 @@ std::string signal_name(int signal);
 // A child that serves many requests. It finds a socket to its parent at descriptor kChannel.
 class Child {
  public:
-  static constexpr int kChannel = 3;
-  static constexpr int kPassed = 4;
+  // Far from those that a shell's redirections use.
+  static constexpr int kChannel = 250;
+  static constexpr int kPassed = 251;
 
   Child(const Command& command, bool with_channel);
   Child(const Child&) = delete;

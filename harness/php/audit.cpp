@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -33,7 +34,7 @@ function offtrace_audit_files($is_last = false) {
       $notes .= (!$time ? 'undated' : ($protection && $time > time() - $protection ? 'young' : 'uncached')) . " $file\0";
     }
   }
-  if (ini_get('opcache.blacklist_filename') || ini_get('opcache.max_file_size')) $notes .= "choosy \0";
+  if (ini_get('opcache.blacklist_filename') || ini_get('opcache.max_file_size')) $notes .= "choosy settings\0";
   offtrace_audit($notes);
 }
 offtrace_audit('request ' . PHP_VERSION . ' at ' . PHP_BINARY . "\0");
@@ -94,6 +95,22 @@ void check_files(Notes& notes, const Outcome& outcome, Audit& audit) {
   audit.loaded_files = seen.size();
 }
 
+// The commonest command of all says so itself. A suite that fails ends with a count of its tests.
+void check_phpunit(Notes& notes, const Outcome& outcome, Audit& audit) {
+  static const Pattern kRunner("(?i)/phpunit/(?:src/)?TextUI/");
+  static const Pattern kCount(R"(\bTests: +\S*\d|\bOK \(\d)");
+  const bool has_none = support::contains(outcome.output, "No tests executed!") ||
+                        (outcome.exit_code != 0 && !outcome.output.empty());
+  if (has_none && outcome.end == End::Finished && outcome.fatal_errors.empty() &&
+      std::ranges::any_of(notes["cached"],
+                          [](std::string_view file) { return kRunner.matches(file); }) &&
+      !kCount.matches(outcome.output)) {
+    const std::vector<std::string_view> lines = support::split_lines(support::trim(outcome.output));
+    audit.gaps.push_back({Reason::NoWork, fmt::format("PHPUnit runs no test: {:.200}",
+                                                      lines.empty() ? "" : lines.back())});
+  }
+}
+
 }  // namespace
 
 std::string audit_prelude(Ini& ini) {
@@ -130,6 +147,7 @@ Audit read_audit(const Outcome& outcome, const Subject& subject, Mode mode,
   }
   check_processes(notes, mode, target, audit);
   check_files(notes, outcome, audit);
+  check_phpunit(notes, outcome, audit);
   return audit;
 }
 

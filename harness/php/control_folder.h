@@ -25,6 +25,10 @@ class ControlFolder {
   const std::filesystem::path& own_folder() const { return own_folder_; }
   std::filesystem::path input_file() const { return scratch_ / "input"; }
   std::uint64_t input_inode() const;
+  // Takes the place of what offtrace itself has open there, as after `3>>report`.
+  std::filesystem::path descriptor_file(int number) const {
+    return tool_file("descriptor-" + std::to_string(number));
+  }
   std::filesystem::path put(const std::filesystem::path& name, std::string_view bytes) const {
     return scratch_.put(name, bytes);
   }

@@ -26,19 +26,21 @@ constexpr std::string_view kCatchers = "catch,finally,set_exception_handler";
 constexpr std::string_view kIncluders = "include,require";
 // Chance that the library cannot pin, and all the rest for a php that does not load it.
 constexpr std::string_view kUnpinnedChance =
-    "getmypid,getpid,getppid,lcg_value,urandom,openssl_random,sodium_,inode";
+    "getmypid,getpid,getppid,lcg_value,urandom,openssl_,sodium_,inode";
 constexpr std::string_view kPinnedChance = "rand,shuffle,uniqid,password_hash,date,time";
 
 // The optimizer may remove an object that is never used, and opcache opens a file only once.
-std::string with_other_handle_numbers(std::string text) {
+std::vector<std::string_view> handle_numbers_in(std::string_view text) {
+  std::vector<std::string_view> numbers;
   for (const std::string_view start : {")#", "resource(", "Resource id #"}) {
     for (std::size_t at = text.find(start); at != std::string::npos;
          at = text.find(start, at + 1)) {
-      const std::size_t end = text.find_first_not_of("0123456789", at + start.size());
-      if (end != at + start.size()) text.insert(std::min(end, text.size()), "99999");
+      const std::string_view rest = text.substr(at + start.size());
+      const std::string_view number = rest.substr(0, rest.find_first_not_of("0123456789"));
+      if (!number.empty()) numbers.push_back(number);
     }
   }
-  return text;
+  return numbers;
 }
 
 class Experiments {
@@ -94,7 +96,7 @@ class Experiments {
     if (!is_pinned() && names(kPinnedChance))
       return offer({{Reason::Nondeterministic,
                      "the program uses chance or the time, which cannot be pinned in this php"}});
-    run_with_fakes(with_nothing_compiled(), kFakeValues.front(), asks_about_opcache());
+    run_with_fakes(with_nothing_compiled(), 1, asks_about_opcache());
   }
 
   void chance() {
@@ -129,25 +131,26 @@ class Experiments {
   }
 
   void fakes() {
-    for (const FakeValues& values : kFakeValues) {
-      if (!is_wanted_ || !run_with_fakes(reference_ini(), values)) return;
+    if (subject_.fakes != 0) return;
+    for (unsigned number = 1; number <= kFakeValues.size(); ++number) {
+      if (!is_wanted_ || !run_with_fakes(reference_ini(), number)) return;
     }
   }
 
   // Returns whether the program called a fake. If not, `otherwise` is the doubt.
-  bool run_with_fakes(Ini ini, const FakeValues& values,
+  bool run_with_fakes(const Ini& ini, unsigned number,
                       const std::optional<Doubt>& otherwise = std::nullopt) {
     Subject subject = subject_;
-    subject.prelude +=
-        fake_functions(ini, values, /*with_timers=*/!is_pinned() && !build_.info.has_side_effects);
+    subject.fakes = number;
     Outcome outcome = run(subject, ini);
-    std::optional<Variant> variant = variant_for(outcome.notes, values);
+    std::optional<Variant> variant = variant_for(outcome.notes, kFakeValues.at(number - 1));
     if (!variant && otherwise) add(*otherwise, std::move(outcome));
     if (!variant) return false;
     // A run that ends otherwise has not done the same work.
     if (outcome.end != reference_.end || outcome.exit_code != reference_.exit_code)
       variant->excuse.clear();
     variant->outcome = std::move(outcome);
+    if (!variant->excuse.empty()) variant->pinned = std::move(subject);
     offer(std::move(*variant));
     return true;
   }
@@ -204,10 +207,16 @@ class Experiments {
   }
 
   void handle_numbers() {
+    const std::vector<std::string_view> ours = handle_numbers_in(reference_.output);
+    const std::vector<std::string_view> theirs = handle_numbers_in(differing_.outcome.output);
+    if (ours.size() != theirs.size() || ours == theirs) return;
     Outcome renumbered = reference_;
-    renumbered.output = with_other_handle_numbers(reference_.output);
+    for (const std::string_view number : ours) {
+      const auto digits = renumbered.output.begin() + (number.data() - reference_.output.data());
+      std::fill_n(digits, number.size(), '0');
+    }
     add({Reason::InspectsEngine, "only the numbers of objects or resources differ"},
-        std::move(renumbered), "is the number of an object or a resource");
+        std::move(renumbered));
   }
 
   static Doubt asks_about_opcache() {

@@ -108,10 +108,12 @@ std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers)
 std::optional<Variant> variant_for(std::string_view notes, const FakeValues& values) {
   std::vector<std::string> called;
   std::optional<Sort> sort;
+  bool has_timer = false;  // which leaps by days
   for (const Fake& fake : kFakes) {
     if (!support::contains(notes, fmt::format("{0}fake {1}{0}", '\0', fake.name))) continue;
     called.push_back(fmt::format("{}()", fake.name));
     sort = sort.value_or(fake.sort);
+    has_timer |= fake.sort == Timer;
   }
   if (!sort) return std::nullopt;
   const std::string names = support::join(called, " or ");
@@ -123,7 +125,7 @@ std::optional<Variant> variant_for(std::string_view notes, const FakeValues& val
   return Variant{{sort == Timer ? Reason::Nondeterministic : Reason::InspectsEngine,
                   fmt::format("only what depends on {} differs", names)},
                  std::nullopt,
-                 values.is_likely ? "depends on " + names : ""};
+                 values.is_likely && !has_timer ? "depends on " + names : ""};
 }
 
 }  // namespace offtrace::harness::php

@@ -11,7 +11,7 @@
 
 namespace offtrace::harness::php::protocol {
 
-inline constexpr int kChannel = 3;
+inline constexpr int kChannel = 250;
 inline constexpr char kRun = '!';
 inline constexpr char kRetire =
     '.';  // the child that waits ends, with no answer, and another comes
@@ -110,6 +110,7 @@ struct Brief {
   // Drop the warnings that preloading gives, which a reference without opcache cannot have.
   bool mutes_preloading;
   bool restrains;  // load kFilterFile
+  bool has_prelude;
   Breakpoints breakpoints;
 
   // For a server's child.

@@ -148,6 +148,8 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
                            .folder = subject.place ? subject.place->folder : control.own_folder(),
                            .environment = subject.environment,
                            .input = control.input_file()};
+  for (const int number : support::inherited_outputs())
+    command.appends[number] = control.descriptor_file(number);
   command.environment.insert(options.environment.begin(), options.environment.end());
   if (options.containment != Containment::Off) {
     const std::uint64_t factor = subject.is_command ? kFactorForCommand : 1;

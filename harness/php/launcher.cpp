@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <fstream>
 #include <ratio>
+#include <utility>
 
+#include "harness/php/fakes.h"
 #include "harness/php/messages.h"
 #include "harness/php/testimony.h"
 #include "harness/php/web_server.h"
@@ -48,6 +50,13 @@ Outcome stopped(std::string_view wish, std::string_view cause = {}) {
 
 Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options,
                       protocol::Pins pins) {
+  if (subject.fakes != 0) {
+    Subject faked = subject;
+    faked.prelude += fake_functions(ini, kFakeValues.at(std::exchange(faked.fakes, 0) - 1),
+                                    /*with_timers=*/options_.containment != Containment::Off &&
+                                        (subject.has_real_clock || !options_.preload_library));
+    return run(faked, std::move(ini), options, pins);
+  }
   Outcome outcome = launch({subject, ini, options, pins});
   if (!subject.cleanup.empty() && options_.containment == Containment::Off) {
     launch({subject.companion(subject.cleanup, "clean.php"),
@@ -169,7 +178,10 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
                                                         : Breakpoints::OnBlocks;
     brief.patch_count =
         std::ranges::copy(launch.patches, brief.patches.begin()).out - brief.patches.begin();
-    brief.rewinds = can_be_rewound(subject) && !launch.watches_branches;
+    brief.has_prelude = !subject.prelude.empty();
+    // A process that has been restrained could not open the notes again.
+    brief.rewinds = can_be_rewound(subject) && !launch.watches_branches &&
+                    !(brief.restrains && brief.has_prelude);
     brief.awaits_php = false;
     if (brief.report.has_sent) control_.take(protocol::kSentFile);
     brief.report = {};
@@ -194,6 +206,17 @@ void Launcher::recall_needs(const Subject& subject) {
   const auto known =
       known_needs_.empty() ? known_needs_.end() : known_needs_.find(name_of_program(subject));
   needs_ = known == known_needs_.end() ? Needs() : known->second;
+}
+
+// A server keeps these files open, so they are emptied and not removed.
+void Launcher::take_descriptors(Attempt& attempt) const {
+  for (const int number : support::inherited_outputs()) {
+    const std::filesystem::path file = control_.descriptor_file(number);
+    std::error_code missing;
+    if (file_size(file, missing) == 0 || missing) continue;
+    attempt.descriptors[number] = support::read_file(file);
+    resize_file(file, 0);
+  }
 }
 
 // Returns whether the run is to be made again, in a cell that has more.
@@ -259,6 +282,7 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   if (cell != nullptr) cell->begin_run();
   Attempt attempt = {server.run(control_.brief(), limits)};
   if (cell != nullptr) attempt.aftermath = cell->end_run();
+  take_descriptors(attempt);
   if (attempt.aftermath.has_touched_files) control_.note_litter();
   if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
   has_forked_ = true;
@@ -282,6 +306,7 @@ Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& s
                                                : serve_requests(options_.sapi, command, control_,
                                                                 subject, limits, attempt.replies);
   if (cell) attempt.aftermath = cell->end_run();
+  take_descriptors(attempt);
   return attempt;
 }
 
@@ -305,10 +330,12 @@ Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
     file.contents = without_own_paths(file.contents);
     outcome.files[without_own_paths(path)] = std::move(file);
   }
+  for (const auto& [number, bytes] : attempt.descriptors)
+    outcome.files[fmt::format("/dev/fd/{}", number)] = {"open", without_own_paths(bytes)};
   outcome.rewritten = std::move(aftermath.rewritten);
   if (report().has_sent) outcome.sent = read_sent(control_.take(protocol::kSentFile));
   // A php that does not load the library has only its own words.
-  if (options_.preload_library && report().php_loads > 0) {
+  if (report().started || report().php_loads > 0) {
     take_report(report(), outcome);
   } else {
     outcome.fatal_errors = fatal_errors_in(outcome);

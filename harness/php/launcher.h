@@ -61,6 +61,7 @@ class Launcher {
     std::optional<support::ProcessResult> process;
     Cell::Aftermath aftermath;
     std::vector<Reply> replies;
+    std::map<int, std::string> descriptors;  // what it wrote to those that offtrace inherited
 
     bool timed_out() const {
       return process && process->end == support::ProcessResult::End::TimedOut;
@@ -79,6 +80,7 @@ class Launcher {
 
   Outcome launch(Launch launch);
   Attempt attempt(const Launch& launch, const support::ProcessLimits& limits);
+  void take_descriptors(Attempt& attempt) const;
   void recall_needs(const Subject& subject);
   bool meet_needs(const Subject& subject, const Cell::Aftermath& aftermath);
   bool need_real_script(const Subject& subject);

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "engine/syntax/parser.h"
+#include "harness/evidence.h"
 #include "harness/php/audit.h"
 #include "harness/php/backtrace.h"
 #include "harness/php/build.h"
@@ -206,7 +207,6 @@ class PhpTarget final : public Target, private Instrumentation {
 
   std::optional<Doubt> doubt_agreement(const Subject& subject, const Outcome& reference,
                                        const Limits& limits) override {
-    if (info().has_side_effects) return std::nullopt;
     const BuildWatch::Scope same_build(lazy_->build_watch);
     const std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
     return doubt ? doubt : doubt_pins(subject, reference, limits);
@@ -281,7 +281,7 @@ class PhpTarget final : public Target, private Instrumentation {
   std::optional<Doubt> doubt_failure(const Subject& subject, const Outcome& reference,
                                      const Limits& limits) {
     if (reference.exit_code == 0 || !subject.place || subject.is_test || subject.is_command ||
-        !subject.inherited.empty() || usual_php_ini().empty())
+        info().has_side_effects || !subject.inherited.empty() || usual_php_ini().empty())
       return std::nullopt;
     Subject as_usual = subject;
     as_usual.inherited = usual_php_ini();
@@ -297,11 +297,9 @@ class PhpTarget final : public Target, private Instrumentation {
       return std::nullopt;
     const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
                                         {.limits = limits}, {.seed = build_.launch.pins.seed});
-    if (real.end == reference.end && real.exit_code == reference.exit_code &&
-        real.replies == reference.replies)
-      return std::nullopt;
+    if (does_same_work(reference, real)) return std::nullopt;
     return Doubt{Reason::FailsOnlyHere,
-                 "the program ends otherwise with the real clock than with a pinned one"};
+                 "the program does other work with the real clock than with a pinned one"};
   }
 
   std::string code_id() const override { return lazy_->map->id(); }

@@ -16,7 +16,7 @@ function opcache_compile_file($file) {{ $GLOBALS['offtrace_compiled'][] = $file;
 (function () {{
   $reporting = error_reporting(0);
   require {};
-  for ($count = -1; $count != $count = count($files = $GLOBALS['offtrace_compiled'] ?? []); ) {{
+  for ($before = []; ($files = $GLOBALS['offtrace_compiled'] ?? []) !== $before; $before = $files) {{
     foreach ($files as $index => $file) {{
       try {{ include $file; unset($GLOBALS['offtrace_compiled'][$index]); }} catch (Error) {{}}
     }}
@@ -30,9 +30,9 @@ function opcache_compile_file($file) {{ $GLOBALS['offtrace_compiled'][] = $file;
 
 Subject with_preloads_required(Subject subject, const Settings& settings) {
   Ini ini = settings.common(subject);
-  subject.ini["disable_functions"] = "opcache_compile_file," + from_ini_value(ini["disable_functions"]);
-  subject.prelude +=
-      fmt::format(kRequire, php_literal(from_ini_value(ini["opcache.preload"])));
+  subject.ini["disable_functions"] =
+      "opcache_compile_file," + from_ini_value(ini["disable_functions"]);
+  subject.prelude += fmt::format(kRequire, php_literal(from_ini_value(ini["opcache.preload"])));
   subject.runs_without_preloading = true;
   return subject;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "harness/php/containment/socket_address.h"
@@ -15,7 +16,7 @@ namespace {
 void count_phps(const LaunchOptions& options, const protocol::Brief::Report& report,
                 const Ledger& ledger, Outcome& outcome) {
   // The supervisor sees the first one start only if no library tells it when that has.
-  const std::size_t expected = options.preload_library ? report.php_loads - 1 : 1;
+  const std::size_t expected = options.preload_library ? std::max(report.php_loads, 1U) - 1 : 1;
   if (ledger.phps.size() <= expected) return;
   outcome.gaps.push_back(
       {Reason::ReferenceNotPlain,

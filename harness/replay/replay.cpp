@@ -35,13 +35,14 @@ bool passes_as_written(const Subject& subject, const Outcome& reference,
          expectation.is_met_by(outcome.output);
 }
 
-// A pattern can allow for what varies from run to run, which the oracle cannot judge.
+// A pattern can allow for what varies from run to run, which the oracle cannot judge. And a test
+// may be about the very limit or bad setting that leaves the oracle in doubt.
 template <typename PrintedBy>
 bool varies_within_expectation(const Judgement& judgement, const Expectation& expectation,
                                PrintedBy printed_by) {
   return (judgement.reason == Reason::Nondeterministic ||
-          judgement.reason == Reason::InspectsEngine ||
-          judgement.reason == Reason::LimitExceeded) &&
+          judgement.reason == Reason::InspectsEngine || judgement.reason == Reason::LimitExceeded ||
+          judgement.reason == Reason::SettingsRefused || judgement.reason == Reason::FailsAnyway) &&
          std::ranges::all_of(judgement.runs, [&](const Run& run) {
            return (run.outcome.end == End::Finished || run.outcome.has_told_why) &&
                   expectation.is_met_by(printed_by(run));
@@ -124,7 +125,7 @@ Replayed replay(const CorpusEntry& entry, Target& target, const Limits& limits) 
   std::optional<Expectation> expectation;
   if (entry.test) expectation.emplace(*entry.test);
 
-  const auto try_once = [&](const Admission& admitted) {
+  const auto try_once = [&](Admission admitted) {
     Judgement judgement = admitted.judge(target, {.limits = limits, .exhaustive = true});
     Replayed replayed = assess(admitted.subject, judgement, expectation,
                                entry.marks.expectation_binds(target.info()), target, limits);

@@ -116,8 +116,7 @@ TEST_F(Application, IgnoredLinesAreNotCompared) {
 
 TEST_F(Application, BadInputIsNamed) {
   folder_.put("fatal.php", "<?php no_such_extension();");
-  folder_.put("flaky.php",
-              "<?php echo chunk_split(base64_encode(fread(fopen('/dev/urandom', 'r'), 999)));");
+  folder_.put("flaky.php", "<?php system('head -c999 /dev/urandom | base64');");
   folder_.put("lacking.ini", "extension = nonesuch");
   const auto expect = [&](const std::string& options, const std::string& command, int status,
                           const char* words) {

@@ -230,6 +230,53 @@ TEST_F(Evidence, WorkThatAFakeWouldSkipIsNotMasked) {
       "agree");
 }
 
+TEST_F(Evidence, AMaskHidesNothingElseThatGoesIntoItsToken) {
+  const std::string hash =
+      "echo md5(ob_get_clean() . memory_get_usage() . spl_object_id(new stdClass));";
+  EXPECT_EQ(diff_code("ob_start(); require 'wrong.php';" + hash)["verdict"], "diverge");
+  EXPECT_EQ(diff_code("ob_start(); require 'right.php';" + hash)["verdict"], "agree");
+}
+
+TEST_F(Evidence, WorkThatOnlyTheRealClockLeadsToIsDone) {
+  const std::string is_slow =
+      "$start = microtime(true); exec('sleep 0.05'); if (microtime(true) - $start > 0.04)";
+  EXPECT_NE(diff_code(is_slow + "require 'wrong.php';")["verdict"], "agree");
+  const json right = diff_code(is_slow + "require 'right.php';");
+  EXPECT_EQ(right["verdict"], "agree");
+  EXPECT_EQ(right["runs"][0]["output"], "45250\n");
+}
+
+TEST_F(Evidence, AnInheritedDescriptorIsComparedAndNotWritten) {
+  for (const int number : {3, 4, 9}) {
+    const json line = diff_code(
+        fmt::format(
+            "ob_start(); require 'wrong.php'; file_put_contents('php://fd/{}', ob_get_clean());",
+            number),
+        fmt::format("{}>>report", number));
+    EXPECT_EQ(line["verdict"], "diverge") << number;
+    EXPECT_EQ(file_size(folder_ / "report"), 0);
+  }
+}
+
+TEST_F(Evidence, ACommandThatOnlyComplainsDidNoWork) {
+  expect_lacking(diff_code("echo 'No database'; exit(1);"), "the work was done", "No database");
+  EXPECT_EQ(diff_code("require 'right.php'; exit(1);")["verdict"], "agree");
+  folder_.put("phpunit/src/TextUI/Command.php",
+              "<?php require 'right.php'; echo $argv[1]; exit(1);");
+  folder_.put("runner.php", "<?php require 'phpunit/src/TextUI/Command.php';");
+  expect_lacking(diff("-- runner.php 'Cannot open file'"), "the work was done", "runs no test");
+  EXPECT_EQ(diff("-- runner.php 'Tests: 2, Failures: 1.'")["verdict"], "agree");
+}
+
+TEST_F(Evidence, AProgramMayLookForWhatIsPreloaded) {
+  folder_.put("library.php", "<?php function seven() { return 7; }");
+  folder_.put("boot.php", "<?php opcache_compile_file(__DIR__ . '/library.php');");
+  const json line = diff_code("echo function_exists('seven') ? seven() : 'no library';",
+                              "-d opcache.preload=$PWD/boot.php -d opcache.preload_user=$(id -un)");
+  EXPECT_EQ(line["verdict"], "agree");
+  EXPECT_EQ(line["runs"][0]["output"], "7");
+}
+
 class ServerEvidence : public Evidence, public testing::WithParamInterface<const char*> {
  protected:
   void SetUp() override {

@@ -103,10 +103,13 @@ TEST_F(Verdicts, WithoutContainmentAProgramRunsNoMoreOftenThanAnnounced) {
     folder.put("ledger", "");
     folder.put("app/main.php", "<?php file_put_contents('ledger', 'x', FILE_APPEND); " + code);
     const auto result = offtrace("diff app/main.php --containment off");
-    EXPECT_THAT(result.errors, HasSubstr("4 times if the runs agree and at most 7 times"));
+    EXPECT_THAT(result.errors,
+                HasSubstr("4 times if the runs are alike and read no clock, and at most 7 times"));
     return std::pair(result.exit_code, file_size(folder / "ledger"));
   };
   EXPECT_THAT(count_runs("echo 1;"), testing::Pair(0, 4));
+  EXPECT_THAT(count_runs("echo time(), getmypid(), ' ', memory_get_usage();"),
+              testing::Pair(0, testing::Le(7)));
   EXPECT_THAT(count_runs("require 'bug.inc'; echo $sum;"), testing::Pair(1, testing::Le(7)));
 }
 

@@ -35,6 +35,8 @@ TEST(Noise, MasksTokensAndNotLines) {
            // A result straight after a value that varies is one token with it.
            {"713000", "723000", "733000", "excused"},
            {"713000", "723000", "73720", "doubtful"},
+           {"1 . . .", "1 . . . . .", "1 .", "doubtful"},
+           {"1 . . .", "1 . . . . .", "2 .", "evidence"},
            // Lines that come and go leave those round them as they are.
            {"a\n.\nz 1", "a\n.\n.\nz 1", "a\n.\n.\n.\nz 1", "doubtful"},
            {"a\n.\nz 1", "a\n.\n.\nz 1", "a\n.\n.\n.\nz 2", "evidence"},
@@ -44,6 +46,13 @@ TEST(Noise, MasksTokensAndNotLines) {
            {"a 3000\nb 10", "b 10\na 3000", "b 10\na 3000", "excused"},
            {"a 3000\nb 10", "b 10\na 3000", "b 10\na 720", "evidence"},
            {"3000 10", "10 3000", "720 10", "doubtful"},
+           {"\0"
+            "145130"s,
+            "\0"
+            "145270"s,
+            "\0"
+            "145391"s,
+            "evidence"},
            {"\0\1\2;3000"s, "\0\n\7;3000"s, "\0\5\n;3000"s, "excused"},
            {"\0\1\2;3000"s, "\0\n\7;3000"s, "\0\5\n;0720"s, "evidence"},
        }) {

@@ -34,6 +34,7 @@ Json surroundings_json(const harness::Subject& subject) {
     json["script"] = bytes_json(subject.place->script);
   }
   if (subject.is_test) json["is_test"] = true;
+  if (subject.has_real_clock) json["has_real_clock"] = true;
   if (subject.runs_without_preloading) json["runs_without_preloading"] = true;
   return json;
 }
@@ -59,6 +60,7 @@ void read_surroundings(const Json& json, harness::Subject& subject) {
   for (const Json& regex : json.value("ignore", Json::array()))
     subject.ignored.emplace_back(read_bytes(regex));
   subject.is_test = json.value("is_test", false);
+  subject.has_real_clock = json.value("has_real_clock", false);
   subject.runs_without_preloading = json.value("runs_without_preloading", false);
   // On another machine, the program has to do without its folder.
   std::error_code missing;

@@ -12,7 +12,7 @@
 
 namespace offtrace::harness::php::entry {
 
-inline constexpr int kSocket = 4;
+inline constexpr int kSocket = 251;
 // By then the filter is in force, and lets a message through only with exactly these flags.
 inline constexpr int kGreetingFlags = MSG_NOSIGNAL | MSG_DONTROUTE | MSG_EOR;
 

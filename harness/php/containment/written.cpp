@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <fstream>
 
@@ -42,6 +43,8 @@ WrittenFile state_of(const fs::path& path, std::uint64_t from = 0) {
                                   : S_ISDIR(status.st_mode) ? "folder"
                                                             : "special",
                                   status.st_mode & ALLPERMS)};
+  if (status.st_uid != geteuid() || status.st_gid != getegid())
+    file.state += fmt::format(" owned by {}:{}", status.st_uid, status.st_gid);
   // A whole second is one that the program has set with touch().
   if (status.st_mtim.tv_nsec == 0) file.state += fmt::format(" of {}", status.st_mtime);
   if (S_ISREG(status.st_mode)) read_contents(path, status.st_size, from, file);

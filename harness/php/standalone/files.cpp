@@ -46,6 +46,12 @@ int open_other_stand_in(const char* path, int flags) {
   return openat(AT_FDCWD, in_control_folder(name.data()).data(), flags);
 }
 
+// SQLite reads its random numbers from /dev/urandom.
+int& source_of_chance() {
+  static int descriptor = -1;
+  return descriptor;
+}
+
 int with_pinned_times(int result, struct stat* status) {
   if (result != 0) return result;
   for (timespec* time : {&status->st_atim, &status->st_mtim, &status->st_ctim})
@@ -96,7 +102,11 @@ int open(const char* path, int flags, ...) {
   if (this_process().notes > 0 && is(path, in_control_folder(kNotesFile)))
     return dup(this_process().notes);
   const int stand_in = open_other_stand_in(path, flags);
-  return stand_in >= 0 ? stand_in : CALL_HIDDEN(open, or_stand_in(path), flags, mode);
+  if (stand_in >= 0) return stand_in;
+  const int descriptor = CALL_HIDDEN(open, or_stand_in(path), flags, mode);
+  if (descriptor >= 0 && running_brief() != nullptr && std::strcmp(path, "/dev/urandom") == 0)
+    source_of_chance() = descriptor;
+  return descriptor;
 }
 
 DIR* opendir(const char* path) {
@@ -122,12 +132,19 @@ int fstat(int descriptor, struct stat* status) noexcept {
 
 ssize_t read(int descriptor, void* bytes, std::size_t size) {
   const ssize_t count = CALL_HIDDEN(read, descriptor, bytes, size);
+  if (count > 0 && descriptor == source_of_chance()) draw_bytes(bytes, count);
   Brief* brief = this_process().is_running ? this_process().brief : nullptr;
   struct stat status {};
   if (count == 0 && brief != nullptr && brief->input_inode != 0 &&
       CALL_HIDDEN(fstat, descriptor, &status) == 0 && status.st_ino == brief->input_inode)
     brief->report.has_read_input = true;
   return count;
+}
+
+int close(int descriptor) {
+  if (descriptor == STDOUT_FILENO) set_gathering(false);
+  if (descriptor == source_of_chance()) source_of_chance() = -1;
+  return CALL_HIDDEN(close, descriptor);
 }
 
 int fcntl(int descriptor, int command, ...) {

@@ -62,6 +62,9 @@ void hide_from_program();
 // See Brief::is_alone.
 void ask_for_real_id();
 
+// Fills them and returns true, if chance is pinned in this process.
+bool draw_bytes(void* bytes, std::size_t size);
+
 // The time that a file which the run has written has on the pinned clock.
 void pin_file_time(timespec& time);
 

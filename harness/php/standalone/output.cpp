@@ -46,9 +46,3 @@ bool gather(int descriptor, const void* bytes, std::size_t size) {
 }
 
 }  // namespace offtrace::harness::php::protocol
-
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's is reserved
-extern "C" int close(int descriptor) {
-  if (descriptor == STDOUT_FILENO) offtrace::harness::php::protocol::set_gathering(false);
-  return CALL_HIDDEN(close, descriptor);
-}

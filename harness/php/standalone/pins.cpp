@@ -96,6 +96,10 @@ unsigned char draw(const Brief& brief) {
   return support::derive_seed(brief.pins.seed + this_process().lineage, ++draws) & 0xFF;
 }
 
+pid_t real_id(pid_t process) {
+  return process == kPinnedProcessId ? CALL_HIDDEN(getpid) : process;
+}
+
 // php compares its id with its thread's, and with the one that its heap was made under. It does
 // both outside the program.
 bool is_asked_by_program() {
@@ -105,6 +109,14 @@ bool is_asked_by_program() {
 }
 
 }  // namespace
+
+bool draw_bytes(void* bytes, std::size_t size) {
+  const Brief* brief = running_brief();
+  if (brief == nullptr || brief->pins.seed == 0) return false;
+  for (unsigned char& byte : std::span(static_cast<unsigned char*>(bytes), size))
+    byte = draw(*brief);
+  return true;
+}
 
 void pin_file_time(timespec& time) {
   const Brief* brief = with_pinned_clock();
@@ -208,7 +220,15 @@ pid_t getpid() noexcept {
 }
 
 int kill(pid_t process, int signal) noexcept {
-  return CALL_HIDDEN(kill, process == kPinnedProcessId ? CALL_HIDDEN(getpid) : process, signal);
+  return CALL_HIDDEN(kill, real_id(process), signal);
+}
+
+pid_t getpgid(pid_t process) noexcept {
+  return CALL_HIDDEN(getpgid, real_id(process));
+}
+
+pid_t getsid(pid_t process) noexcept {
+  return CALL_HIDDEN(getsid, real_id(process));
 }
 
 // php asks the kernel for random bytes by number.
@@ -218,12 +238,24 @@ long syscall(long number, ...) noexcept {
   std::array<long, 6> with{};
   for (long& argument : with) argument = va_arg(rest, long);
   va_end(rest);
-  const Brief* brief = number == SYS_getrandom ? running_brief() : nullptr;
-  if (brief == nullptr || brief->pins.seed == 0)
-    return CALL_HIDDEN(syscall, number, with[0], with[1], with[2], with[3], with[4], with[5]);
-  for (unsigned char& byte : std::span(reinterpret_cast<unsigned char*>(with[0]), with[1]))
-    byte = draw(*brief);
-  return with[1];
+  if (number == SYS_getrandom && draw_bytes(reinterpret_cast<void*>(with[0]), with[1]))
+    return with[1];
+  return CALL_HIDDEN(syscall, number, with[0], with[1], with[2], with[3], with[4], with[5]);
+}
+
+// libsodium asks here.
+ssize_t getrandom(void* bytes, std::size_t size, unsigned flags) {
+  return syscall(SYS_getrandom, bytes, size, flags);
+}
+
+// OpenSSL mixes addresses into what it gets from the kernel, so it is pinned at its own door.
+int RAND_bytes(unsigned char* bytes, int size) {
+  if (draw_bytes(bytes, size)) return 1;
+  // It is out of reach in a program that has loaded OpenSSL for one module alone.
+  static const auto hidden =
+      reinterpret_cast<decltype(&RAND_bytes)>(dlsym(RTLD_NEXT, "RAND_bytes"));
+  return hidden != nullptr ? hidden(bytes, size)
+                           : static_cast<int>(getrandom(bytes, size, 0) == size);
 }
 
 // The C library has a source of its own for the names of temporary files.

@@ -17,10 +17,11 @@
 namespace offtrace::harness::php::protocol {
 namespace {
 
-bool restrain() {
+bool restrain(const Brief& brief) {
   // After this no file can be opened for writing.
-  this_process().notes =
-      open(in_control_folder(kNotesFile).data(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+  if (brief.has_prelude)
+    this_process().notes =
+        open(in_control_folder(kNotesFile).data(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
   static std::array<sock_filter, BPF_MAXINSNS> filter;
   const int file = open(in_control_folder(kFilterFile).data(), O_RDONLY | O_CLOEXEC);
   const ssize_t size = read(file, filter.data(), sizeof filter);
@@ -45,7 +46,7 @@ void prepare_run(char* argument, Brief& brief) {
     }
   });
   if (!set_breakpoints(brief.breakpoints)) _exit(1);
-  if (brief.restrains && !restrain()) _exit(1);
+  if (brief.restrains && !restrain(brief)) _exit(1);
   brief.report.has_ubsan = has_ubsan;
 }
 

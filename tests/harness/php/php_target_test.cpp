@@ -221,6 +221,8 @@ TEST_P(RealPhp, ClocksAndChanceArePinned) {
         "echo bin2hex((new Random\\Engine\\Secure)->generate());",
         "echo time(), date('c'), uniqid();", "echo $_SERVER['REQUEST_TIME_FLOAT'];",
         "$t = hrtime(true); echo hrtime(true) - $t;", "echo getmypid(), uniqid('', true);",
+        "echo bin2hex(openssl_random_pseudo_bytes(8) . file_get_contents('/dev/urandom', length: "
+        "8));",
         "echo json_encode([getrusage(), sys_getloadavg()]);"}) {
     const Judgement judgement = judge(*target, hot(source));
     EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
@@ -250,7 +252,7 @@ TEST_P(RealPhp, AProgramThatUsesItsIdGetsOneThatWorks) {
 TEST_P(RealPhp, ATokenThatVariesByItselfIsLeftOutAndNamed) {
   const auto target = open();
   for (const auto& [source, why] :
-       {std::pair("echo bin2hex(file_get_contents('/dev/urandom', length: 16));", "varies between"),
+       {std::pair("system('head -c16 /dev/urandom | md5sum');", "varies between"),
         {"$f = 'memory_get_' . 'usage'; echo $f();", "depends on memory_get_usage()"},
         {"system('echo $$');", "varies between"}}) {
     const Judgement judgement = judge(*target, hot(source));
@@ -264,7 +266,7 @@ TEST_P(RealPhp, ATokenThatVariesByItselfIsLeftOutAndNamed) {
 TEST_P(RealPhp, AwkwardProgramsAreInconclusiveWithTheirReason) {
   const auto target = open();
   const std::vector<std::pair<const char*, Reason>> programs = {
-      {"echo str_repeat('. ', crc32(file_get_contents('/dev/urandom', length: 8)) % 999);",
+      {"echo str_repeat('. ', crc32(exec('od -N8 /dev/urandom | head -1')) % 999);",
        Reason::Nondeterministic},
       {"echo str_repeat('. ', memory_get_usage() % 997);", Reason::InspectsEngine},
       {"$f = 'memory_get_' . 'usage'; exit($f() % 251);", Reason::InspectsEngine},
@@ -353,6 +355,13 @@ TEST_P(RealPhp, ARewoundProcessKeepsNothingOfEarlierRuns) {
     }
   }
   EXPECT_LT(processes.size(), 30U) << "no process was rewound";
+}
+
+TEST_P(RealPhp, AFatalErrorThatNothingShowsIsKnownInEachRunOfAServer) {
+  const auto target = open({.ini = {{"display_errors", "0"}, {"log_errors", "0"}}});
+  for (int run = 0; run < 15; ++run)
+    ASSERT_THAT(target->run({"<?php missing();"}, {}, {}).fatal_errors, HasSubstr("missing()"))
+        << run;
 }
 
 TEST_P(RealPhp, ACrashHasABacktrace) {
