@@ -35,8 +35,8 @@ void Mask::learn(std::string_view variant, Cause cause, bool excuses) {
   const Lines lines = support::split(text_, '\n');
   const Lines others = support::split(variant, '\n');
   // In binary data any byte may stand for a number, and nothing need part one field from the next.
-  if (excuses && variant.size() == text_.size() && text_.find('\0') != std::string::npos) {
-    learn_bytes(variant, cause);
+  if (variant.size() == text_.size() && text_.find('\0') != std::string::npos) {
+    learn_bytes(variant, excuses ? State::Masked : State::Unsteady, cause);
   } else if (lines.size() == others.size()) {
     learn_lines(lines, others, cause, excuses);
   } else {
@@ -67,15 +67,14 @@ void Mask::learn_lines(const Lines& lines, const Lines& variant, Cause cause, bo
   }
 }
 
-void Mask::learn_bytes(std::string_view variant, Cause cause) {
+void Mask::learn_bytes(std::string_view variant, State state, Cause cause) {
   is_binary_ = true;
   // A random byte is the same as another now and then, so one between two that differ goes too.
   const auto differs = [&](std::size_t at) {
     return at < text_.size() && text_[at] != variant[at];
   };
   for (std::size_t at = 0; at < text_.size(); ++at) {
-    if (differs(at) || (differs(at - 1) && differs(at + 1)))
-      mark({&text_[at], 1}, State::Masked, cause);
+    if (differs(at) || (differs(at - 1) && differs(at + 1))) mark({&text_[at], 1}, state, cause);
   }
 }
 
@@ -185,9 +184,11 @@ std::vector<Mask::Token> Mask::masked_tokens() const {
   std::size_t line = 0;
   for (std::size_t at = 0; at + 1 < marks_.size(); line += text_[at++] == '\n' ? 1 : 0) {
     if (marks_[at].state != State::Masked) continue;
-    if (tokens.empty() || end_of(tokens.back().text) != &text_[at])
-      tokens.push_back({line, {&text_[at], 0}, marks_[at].cause});
-    tokens.back().text = {tokens.back().text.data(), &text_[at] + 1};
+    if (tokens.empty() || end_of(tokens.back().text) != &text_[at]) {
+      tokens.push_back({line, {&text_[at], 1}, marks_[at].cause});
+    } else {
+      tokens.back().text = {tokens.back().text.data(), &text_[at] + 1};
+    }
   }
   return tokens;
 }

@@ -68,7 +68,7 @@ class Mask {
   };
 
   void learn_lines(const Lines& lines, const Lines& variant, Cause cause, bool excuses);
-  void learn_bytes(std::string_view variant, Cause cause);
+  void learn_bytes(std::string_view variant, State state, Cause cause);
   void learn_stretch(const Lines& lines, const Lines& variant, Cause cause);
   void mark(std::string_view part, State state, Cause cause);
 

@@ -164,7 +164,8 @@ std::vector<Parting> Noise::partings(const Outcome& outcome) const {
                        "only the order of lines differs, and several processes may write them"};
     }
   }
-  std::ranges::stable_partition(found, [](const Parting& parting) { return !parting.doubt; });
+  std::stable_partition(found.begin(), found.end(),
+                        [](const Parting& parting) { return !parting.doubt; });
   return found;
 }
 

@@ -69,7 +69,7 @@ class Oracle {
   Judgement glance(const Subject& subject, std::span<const Configuration> configurations);
   // Settles whether it diverges. That costs some twenty runs and two process starts, so a campaign
   // or a reducer may spend it only on what it is going to keep.
-  Judgement sift(const Subject& subject, Judgement suspicion);
+  Judgement sift(const Subject& subject, Judgement judgement);
   // The same, and an agreement is earned too.
   Judgement confirm(const Subject& subject, Judgement suspicion);
 

@@ -144,8 +144,10 @@ class Experiments {
     subject.fakes = number;
     Outcome outcome = run(subject, ini);
     std::optional<Variant> variant = variant_for(outcome.notes, kFakeValues.at(number - 1));
-    if (!variant && otherwise) add(*otherwise, std::move(outcome));
-    if (!variant) return false;
+    if (!variant) {
+      if (otherwise) add(*otherwise, std::move(outcome));
+      return false;
+    }
     // A run that ends otherwise has not done the same work.
     if (outcome.end != reference_.end || outcome.exit_code != reference_.exit_code)
       variant->excuse.clear();

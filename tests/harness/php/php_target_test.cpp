@@ -221,8 +221,8 @@ TEST_P(RealPhp, ClocksAndChanceArePinned) {
         "echo bin2hex((new Random\\Engine\\Secure)->generate());",
         "echo time(), date('c'), uniqid();", "echo $_SERVER['REQUEST_TIME_FLOAT'];",
         "$t = hrtime(true); echo hrtime(true) - $t;", "echo getmypid(), uniqid('', true);",
-        "echo bin2hex(openssl_random_pseudo_bytes(8) . file_get_contents('/dev/urandom', length: "
-        "8));",
+        "echo bin2hex(openssl_random_pseudo_bytes(8));",
+        "echo md5(file_get_contents('/dev/urandom', length: 8));",
         "echo json_encode([getrusage(), sys_getloadavg()]);"}) {
     const Judgement judgement = judge(*target, hot(source));
     EXPECT_EQ(judgement.verdict, Verdict::Agree) << source << ": " << judgement.detail;
