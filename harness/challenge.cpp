@@ -129,7 +129,15 @@ Ruling Challenger::look_for_noise(Run& suspect) {
                                     return !about_all && !is_excused();
                                   });
   }
-  return about_all ? Ruling{Doubted, about_all} : by_noise(suspect.outcome);
+  if (about_all) return {Doubted, about_all};
+  // A race has more outcomes than a few reruns show.
+  for (int turn = 0; has_varied_ && !has_side_effects() && turn < tuning::kRunsForChance &&
+                     turn * reference_.elapsed < tuning::kTimeForChance &&
+                     by_noise(suspect.outcome).standing == Doubted;
+       ++turn) {
+    if (auto doubt = rerun_reference()) return {Doubted, doubt};
+  }
+  return by_noise(suspect.outcome);
 }
 
 // Taking turns exposes both chance and a slow change, such as that of a real clock.

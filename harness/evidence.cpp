@@ -37,11 +37,26 @@ std::optional<Doubt> is_php(const Subject& subject, const Outcome& reference) {
   return Doubt{Reason::NoWork, "php finds no code in it, and only prints its text"};
 }
 
-std::optional<Doubt> requests_were_served(const Outcome& reference) {
+// A program that has only complained, or sent its visitor away, has got nothing hot. Nothing counts
+// the traces of children.
+bool got_hot(Runs runs) {
+  const auto tracing = std::ranges::find_if(
+      runs, [](const Run& run) { return run.configuration.mode == Mode::Tracing; });
+  return runs.front().outcome.has_children || tracing == runs.end() || tracing->outcome.jit.ran;
+}
+
+std::optional<Doubt> requests_were_served(Runs runs) {
+  const Outcome& reference = runs.front().outcome;
   const auto cut = std::ranges::find(reference.replies, 0, &Reply::status);
   if (cut != reference.replies.end())
     return Doubt{Reason::NoWork, fmt::format("{} got no whole reply", cut->request)};
-  if (!std::ranges::all_of(reference.replies, &Reply::is_error)) return std::nullopt;
+  if (!std::ranges::all_of(reference.replies, &Reply::is_error)) {
+    const auto has_page = [](const Reply& reply) {
+      return reply.status < 300 && !reply.is_error();
+    };
+    if (std::ranges::any_of(reference.replies, has_page) || got_hot(runs)) return std::nullopt;
+    return Doubt{Reason::NoWork, "every request is sent elsewhere before any code gets hot"};
+  }
   if (!reference.fatal_errors.empty()) return fails_with(reference.fatal_errors);
   return fails_anyway("every reply is an error");
 }
@@ -53,12 +68,8 @@ std::optional<Doubt> command_got_to_work(Runs runs) {
   const std::size_t deaths = support::split_lines(reference.fatal_errors).size();
   if (deaths > 0 && (reference.exit_code == 255 || (audit != nullptr && deaths >= audit->requests)))
     return fails_with(reference.fatal_errors);
-  // One that has only complained has got nothing hot. Nothing counts the traces of children.
-  const auto tracing = std::ranges::find_if(
-      runs, [](const Run& run) { return run.configuration.mode == Mode::Tracing; });
-  const bool got_hot = reference.has_children || tracing == runs.end() || tracing->outcome.jit.ran;
   if (reference.exit_code == 0 ||
-      (reference.exit_code != 255 && !support::trim(reference.output).empty() && got_hot))
+      (reference.exit_code != 255 && !support::trim(reference.output).empty() && got_hot(runs)))
     return std::nullopt;
   const std::string_view said =
       support::trim(reference.errors.empty() ? reference.output : reference.errors);
@@ -69,7 +80,7 @@ std::optional<Doubt> command_got_to_work(Runs runs) {
 std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
   const Outcome& reference = runs.front().outcome;
   if (!reference.replies.empty()) {
-    if (auto doubt = requests_were_served(reference)) return doubt;
+    if (auto doubt = requests_were_served(runs)) return doubt;
   } else if (subject.is_command) {
     if (auto doubt = command_got_to_work(runs)) return doubt;
   }

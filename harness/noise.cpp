@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <limits>
+#include <map>
+#include <span>
 
 #include "support/text.h"
 
@@ -41,6 +44,16 @@ bool is_reordered(std::string_view text, std::string_view other) {
   const Lines others = support::split(other, '\n');
   return lines.size() == others.size() && text.find('\0') == std::string_view::npos &&
          count_changes(sorted_lines(text), sorted_lines(other)) < count_changes(lines, others);
+}
+
+using Positions = std::map<std::string_view, std::size_t>;
+
+// Of each line's first occurrence.
+Positions positions_in(std::string_view text) {
+  Positions positions;
+  for (const std::string_view line : support::split(text, '\n'))
+    positions.emplace(line, positions.size());
+  return positions;
 }
 
 const Channel* find_channel(const std::vector<Channel>& channels, const std::string& name) {
@@ -139,6 +152,38 @@ std::vector<Omission> Noise::left_out() const {
   return omissions;
 }
 
+// Workers may overtake each other, but the lines of one stay in their order. So two lines may have
+// changed places only if a variant has shown that they can.
+std::optional<Parting> Noise::overtaking(const Channel& channel, std::string_view other) const {
+  std::deque<std::string> texts;
+  std::vector<Positions> seen;
+  for (const Variant& variant : variants_) {
+    const std::vector<Channel> channels =
+        channels_of(variant.outcome.value(), steady_destinations_);
+    if (const Channel* same = find_channel(channels, channel.name))
+      seen.push_back(positions_in(texts.emplace_back(same->text)));
+  }
+  const Lines lines = support::split(channel.text, '\n');
+  const Positions ours = positions_in(channel.text);
+  const Positions theirs = positions_in(other);
+  for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
+    const auto is_reversed = [&](const Positions& positions) {
+      const auto first = positions.find(lines[index]);
+      const auto second = positions.find(lines[index + 1]);
+      return first != positions.end() && second != positions.end() &&
+             second->second < first->second;
+    };
+    if (is_reversed(theirs) && !is_reversed(ours) && std::ranges::none_of(seen, is_reversed)) {
+      return Parting{channel.name, index + 1, std::string(lines[index]),
+                     std::string(lines[index + 1]),
+                     Doubt{Reason::Nondeterministic,
+                           "the order of lines varies, and two have changed places that never "
+                           "did in the interpreter"}};
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<Parting> Noise::partings(const Outcome& outcome) const {
   std::vector<Parting> found;
   const std::vector<Channel> others = channels_of(outcome, steady_destinations_);
@@ -147,6 +192,9 @@ std::vector<Parting> Noise::partings(const Outcome& outcome) const {
     if (other == nullptr || other->text == channel.text) continue;
     const std::string text = in_own_order(*other);
     const std::optional<Mask::Mismatch> mismatch = mask.compare(text);
+    if (!mismatch && unordered_channels_.contains(channel.name)) {
+      if (auto parting = overtaking(channel, other->text)) found.push_back(std::move(*parting));
+    }
     if (!mismatch) continue;
     const Lines lines = support::split(mask.text(), '\n');
     Parting& parting = found.emplace_back(

@@ -49,6 +49,7 @@ class Noise {
 
   void start_again();
   void learn(const std::vector<Channel>& variant, Mask::Cause cause);
+  std::optional<Parting> overtaking(const Channel& channel, std::string_view other) const;
   std::string in_own_order(const Channel& channel) const;
 
   const Outcome& reference_;

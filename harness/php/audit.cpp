@@ -99,15 +99,19 @@ void check_files(Notes& notes, const Outcome& outcome, Audit& audit) {
 void check_phpunit(Notes& notes, const Outcome& outcome, Audit& audit) {
   static const Pattern kRunner("(?i)/phpunit/(?:src/)?TextUI/");
   static const Pattern kCount(R"(\bTests: +\S*\d|\bOK \(\d)");
-  const bool has_none = support::contains(outcome.output, "No tests executed!") ||
-                        (outcome.exit_code != 0 && !outcome.output.empty());
+  static const Pattern kNone(R"(No tests executed!|\bAssertions: 0\b|, 0 assertions\))");
+  static const Pattern kSome(R"(\bAssertions: [1-9]|, [1-9]\d* assertions?\))");
+  const bool has_none =
+      kNone.matches(outcome.output)
+          ? !kSome.matches(outcome.output)
+          : outcome.exit_code != 0 && !outcome.output.empty() && !kCount.matches(outcome.output);
   if (has_none && outcome.end == End::Finished && outcome.fatal_errors.empty() &&
       std::ranges::any_of(notes["cached"],
-                          [](std::string_view file) { return kRunner.matches(file); }) &&
-      !kCount.matches(outcome.output)) {
+                          [](std::string_view file) { return kRunner.matches(file); })) {
     const std::vector<std::string_view> lines = support::split_lines(support::trim(outcome.output));
-    audit.gaps.push_back({Reason::NoWork, fmt::format("PHPUnit runs no test: {:.200}",
-                                                      lines.empty() ? "" : lines.back())});
+    audit.gaps.push_back(
+        {Reason::NoWork, fmt::format("PHPUnit runs no test as far as an assertion: {:.200}",
+                                     lines.empty() ? "" : lines.back())});
   }
 }
 
@@ -139,7 +143,12 @@ Audit read_audit(const Outcome& outcome, const Subject& subject, Mode mode,
   Audit audit = {.requests = notes["request"].size()};
   if (has_starter && audit.requests > 0) --audit.requests;
   if (audit.requests == 0 && has_starter) {
-    audit.gaps.push_back({Reason::NoWork, "the command runs no PHP script"});
+    audit.gaps.push_back(
+        {Reason::NoWork,
+         target.has_side_effects
+             ? "the command runs no PHP script, or none once an earlier run has left its files"
+             : "the command runs no PHP script; code after -r and the router of -S do not count, "
+               "since php cannot be asked about them"});
   } else if (audit.requests == 0 && outcome.end == End::Finished) {
     audit.gaps.push_back({Reason::JitUnavailable,
                           "php does not say whether the mode is on; does a .user.ini set "

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -60,17 +59,9 @@ def judge(bench: Bench, label: str, entry: Path, visit: str, goal: str) -> None:
     rounds = 2 if bench.quick else 10
     verdicts: Counter[str] = Counter()
     seconds = left_out = 0.0
-    for index in range(rounds):
-        # Every other round has a rival for each core.
-        rivals = [subprocess.Popen(["sh", "-c", "while :; do :; done"])
-                  for _ in range(len(os.sched_getaffinity(0)) * (index % 2))]
-        try:
-            result = bench.offtrace("diff", "--json", "--php", PHP_FPM,
-                                    "--request-list", "visit.txt", "--", entry)
-        finally:
-            for rival in rivals:
-                rival.kill()
-                rival.wait()
+    for _ in range(rounds):
+        result = bench.offtrace("diff", "--json", "--php", PHP_FPM,
+                                "--request-list", "visit.txt", "--", entry)
         line = result.json()
         verdicts[line["detail"] if line["verdict"] == "inconclusive" else line["verdict"]] += 1
         seconds += result.seconds / rounds

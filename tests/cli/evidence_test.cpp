@@ -258,6 +258,13 @@ TEST_F(Evidence, AnInheritedDescriptorIsComparedAndNotWritten) {
   }
 }
 
+TEST_F(Evidence, AProgramMayLogToItsStreamsByTheirPaths) {
+  const json line =
+      diff_code("error_log('out', 3, '/dev/stdout'); error_log('err', 3, '/dev/stderr');");
+  EXPECT_EQ(line["runs"][0]["output"], "out");
+  EXPECT_EQ(line["runs"][0]["stderr"], "err");
+}
+
 TEST_F(Evidence, ACommandThatOnlyComplainsDidNoWork) {
   expect_lacking(diff_code("echo 'No database'; exit(1);"), "the work was done", "No database");
   EXPECT_EQ(diff_code("require 'right.php'; exit(1);")["verdict"], "agree");
@@ -265,7 +272,9 @@ TEST_F(Evidence, ACommandThatOnlyComplainsDidNoWork) {
               "<?php require 'right.php'; echo $argv[1]; exit(1);");
   folder_.put("runner.php", "<?php require 'phpunit/src/TextUI/Command.php';");
   expect_lacking(diff("-- runner.php 'Cannot open file'"), "the work was done", "runs no test");
-  EXPECT_EQ(diff("-- runner.php 'Tests: 2, Failures: 1.'")["verdict"], "agree");
+  expect_lacking(diff("-- runner.php 'Tests: 2, Assertions: 0, Errors: 2.'"), "the work was done",
+                 "runs no test");
+  EXPECT_EQ(diff("-- runner.php 'Tests: 2, Assertions: 2, Failures: 1.'")["verdict"], "agree");
 }
 
 TEST_F(Evidence, AProgramMayLookForWhatIsPreloaded) {
@@ -295,6 +304,7 @@ TEST_P(ServerEvidence, ASiteOfErrorsIsNoAgreementButOneErrorPageIs) {
   expect_lacking(serve("http_response_code(503);"), "the work was done", "every reply is an error");
   expect_lacking(serve("echo 1; flush(); missing();", "-d display_errors=0 -d log_errors=0"),
                  "the work was done", "undefined function missing");
+  expect_lacking(serve("header('Location: /login');"), "the work was done", "sent elsewhere");
   folder_.put("visit", "/right.php\n/gone\n");
   const json line = serve("http_response_code(404);", "--request-list visit");
   EXPECT_EQ(line["verdict"], "agree");

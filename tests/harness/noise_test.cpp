@@ -45,6 +45,7 @@ TEST(Noise, MasksTokensAndNotLines) {
            // Values that only change places are not new.
            {"a 3000\nb 10", "b 10\na 3000", "b 10\na 3000", "excused"},
            {"a 3000\nb 10", "b 10\na 3000", "b 10\na 720", "evidence"},
+           {"a\nb\nx\ny", "x\ny\na\nb", "x\ny\nb\na", "doubtful"},
            {"3000 10", "10 3000", "720 10", "doubtful"},
            {"\0"
             "145130"s,

@@ -52,6 +52,20 @@ int& source_of_chance() {
   return descriptor;
 }
 
+// php follows /dev/stdout to a name such as /proc/7/fd/pipe:[123], which cannot be opened. Where
+// the user has a terminal or a file there, it works.
+int own_stream_at(const char* path) {
+  const char* name = running_brief() != nullptr ? std::strstr(path, "/fd/pipe:[") : nullptr;
+  if (name == nullptr) return -1;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat status {};
+    if (fstatat(stream, "", &status, AT_EMPTY_PATH) == 0 &&
+        status.st_ino == std::strtoull(std::strchr(name, '[') + 1, nullptr, 10))
+      return stream;
+  }
+  return -1;
+}
+
 int with_pinned_times(int result, struct stat* status) {
   if (result != 0) return result;
   for (timespec* time : {&status->st_atim, &status->st_mtim, &status->st_ctim})
@@ -101,6 +115,7 @@ int open(const char* path, int flags, ...) {
   va_end(rest);
   if (this_process().notes > 0 && is(path, in_control_folder(kNotesFile)))
     return dup(this_process().notes);
+  if (const int stream = own_stream_at(path); stream >= 0) return dup(stream);
   const int stand_in = open_other_stand_in(path, flags);
   if (stand_in >= 0) return stand_in;
   const int descriptor = CALL_HIDDEN(open, or_stand_in(path), flags, mode);
