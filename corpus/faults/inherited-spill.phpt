@@ -6,7 +6,7 @@ known-failure: fault inherited-spill
 <?php // offtrace: registers=3
 function blend(int $a, int $b, int $c, int $d, float $x) {
     for ($i = 0; $i < 300; $i++) {
-        $x += 0.5;
+        $x++;
         $a += 1;
         $b += $a;
         $c ^= $b;
@@ -19,4 +19,4 @@ function blend(int $a, int $b, int $c, int $d, float $x) {
 }
 echo blend(1, 2, 3, 4, 0.5), "\n";
 --EXPECT--
-150.5 301 45452 32755 148651
+300.5 301 45452 32755 148651

@@ -79,6 +79,16 @@ Replayed assess(const Subject& subject, const Judgement& judgement,
     return {Status::Regressed, "in the interpreter, " + expectation->describe_miss(printed)};
   }
   if (judgement.verdict == Verdict::Agree) {
+    // The expectation may hold a token that the oracle has left out. The audit can change such a
+    // one.
+    for (const Run& run : judgement.runs) {
+      if (!expectation || !as_expected || run.outcome.audit ||
+          same_behaviour(reference, run.outcome))
+        continue;
+      if (const std::string output = printed_by(run); !expectation->is_met_by(output))
+        return {Status::Regressed, fmt::format("in {}, {}", describe(run.configuration),
+                                               expectation->describe_miss(output))};
+    }
     return {Status::Passed,
             as_expected ? "" : "this version prints otherwise, but its modes agree"};
   }

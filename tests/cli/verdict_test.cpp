@@ -182,6 +182,14 @@ TEST_F(Tests, AreReadAsPhpsRunnerReadsThem) {
   EXPECT_EQ(replay("--FILE--\n2" + expects_one)["status"], "regressed");
 }
 
+TEST_F(Tests, HoldEachModeToATokenThatTheOracleLeavesOut) {
+  const std::string program =
+      "--FILE--\n<?php function f() { $unused = new stdClass; return spl_object_id(new stdClass); "
+      "} echo f();\n";
+  EXPECT_EQ(replay(program + "--EXPECT--\n2")["status"], "regressed");
+  EXPECT_EQ(replay(program + "--EXPECTF--\n%d")["status"], "passed");
+}
+
 TEST_F(Tests, AreSkippedWithTheirReason) {
   for (const auto& [section, reason] :
        {std::pair("--SKIPIF--\n<?php die('skip not here');", "not here"),
