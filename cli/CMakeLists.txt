@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(offtrace ${sources})
 offtrace_group_by_folder(offtrace)
 target_link_libraries(offtrace PRIVATE offtrace_fuzz offtrace_php CLI11::CLI11)

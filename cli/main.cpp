@@ -5,8 +5,8 @@
 #include <exception>
 
 #include "cli/completion.h"
-#include "cli/console.h"
 #include "cli/parser.h"
+#include "cli/terminal/console.h"
 #include "harness/builtin/worker.h"
 #include "support/error.h"
 #include "support/interrupt.h"

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "cli/command.h"
+#include "cli/options/command.h"
 
 namespace offtrace::cli {
 

@@ -10,10 +10,13 @@ Profile profile_for(const harness::TargetInfo& target) {
                                    : Profile::for_engine();
 }
 
-triage::OrdinaryProgram ordinary_programs_for(const harness::TargetInfo& target) {
-  return [profile = Profile::for_survey(profile_for(target).php_version)](std::uint64_t seed) {
-    return harness::Subject{syntax::print(generate(seed, profile).tree)};
-  };
+triage::PipelineOptions with_ordinary_programs(const harness::TargetInfo& target,
+                                               triage::PipelineOptions options) {
+  options.ordinary_program =
+      [profile = Profile::for_branch_profile(profile_for(target).php_version)](std::uint64_t seed) {
+        return harness::Subject{syntax::print(generate(seed, profile).tree)};
+      };
+  return options;
 }
 
 }  // namespace offtrace::fuzz

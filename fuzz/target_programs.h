@@ -2,14 +2,15 @@
 #pragma once
 
 #include "fuzz/generator/profile.h"
-#include "harness/profile.h"
-#include "triage/study.h"
+#include "harness/model/profile.h"
+#include "triage/pipeline/pipeline.h"
 
 namespace offtrace::fuzz {
 
 Profile profile_for(const harness::TargetInfo& target);
 
-// What triage needs of the generator, which lies above it.
-triage::OrdinaryProgram ordinary_programs_for(const harness::TargetInfo& target);
+// Adds what triage needs of the generator, which lies above it.
+triage::PipelineOptions with_ordinary_programs(const harness::TargetInfo& target,
+                                               triage::PipelineOptions options);
 
 }  // namespace offtrace::fuzz

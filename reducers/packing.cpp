@@ -2,7 +2,7 @@
 
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/printer.h"
-#include "reducers/application/source.h"
+#include "reducers/source.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {

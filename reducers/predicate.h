@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/profile.h"
+#include "harness/model/profile.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::reducers {

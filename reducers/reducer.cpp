@@ -1,4 +1,13 @@
 // The order of the passes, from the user's text to a confirmed result.
+//
+// This is greedy delta debugging on the syntax tree. Passes that delete whole statements run to a
+// fixed point, then those for details, and that goes round until no pass gains anything. Every
+// success makes the program smaller by the measure in search.cpp, so it ends. Settings, trip counts
+// and names come last. Text that does not parse is cut by lines and tokens until it does.
+//
+// A candidate is judged by one glance, so a flaky one can get in. Only the result is confirmed. If
+// that fails, the search goes back to the last program that can be, and confirms each step from
+// there.
 #include "reducers/reducer.h"
 
 #include <fmt/core.h>
@@ -176,9 +185,7 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
   Reproducer best;
   for_text.on_progress = [&](const Progress& progress) {
     if (progress.improved) best = {unpacked(progress.best.subject), progress.best.configuration};
-    if (options.on_progress)
-      options.on_progress(
-          {best, progress.improved, progress.pass, progress.tokens, progress.tests});
+    options.on_progress({best, progress.improved, progress.pass, progress.tokens, progress.tests});
   };
   if (options.is_far_enough)
     for_text.is_far_enough = [&](const Reproducer&) { return options.is_far_enough(best); };
@@ -193,33 +200,26 @@ Reduction reduce(Predicate& predicate, const Reproducer& start, const ReduceOpti
 Reduction reduce(harness::Target& target, const harness::Subject& subject,
                  const harness::Judgement& divergence, const ReduceOptions& options) {
   SameBug same_bug(target, subject, divergence, options.limits, options.jobs);
-  same_bug.set_mask(options.mask);
+  same_bug.set_known_flips(options.known_flips);
   if (options.baseline != nullptr) same_bug.set_baseline(*options.baseline);
-  ReduceOptions watchful = options;
-  std::size_t announced = 0;
-  watchful.on_progress = [&](const Progress& progress) {
-    if (options.on_progress) options.on_progress(progress);
-    while (options.on_other_bug && announced < same_bug.other_bugs().size()) {
-      options.on_other_bug(same_bug.other_bugs()[announced++]);
-    }
-  };
+  same_bug.on_other_bug = options.on_other_bug;
+
   Reproducer start{subject, divergence.failing().configuration};
   detach(same_bug, start);
   take_over_settings(same_bug, start);
   if (target.info().reads_settings_comment) move_settings_into_comment(same_bug, start);
-  Reduction reduction = reduce(same_bug, start, watchful);
+  Reduction reduction = reduce(same_bug, start, options);
   if (reduction.best.subject.place) {
     if (!detach(same_bug, reduction.best))
       reduction.notes.push_back(anchor(same_bug, reduction.best));
     reduction.tokens_after = syntax::count_tokens(reduction.best.subject.script);
-    watchful.on_progress({.best = reduction.best,
-                          .improved = true,
-                          .pass = "place",
-                          .tokens = reduction.tokens_after,
-                          .tests = reduction.tests});
+    options.on_progress({.best = reduction.best,
+                         .improved = true,
+                         .pass = "place",
+                         .tokens = reduction.tokens_after,
+                         .tests = reduction.tests});
   }
   reduction.judgement = same_bug.judgement();
-  reduction.other_bugs = same_bug.other_bugs();
   return reduction;
 }
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "harness/target.h"
+#include "harness/model/target.h"
 
 namespace offtrace::reducers {
 

@@ -74,7 +74,7 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
                  const harness::Judgement& divergence, const harness::Limits& limits, unsigned jobs)
     : jobs_{{&target}},
       original_limits_(limits),
-      symptom_(symptom_of(divergence)),
+      symptom_(divergence.symptom()),
       times_out_(divergence.failing().outcome.end == harness::End::TimeLimit),
       hasty_(shows_in_haste(target, subject, divergence, limits)),
       limits_(limits),
@@ -108,7 +108,7 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
     last.runs = {{.outcome = std::move(reference)}};
   } else {
     last = oracle.compare(candidate.subject, std::move(reference), {&candidate.configuration, 1});
-    if (!last.diverges() || symptom_of(last) != symptom_) return false;
+    if (!last.diverges() || last.symptom() != symptom_) return false;
     // Until the lines that vary by themselves are gone, they may be all that differs.
     if (is_noisy_) last = oracle.sift(candidate.subject, std::move(last));
     if (!last.diverges()) return false;
@@ -120,8 +120,9 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
         .glance(candidate.subject, {&same, 1})
         .diverges();
   };
-  // The mask would cost each success of a hang a second time-out.
-  if ((!times_out_ && is_right_without(mask_, *jobs_[job].target, candidate, last.reference())) ||
+  // The flips would cost each success of a hang a second time-out.
+  if ((!times_out_ &&
+       is_right_without(known_flips_, *jobs_[job].target, candidate, last.reference())) ||
       (jobs_[job].baseline && is_wrong_on(*jobs_[job].baseline))) {
     last = {};
     return false;
@@ -139,7 +140,7 @@ void SameBug::settle(const Reproducer& candidate, unsigned job, bool held) {
   harness::Judgement& last = jobs_[job].last;
   if (held) {
     tighten(last);
-  } else if (last.diverges() &&
+  } else if (on_other_bug && last.diverges() &&
              !(hasty_ && last.failing().outcome.end == harness::End::TimeLimit)) {
     keep_other_bug(candidate.subject, std::move(last));
   }
@@ -149,7 +150,7 @@ bool SameBug::confirm(const Reproducer& candidate) {
   harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_, .hasty = hasty_});
   harness::Judgement judgement = oracle.sift(
       candidate.subject, oracle.glance(candidate.subject, {&candidate.configuration, 1}));
-  if (!judgement.diverges() || symptom_of(judgement) != symptom_) return false;
+  if (!judgement.diverges() || judgement.symptom() != symptom_) return false;
   confirmed_ = std::move(judgement);
   return true;
 }
@@ -160,11 +161,6 @@ std::optional<std::string> SameBug::reference_output(const harness::Subject& sub
   harness::Outcome outcome = oracle.run_reference(subject);
   if (outcome.end != harness::End::Finished) return std::nullopt;
   return std::move(outcome.output);
-}
-
-SameBug::Symptom SameBug::symptom_of(const harness::Judgement& divergence) {
-  const harness::Run& failing = divergence.failing();
-  return {divergence.kind, failing.configuration.mode, failing.outcome.signature};
 }
 
 bool SameBug::is_sound(const harness::Outcome& reference) const {
@@ -190,12 +186,12 @@ void SameBug::tighten(const harness::Judgement& best) {
 }
 
 void SameBug::keep_other_bug(const harness::Subject& subject, harness::Judgement suspicion) {
-  Symptom symptom = symptom_of(suspicion);
+  harness::Symptom symptom = suspicion.symptom();
   if (std::find(symptoms_met_.begin(), symptoms_met_.end(), symptom) != symptoms_met_.end()) return;
   symptoms_met_.push_back(std::move(symptom));
   harness::Oracle oracle(*jobs_[0].target, {.limits = limits_});
   harness::Judgement judgement = oracle.sift(subject, std::move(suspicion));
-  if (judgement.diverges()) other_bugs_.push_back({subject, std::move(judgement)});
+  if (judgement.diverges()) on_other_bug({subject, std::move(judgement)});
 }
 
 }  // namespace offtrace::reducers

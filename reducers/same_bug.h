@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 #include "reducers/predicate.h"
 
 namespace offtrace::reducers {
@@ -28,7 +28,7 @@ class SameBug : public Predicate {
 
   // See ReduceOptions.
   void set_baseline(const harness::Target& baseline);
-  void set_mask(harness::Edges mask) { mask_ = std::move(mask); }
+  void set_known_flips(harness::Edges known_flips) { known_flips_ = std::move(known_flips); }
 
   bool holds(const Reproducer& candidate, unsigned job) override;
   void settle(const Reproducer& candidate, unsigned job, bool held) override;
@@ -39,25 +39,16 @@ class SameBug : public Predicate {
 
   // Of the last candidate that was confirmed, or else of the original.
   const harness::Judgement& judgement() const { return confirmed_; }
-  // One for each symptom.
-  const std::vector<OtherBug>& other_bugs() const { return other_bugs_; }
+  // Hears of the first candidate with each other symptom.
+  std::function<void(const OtherBug&)> on_other_bug;
 
  private:
-  struct Symptom {
-    harness::Kind kind;
-    harness::Mode mode;
-    std::string signature;
-
-    friend bool operator==(const Symptom&, const Symptom&) = default;
-  };
-
   struct Job {
     harness::Target* target;
     harness::Judgement last;
     std::shared_ptr<harness::Target> baseline;
   };
 
-  static Symptom symptom_of(const harness::Judgement& divergence);
   bool is_sound(const harness::Outcome& reference) const;
   void tighten(const harness::Judgement& best);
   void keep_other_bug(const harness::Subject& subject, harness::Judgement suspicion);
@@ -65,12 +56,12 @@ class SameBug : public Predicate {
   std::vector<std::unique_ptr<harness::Target>> clones_;
   std::vector<Job> jobs_;
   const harness::Limits original_limits_;
-  const Symptom symptom_;
+  const harness::Symptom symptom_;
   const bool times_out_;
   const bool hasty_;  // see OracleOptions
   // Simpler modes in which the original is right, and a candidate must be too.
   std::vector<harness::Configuration> innocent_;
-  harness::Edges mask_;
+  harness::Edges known_flips_;
 
   harness::Limits limits_;
   std::set<std::string> warnings_;
@@ -78,8 +69,7 @@ class SameBug : public Predicate {
   bool is_noisy_ = false;
 
   harness::Judgement confirmed_;
-  std::vector<Symptom> symptoms_met_;
-  std::vector<OtherBug> other_bugs_;
+  std::vector<harness::Symptom> symptoms_met_;
 };
 
 }  // namespace offtrace::reducers

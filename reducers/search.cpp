@@ -261,8 +261,7 @@ void Search::adopt(std::unique_ptr<Candidate> candidate) {
 }
 
 void Search::report(bool improved) const {
-  if (options_.on_progress)
-    options_.on_progress({best(), improved, pass_, best_->size.tokens, tests_});
+  options_.on_progress({best(), improved, pass_, best_->size.tokens, tests_});
 }
 
 }  // namespace offtrace::reducers

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "reducers/defects.h"
-#include "reducers/reducer.h"
+#include "reducers/options.h"
 #include "reducers/rewrite.h"
 
 namespace offtrace::reducers {

@@ -21,10 +21,10 @@ inline constexpr std::uint64_t kLeastOutput = 256U << 10;
 // Compiling a long program is noisy too, and a chance time-out there costs the most.
 inline constexpr Seconds kTimePerByte{5e-6};
 
-// What a run with blocked edges gets beside the reference. Some make the compiler loop, so it is
-// far less than the oracle gives a suspected hang.
+// What an experiment on a reproducer gets beside the reference. Some make the compiler loop, so it
+// is far less than the oracle gives a suspected hang.
 inline constexpr Seconds kTimeToCompile{0.1};
-inline constexpr int kSlackForCompiling = 10;
+inline constexpr int kSlackForCompiling = 15;
 
 // A user's test script starts processes of its own, whose times vary more than a forked run's.
 inline constexpr int kScriptSlack = 10;

@@ -133,6 +133,11 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::string labelled(std::string_view label, std::string_view message) {
+  if (message.starts_with(label.substr(0, label.find(' ')))) return std::string(message);
+  return fmt::format("{}: {}", label, message);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

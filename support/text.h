@@ -28,6 +28,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+// "<label>: <message>", unless the message already says as much.
+std::string labelled(std::string_view label, std::string_view message);
+
 // "1 hit" or "2 hits".
 std::string counted(std::uint64_t count, std::string_view noun);
 

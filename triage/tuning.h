@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "harness/verdict.h"
+#include "harness/model/verdict.h"
 #include "support/clock.h"
 
 namespace offtrace::triage::tuning {
@@ -37,7 +37,6 @@ inline constexpr Seconds kTimeBetweenNotes{5};
 // A variant is a small change, so one that takes this many times as long will never end. The
 // floors keep the noise of a short run from deciding that.
 inline constexpr int kSlackForReference = 4;
-inline constexpr int kSlackForCompiling = 15;
 inline constexpr Seconds kLeastVariantTime{0.01};
 inline constexpr std::uint64_t kLeastVariantSteps = 20'000;
 inline constexpr std::uint64_t kLeastVariantOutput = 64U << 10;
@@ -62,60 +61,60 @@ inline constexpr long double kSmallestPlainFloat = 1e-100L;
 // The six bytes of an address in Base64, if the last is a sign and not a letter.
 inline constexpr std::size_t kShortestEncodedAddress = 7;
 
-// Cures
+// Branch flips
 
 // Enough to tell a common edge from a rare one, in a few seconds.
-inline constexpr std::uint64_t kProgramsSurveyed = 72;
+inline constexpr std::uint64_t kProgramsProfiled = 72;
 // The interpreter has little code to get through, so it is shown one program in this many.
-inline constexpr std::size_t kSurveyStride = 6;
-// The edges that more programs take mostly switch a whole stage off, and so cure bugs of every
+inline constexpr std::size_t kInterpreterStride = 6;
+// The edges that more programs take mostly switch a whole stage off, and so hide bugs of every
 // sort.
-inline constexpr double kCommonestCure = 0.4;
+inline constexpr double kCommonestEdge = 0.4;
 // If this many right programs can do without an edge, it is taken that all can.
 inline constexpr std::size_t kProgramsAsked = 6;
-// A program that is wrong only now and then would seem cured by any edge.
+// A program that is wrong only now and then would seem right with any flip.
 inline constexpr int kRunsToTrust = 4;
 
-// A cure weighs as much as it is surprising that a program takes it, and this bounds that.
+// A flip weighs as much as it is surprising that a program takes it, and this bounds that.
 inline constexpr double kShareOfUnseenEdge = 0.025;
-// Its weight falls by e for this much surprise in the cures that come after it, which is that of
+// Its weight falls by e for this much surprise in the flips that come after it, which is that of
 // three to six. Without the fall, programs that share only a construct come out alike.
 inline constexpr double kReachOfMistake = 12;
-inline constexpr std::size_t kMostCuresWeighed = 24;
-// A cure that the other program never takes may be a twin of its own, as `&` is of `|`. So it
-// counts against them only this much, beside one that it takes and is not cured by.
+inline constexpr std::size_t kMostFlipsWeighed = 24;
+// A flip that the other program never takes may be a twin of its own, as `&` is of `|`. So it
+// counts against them only this much, beside one that it takes and stays wrong without.
 inline constexpr double kMissByAnotherWay = 0.35;
 
 // Matching
 
 // On the corpus, programs of one cause come to 0.75 or more, and those of two to 0.62 at most.
-inline constexpr double kSameCures = 0.68;
+inline constexpr double kSameFlips = 0.68;
 // The cosine of the traits. A second finding for one cause costs a reader minutes, and two causes
 // in one finding hide a bug, so both err on the high side.
 inline constexpr double kSameTraits = 0.62;
-inline constexpr double kSameTraitsForWantOfCures = 0.9;
-// Two groups join only if their witnesses come to the bar on average, or with cures to this share
+inline constexpr double kSameTraitsForWantOfFlips = 0.9;
+// Two groups join only if their witnesses come to the bar on average, or with flips to this share
 // of it. Traits get no such allowance: unrelated bugs share so many that one group would take all.
-inline constexpr double kLeastKinshipByCures = 0.72;
+inline constexpr double kLeastKinshipByFlips = 0.72;
 // More add little to what a cause's fix is known to be, and each is run again on every new build.
 inline constexpr std::ptrdiff_t kMostWitnesses = 20;
 
-// Of a hit's cures. A witness that less of them cures could hardly come to kSameCures.
-inline constexpr double kWeightToWake = 0.3;
+// Of a hit's flips. A witness that shares less of them could hardly come to kSameFlips.
+inline constexpr double kWeightToTakeDeferred = 0.3;
 
-// Each edge of a fix costs a repeat one run, and makes a chance match less likely.
-inline constexpr std::size_t kLargestFix = 8;
-inline constexpr std::uint64_t kSightingsToTrustAFix = 2;
-// A proven fix claims any program that it cures, however unlike the rest that is. The weight keeps
-// the few edges that unrelated programs share from passing for one.
-inline constexpr std::ptrdiff_t kProgramsToProveAFix = 3;
-inline constexpr double kWeightToProveAFix = 0.2;
+// Each edge of a fingerprint costs a repeat one run, and makes a chance match less likely.
+inline constexpr std::size_t kLargestFingerprint = 8;
+inline constexpr std::uint64_t kSightingsToRecognise = 2;
+// A proven fingerprint claims any program that it matches, however unlike the rest that is. The
+// weight keeps the few edges that unrelated programs share from passing for one.
+inline constexpr std::ptrdiff_t kProgramsToProve = 3;
+inline constexpr double kWeightToProve = 0.2;
 // A reduction is kept from slipping into a bug that has been hit this often.
 inline constexpr std::uint64_t kSightingsToBeCommon = 8;
 
 // Traits. Each counts for as much as it is rare among unrelated bugs.
 
-// A rewrite so narrow that a bug which it cures and one which it does not are two. The others cure
+// A rewrite so narrow that a bug which it hides and one which it does not are two. The others hide
 // more and more kinds of bug.
 inline constexpr double kDecisive = 5;
 inline constexpr double kTelling = 3;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the libFuzzer targets for OSS-Fuzz and ClusterFuzzLite, from the top of the source tree.
-# CMake reads CXX and CXXFLAGS, and fuzz/standalone reads LIB_FUZZING_ENGINE.
+# CMake reads CXX and CXXFLAGS, and fuzz/libfuzzer reads LIB_FUZZING_ENGINE.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source scripts/common.sh

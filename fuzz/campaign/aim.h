@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/target.h"
+#include "harness/model/target.h"
 
 namespace offtrace::fuzz {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/instrumentation.h"
-#include "harness/target.h"
+#include "harness/model/instrumentation.h"
+#include "harness/model/target.h"
 #include "triage/reports/page.h"
 
 namespace offtrace::fuzz {

@@ -52,7 +52,7 @@ class Watch {
 CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options) {
   if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
   Shared shared(target, Aim(options.focus, target), options);
-  std::vector<triage::StoredFinding> regressions = shared.triage.find_regressions();
+  std::vector<triage::StoredFinding> regressions = shared.pipeline.find_regressions();
   Watch watch(shared);
   watch.save(/*everything=*/false);
   try {
@@ -83,7 +83,7 @@ CampaignResult run_campaign(harness::Target& target, const CampaignOptions& opti
   Status status = shared.status();
   // Ctrl-C may have caught a hit on its way to the schedule.
   status.waiting = shared.folder.hits().count_waiting();
-  return {std::move(status), shared.triage.findings(), std::move(regressions)};
+  return {std::move(status), shared.pipeline.findings(), std::move(regressions)};
 }
 
 }  // namespace offtrace::fuzz

@@ -9,7 +9,7 @@
 
 #include "fuzz/campaign/planner.h"
 #include "fuzz/campaign/stats.h"
-#include "harness/target.h"
+#include "harness/model/target.h"
 #include "triage/store/store.h"
 
 namespace offtrace::fuzz {

@@ -10,7 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 
 namespace offtrace::fuzz {
 

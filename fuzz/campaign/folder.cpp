@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <sys/file.h>
-
-#include <cerrno>
 
 #include "support/error.h"
 #include "support/files.h"
@@ -38,52 +35,9 @@ triage::Json counts_json(const Counts& counts) {
   return json;
 }
 
-CampaignFolder CampaignFolder::hold(const fs::path& path, const triage::Salvage::Note& note) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error)
-    throw support::Error(
-        fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
-  auto held = std::make_unique<support::HeldFolder>(path);
-  // Some network file systems cannot lock a folder, which is no reason to refuse them.
-  if (flock(held->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw support::Error(
-        fmt::format("another campaign is running in {}; give each its own --out", path.string()));
-  }
-  CampaignFolder folder(path, note);
-  folder.held_ = std::move(held);
-  // In a folder that is no campaign yet, a file that does not read is someone else's.
-  const bool is_campaign = fs::is_directory(path / "findings") || fs::is_directory(path / "corpus");
-  for (const char* name : {"stats.json", "coverage.json", "blocks.json"}) {
-    if (!is_campaign && fs::exists(path / name))
-      triage::read_stored(path / name, [](const triage::Json&) {});
-  }
-  folder.salvage_ = {note, path};
-  // A folder of a newer format is refused before anything in it is touched.
-  folder.load_stats();
-  std::vector<fs::path> inner = triage::HitStore::folders_in(path);
-  for (const char* name : {"corpus", "features", "findings", "inputs"})
-    inner.push_back(path / name);
-  for (const fs::path& each : inner) {
-    const auto check = [&] {
-      if (!fs::is_directory(each, error)) throw support::Error(each.string() + " is not a folder");
-    };
-    if (is_campaign) folder.salvage_.read(each, check);
-    support::remove_drafts(each);
-  }
-  support::remove_drafts(path);
-  fs::create_directories(support::HeldFolder::pinned(path / "corpus"));
-  return folder;
-}
-
-void CampaignFolder::read_if_sound(const fs::path& file,
-                                   const std::function<void(triage::Json&)>& take) const {
-  salvage_.read(file, [&] { triage::read_stored(file, take); });
-}
-
 Stats CampaignFolder::load_stats() const {
   Stats whole;
-  read_if_sound(path_ / "stats.json", [&](const triage::Json& json) {
+  read_if_sound(path() / "stats.json", [&](const triage::Json& json) {
     Stats stats;
     stats.target = json.at("target").at("name");
     stats.family = triage::read_family(json.at("target"));
@@ -122,12 +76,12 @@ void CampaignFolder::save(const Stats& stats) const {
                                {"features", sample.features},
                                {"findings", sample.findings}});
   }
-  triage::write_stored(path_ / "stats.json", json);
+  triage::write_stored(path() / "stats.json", json);
 }
 
 Coverage CampaignFolder::load_coverage() const {
   Coverage coverage;
-  read_if_sound(path_ / "coverage.json", [&](const triage::Json& json) {
+  read_if_sound(path() / "coverage.json", [&](const triage::Json& json) {
     json.at("features").get_to(coverage.features);
     json.at("opcodes").get_to(coverage.opcodes);
   });
@@ -135,14 +89,14 @@ Coverage CampaignFolder::load_coverage() const {
 }
 
 void CampaignFolder::save(const Coverage& coverage) const {
-  triage::write_stored(path_ / "coverage.json",
+  triage::write_stored(path() / "coverage.json",
                        {{"opcodes", coverage.opcodes}, {"features", coverage.features}}, -1);
 }
 
 // Each block is a letter: "." if it is dark, "r" if it was reached, and "c" if by the corpus.
 BlockCoverage CampaignFolder::load_blocks() const {
   BlockCoverage whole;
-  read_if_sound(path_ / "blocks.json", [&](const triage::Json& json) {
+  read_if_sound(path() / "blocks.json", [&](const triage::Json& json) {
     BlockCoverage blocks = {json.at("code_id"), json.at("target")};
     for (const triage::Json& piece : json.at("pieces")) {
       const std::string letters = piece.at(1);
@@ -167,19 +121,19 @@ void CampaignFolder::save(const BlockCoverage& blocks) const {
       letters += blocks.in_corpus[block] ? 'c' : blocks.reached[block] ? 'r' : '.';
     json["pieces"].push_back(triage::Json::array({support::valid_utf8(piece.function), letters}));
   }
-  triage::write_stored(path_ / "blocks.json", json, -1);
+  triage::write_stored(path() / "blocks.json", json, -1);
 }
 
 std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
   std::vector<CorpusEntry> entries;
-  for (const fs::path& file : support::files_in(path_ / "corpus", ".php")) {
+  for (const fs::path& file : support::files_in(path() / "corpus", ".php")) {
     CorpusEntry entry;
-    const bool is_sound = salvage_.read(file, [&] {
+    const bool is_sound = salvage().read(file, [&] {
       entry.source = support::read_file(file);
       if (entry.source.empty()) throw support::Error(file.string() + " is damaged: it is empty");
     });
     if (!is_sound) continue;
-    read_if_sound(path_ / "features" / file_name(entry.source, ".json"),
+    read_if_sound(path() / "features" / file_name(entry.source, ".json"),
                   [&](const triage::Json& json) { json.at("features").get_to(entry.features); });
     entries.push_back(std::move(entry));
   }
@@ -188,14 +142,14 @@ std::vector<CorpusEntry> CampaignFolder::load_corpus() const {
 
 void CampaignFolder::add_to_corpus(const CorpusEntry& entry) const {
   if (!entry.features.empty())
-    triage::write_stored(path_ / "features" / file_name(entry.source, ".json"),
+    triage::write_stored(path() / "features" / file_name(entry.source, ".json"),
                          {{"features", entry.features}}, -1);
-  support::write_file(path_ / "corpus" / file_name(entry.source, ".php"), entry.source);
+  support::write_file(path() / "corpus" / file_name(entry.source, ".php"), entry.source);
 }
 
 void CampaignFolder::remove_from_corpus(const CorpusEntry& entry) const {
-  fs::remove(path_ / "corpus" / file_name(entry.source, ".php"));
-  fs::remove(path_ / "features" / file_name(entry.source, ".json"));
+  fs::remove(path() / "corpus" / file_name(entry.source, ".php"));
+  fs::remove(path() / "features" / file_name(entry.source, ".json"));
 }
 
 }  // namespace offtrace::fuzz

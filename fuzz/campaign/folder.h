@@ -3,16 +3,13 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "fuzz/campaign/block_coverage.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/stats.h"
-#include "support/held_folder.h"
-#include "triage/store/hit_store.h"
-#include "triage/store/stored_json.h"
+#include "triage/store/folder.h"
 
 namespace offtrace::fuzz {
 
@@ -23,17 +20,9 @@ struct CorpusEntry {
   std::vector<std::uint32_t> features;  // all that it showed; empty for a user's own program
 };
 
-class CampaignFolder {
+class CampaignFolder : public triage::Folder {
  public:
-  // For reading only, which is safe while a campaign runs there.
-  CampaignFolder(std::filesystem::path path, triage::Salvage::Note note)
-      : path_(std::move(path)), salvage_(std::move(note)), hits_(path_) {}
-  // Creates the folder if need be, and holds it against other campaigns and against a move.
-  static CampaignFolder hold(const std::filesystem::path& path, const triage::Salvage::Note& note);
-
-  const std::filesystem::path& path() const { return path_; }
-  const triage::Salvage& salvage() const { return salvage_; }
-  const triage::HitStore& hits() const { return hits_; }
+  using Folder::Folder;
 
   // These three give an empty result for a new campaign.
   Stats load_stats() const;
@@ -47,15 +36,6 @@ class CampaignFolder {
   void add_to_corpus(const CorpusEntry& entry) const;
   // Leaves alone a file that a user put there.
   void remove_from_corpus(const CorpusEntry& entry) const;
-
- private:
-  void read_if_sound(const std::filesystem::path& file,
-                     const std::function<void(triage::Json&)>& take) const;
-
-  std::filesystem::path path_;
-  triage::Salvage salvage_;
-  triage::HitStore hits_;
-  std::unique_ptr<support::HeldFolder> held_;
 };
 
 }  // namespace offtrace::fuzz

@@ -114,13 +114,13 @@ void Guide::keep(const Candidate& candidate, const Observed& observed, bool has_
   blocks_.add_to_corpus(observed.blocks);
 }
 
-// Without a cure, there is no cheap way to tell a relative from the same bug again.
+// Without a flip, there is no cheap way to tell a relative from the same bug again.
 void Guide::search_near(const triage::StoredFinding& finding) {
   const triage::Witness& witness = finding.witnesses.front();
-  harness::Edges cures;
-  for (const triage::WeighedCure& cure : weigh(witness.signature.cures)) cures.push_back(cure.edge);
-  if (steers_ && !cures.empty())
-    planner_.search_near({finding.id, witness.reproducer.subject, std::move(cures)});
+  harness::Edges flips;
+  for (const triage::WeighedFlip& flip : weigh(witness.signature.flips)) flips.push_back(flip.edge);
+  if (steers_ && !flips.empty())
+    planner_.search_near({finding.id, witness.reproducer.subject, std::move(flips)});
 }
 
 void Guide::report(Status& status) const {

@@ -3,17 +3,14 @@
 #include <algorithm>
 
 #include "fuzz/tuning.h"
-#include "harness/baseline.h"
 #include "support/interrupt.h"
 
 namespace offtrace::fuzz {
 namespace {
 
-using harness::Configuration;
 using harness::Judgement;
-using Place = triage::HitStore::Place;
 
-// Thrown through triage.
+// Thrown through the pipeline, to end a run that is out of time.
 struct Abandoned {};
 
 class Job {
@@ -54,8 +51,8 @@ class Job {
   // A finding's relatives are tried on a compiler in which that bug is switched off.
   bool is_its_parents_bug(const Plan& plan, const harness::Subject& subject,
                           const Judgement& divergence) {
-    return plan.parent && std::ranges::any_of(plan.parent->cures, [&](harness::Edge cure) {
-             return reducers::is_right_without({&cure, 1}, target_,
+    return plan.parent && std::ranges::any_of(plan.parent->flips, [&](harness::Edge flip) {
+             return reducers::is_right_without({&flip, 1}, target_,
                                                {subject, divergence.failing().configuration},
                                                divergence.reference());
            });
@@ -105,88 +102,50 @@ class Job {
     shared_.schedule.lock()->end_reduction();
   }
 
-  // Finds the simplest configuration in which the program diverges.
-  Judgement look_again(const triage::StoredHit& hit) {
-    std::vector<Configuration> rows = target_.profile().matrix(hit.subject);
-    if (hit.configuration) {
-      const auto later_mode = std::ranges::find_if(
-          rows, [&](const Configuration& each) { return each.mode > hit.configuration->mode; });
-      rows.insert(later_mode, target_.profile().adopt(hit.subject, *hit.configuration));
-    }
-    return harness::Oracle(target_, {.limits = limits(), .hasty = true}).glance(hit.subject, rows);
-  }
-
   void settle(const triage::StoredHit& stored) {
-    Judgement judgement = look_again(stored);
-    if (!judgement.diverges()) return refute(stored, judgement);
-    if (baseline_ &&
-        is_wrong_on(*baseline_, stored.subject, judgement.failing().configuration, limits())) {
-      count(&Counts::inherited);
-      return hits().settle(stored.file, Place::Explained, "the baseline gets it wrong too");
-    }
-
-    const auto give_up_if_asked = [this] {
-      if (shared_.schedule.lock()->should_abandon(now())) throw Abandoned();
-    };
-    triage::Triage& triage = shared_.triage;
-    triage.prepare(give_up_if_asked);
     const Counts total = shared_.status().total;
-    triage::Examination hit(target_, stored.subject, std::move(judgement),
-                            {.origin = stored.origin,
-                             .limits = limits(),
-                             .mask = triage.common_fixes(target_),
-                             .baseline = baseline_.get(),
-                             .on_progress = give_up_if_asked,
-                             .on_other_bug =
-                                 [this](const reducers::OtherBug& other) {
-                                   keep(other.subject, {"reducer"}, other.judgement);
-                                 },
-                             .programs_before = total.programs,
-                             .seconds_before = total.seconds});
-    if (!triage.examine(hit) || !file(stored, hit)) refute(stored, hit.judgement());
+    triage::Hit hit(target_, stored,
+                    glance_at(stored, target_, {.limits = limits(), .hasty = true}),
+                    {.limits = limits(),
+                     .baseline = baseline_.get(),
+                     .on_progress =
+                         [this] {
+                           if (shared_.schedule.lock()->should_abandon(now())) throw Abandoned();
+                         },
+                     .on_other_bug =
+                         [this](const reducers::OtherBug& other) {
+                           keep(other.subject, {"reducer"}, other.judgement);
+                         },
+                     .programs_before = total.programs,
+                     .seconds_before = total.seconds});
+    const triage::Disposition disposition = shared_.pipeline.process(hit);
+
+    using enum triage::Disposition::Kind;
+    switch (disposition.kind) {
+      case Surplus: throw Abandoned();
+      case Unjudged: return shared_.schedule.lock()->leave_for(stored.found_on());
+      case Refuted:
+        return shared_.tally.lock()->refute_hit(!shared_.pipeline.is_from_earlier_run(stored));
+      case Inherited: return count(&Counts::inherited);
+      case Known: count(&Counts::known); break;
+      case Repeat: count(&Counts::repeats); break;
+      case New: break;
+    }
+    count(disposition.was_recognised ? &Counts::explained : &Counts::reduced);
+    if (!disposition.was_recognised) announce(disposition.finding);
   }
 
-  // Only its own build can, and only with limits that let the program be judged.
-  void refute(const triage::StoredHit& hit, const Judgement& judgement) {
-    const bool hit_limit = judgement.verdict == harness::Verdict::Inconclusive &&
-                           judgement.runs.size() == 1 && !is_from_this_run(hit);
-    if (!hit.can_be_refuted_on(target_.info()) || hit_limit)
-      return shared_.schedule.lock()->leave_for(hit.found_on());
-    hits().settle(hit.file, Place::Refuted,
-                  judgement.detail.empty() ? "it did not diverge again" : judgement.detail);
-    shared_.tally.lock()->refute_hit(is_from_this_run(hit));
-  }
-
-  bool is_from_this_run(const triage::StoredHit& hit) const {
-    return !shared_.earlier_hits.contains(hit.file);
-  }
-
-  bool file(const triage::StoredHit& stored, triage::Examination& hit) {
-    using Standing = triage::Ruling::Standing;
-    const std::lock_guard filing(shared_.filing);
-    // Another job may have got there first.
-    if (shared_.schedule.lock()->has_enough_findings()) throw Abandoned();
-    const std::optional<triage::Ruling> ruling = shared_.triage.file(hit);
-    if (!ruling) return false;
-    hits().settle(stored.file, ruling->was_recognised ? Place::Explained : Place::Reduced,
-                  ruling->name);
-    count(ruling->was_recognised ? &Counts::explained : &Counts::reduced);
-    if (ruling->standing != Standing::New)
-      count(ruling->standing == Standing::Known ? &Counts::known : &Counts::repeats);
-    if (ruling->was_recognised) return true;
-
-    const std::vector<triage::StoredFinding> findings = shared_.triage.findings();
-    shared_.schedule.lock()->set_findings(findings.size());
-    if (ruling->standing != Standing::New) return true;
-    shared_.schedule.lock()->count_new_finding(now());
-    const triage::StoredFinding& finding =
-        *std::ranges::find(findings, ruling->name, &triage::StoredFinding::id);
-    shared_.guide.lock()->search_near(finding);
+  // A new witness may have joined two findings, so their number can change without a new one.
+  void announce(const std::optional<triage::StoredFinding>& finding) {
     const std::lock_guard lock(shared_.announcing);
+    const std::size_t findings = shared_.pipeline.findings().size();
+    shared_.schedule.lock()->set_findings(findings);
+    if (!finding) return;
+    shared_.schedule.lock()->count_new_finding(now());
+    shared_.guide.lock()->search_near(*finding);
     const Status status = shared_.status();
     shared_.tally.lock()->save(status);
-    shared_.options.on_finding(finding);
-    return true;
+    shared_.options.on_finding(*finding);
   }
 
   harness::Target& target_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <memory>
 
 #include "fuzz/campaign/block_watch.h"
 #include "support/error.h"
@@ -24,8 +23,7 @@ BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::S
     throw support::Error("coverage needs a real PHP with a fork server, and cannot see into " +
                          target.info().name);
 
-  std::vector<std::unique_ptr<harness::Target>> clones(jobs);
-  for (auto& clone : clones) clone = target.clone();
+  const harness::Targets clones = clones_of(&target, jobs);
   support::for_each_index(programs.size(), jobs, [&](std::size_t index, unsigned job) {
     std::vector<harness::Configuration> rows = target.profile().matrix(programs[index]);
     // A campaign varies the settings too, and some blocks need that.

@@ -12,7 +12,7 @@
 #include "support/error.h"
 #include "support/held_folder.h"
 #include "support/interrupt.h"
-#include "triage/causes/catalogue.h"
+#include "triage/store/lessons_file.h"
 #include "triage/store/private_details.h"
 
 namespace offtrace::fuzz {
@@ -48,7 +48,7 @@ std::vector<Contents> read_inputs(std::span<const fs::path> inputs, const fs::pa
   std::set<fs::path> seen = {fs::weakly_canonical(out / "")};
   for (const fs::path& path : inputs) {
     if (!fs::is_directory(path)) throw support::Error("there is no folder " + path.string());
-    if (!fs::exists(path / "stats.json") && !fs::is_directory(path / "findings")) {
+    if (!CampaignFolder::is_at(path)) {
       throw support::Error(path.string() +
                            " is not a campaign: it has no stats.json and no findings/");
     }
@@ -99,18 +99,18 @@ triage::StoredFinding copy_finding(const triage::StoredFinding& finding, const f
 
 // What the same finding has gained in another folder.
 void take_news(triage::StoredFinding& ours, const triage::StoredFinding& theirs) {
-  if (theirs.exposure.shows_memory()) record_exposure(ours, theirs.exposure);
+  const triage::StoredFinding before = ours;
+  if (theirs.exposure.shows_memory()) ours.note_exposure(theirs.exposure);
   for (const triage::Witness& witness : theirs.witnesses) {
     if (std::ranges::count(ours.witnesses, witness.id, &triage::Witness::id) == 0 &&
         witness.id != theirs.id)
-      ours.save_witness(witness);
+      ours.put_witness(witness);
   }
-  std::vector<triage::Check> checks = ours.checks;
   for (const triage::Check& check : theirs.checks) {
     const auto is_same = [&](const triage::Check& each) { return each.is_of_same_build(check); };
-    if (std::ranges::none_of(checks, is_same)) checks.push_back(check);
+    if (std::ranges::none_of(ours.checks, is_same)) ours.checks.push_back(check);
   }
-  if (checks.size() > ours.checks.size()) ours.save_checks(std::move(checks));
+  save_change(before, ours);
 }
 
 // Every finding keeps its folder and its id. Of those with one cause, one that is there already
@@ -141,14 +141,13 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
     hits[index] += finding->hits;
   }
   for (const auto& [index, count] : hits) {
-    if (count > findings[index].hits) findings[index].save_hits(count);
+    if (count > findings[index].hits)
+      triage::update_finding(findings[index].folder, {{"hits", findings[index].hits = count}});
   }
 
-  triage::Lessons lessons;
   for (const Contents& input : inputs) triage::copy_lessons(input.path, joined.path);
-  lessons.add_from_folder(joined.path);
-  triage::Catalogue catalogue(std::move(findings), {}, std::move(lessons));
-  catalogue.save_joins();
+  triage::Catalogue catalogue(std::move(findings), {}, triage::read_lessons(joined.path));
+  save_changes(catalogue);
   joined.findings = catalogue.findings();
   sort_most_unlike_first(joined.findings);
 }
@@ -190,11 +189,10 @@ MergeResult merge_campaigns(std::span<const fs::path> paths, const fs::path& out
                             const triage::Salvage::Note& note) {
   // Everything is read and checked before anything is written.
   std::vector<Contents> inputs = read_inputs(paths, out, note);
-  const CampaignFolder folder = CampaignFolder::hold(out, note);
+  const CampaignFolder folder(out, note, CampaignFolder::Access::Hold);
   Contents joined = read_campaign(folder);
-  triage::Lessons checked;
-  checked.add_from_folder(out);
-  for (const Contents& input : inputs) checked.add_from_folder(input.path);
+  triage::Lessons checked = triage::read_lessons(out);
+  for (const Contents& input : inputs) add_lessons_of_folder(input.path, checked);
   for (Contents& input : inputs) {
     join_stats(joined, input);
     joined.coverage.features.merge(input.coverage.features);

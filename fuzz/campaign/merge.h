@@ -1,4 +1,9 @@
 // Joins campaigns, such as the shards of one seed, into a campaign that can itself go on.
+//
+// Every part is joined so that a second merge of the same input changes nothing: counts by their
+// seed and shard, hits by the furthest place that each has reached, and findings by their ids and
+// programs. The matcher then groups the findings, and the corpus is cut down to a cover of its
+// features.
 #pragma once
 
 #include <filesystem>

@@ -6,10 +6,10 @@
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/printer.h"
-#include "fuzz/campaign/scatter.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/generator/wild/grammar.h"
 #include "fuzz/mutators/mutator.h"
+#include "fuzz/mutators/scatter.h"
 #include "fuzz/tuning.h"
 
 namespace offtrace::fuzz {

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "fuzz/generator/profile.h"
-#include "harness/instrumentation.h"
-#include "harness/subject.h"
-#include "triage/finding.h"
+#include "harness/model/instrumentation.h"
+#include "harness/model/subject.h"
+#include "triage/explain/finding.h"
 
 namespace offtrace::fuzz {
 
@@ -27,7 +27,7 @@ struct Ingredients {
 struct NamedProgram {
   std::string name;
   harness::Subject subject;
-  harness::Edges cures;  // of a finding's program
+  harness::Edges flips;  // of a finding's program
 };
 
 enum class Source : std::uint8_t {

@@ -4,31 +4,21 @@
 
 namespace offtrace::fuzz {
 
-namespace {
-
-std::set<std::filesystem::path> waiting_in(const CampaignFolder& folder) {
-  const std::vector<std::filesystem::path> files =
-      folder.hits().list(triage::HitStore::Place::Waiting);
-  return {files.begin(), files.end()};
-}
-
-}  // namespace
-
 Shared::Shared(harness::Target& target, const Aim& aim, const CampaignOptions& given)
     : options(given),
-      folder(CampaignFolder::hold(options.folder, options.on_note)),
+      folder(options.folder, options.on_note, CampaignFolder::Access::Hold),
       tally(folder, target.info(), options),
-      triage({&target}, {.folder = options.folder,
-                         .known = options.known,
-                         .lessons = options.lessons,
-                         .cache = options.cache,
-                         .ordinary_program = ordinary_programs_for(target.info()),
-                         .jobs = options.jobs,
-                         .on_note = options.on_note}),
+      pipeline({&target},
+               with_ordinary_programs(target.info(), {.folder = options.folder,
+                                                      .known = options.known,
+                                                      .lessons = options.lessons,
+                                                      .cache = options.cache,
+                                                      .jobs = options.jobs,
+                                                      .most_new_findings = options.stop_after,
+                                                      .on_note = options.on_note})),
       guide(folder, target, aim, options),
-      schedule(folder, target.info(), options),
-      earlier_hits(waiting_in(folder)) {
-  schedule.lock()->set_findings(triage.findings().size());
+      schedule(folder, target.info(), options) {
+  schedule.lock()->set_findings(pipeline.findings().size());
 }
 
 Status Shared::status() {

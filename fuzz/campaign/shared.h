@@ -9,7 +9,7 @@
 #include "fuzz/campaign/schedule.h"
 #include "fuzz/campaign/tally.h"
 #include "support/guarded.h"
-#include "triage/triage.h"
+#include "triage/pipeline/pipeline.h"
 
 namespace offtrace::fuzz {
 
@@ -23,13 +23,11 @@ struct Shared {
   const CampaignOptions& options;
   const CampaignFolder folder;
   support::Guarded<Tally> tally;
-  triage::Triage triage;
+  triage::Pipeline pipeline;
   support::Guarded<Guide> guide;
   support::Guarded<Schedule> schedule;
-  const std::set<std::filesystem::path> earlier_hits;
 
-  // Held, in this order and before any of the others, to file a hit and to tell the user something.
-  std::mutex filing;
+  // Held, before any of the others, to tell the user something.
   std::mutex announcing;
 };
 

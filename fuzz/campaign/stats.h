@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/family.h"
+#include "harness/model/family.h"
 #include "triage/reports/page.h"
 
 namespace offtrace::fuzz {
@@ -22,7 +22,7 @@ namespace offtrace::fuzz {
   X(hits)         /* diverged, and were not refuted since */                           \
   X(refuted)      /* diverged at first, but the oracle did not confirm it */           \
   X(inherited)    /* hits that the baseline does not get right either */               \
-  X(explained)    /* hits that the fix of a known cause makes right */                 \
+  X(explained)    /* hits that were recognised by a fingerprint */                     \
   X(reduced)      /* hits that were reduced and diagnosed */                           \
   X(repeats)      /* of those two, the ones that matched a finding of this campaign */ \
   X(known)        /* and the ones that matched something given with --known */

@@ -40,7 +40,7 @@ Profile Profile::for_php(int version) {
   return {.php_version = version, .chances = chances_for(version), .work = 12'000, .statements = 7};
 }
 
-Profile Profile::for_survey(int version) {
+Profile Profile::for_branch_profile(int version) {
   return without_large(
       {.php_version = version, .chances = chances_for(version), .work = 1'500, .statements = 4});
 }

@@ -52,7 +52,7 @@ struct Profile {
   static Profile for_embedded_engine(bool has_jit);
   static Profile for_php(int version);
   // Short programs, which show what is usual for that PHP's compiler.
-  static Profile for_survey(int version);
+  static Profile for_branch_profile(int version);
   // For a PHP that a coverage-guided fuzzer runs in its own process, and stops after so many
   // opcodes.
   static Profile for_embedded_php(int version, int opcodes = kOpcodesInPhpSrc);

@@ -9,7 +9,7 @@
 #include "engine/jit/settings.h"
 #include "harness/builtin/wire.h"
 #include "harness/builtin/worker.h"
-#include "harness/process_outcome.h"
+#include "harness/model/process_outcome.h"
 #include "harness/tuning.h"
 #include "support/error.h"
 #include "support/process.h"
@@ -27,45 +27,6 @@ bool can_ignore(std::string_view name, std::string_view value) {
   const std::string line = support::to_lower(fmt::format("{}={}", name, value));
   return name.starts_with("opcache.") ||
          std::find(kInForce.begin(), kInForce.end(), line) != kInForce.end();
-}
-
-End end_of(const EngineResult& result) {
-  switch (result.end) {
-    case EngineResult::End::Finished: return End::Finished;
-    case EngineResult::End::SyntaxError: return End::SyntaxError;
-    case EngineResult::End::BadSetting: throw support::Error(result.message);
-    case EngineResult::End::Unsupported: return End::Unsupported;
-    case EngineResult::End::StepLimit: return End::StepLimit;
-    case EngineResult::End::MemoryLimit: return End::MemoryLimit;
-    case EngineResult::End::OutputLimit: return End::OutputLimit;
-    case EngineResult::End::DepthLimit: return End::DepthLimit;
-    case EngineResult::End::CheckFailed: return End::CheckFailed;
-  }
-  return End::Crashed;
-}
-
-Outcome outcome_of(EngineResult result, support::ProcessResult process) {
-  const End end = end_of(result);
-  return {.end = end,
-          .exit_code = result.exit_code,
-          .output = std::move(result.output),
-          .errors = std::move(process.errors),
-          .message = result.message,
-          .line = result.line,
-          .signature = end == End::CheckFailed ? signature_of_check(result.message) : "",
-          .first_wrong_exit = std::move(result.first_wrong_exit),
-          .wrong_exit_shape = std::move(result.wrong_exit_shape),
-          .rewrites = result.rewrites,
-          .last_rewrite = std::move(result.last_rewrite),
-          .elapsed = process.elapsed,
-          .steps = result.steps,
-          .jit = {.ran = result.trace_entries > 0,
-                  .root_traces = result.root_traces,
-                  .side_traces = result.side_traces,
-                  .aborted_traces = result.aborted_traces,
-                  .trace_entries = result.trace_entries,
-                  .exits = result.exits},
-          .features = std::move(result.features)};
 }
 
 class BuiltinTarget final : public Target {
@@ -135,13 +96,16 @@ class BuiltinTarget final : public Target {
                        worker->id())) {
       return death_of(std::move(process), limits);
     }
-    EngineResult result;
+    Outcome result;
     if (!reader_.receive(worker->channel(), result)) {
       worker->finish(process);
       return death_of(std::move(process), limits);
     }
     worker_ = std::move(worker);
-    return outcome_of(std::move(result), std::move(process));
+    if (result.end == End::Unavailable) throw support::Error(result.message);
+    result.errors = std::move(process.errors);
+    result.elapsed = process.elapsed;
+    return result;
   }
 
   std::unique_ptr<support::Child> start_worker() {
@@ -151,7 +115,7 @@ class BuiltinTarget final : public Target {
   }
 
   static Outcome death_of(support::ProcessResult process, const Limits& limits) {
-    Outcome outcome = harness::outcome_of(std::move(process), limits);
+    Outcome outcome = outcome_of(std::move(process), limits);
     if (outcome.end == End::Finished) {
       outcome.end = End::Crashed;
       outcome.message = outcome.signature =

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "harness/builtin/profile.h"
-#include "harness/target.h"
+#include "harness/model/target.h"
 
 namespace offtrace::harness::builtin {
 

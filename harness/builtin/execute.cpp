@@ -11,7 +11,6 @@
 #include "engine/jit/jit.h"
 #include "engine/jit/lockstep/lockstep.h"
 #include "engine/runtime/heap.h"
-#include "engine/syntax/parser.h"
 
 namespace offtrace::harness::builtin {
 namespace {
@@ -34,15 +33,15 @@ jit::Settings settings_for(const std::string& comment, const Ini& overrides) {
   return settings;
 }
 
-EngineResult::End end_for(Stop::Reason reason) {
+End end_for(Stop::Reason reason) {
   switch (reason) {
-    case Stop::Reason::Unsupported: return EngineResult::End::Unsupported;
-    case Stop::Reason::StepLimit: return EngineResult::End::StepLimit;
-    case Stop::Reason::MemoryLimit: return EngineResult::End::MemoryLimit;
-    case Stop::Reason::OutputLimit: return EngineResult::End::OutputLimit;
-    case Stop::Reason::DepthLimit: return EngineResult::End::DepthLimit;
-    case Stop::Reason::CheckFailed: return EngineResult::End::CheckFailed;
-    default: return EngineResult::End::Finished;
+    case Stop::Reason::Unsupported: return End::Unsupported;
+    case Stop::Reason::StepLimit: return End::StepLimit;
+    case Stop::Reason::MemoryLimit: return End::MemoryLimit;
+    case Stop::Reason::OutputLimit: return End::OutputLimit;
+    case Stop::Reason::DepthLimit: return End::DepthLimit;
+    case Stop::Reason::CheckFailed: return End::CheckFailed;
+    default: return End::Finished;
   }
 }
 
@@ -56,7 +55,7 @@ std::string describe_fatal(const EngineRequest& request, std::string_view messag
 
 class Execution {
  public:
-  Execution(const EngineRequest& request, const ParsedProgram& parsed, EngineResult& result)
+  Execution(const EngineRequest& request, const ParsedProgram& parsed, Outcome& result)
       : request_(request), parsed_(parsed), result_(result) {}
 
   void perform() {
@@ -75,11 +74,12 @@ class Execution {
     run(request_.mode == Mode::Tracing ? &jit : nullptr);
 
     const jit::Statistics& statistics = jit.statistics();
-    result_.root_traces = statistics.root_traces;
-    result_.side_traces = statistics.side_traces;
-    result_.aborted_traces = statistics.aborted_traces;
-    result_.trace_entries = statistics.entries;
-    result_.exits = statistics.exits;
+    result_.jit.ran = statistics.entries > 0;
+    result_.jit.root_traces = statistics.root_traces;
+    result_.jit.side_traces = statistics.side_traces;
+    result_.jit.aborted_traces = statistics.aborted_traces;
+    result_.jit.trace_entries = statistics.entries;
+    result_.jit.exits = statistics.exits;
     result_.features = compilation.features();
     result_.rewrites = compilation.rewrites();
     result_.last_rewrite = compilation.last_rewrite();
@@ -142,7 +142,7 @@ class Execution {
 
   // Runs the same bytecode again, in the interpreter alone, past each exit that the JIT took.
   void check_exits(jit::ExitLog log) {
-    if (log.visits.empty() || result_.end == EngineResult::End::CheckFailed) return;
+    if (log.visits.empty() || result_.end == End::CheckFailed) return;
     jit::Lockstep lockstep(std::move(log));
     const EngineRequest again{.path = request_.path,
                               .mode = Mode::Optimizer,
@@ -151,14 +151,14 @@ class Execution {
                               .max_memory = request_.max_memory,
                               .max_output = request_.max_output,
                               .max_depth = request_.max_depth};
-    EngineResult interpreted;
+    Outcome interpreted;
     Execution(again, parsed_, interpreted).run(&lockstep);
     const std::optional<jit::Lockstep::Difference>& difference = lockstep.first_difference();
     if (!difference) return;
     result_.first_wrong_exit = difference->message;
     result_.wrong_exit_shape = difference->shape;
     const bool is_quiet = result_.output == interpreted.output || request_.on_output;
-    if (request_.checkers && result_.end == EngineResult::End::Finished && is_quiet) {
+    if (request_.checkers && result_.end == End::Finished && is_quiet) {
       stopped({Stop::Reason::CheckFailed, difference->message, difference->line});
     }
   }
@@ -180,13 +180,13 @@ class Execution {
 
   const EngineRequest& request_;
   const ParsedProgram& parsed_;
-  EngineResult& result_;
+  Outcome& result_;
 };
 
 }  // namespace
 
-EngineResult Engine::execute(const EngineRequest& request) {
-  EngineResult result;
+Outcome Engine::execute(const EngineRequest& request) {
+  Outcome result;
   try {
     if (!last_ || last_->source != request.source) {
       ParsedProgram parsed = {.source = std::string(request.source)};
@@ -195,7 +195,7 @@ EngineResult Engine::execute(const EngineRequest& request) {
     }
     Execution(request, *last_, result).perform();
   } catch (const syntax::SyntaxError& error) {
-    result = {.end = EngineResult::End::SyntaxError,
+    result = {.end = End::SyntaxError,
               .exit_code = kFatalExitCode,
               .message = error.what(),
               .line = error.line()};
@@ -204,8 +204,9 @@ EngineResult Engine::execute(const EngineRequest& request) {
       if (request.on_output) request.on_output(std::exchange(result.output, {}));
     }
   } catch (const std::invalid_argument& error) {
-    result = {.end = EngineResult::End::BadSetting, .message = error.what()};
+    result = {.end = End::Unavailable, .message = error.what()};
   }
+  if (result.end == End::CheckFailed) result.signature = signature_of_check(result.message);
   return result;
 }
 

@@ -1,7 +1,7 @@
 // What only the built-in engine knows of itself.
 #pragma once
 
-#include "harness/profile.h"
+#include "harness/model/profile.h"
 
 namespace offtrace::harness::builtin {
 
@@ -23,7 +23,7 @@ class Profile final : public TargetProfile {
                                        std::uint64_t number) const override;
   std::vector<std::pair<std::string, std::uint64_t>> counters(
       const Outcome& outcome) const override;
-  Bisection bisect(Bench& bench) const override;
+  Bisection bisect(TrialRunner& runner) const override;
 
  private:
   Ini with_users(Ini ini, const Subject& subject) const;

@@ -31,11 +31,10 @@ void fields(Archive& archive, Request& request) {
 }
 
 template <typename Archive>
-void fields(Archive& archive, EngineResult& result) {
+void fields(Archive& archive, Outcome& result) {
   archive(result.end, result.exit_code, result.output, result.message, result.line, result.steps,
-          result.root_traces, result.side_traces, result.aborted_traces, result.trace_entries,
-          result.exits, result.features, result.first_wrong_exit, result.wrong_exit_shape,
-          result.rewrites, result.last_rewrite);
+          result.jit, result.signature, result.features, result.first_wrong_exit,
+          result.wrong_exit_shape, result.rewrites, result.last_rewrite);
 }
 
 class Writer {

@@ -36,7 +36,7 @@ void serve() {
         if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
       };
     }
-    EngineResult result = engine.execute(request.engine);
+    Outcome result = engine.execute(request.engine);
     std::fflush(stdout);
     if (!request.want_features) result.features.clear();
     if (!wire::send(channel, result)) return;

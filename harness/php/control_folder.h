@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "harness/php/containment/means.h"
-#include "harness/php/fork_protocol.h"
-#include "harness/subject.h"
+#include "harness/model/subject.h"
+#include "harness/php/containment/containment.h"
+#include "harness/php/preload/fork_protocol.h"
 #include "support/files.h"
 #include "support/mapped_file.h"
 

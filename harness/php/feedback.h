@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "harness/profile.h"
+#include "harness/model/profile.h"
 
 namespace offtrace::harness::php {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/configuration.h"
+#include "harness/model/configuration.h"
 
 namespace offtrace::harness::php {
 

@@ -8,19 +8,19 @@
 #include <mutex>
 
 #include "engine/syntax/parser.h"
-#include "harness/evidence.h"
-#include "harness/php/audit.h"
-#include "harness/php/backtrace.h"
-#include "harness/php/build.h"
-#include "harness/php/build_watch.h"
-#include "harness/php/code_map.h"
-#include "harness/php/experiments.h"
-#include "harness/php/extensions.h"
-#include "harness/php/messages.h"
-#include "harness/php/php_ini.h"
+#include "engine/syntax/top_level.h"
+#include "harness/oracle/evidence.h"
+#include "harness/php/binary/backtrace.h"
+#include "harness/php/binary/code_map.h"
+#include "harness/php/build/build_watch.h"
+#include "harness/php/build/extensions.h"
+#include "harness/php/build/php_ini.h"
+#include "harness/php/launch/audit.h"
+#include "harness/php/launch/messages.h"
 #include "harness/php/preloading.h"
 #include "harness/php/profile.h"
-#include "harness/php/web_server.h"
+#include "harness/php/variants.h"
+#include "harness/php/web/web_server.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -71,18 +71,10 @@ struct Lazy {
   BuildWatch build_watch;
 };
 
-bool only_declares(const syntax::Node& node) {
-  using enum syntax::Kind;
-  if (node.is(File) || node.is(Block) || node.is(Namespace))
-    return std::ranges::all_of(node.children, only_declares);
-  return node.is(None) || node.is(Function) || node.is(ClassLike) || node.is(Attributed) ||
-         node.is(Use) || node.is(Declare) || node.is(Shebang) || node.is(HaltCompiler);
-}
-
 // An empty file, or one with nothing but declarations, has no code to run.
 bool runs_code(const std::string& script) {
   try {
-    return !only_declares(syntax::parse(script));
+    return syntax::runs_code(syntax::parse(script));
   } catch (const syntax::SyntaxError&) {
     return true;
   }
@@ -358,10 +350,9 @@ class PhpTarget final : public Target, private Instrumentation {
 
   const Readiness& readiness_of(Mode mode, const Ini& ini) {
     if (const auto known = readiness_.find(ini); known != readiness_.end()) return known->second;
-    const Outcome outcome =
-        launcher().run({.script = std::string(kReadinessProbe),
-                        .files = {{"companion.php", std::string(kReadinessCompanion)}}},
-                       ini, patiently());
+    Subject probe{std::string(kReadinessProbe)};
+    probe.files["companion.php"] = kReadinessCompanion;
+    const Outcome outcome = launcher().run(probe, ini, patiently());
     Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
     const std::string start_up =
         support::to_lower(outcome.output.substr(0, outcome.output.find('[')));

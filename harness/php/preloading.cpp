@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "harness/php/ini_value.h"
 #include "harness/php/knobs.h"
 

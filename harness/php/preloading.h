@@ -3,8 +3,8 @@
 // One that preloads would share each bug of preloading, and so hide it.
 #pragma once
 
+#include "harness/model/target.h"
 #include "harness/php/settings.h"
-#include "harness/target.h"
 
 namespace offtrace::harness::php {
 

@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "harness/php/feedback.h"
 #include "harness/php/knobs.h"
+#include "harness/phpt/phpt.h"
 #include "support/random.h"
 #include "support/text.h"
 
@@ -169,8 +170,8 @@ std::string Profile::with_children(const Configuration& configuration,
       support::printf_command(lines), support::join_command({&info.path, 1}), command);
 }
 
-void Profile::write_test(const Subject& subject, const Configuration& configuration,
-                         Phpt& test) const {
+TargetProfile::TestSetup Profile::as_test(const Subject& subject,
+                                          const Configuration& configuration) const {
   Configuration for_runner = configuration;
   for_runner.ini.erase("zend_extension");  // the runner loads what --EXTENSIONS-- names
   for (const auto& [name, value] : defaults_) {
@@ -179,7 +180,6 @@ void Profile::write_test(const Subject& subject, const Configuration& configurat
   }
   std::vector<std::string> extensions = extensions_in(subject.ini);
   extensions.insert(extensions.begin(), "opcache");
-  test.set("EXTENSIONS", fmt::format("{}", fmt::join(extensions, "\n")));
   Subject for_test = subject;
   for_test.ini.erase("extension");
   // The runner makes one request, so the test starts a php of its own.
@@ -193,7 +193,7 @@ void Profile::write_test(const Subject& subject, const Configuration& configurat
         php_literal(" " + support::join_command(subject.arguments)));
     for_test.arguments.clear();
   }
-  TargetProfile::write_test(for_test, for_runner, test);
+  return {TargetProfile::as_test(for_test, for_runner).subject, extensions};
 }
 
 }  // namespace offtrace::harness::php

@@ -1,9 +1,9 @@
 // What only real PHP's side of the harness knows: opcache's settings, its log, and its test runner.
 #pragma once
 
-#include "harness/php/build.h"
+#include "harness/model/profile.h"
+#include "harness/php/build/build.h"
 #include "harness/php/settings.h"
-#include "harness/profile.h"
 
 namespace offtrace::harness::php {
 
@@ -28,20 +28,19 @@ class Profile final : public TargetProfile {
   Configuration with_mode_by_name(Configuration configuration) const override;
 
   std::vector<Configuration> more_eager(const Configuration& configuration) const override;
-  std::vector<Alternatives> ways_round(const Subject& subject, const Configuration& failing,
-                                       const Blame& blame,
-                                       const std::filesystem::path& folder) const override;
+  std::vector<Alternatives> workarounds(const Subject& subject, const Configuration& failing,
+                                        const Blame& blame,
+                                        const std::filesystem::path& folder) const override;
   void observe(const Outcome& outcome, Observed& observed) const override;
-  Bisection bisect(Bench& bench) const override;
-  void add_details(Bench& bench, Bisection& bisection) const override;
+  Bisection bisect(TrialRunner& runner) const override;
+  void add_details(TrialRunner& runner, Bisection& bisection) const override;
 
   std::optional<std::string> plain_command(const Subject& subject,
                                            const Configuration& configuration,
                                            const std::string& file) const override;
   std::string with_children(const Configuration& configuration,
                             const std::string& command) const override;
-  void write_test(const Subject& subject, const Configuration& configuration,
-                  Phpt& test) const override;
+  TestSetup as_test(const Subject& subject, const Configuration& configuration) const override;
 
  private:
   std::vector<std::string> setting_arguments(const Subject& subject,

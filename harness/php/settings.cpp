@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
-#include <optional>
 
 #include "harness/php/knobs.h"
-#include "harness/php/test_runner.h"
+#include "harness/php/launch/test_runner.h"
 #include "support/random.h"
 #include "support/text.h"
 

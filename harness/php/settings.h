@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/configuration.h"
-#include "harness/subject.h"
-#include "harness/verdict.h"
+#include "harness/model/configuration.h"
+#include "harness/model/subject.h"
+#include "harness/model/verdict.h"
 
 namespace offtrace::harness::php {
 

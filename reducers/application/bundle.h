@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "reducers/application/source.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 

@@ -14,9 +14,9 @@ namespace {
 using harness::Culprit;
 using harness::Subject;
 
-class Inquest {
+class CulpritSearch {
  public:
-  Inquest(Trials& trials, const Texts& sources)
+  CulpritSearch(Trials& trials, const Texts& sources)
       : trials_(trials), sources_(sources), narrowed_(trials.original().subject) {}
 
   std::vector<Culprit> run() {
@@ -185,7 +185,7 @@ class Inquest {
 }  // namespace
 
 std::vector<Culprit> find_culprits(Trials& trials, const Texts& sources) {
-  return Inquest(trials, sources).run();
+  return CulpritSearch(trials, sources).run();
 }
 
 bool can_find_culprits(Trials& trials, const Texts& sources) {
@@ -212,7 +212,7 @@ std::vector<harness::Workaround> find_workarounds(Trials& trials, const harness:
   std::vector<harness::Workaround> proved;
   const auto& [subject, failing] = trials.original();
   for (const auto& [ways, all_at_once] :
-       trials.profile().ways_round(subject, failing, blame, folder)) {
+       trials.profile().workarounds(subject, failing, blame, folder)) {
     if (!all_at_once.empty() && !trials.is_right_with(all_at_once)) continue;
     if (const auto way = std::ranges::find_if(ways, works); way != ways.end())
       proved.push_back(*way);

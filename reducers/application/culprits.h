@@ -4,9 +4,9 @@
 // step that it takes is still wrong, so what is left has the bug in it.
 #pragma once
 
-#include "harness/workaround.h"
-#include "reducers/application/source.h"
+#include "harness/model/workaround.h"
 #include "reducers/application/trials.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 

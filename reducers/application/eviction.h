@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include "reducers/application/source.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 

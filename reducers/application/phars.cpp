@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "reducers/application/relocation.h"
 #include "support/text.h"
 
@@ -75,12 +75,11 @@ void read_phars(harness::Target& target, const harness::Subject& application,
     if (!phar.empty() && !path.ends_with(kStubEntry)) entries.insert(path);
   }
   if (phars.empty()) return;
-  harness::Subject reader = {.script = "<?php",
-                             .ini = application.ini,
-                             .php_ini = application.php_ini,
-                             .inherited = application.inherited,
-                             .prelude = fmt::format(kPharReader, list_of_literals(phars),
-                                                    kEndOfStub, list_of_literals(entries))};
+  harness::Subject reader("<?php", application.ini);
+  reader.php_ini = application.php_ini;
+  reader.inherited = application.inherited;
+  reader.prelude =
+      fmt::format(kPharReader, list_of_literals(phars), kEndOfStub, list_of_literals(entries));
   reader.ini["opcache.preload"] = "";
   const std::string notes = target.run(reader, {}, {.limits = harness::kGenerousLimits}).notes;
   const std::vector<std::string_view> fields = support::split(notes, '\0');

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/target.h"
-#include "reducers/application/source.h"
+#include "harness/model/target.h"
+#include "reducers/source.h"
 #include "support/files.h"
 
 namespace offtrace::reducers {

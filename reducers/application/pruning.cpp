@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "reducers/application/bundle.h"
 #include "support/text.h"
 

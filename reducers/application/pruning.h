@@ -1,4 +1,8 @@
 // Takes out of a bundle what one run shows it not to need.
+//
+// An instrumented copy notes each block that runs and each file that is loaded. The rest is only a
+// guess at what can go, since code that never runs still shapes what the compiler infers. So it is
+// dropped by halves, and every step is tested.
 #pragma once
 
 #include "reducers/application/trials.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {

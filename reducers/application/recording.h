@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "reducers/application/source.h"
 #include "reducers/application/trials.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 

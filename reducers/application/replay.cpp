@@ -6,7 +6,7 @@
 #include <deque>
 #include <set>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "reducers/application/recording.h"
 #include "reducers/tuning.h"
 #include "support/text.h"

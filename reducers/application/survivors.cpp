@@ -5,9 +5,9 @@
 #include <set>
 
 #include "engine/syntax/printer.h"
-#include "reducers/application/source.h"
 #include "reducers/detach.h"
 #include "reducers/names.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/profile.h"
+#include "harness/model/profile.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::reducers {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/commands.h"
+#include "harness/oracle/commands.h"
 #include "reducers/tuning.h"
 #include "support/hash.h"
 #include "support/text.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 #include "reducers/application/phars.h"
 #include "reducers/reproducer.h"
 

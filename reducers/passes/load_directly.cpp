@@ -1,7 +1,7 @@
 // Puts the code that `eval` or an autoloader would load in the place of that call.
 #include "engine/syntax/parser.h"
-#include "reducers/application/source.h"
 #include "reducers/passes/passes.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 namespace {

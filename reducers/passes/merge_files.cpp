@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "reducers/application/source.h"
 #include "reducers/packing.h"
 #include "reducers/passes/chunks.h"
 #include "reducers/passes/passes.h"
+#include "reducers/source.h"
 
 namespace offtrace::reducers {
 namespace {

@@ -1,7 +1,6 @@
 // Reads and writes the first-line comment.
 #include "reducers/passes/settings.h"
 
-#include <algorithm>
 #include <sstream>
 
 #include "engine/syntax/lexer.h"

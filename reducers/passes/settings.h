@@ -1,7 +1,7 @@
 // The settings of a reproducer: its configuration's, and those in its first-line comment.
 #pragma once
 
-#include "harness/profile.h"
+#include "harness/model/profile.h"
 #include "reducers/reproducer.h"
 
 namespace offtrace::reducers {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/target.h"
-#include "triage/causes/signature.h"
+#include "harness/model/target.h"
+#include "triage/grouping/signature.h"
 
 namespace offtrace::tests {
 
@@ -15,10 +15,10 @@ constexpr harness::Edge edge_for(char letter) {
   return 2 * static_cast<harness::Edge>(letter);
 }
 
-// Of a program whose cures are the edges of these letters, the last to be taken first.
-inline triage::Signature cured_by(const std::string& letters) {
-  triage::Signature signature = {.cures = {.code_id = "pretend"}};
-  for (const char letter : letters) signature.cures.found.push_back({edge_for(letter), 0.05});
+// Of a program whose flips are the edges of these letters, the last to be taken first.
+inline triage::Signature with_flips(const std::string& letters) {
+  triage::Signature signature = {.flips = {.code_id = "pretend"}};
+  for (const char letter : letters) signature.flips.found.push_back({edge_for(letter), 0.05});
   return signature;
 }
 

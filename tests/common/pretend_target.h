@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "harness/builtin/builtin_target.h"
-#include "harness/target.h"
+#include "harness/model/target.h"
 
 namespace offtrace::tests {
 

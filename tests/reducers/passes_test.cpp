@@ -44,8 +44,8 @@ TEST(LoadDirectly, UnwrapsEvalAndAutoloaders) {
 }
 
 TEST(AvoidProcesses, DropsRequestsAndPreloadingUnlessTheyAreNeeded) {
-  const Reproducer start = {
-      {.script = bare("f();"), .ini = {{"opcache.preload", "p.inc"}}, .requests = 2}};
+  Reproducer start = {{bare("f();"), {{"opcache.preload", "p.inc"}}}};
+  start.subject.requests = 2;
   const harness::Subject plain = run_pass(avoid_processes, start, text_has({})).subject;
   EXPECT_EQ(plain.requests, 1U);
   EXPECT_TRUE(plain.ini.empty());

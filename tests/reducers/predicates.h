@@ -8,7 +8,7 @@
 
 #include "engine/syntax/printer.h"
 #include "harness/builtin/builtin_target.h"
-#include "harness/target.h"
+#include "harness/model/target.h"
 #include "reducers/predicate.h"
 #include "support/text.h"
 

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "tests/common/pretend_compiler.h"
 #include "tests/common/pretend_target.h"
 #include "tests/reducers/predicates.h"
 
@@ -58,10 +59,11 @@ TEST(Reducer, FallsBackOnLinesAndTokensWithANote) {
   EXPECT_THAT(reduction.notes, testing::ElementsAre(HasSubstr("line 3 does not parse")));
 }
 
-Reduction reduce_on(harness::Target& target, const std::string& source) {
+Reduction reduce_on(harness::Target& target, const std::string& source,
+                    const ReduceOptions& options = {}) {
   const harness::Judgement judgement = harness::Oracle(target, {}).judge({source});
   EXPECT_TRUE(judgement.diverges());
-  return reduce(target, {source}, judgement);
+  return reduce(target, {source}, judgement, options);
 }
 
 TEST(SameBug, StaysOnItsBugAndSavesTheOther) {
@@ -71,12 +73,29 @@ TEST(SameBug, StaysOnItsBugAndSavesTheOther) {
       return kRight;
     return support::contains(source, "class") ? kWrong : kCrash;
   });
-  const Reduction reduction = reduce_on(target, kProgram);
+  std::vector<OtherBug> other_bugs;
+  const Reduction reduction = reduce_on(
+      target, kProgram, {.on_other_bug = [&](const OtherBug& bug) { other_bugs.push_back(bug); }});
   EXPECT_EQ(reduction.judgement.kind, harness::Kind::Output);
   EXPECT_THAT(reduction.best.subject.script, HasSubstr("class"));
-  ASSERT_EQ(reduction.other_bugs.size(), 1);
-  EXPECT_EQ(reduction.other_bugs[0].judgement.kind, harness::Kind::Crash);
-  EXPECT_THAT(reduction.other_bugs[0].subject.script, Not(HasSubstr("class")));
+  ASSERT_EQ(other_bugs.size(), 1);
+  EXPECT_EQ(other_bugs[0].judgement.kind, harness::Kind::Crash);
+  EXPECT_THAT(other_bugs[0].subject.script, Not(HasSubstr("class")));
+}
+
+TEST(SameBug, DoesNotSlipIntoABugWhoseFlipsAreKnown) {
+  tests::PretendCompiler target({"k", "abc"});
+  const harness::Judgement judgement = harness::Oracle(target, {}).judge({"abck"});
+  SameBug same_bug(target, {"abck"}, judgement, {}, 1);
+  const auto holds = [&](const char* script) {
+    return same_bug.holds({{script}, judgement.failing().configuration}, 0);
+  };
+  EXPECT_TRUE(holds("k"));
+  same_bug.set_known_flips({tests::edge_for('k')});
+  EXPECT_FALSE(holds("k"));
+  EXPECT_FALSE(holds("abk"));
+  EXPECT_TRUE(holds("abck"));
+  EXPECT_TRUE(holds("abc"));
 }
 
 TEST(SameBug, LeavesRoomForAWrongRunThatPrintsFarMore) {

@@ -157,7 +157,10 @@ TEST(Process, FloodsAreBounded) {
 TEST(Process, AChildOutlivesTheThreadThatStartedIt) {
   std::unique_ptr<Child> child;
   std::thread([&] {
-    child = std::make_unique<Child>(shell("read word <&3; echo $word >&3; sleep 100"), true);
+    child =
+        std::make_unique<Child>(Command{{"bash", "-c", "read word <&$0; echo $word >&$0; sleep 100",
+                                         std::to_string(Child::kChannel)}},
+                                true);
   }).join();
   ASSERT_TRUE(child->channel().write_all("x\n"));
   char answer = 0;

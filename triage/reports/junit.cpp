@@ -3,28 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include "support/text.h"
+#include "triage/reports/html.h"
 
 namespace offtrace::triage::junit {
 namespace {
 
 constexpr std::string_view kOpening = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
 
+// These two are valid UTF-8, but no characters to XML.
 std::string escaped(std::string_view bytes) {
-  // The last two are valid UTF-8, but no characters to XML.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kEscapes = {
-      {{"&", "&amp;"},
-       {"<", "&lt;"},
-       {">", "&gt;"},
-       {"\"", "&quot;"},
-       {"\xEF\xBF\xBE", R"(\xEF\xBF\xBE)"},
-       {"\xEF\xBF\xBF", R"(\xEF\xBF\xBF)"}}};
-  std::string text = support::printable(bytes);
-  for (const auto& [from, to] : kEscapes) text = support::replace_all(text, from, to);
-  return text;
+  const std::string text =
+      support::replace_all(html::text(bytes), "\xEF\xBF\xBE", R"(\xEF\xBF\xBE)");
+  return support::replace_all(text, "\xEF\xBF\xBF", R"(\xEF\xBF\xBF)");
 }
 
 std::string body_of(const Case& test) {

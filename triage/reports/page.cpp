@@ -6,6 +6,7 @@
 
 #include "support/files.h"
 #include "support/text.h"
+#include "triage/experiments/exposure.h"
 #include "triage/reports/assets.h"
 #include "triage/reports/html.h"
 #include "triage/reports/plot.h"
@@ -118,7 +119,7 @@ std::string analysis(const StoredFinding& finding) {
   std::string branches;
   for (const harness::Bisection::Branch& branch : finding.branches) {
     branches += fmt::format("<li>Right if the branch at <code>{}</code> {}</li>\n",
-                            text(branch.place), branch.cure());
+                            text(branch.place), branch.flip());
   }
   std::string parts = folded_list("What matters", results) + folded_list("Where to look", branches);
   if (finding.trace_listing.empty()) return parts;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "triage/store/store.h"
+#include "triage/grouping/record.h"
 
 namespace offtrace::triage {
 

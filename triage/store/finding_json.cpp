@@ -8,8 +8,7 @@
 
 #include "support/error.h"
 #include "support/text.h"
-#include "triage/reports/markdown.h"
-#include "triage/store/subject_json.h"
+#include "triage/explain/markdown.h"
 #include "triage/store/witness_json.h"
 
 namespace offtrace::triage {
@@ -58,7 +57,7 @@ Json bisection_json(const harness::Bisection& bisection) {
 // Enough to repeat each run. The program is given only where it is not repro.php.
 Json experiments_json(const Bug& bug) {
   Json all = Json::array();
-  for (const Experiment& experiment : bug.diagnosis.experiments) {
+  for (const Observation& experiment : bug.diagnosis.experiments) {
     const reducers::Reproducer& tried = experiment.tried;
     Json json = {{"subject", experiment.topic},
                  {"change", experiment.change},
@@ -81,7 +80,7 @@ std::string text_at(const Json& json, const char* path) {
 void read_first_witness(const Json& json, StoredFinding& finding) {
   Witness& witness = finding.witnesses.emplace_back();
   witness.id = finding.id;
-  witness.reproducer = {{.ini = finding.common_ini}, {finding.symptom.mode, finding.ini}};
+  witness.reproducer = {{"", finding.common_ini}, {finding.symptom.mode, finding.ini}};
   read_surroundings(json.value("given", Json::object()), witness.reproducer.subject);
   witness.signature = {.summary = std::string(name_of(finding.symptom.kind)),
                        .of_crash = finding.symptom.kind == harness::Kind::Crash};
@@ -157,7 +156,7 @@ Origin read_origin(const Json& json) {
 Json finding_json(const Finding& finding, const std::string& id) {
   const Bug& bug = finding.bug;
   const reducers::Reduction& reduction = bug.reduction;
-  const Symptom symptom = Symptom::of(reduction.judgement);
+  const harness::Symptom symptom = reduction.judgement.symptom();
   const harness::Outcome& expected = reduction.judgement.reference();
   const harness::Outcome& actual = reduction.judgement.failing().outcome;
   const harness::TargetInfo& target = bug.target;

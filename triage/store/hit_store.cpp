@@ -6,13 +6,13 @@
 #include <array>
 #include <cstdlib>
 
-#include "harness/phpt.h"
+#include "harness/phpt/phpt.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 #include "triage/store/finding_json.h"
-#include "triage/store/subject_json.h"
+#include "triage/store/witness_json.h"
 
 namespace offtrace::triage {
 namespace {
@@ -185,6 +185,13 @@ HitStore::Kept HitStore::keep(const harness::TargetProfile& target, const reduce
     throw support::WriteError(fmt::format("{}; {}", error.what(), rescue(name, text)));
   }
   return {folder(Place::Waiting) / name};
+}
+
+fs::path HitStore::keep_other(const reducers::OtherBug& other) const {
+  fs::path file = folder(Place::Other) / (id_for(other.judgement.kind, other.subject) + ".phpt");
+  support::write_file(file, as_phpt("Met while reducing another hit", other.subject,
+                                    other.judgement.failing().configuration.ini));
+  return file;
 }
 
 void HitStore::settle(const fs::path& file, Place fate, std::string_view detail) const {

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/profile.h"
-#include "triage/finding.h"
+#include "harness/model/profile.h"
+#include "triage/explain/finding.h"
 #include "triage/store/salvage.h"
 
 namespace offtrace::triage {
@@ -47,7 +47,7 @@ class HitStore {
 
     Other,      // met by a triage while it reduced an input
     Refuted,    // the oracle did not confirm it
-    Explained,  // the fix of a known cause makes it right, or the baseline has it too
+    Explained,  // the fingerprint of a known cause makes it right, or the baseline has it too
     Reduced,    // it gave a finding, or repeats one or a known bug
   };
 
@@ -68,6 +68,9 @@ class HitStore {
   // If the hit cannot be written, the error says where it is instead.
   Kept keep(const harness::TargetProfile& target, const reducers::Reproducer& hit,
             const Origin& origin) const;
+  // For Place::Other. Returns the file.
+  std::filesystem::path keep_other(const reducers::OtherBug& other) const;
+
   // Leaves in its place a file that a user put there.
   // `detail` is a finding's id, a known bug's path or a reason, and goes in the test's title.
   void settle(const std::filesystem::path& file, Place fate, std::string_view detail) const;

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/posting.h"
+#include "harness/model/posting.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "triage/store/store.h"
@@ -32,7 +32,7 @@ Finding for_posting(Finding finding) {
     clean(run.outcome.message);
   }
   configuration = harness::for_posting(configuration);
-  for (Experiment& experiment : bug.diagnosis.experiments)
+  for (Observation& experiment : bug.diagnosis.experiments)
     experiment.tried.configuration = harness::for_posting(experiment.tried.configuration);
   bug.target.wrapper = harness::wrapper_for_posting(bug.target);
   bug.target.path = fs::path(bug.target.path).filename();

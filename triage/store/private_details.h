@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "triage/finding.h"
+#include "triage/explain/finding.h"
 
 namespace offtrace::triage {
 

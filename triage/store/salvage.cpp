@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/files.h"
-#include "triage/store/stored_json.h"
+#include "triage/stored_json.h"
 
 namespace offtrace::triage {
 

@@ -1,16 +1,15 @@
 #include "triage/store/store.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
-#include "harness/phpt.h"
-#include "harness/posting.h"
+#include "harness/model/posting.h"
+#include "harness/phpt/phpt.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "triage/reports/markdown.h"
-#include "triage/reports/regression_test.h"
+#include "triage/explain/markdown.h"
+#include "triage/explain/regression_test.h"
 #include "triage/store/finding_json.h"
 #include "triage/store/private_details.h"
 #include "triage/store/witness_json.h"
@@ -41,48 +40,17 @@ void restore_repro(const StoredFinding& finding) {
       harness::Phpt::parse(support::read_file(test), test.native()).subject().script);
 }
 
+void warn_in_report(const StoredFinding& finding) {
+  const fs::path report = finding.folder / "report.md";
+  if (!finding.exposure.shows_memory() || !fs::is_regular_file(report)) return;
+  std::string text = support::read_file(report);
+  if (support::contains(text, finding.family.security_policy)) return;
+  text.insert(text.find('\n') + 1,
+              security_warning(finding.family, finding.symptom.kind, finding.exposure));
+  support::write_file(report, text);
+}
+
 }  // namespace
-
-Check Check::on(const harness::TargetInfo& target, Status status) {
-  return {target.name, target.build_id, support::join_command(target.arguments), status};
-}
-
-void StoredFinding::take_in(const StoredFinding& joined) {
-  aliases.push_back(joined.id);
-  hits += joined.hits;
-  if (!exposure.shows_memory()) exposure = joined.exposure;
-}
-
-void StoredFinding::save_hits(std::uint64_t count) {
-  update_finding(folder, {{"hits", hits = count}});
-}
-
-void StoredFinding::save_join(const std::string& to) {
-  if (to != joined_to) update_finding(folder, {{"joined_to", joined_to = to}});
-}
-
-void StoredFinding::save_checks(std::vector<Check> all) {
-  update_finding(folder, {{"checks", checks_json(checks = std::move(all))}});
-}
-
-void StoredFinding::save_witness(const Witness& witness) {
-  const auto known = std::ranges::find(witnesses, witness.id, &Witness::id);
-  if (known == witnesses.begin()) {
-    known->signature = witness.signature;
-    known->setup = witness.setup;
-    return update_finding(folder, {{"signature", signature_json(witness.signature, witness.setup)},
-                                   {"title", title}});
-  }
-  (known == witnesses.end() ? witnesses.emplace_back() : *known) = witness;
-  Witness posted = witness;
-  posted.reproducer.configuration = harness::for_posting(witness.reproducer.configuration);
-  write_stored(witness_file(folder, witness.id), witness_json(posted));
-}
-
-void StoredFinding::remove_witness(const std::string& witness_id) {
-  std::erase_if(witnesses, [&](const Witness& each) { return each.id == witness_id; });
-  fs::remove(witness_file(folder, witness_id));
-}
 
 StoredFinding load_finding(const fs::path& folder) {
   StoredFinding finding = {.folder = folder};
@@ -111,12 +79,6 @@ std::vector<StoredFinding> load_findings(const fs::path& campaign, const Salvage
   return findings;
 }
 
-void sort_by_seniority(std::vector<StoredFinding>& findings) {
-  std::ranges::stable_sort(findings, {}, [](const StoredFinding& finding) {
-    return std::tuple(!finding.joined_to.empty(), finding.unix_time, std::string_view(finding.id));
-  });
-}
-
 void update_finding(const fs::path& folder, const Json& fields) {
   read_stored(folder / "finding.json", [&](Json& json) {
     json.update(fields);
@@ -124,35 +86,37 @@ void update_finding(const fs::path& folder, const Json& fields) {
   });
 }
 
-void record_exposure(StoredFinding& finding, const Exposure& exposure) {
-  if (finding.is_exposure_judged && (finding.exposure.shows_memory() || !exposure.shows_memory()))
-    return;
-  if (exposure.shows_memory()) finding.exposure = exposure;
-  finding.is_exposure_judged = true;
-  // The report comes first, so that a kill leaves the verdict to be reached again.
-  const fs::path report = finding.folder / "report.md";
-  if (finding.exposure.shows_memory() && fs::is_regular_file(report)) {
-    std::string text = support::read_file(report);
-    if (!support::contains(text, finding.family.security_policy)) {
-      text.insert(text.find('\n') + 1,
-                  security_warning(finding.family, finding.symptom.kind, finding.exposure));
-      support::write_file(report, text);
+void save_change(const StoredFinding& before, const StoredFinding& after) {
+  Json fields = Json::object();
+  if (after.hits != before.hits) fields["hits"] = after.hits;
+  if (after.joined_to != before.joined_to) fields["joined_to"] = after.joined_to;
+  if (after.checks != before.checks) fields["checks"] = checks_json(after.checks);
+  if (after.is_exposure_judged != before.is_exposure_judged ||
+      after.exposure.reason != before.exposure.reason) {
+    // The report comes first, so that a kill leaves the verdict to be reached again.
+    warn_in_report(after);
+    fields["memory"] = exposure_json(after.exposure);
+  }
+  for (Witness witness : after.witnesses) {
+    const auto earlier = std::ranges::find(before.witnesses, witness.id, &Witness::id);
+    if (earlier != before.witnesses.end() && earlier->setup == witness.setup) continue;
+    if (earlier == before.witnesses.begin()) {
+      fields["signature"] = signature_json(witness.signature, witness.setup);
+      fields["title"] = after.title;
+    } else {
+      witness.reproducer.configuration = harness::for_posting(witness.reproducer.configuration);
+      write_stored(witness_file(after.folder, witness.id), witness_json(witness));
     }
   }
-  update_finding(finding.folder, {{"memory", exposure_json(finding.exposure)}});
+  if (!fields.empty()) update_finding(after.folder, fields);
+  for (const Witness& witness : before.witnesses) {
+    if (std::ranges::count(after.witnesses, witness.id, &Witness::id) == 0)
+      fs::remove(witness_file(after.folder, witness.id));
+  }
 }
 
-void sort_most_unlike_first(std::vector<StoredFinding>& findings) {
-  std::ranges::sort(findings, {}, &StoredFinding::id);
-  std::vector<Signature> signatures;
-  signatures.reserve(findings.size());
-  for (const StoredFinding& finding : findings)
-    signatures.push_back(finding.witnesses.front().signature);
-  std::vector<StoredFinding> sorted;
-  for (const std::size_t index : most_unlike_first(signatures)) {
-    sorted.push_back(std::move(findings[index]));
-  }
-  findings = std::move(sorted);
+void save_changes(Catalogue& catalogue) {
+  for (const auto& [before, after] : catalogue.take_changes()) save_change(before, after);
 }
 
 Json summary_json(const StoredFinding& finding) {
@@ -186,7 +150,7 @@ StoredFinding store_finding(const fs::path& campaign, const Finding& found, std:
   const Bug& bug = finding.bug;
   const std::string& source = bug.reduction.best.subject.script;
   for (std::uint64_t attempt = 0; id.empty() || fs::exists(campaign / "findings" / id); ++attempt)
-    id = id_for(bug.reduction, attempt);
+    id = id_for(bug.reduction.judgement.kind, bug.reduction.best.subject, attempt);
   const fs::path folder = campaign / "findings" / id;
 
   const fs::path draft = campaign / ".finding.tmp";

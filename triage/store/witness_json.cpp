@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
-#include "triage/store/subject_json.h"
 
 namespace offtrace::triage {
 namespace {
@@ -24,12 +23,12 @@ Json signature_json(const Signature& signature, const std::string& setup) {
                {"assertion", signature.assertion},
                {"key", signature.key},
                {"traits", signature.traits}};
-  const Cures& cures = signature.cures;
-  if (cures.code_id.empty()) return json;
+  const Flips& flips = signature.flips;
+  if (flips.code_id.empty()) return json;
   Json found = Json::array();
-  for (const Cure& cure : cures.found) found.push_back({cure.edge, cure.share});
+  for (const Flip& flip : flips.found) found.push_back({flip.edge, flip.share});
   json["cures"] = {
-      {"code_id", cures.code_id}, {"found", found.dump()}, {"in_vain", edges_text(cures.in_vain)}};
+      {"code_id", flips.code_id}, {"found", found.dump()}, {"in_vain", edges_text(flips.in_vain)}};
   return json;
 }
 
@@ -39,21 +38,21 @@ void read_signature(const Json& json, Witness& witness) {
   signature.key = json.value("key", "");
   signature.traits = json.value("traits", signature.traits);
   if (json.value("version", 0) != kSignatureVersion) {
-    // Its cures cannot be compared with any, and its traits were not to be trusted without them.
+    // Its flips cannot be compared with any, and its traits were not to be trusted without them.
     if (json.contains("cures")) signature.key += json.at("cures").dump();
     return;
   }
-  signature.cures.code_id = json.value(Json::json_pointer("/cures/code_id"), "");
+  signature.flips.code_id = json.value(Json::json_pointer("/cures/code_id"), "");
   witness.setup = json.at("setup");
   signature.of_crash = json.at("of_crash");
   signature.of_line = json.at("of_line");
   signature.assertion = json.at("assertion");
-  if (signature.cures.code_id.empty()) return;
+  if (signature.flips.code_id.empty()) return;
   const auto list = [&](const char* name) {
     return Json::parse(json.at("cures").at(name).get<std::string>());
   };
-  for (const Json& cure : list("found")) signature.cures.found.push_back({cure.at(0), cure.at(1)});
-  list("in_vain").get_to(signature.cures.in_vain);
+  for (const Json& flip : list("found")) signature.flips.found.push_back({flip.at(0), flip.at(1)});
+  list("in_vain").get_to(signature.flips.in_vain);
 }
 
 Json witness_json(const Witness& witness) {
@@ -77,6 +76,68 @@ Witness read_witness(const Json& json) {
       json.at("ini")};
   read_signature(json.at("signature"), witness);
   return witness;
+}
+
+Json bytes_json(const std::string& bytes) {
+  if (support::valid_utf8(bytes) == bytes) return bytes;
+  return std::vector<unsigned char>(bytes.begin(), bytes.end());
+}
+
+std::string read_bytes(const Json& json) {
+  if (json.is_string()) return json;
+  const std::vector<unsigned char> bytes = json;
+  return {bytes.begin(), bytes.end()};
+}
+
+Json surroundings_json(const harness::Subject& subject) {
+  Json json = Json::object();
+  for (const auto& [name, text] : subject.files) json["files"][name] = bytes_json(text);
+  for (const std::string& word : subject.arguments) json["arguments"].push_back(bytes_json(word));
+  if (!subject.input.empty()) json["stdin"] = bytes_json(subject.input);
+  for (const auto& [name, value] : subject.environment) json["env"][name] = bytes_json(value);
+  if (subject.requests != 1) json["requests"] = subject.requests;
+  if (!subject.web_requests.empty())
+    json["request_list"] = bytes_json(text_of(subject.web_requests));
+  for (const auto& [name, value] : subject.inherited) json["php_ini"][name] = bytes_json(value);
+  for (const harness::Pattern& line : subject.ignored)
+    json["ignore"].push_back(bytes_json(line.text()));
+  if (subject.place) {
+    json["folder"] = bytes_json(subject.place->folder);
+    json["script"] = bytes_json(subject.place->script);
+  }
+  if (subject.is_test) json["is_test"] = true;
+  if (subject.has_real_clock) json["has_real_clock"] = true;
+  if (subject.runs_without_preloading) json["runs_without_preloading"] = true;
+  return json;
+}
+
+void read_surroundings(const Json& json, harness::Subject& subject) {
+  const auto pairs = [&](const char* field) {
+    const Json object = json.value(field, Json::object());
+    std::map<std::string, std::string> read;
+    for (const auto& [name, value] : object.items()) read[name] = read_bytes(value);
+    return read;
+  };
+  subject.files = pairs("files");
+  subject.environment = pairs("env");
+  subject.arguments.clear();
+  for (const Json& word : json.value("arguments", Json::array()))
+    subject.arguments.push_back(read_bytes(word));
+  subject.input = read_bytes(json.value("stdin", Json("")));
+  subject.requests = json.value("requests", 1U);
+  if (json.contains("request_list"))
+    subject.web_requests = harness::read_stored_requests(read_bytes(json["request_list"]));
+  subject.inherited = pairs("php_ini");
+  subject.ignored.clear();
+  for (const Json& regex : json.value("ignore", Json::array()))
+    subject.ignored.emplace_back(read_bytes(regex));
+  subject.is_test = json.value("is_test", false);
+  subject.has_real_clock = json.value("has_real_clock", false);
+  subject.runs_without_preloading = json.value("runs_without_preloading", false);
+  // On another machine, the program has to do without its folder.
+  std::error_code missing;
+  if (json.contains("folder") && std::filesystem::is_directory(read_bytes(json["folder"]), missing))
+    subject.place = {read_bytes(json["folder"]), read_bytes(json.at("script"))};
 }
 
 }  // namespace offtrace::triage

@@ -3,10 +3,8 @@
 // The other parts keep to types.h, and so never reach much of what an optimizer infers and a JIT
 // special-cases. Wild code keeps to no types. It is safe because it writes only to variables of its
 // own, because its loops count, and because whatever it throws is caught.
-#include <fmt/core.h>
 
 #include "engine/syntax/parser.h"
-#include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/generator/parts.h"
 #include "fuzz/generator/wild/writer.h"

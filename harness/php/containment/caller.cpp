@@ -80,7 +80,7 @@ fs::path Caller::file(const fs::path& path) const {
   return resolve(link_in_proc("cwd"), path, true, links_left);
 }
 
-// The library's canonical() would follow an absolute link out of the cell's view, and into ours.
+// The library's canonical() would follow an absolute link out of the sandbox's view, and into ours.
 fs::path Caller::resolve(fs::path folder, const fs::path& path, bool follows_last,
                          int& links_left) const {
   for (auto part = path.begin(); part != path.end(); ++part) {

@@ -1,4 +1,4 @@
-// A process in a cell that waits in a system call, and the files as it sees them.
+// A process in a sandbox that waits in a system call, and the files as it sees them.
 #pragma once
 
 #include <sys/types.h>
@@ -12,12 +12,12 @@
 
 namespace offtrace::harness::php {
 
-// The files as a cell has them, with its layers.
+// The files as a sandbox has them, with its layers.
 class View {
  public:
   explicit View(int root) : root_("/proc/self/fd/" + std::to_string(root)) {}
 
-  // The name by which offtrace reaches what the cell has at this absolute path.
+  // The name by which offtrace reaches what the sandbox has at this absolute path.
   std::filesystem::path reach(const std::filesystem::path& path) const {
     return root_ + path.native();
   }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "harness/php/containment/entry_protocol.h"
-#include "harness/php/fork_protocol.h"
+#include "harness/php/preload/fork_protocol.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 

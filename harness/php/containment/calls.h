@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "harness/php/containment/means.h"
+#include "harness/php/containment/containment.h"
 
 namespace offtrace::harness::php {
 

@@ -1,4 +1,4 @@
-// What offtrace and the program that enters a cell say to each other.
+// What offtrace and the program that enters a sandbox say to each other.
 //
 //   offtrace-enter CONTROL_FOLDER [--layer FOLDER]... [--stand-in PATH] -- COMMAND...
 //
@@ -20,7 +20,7 @@ inline constexpr int kGreetingFlags = MSG_NOSIGNAL | MSG_DONTROUTE | MSG_EOR;
 enum Descriptors : std::uint8_t { kListener, kRoot, kMounts, kDescriptorCount };
 
 struct Greeting {
-  int group = 0;                  // of all the processes in the cell
+  int group = 0;                  // of all the processes in the sandbox
   std::array<char, 512> cause{};  // of a failure
 };
 

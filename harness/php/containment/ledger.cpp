@@ -6,7 +6,7 @@
 
 #include "harness/php/containment/layers.h"
 #include "harness/php/containment/socket_address.h"
-#include "harness/php/fork_protocol.h"
+#include "harness/php/preload/fork_protocol.h"
 
 namespace offtrace::harness::php {
 

@@ -1,7 +1,7 @@
-// Reads back what a run left in a cell.
+// Reads back what a run left in a sandbox.
 #pragma once
 
-#include "harness/outcome.h"
+#include "harness/model/outcome.h"
 #include "harness/php/containment/ledger.h"
 
 namespace offtrace::harness::php {

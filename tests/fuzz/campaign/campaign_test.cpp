@@ -11,7 +11,7 @@
 #include "fuzz/campaign/merge.h"
 #include "fuzz/generator/wild/grammar.h"
 #include "fuzz/tuning.h"
-#include "harness/phpt.h"
+#include "harness/phpt/phpt.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -162,7 +162,8 @@ TEST_F(Campaign, SeedsBecomeHotPrograms) {
 TEST_F(Campaign, RefusesAFolderThatItCannotGoOnWith) {
   const auto resume = [&] { run(kNever, {.runs = 1}); };
   {
-    const CampaignFolder held = CampaignFolder::hold(scratch_ / "out", [](const std::string&) {});
+    const CampaignFolder held(
+        scratch_ / "out", [](const std::string&) {}, CampaignFolder::Access::Hold);
     EXPECT_THAT(resume, ThrowsMessage<support::Error>(HasSubstr("another campaign")));
   }
   for (const auto& [stats, complaint] : std::vector<std::pair<std::string, std::string>>{

@@ -9,8 +9,8 @@
 #include "fuzz/target_programs.h"
 #include "harness/builtin/builtin_target.h"
 #include "harness/builtin/worker.h"
+#include "harness/model/target.h"
 #include "harness/php/php_target.h"
-#include "harness/target.h"
 
 namespace {
 

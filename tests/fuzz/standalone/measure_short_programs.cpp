@@ -9,12 +9,12 @@
 
 #include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"
-#include "fuzz/in_process.h"
+#include "fuzz/libfuzzer/in_process.h"
 #include "harness/builtin/execute.h"
 
 int main(int argc, char** argv) {
   using namespace offtrace;
-  using harness::builtin::EngineResult;
+  using harness::Outcome;
   if (argc != 3) return 2;
   const std::uint64_t first = std::strtoull(argv[1], nullptr, 10);
   const std::uint64_t count = std::strtoull(argv[2], nullptr, 10);
@@ -27,15 +27,15 @@ int main(int argc, char** argv) {
     const std::string source = syntax::print(fuzz::generate(seed, profile).tree);
     harness::builtin::EngineRequest request = {
         .source = source, .mode = harness::Mode::Interpreter, .max_depth = 500};
-    const EngineResult reference = engine.execute(request);
-    if (reference.end != EngineResult::End::Finished) {
+    const Outcome reference = engine.execute(request);
+    if (reference.end != harness::End::Finished) {
       ++unfinished;
       continue;
     }
     request.mode = harness::Mode::Tracing;
     request.checkers = seed % 4 == 0;  // they double the time
-    const EngineResult result = engine.execute(request);
-    entered += result.trace_entries > 0 ? 1 : 0;
+    const Outcome result = engine.execute(request);
+    entered += result.jit.trace_entries > 0 ? 1 : 0;
     if (result.end == reference.end && result.exit_code == reference.exit_code &&
         result.output == reference.output)
       continue;

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 #include "tests/common/programs.h"
 
 namespace offtrace::harness::builtin {
@@ -108,7 +108,7 @@ TEST(BuiltinTarget, EveryLimitOfTheReferenceIsInconclusive) {
 TEST(BuiltinTarget, TheUsersSettingsWinOverTheMatrix) {
   EXPECT_EQ(open()->profile().matrix({}).size(), 4);
   const auto target = open({.ini = {{"hot_loop", "9"}}});
-  const Subject subject{.ini = {{"hot_loop", "5"}, {"hot_func", "6"}, {"opcache.jit", "tracing"}}};
+  const Subject subject("", {{"hot_loop", "5"}, {"hot_func", "6"}, {"opcache.jit", "tracing"}});
   for (const Configuration& configuration : target->profile().matrix(subject)) {
     EXPECT_EQ(configuration.ini.at("hot_loop"), "9");
     EXPECT_EQ(configuration.ini.at("hot_func"), "6");
@@ -124,8 +124,9 @@ TEST(BuiltinTarget, RefusesASettingOfPhpsThatWouldChangeTheAnswer) {
 }
 
 TEST(BuiltinTarget, RefusesASubjectThatIsMoreThanAScript) {
-  EXPECT_EQ(open()->run({.script = "<?php echo 1;", .arguments = {"a"}}, {}, {}).end,
-            End::Unsupported);
+  Subject with_argument("<?php echo 1;");
+  with_argument.arguments = {"a"};
+  EXPECT_EQ(open()->run(with_argument, {}, {}).end, End::Unsupported);
 }
 
 }  // namespace

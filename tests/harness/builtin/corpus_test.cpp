@@ -6,8 +6,8 @@
 
 #include "harness/builtin/builtin_target.h"
 #include "harness/builtin/execute.h"
-#include "harness/replay/expectation.h"
-#include "harness/replay/marks.h"
+#include "harness/phpt/expectation.h"
+#include "harness/phpt/marks.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -56,9 +56,9 @@ TEST_P(Corpus, PrintsWhatPhpPrints) {
   const Expectation expectation(test);
   for (const auto& [mode, settings] : kSetups) {
     SCOPED_TRACE(std::string(name_of(mode)) + " " + testing::PrintToString(settings));
-    const EngineResult result = execute(
+    const Outcome result = execute(
         {.source = *test.find("FILE"), .mode = mode, .settings = settings, .checkers = true});
-    EXPECT_EQ(result.end, EngineResult::End::Finished) << result.message;
+    EXPECT_EQ(result.end, End::Finished) << result.message;
     EXPECT_TRUE(expectation.is_met_by(result.output)) << expectation.describe_miss(result.output);
   }
 }

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "harness/builtin/execute.h"
-#include "harness/phpt.h"
+#include "harness/phpt/phpt.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -29,15 +29,15 @@ TEST_P(Faults, BreaksItsProgram) {
   const FaultInfo& fault = runtime::kFaults[GetParam()];
   const std::string source = program_for(fault);
   EngineRequest request{.source = source, .checkers = true};
-  const EngineResult right = execute(request);
-  ASSERT_EQ(right.end, EngineResult::End::Finished) << right.message;
+  const Outcome right = execute(request);
+  ASSERT_EQ(right.end, End::Finished) << right.message;
 
   request.faults.add(fault.fault);
   request.checkers = false;
   EXPECT_EQ(execute(request).output == right.output, fault.needs_checker);
   if (fault.needs_checker) {
     request.checkers = true;
-    EXPECT_EQ(execute(request).end, EngineResult::End::CheckFailed);
+    EXPECT_EQ(execute(request).end, End::CheckFailed);
   }
 }
 

@@ -102,7 +102,7 @@ std::string make_case(const Pool& values, std::string_view code) {
   return fmt::format("{}{}; show($a ?? null);", text, code);
 }
 
-EngineResult interpret(const std::string& source) {
+Outcome interpret(const std::string& source) {
   return execute({.source = source,
                   .mode = Mode::Interpreter,
                   .max_steps = 50'000'000,
@@ -131,7 +131,7 @@ void compare_with_php(const Pool& cases) {
     const std::string alone = std::string(kPrelude) + wrap(code);
     if (execute(
             {.source = alone, .mode = Mode::Interpreter, .max_steps = 5000, .max_memory = 1U << 20})
-            .end != EngineResult::End::Finished)
+            .end != End::Finished)
       continue;
     kept.push_back(code);
     source += wrap(code);

@@ -3,7 +3,7 @@
 
 #include "engine/runtime/faults.h"
 #include "harness/builtin/execute.h"
-#include "harness/outcome.h"
+#include "harness/model/outcome.h"
 
 namespace offtrace::harness::builtin {
 namespace {
@@ -13,7 +13,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Traced : EngineResult {
+struct Traced : Outcome {
   std::string dump;
 
   // The IR of the first loop, past its peeled iteration.
@@ -27,17 +27,17 @@ Traced trace(const std::string& code, const Ini& settings = {},
              std::vector<std::string> dumps = {"ir"}) {
   const std::string source = "<?php " + code;
   std::string dump;
-  const EngineResult result = execute({.source = source,
-                                       .settings = settings,
-                                       .checkers = true,
-                                       .dumps = std::move(dumps),
-                                       .on_dump = [&](std::string_view text) { dump += text; }});
-  EXPECT_EQ(result.end, EngineResult::End::Finished) << result.message;
+  const Outcome result = execute({.source = source,
+                                  .settings = settings,
+                                  .checkers = true,
+                                  .dumps = std::move(dumps),
+                                  .on_dump = [&](std::string_view text) { dump += text; }});
+  EXPECT_EQ(result.end, End::Finished) << result.message;
   EXPECT_EQ(result.output, execute({.source = source, .mode = Mode::Interpreter}).output);
   return {result, dump};
 }
 
-EngineResult with_fault(Fault fault, std::string_view source, const Ini& settings, bool checkers) {
+Outcome with_fault(Fault fault, std::string_view source, const Ini& settings, bool checkers) {
   runtime::FaultSet faults;
   faults.add(fault);
   return execute({.source = source, .settings = settings, .faults = faults, .checkers = checkers});
@@ -53,7 +53,7 @@ const std::string kDotProduct = R"(
 
 TEST(Tracing, KeepsNumbersAndPackedArraysOutOfHelpersAndMemory) {
   const Traced run = trace(kDotProduct);
-  EXPECT_EQ(run.trace_entries, 1U);
+  EXPECT_EQ(run.jit.trace_entries, 1U);
   EXPECT_THAT(run.loop(), ContainsRegex("(xmm|d)[0-9]+ +float +v[0-9]+ = Phi"));
   EXPECT_THAT(run.loop(), Not(ContainsRegex("Call|Query|Store")));
 }
@@ -78,10 +78,10 @@ TEST(Tracing, HotExitsGrowSideTracesThatStayInMachineCode) {
   const std::string code =
       "$n = 0; for ($i = 0; $i < 9000; $i++) { $n += $i % 3 ? 1 : $i; } echo $n;";
   const Traced run = trace(code);
-  EXPECT_EQ(run.side_traces, 2U);
+  EXPECT_EQ(run.jit.side_traces, 2U);
   EXPECT_THAT(run.dump, HasSubstr("Inherited"));
-  EXPECT_LT(run.exits, 30U);
-  EXPECT_GT(trace(code, {{"hot_side_exit", "0"}}).exits, 2000U);
+  EXPECT_LT(run.jit.exits, 30U);
+  EXPECT_GT(trace(code, {{"hot_side_exit", "0"}}).jit.exits, 2000U);
 }
 
 TEST(Tracing, AShortBranchThatOftenGoesEitherWayBecomesASelect) {
@@ -92,7 +92,7 @@ TEST(Tracing, AShortBranchThatOftenGoesEitherWayBecomesASelect) {
   EXPECT_THAT(trace(loop(200)).dump, Not(HasSubstr("Select")));
   const Traced run = trace(loop(9000));
   EXPECT_THAT(run.dump, ContainsRegex("Select .* \\? .* : "));
-  EXPECT_LT(run.exits, 60U);
+  EXPECT_LT(run.jit.exits, 60U);
   EXPECT_THAT(trace(loop(9000), {{"select", "0"}}).dump, Not(HasSubstr("Select")));
   EXPECT_THAT(trace(loop(200), {{"hot_branch", "1"}}).loop(), HasSubstr("Select"));
 }
@@ -103,11 +103,11 @@ TEST(Tracing, ALongerBranchThatIsOftenTakenGetsALoopOfItsOwn) {
            ") $a[0] ^= $i; } echo $a[0];";
   };
   const Traced run = trace(loop("$i > 100"));
-  EXPECT_EQ(run.root_traces, 2U);
+  EXPECT_EQ(run.jit.root_traces, 2U);
   EXPECT_THAT(run.dump.substr(run.dump.rfind(" Loop\n")), HasSubstr("StorePayload"));
-  EXPECT_EQ(trace(loop("$i > 100"), {{"hot_branch", "0"}}).root_traces, 1U);
-  EXPECT_EQ(trace(loop("$i % 50 === 0")).root_traces, 1U) << "it is too seldom taken";
-  EXPECT_EQ(trace(loop("$i % 5 === 3")).root_traces, 1U) << "it is never taken twice in a row";
+  EXPECT_EQ(trace(loop("$i > 100"), {{"hot_branch", "0"}}).jit.root_traces, 1U);
+  EXPECT_EQ(trace(loop("$i % 50 === 0")).jit.root_traces, 1U) << "it is too seldom taken";
+  EXPECT_EQ(trace(loop("$i % 5 === 3")).jit.root_traces, 1U) << "it is never taken twice in a row";
 }
 
 TEST(Tracing, FindsLiteralKeysAndRunsOfIntsWithoutAHelper) {
@@ -116,13 +116,13 @@ TEST(Tracing, FindsLiteralKeysAndRunsOfIntsWithoutAHelper) {
       for ($i = 0, $sum = 0; $i < 200; $i++) $sum += $table[1 + ($i & 1)]['high'];
       echo $sum;)");
   EXPECT_THAT(run.loop(), Not(ContainsRegex("Call|Query")));
-  EXPECT_EQ(run.trace_entries, 1U);
+  EXPECT_EQ(run.jit.trace_entries, 1U);
 }
 
 TEST(Tracing, StopsEnteringTheTraceOfAShortCallback) {
   const Traced run = trace("echo array_sum(array_map(fn($x) => $x + 1, range(1, 5000)));");
-  EXPECT_GT(run.trace_entries, 100U);
-  EXPECT_LT(run.trace_entries, 2000U);
+  EXPECT_GT(run.jit.trace_entries, 100U);
+  EXPECT_LT(run.jit.trace_entries, 2000U);
 }
 
 TEST(Tracing, AnExitRebuildsInlinedFrames) {
@@ -140,10 +140,10 @@ TEST(Tracing, RecursionAndNestedLoopsRunInLinkedTraces) {
       trace("function f($n) { return $n < 2 ? $n : f($n - 1) + f($n - 2); } echo f(22);");
   EXPECT_THAT(recursion.dump, HasSubstr("Link to the Enter"));
   EXPECT_THAT(recursion.dump, HasSubstr("Link to the Return"));
-  EXPECT_LT(recursion.exits, 500U);
+  EXPECT_LT(recursion.jit.exits, 500U);
   EXPECT_LT(
       trace("$n = 0; for ($i = 0; $i < 2000; $i++) for ($j = 0; $j < 9; $j++) $n ^= $j; echo $n;")
-          .exits,
+          .jit.exits,
       200U);
 }
 
@@ -151,8 +151,8 @@ TEST(Tracing, GivesUpOnCodeThatKeepsFailingToCompile) {
   const Traced run =
       trace("function g() { return; } for ($i = 0; $i < 900; $i++) { array_map('g', [1]); }",
             {{"hot_func", "1"}, {"hot_loop", "0"}});
-  EXPECT_GT(run.aborted_traces, 0U);
-  EXPECT_LT(run.aborted_traces, 10U);
+  EXPECT_GT(run.jit.aborted_traces, 0U);
+  EXPECT_LT(run.jit.aborted_traces, 10U);
 }
 
 TEST(Tracing, StressSettingsChangeTheCodeAndNotTheAnswer) {
@@ -166,7 +166,7 @@ TEST(Tracing, StressSettingsChangeTheCodeAndNotTheAnswer) {
   EXPECT_THAT(plain.dump, Not(HasSubstr("spill")));
   EXPECT_THAT(trace(code, {{"registers", "3"}}).dump, HasSubstr("spill"));
   EXPECT_NE(trace(code, {{"shuffle_registers", "5"}}).loop(), plain.loop());
-  EXPECT_GT(trace(code, {{"force_exit", "7"}}).exits, plain.exits + 5);
+  EXPECT_GT(trace(code, {{"force_exit", "7"}}).jit.exits, plain.jit.exits + 5);
 }
 
 TEST(Tracing, DumpsEachStage) {
@@ -178,9 +178,9 @@ TEST(Tracing, DumpsEachStage) {
 }
 
 TEST(Tracing, AnEndlessLoopInMachineCodeMeetsTheStepLimit) {
-  const EngineResult result = execute({.source = "<?php while (true) {}", .max_steps = 100'000});
-  EXPECT_EQ(result.end, EngineResult::End::StepLimit);
-  EXPECT_EQ(result.trace_entries, 1U);
+  const Outcome result = execute({.source = "<?php while (true) {}", .max_steps = 100'000});
+  EXPECT_EQ(result.end, End::StepLimit);
+  EXPECT_EQ(result.jit.trace_entries, 1U);
 }
 
 TEST(Lockstep, NamesTheFirstWrongValueEvenIfTheOutputHidesIt) {
@@ -191,23 +191,23 @@ TEST(Lockstep, NamesTheFirstWrongValueEvenIfTheOutputHidesIt) {
       }
       var_dump(f());)";
   EXPECT_EQ(with_fault(Fault::RemainderMask, source, {}, false).output, "bool(true)\n");
-  const EngineResult checked = with_fault(Fault::RemainderMask, source, {}, true);
-  EXPECT_EQ(checked.end, EngineResult::End::CheckFailed);
+  const Outcome checked = with_fault(Fault::RemainderMask, source, {}, true);
+  EXPECT_EQ(checked.end, End::CheckFailed);
   EXPECT_THAT(
       checked.message,
       ContainsRegex(R"(^trace 1, exit [0-9]+, line 4: \$low is 3, the interpreter has -5$)"));
 
   EXPECT_EQ(signature_of_check(checked.message), "an exit restores a wrong value");
 
-  const EngineResult asked = with_fault(Fault::RemainderMask, source, {{"lockstep", "1"}}, false);
-  EXPECT_EQ(asked.end, EngineResult::End::Finished);
+  const Outcome asked = with_fault(Fault::RemainderMask, source, {{"lockstep", "1"}}, false);
+  EXPECT_EQ(asked.end, End::Finished);
   EXPECT_EQ(asked.first_wrong_exit, checked.message);
 }
 
 TEST(Lockstep, NoticesAWrongPath) {
-  const EngineResult result = with_fault(Fault::RemainderMask, R"(<?php
+  const Outcome result = with_fault(Fault::RemainderMask, R"(<?php
       for ($i = 100; $i > -100; $i--) { if ($i % 8 < 0) { break; } })",
-                                         {}, true);
+                                    {}, true);
   EXPECT_THAT(result.message, HasSubstr("the interpreter has gone another way"));
   EXPECT_EQ(signature_of_check(result.message), "the interpreter never reaches an exit");
 }
@@ -216,7 +216,7 @@ TEST(Lockstep, FollowsTracesIntoCallbacks) {
   const Traced run = trace(R"(
       function twice($x) { return array_map(function ($n) { for ($k = 0; $k < 3; $k++) { $n += $k; } return $n; }, [$x, $x]); }
       for ($i = 0; $i < 300; $i++) { echo twice($i)[1]; })");
-  EXPECT_GT(run.exits, 300U);
+  EXPECT_GT(run.jit.exits, 300U);
 }
 
 }  // namespace

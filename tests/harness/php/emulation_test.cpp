@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 #include "harness/php/php_target.h"
 #include "support/process.h"
 #include "tests/common/programs.h"

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <set>
 
-#include "harness/oracle.h"
+#include "harness/oracle/oracle.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -76,23 +76,20 @@ TEST_P(RealPhp, VariedSettingsAreAllAccepted) {
 TEST_P(RealPhp, EveryConfigurationPreloadsTheSubjectsOwnFile) {
   const auto target = open();
   for (const std::string word : {"first", "second"}) {
-    const Subject subject = {
-        .script = "<?php echo word();",
-        .ini = {{"opcache.preload", "boot.inc"}, {"opcache.preload_user", "root"}},
-        .files = {{"boot.inc", "<?php function word() { return '" + word + "'; }"}}};
+    Subject subject("<?php echo word();");
+subject.ini = {{"opcache.preload", "boot.inc"}, {"opcache.preload_user", "root"}};
+subject.files = {{"boot.inc", "<?php function word() { return '" + word + "'; }"}};
     for (const Configuration& row : {Configuration(), target->profile().matrix({}).front()})
       EXPECT_EQ(target->run(subject, row, {}).output, word) << describe(row);
   }
 }
 
 TEST_P(RealPhp, ASubjectGetsItsFilesArgumentsInputAndEnvironment) {
-  const Subject subject = {
-      .script =
-          "<?php echo require __DIR__ . '/lib/a.php', $argv[1], fgets(STDIN), getenv('FOURTH');",
-      .files = {{"lib/a.php", "<?php return 1;"}},
-      .arguments = {"2"},
-      .input = "3",
-      .environment = {{"FOURTH", "4"}}};
+  Subject subject("<?php echo require __DIR__ . '/lib/a.php', $argv[1], fgets(STDIN), getenv('FOURTH');");
+subject.files = {{"lib/a.php", "<?php return 1;"}};
+subject.arguments = {"2"};
+subject.input = "3";
+subject.environment = {{"FOURTH", "4"}};
   const Judgement judgement = judge(*open(), subject);
   EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.detail;
   EXPECT_EQ(judgement.reference().output, "1234");
@@ -127,9 +124,8 @@ TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
 }
 
 TEST_P(RealPhp, AWarningThatOnlyTheOptimizerGivesIsABugAlsoAfterAnInclude) {
-  Subject subject = {
-      .script = "<?php require __DIR__ . '/empty.php'; function f() { echo [], ''; }",
-      .files = {{"empty.php", "<?php"}}};
+  Subject subject("<?php require __DIR__ . '/empty.php'; function f() { echo [], ''; }");
+subject.files = {{"empty.php", "<?php"}};
   EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
   subject.requests = 2;
   EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);

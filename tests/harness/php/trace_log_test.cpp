@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/php/feedback.h"
-#include "harness/php/messages.h"
+#include "harness/php/launch/messages.h"
 
 namespace offtrace::harness::php {
 namespace {

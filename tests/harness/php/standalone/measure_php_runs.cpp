@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "harness/model/target.h"
 #include "harness/php/php_target.h"
-#include "harness/target.h"
 #include "support/files.h"
 
 namespace offtrace::harness {
@@ -25,8 +25,9 @@ std::vector<Subject> read_programs(const fs::path& folder) {
   std::sort(paths.begin(), paths.end());
   std::vector<Subject> programs(paths.size());
   std::transform(paths.begin(), paths.end(), programs.begin(), [](const fs::path& path) {
-    return Subject{.script = support::read_file(path),
-                   .place = Place{std::filesystem::current_path(), path, true}};
+    Subject subject(support::read_file(path));
+    subject.place = {std::filesystem::current_path(), path, true};
+    return subject;
   });
   return programs;
 }

@@ -1,0 +1,13 @@
+// What `blame` has found, for people and for scripts.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "triage/application/journey.h"
+
+namespace offtrace::cli {
+
+std::string blame_text(const triage::BlameReport& report);
+nlohmann::ordered_json blame_json(const triage::BlameReport& report);
+
+}  // namespace offtrace::cli

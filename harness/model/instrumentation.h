@@ -1,0 +1,69 @@
+// The machine code of a target's own compiler: to watch it, and to hold its branches one way.
+//
+// That lets a campaign see what it has not tested, and triage ask what a developer would: which
+// `if` in the compiler has to go the other way?
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/model/configuration.h"
+#include "harness/model/outcome.h"
+#include "harness/model/subject.h"
+
+namespace offtrace::harness {
+
+// One way out of a branch: its address times two, plus one if it jumps. It has a meaning in one
+// build only.
+using Edge = std::uint32_t;
+using Edges = std::vector<Edge>;
+
+constexpr Edge edge_at(std::uint32_t branch, bool jumps) {
+  return 2 * branch + (jumps ? 1 : 0);
+}
+constexpr std::uint32_t branch_of(Edge edge) {
+  return edge / 2;
+}
+constexpr bool is_jump(Edge edge) {
+  return edge % 2 == 1;
+}
+
+// The other way out of the same branch.
+constexpr Edge opposite_of(Edge edge) {
+  return edge ^ 1;
+}
+
+// A run of consecutive blocks. A C compiler may have cut one function into several.
+struct Piece {
+  std::string function;
+  std::uint32_t blocks = 0;
+};
+
+// Its runs are experiments on the compiler: they keep no log, and say nothing about the real
+// target. It belongs to a Target, and serves the same thread.
+class Instrumentation {
+ public:
+  // Names the code that the edges are in.
+  virtual std::string code_id() const = 0;
+  // Where the edge's branch is, for people.
+  virtual std::string describe(Edge edge) const = 0;
+
+  // The optimizer and the JITs, in the order of their blocks' numbers. See RunOptions::blocks.
+  virtual std::span<const Piece> pieces() const { return {}; }
+  virtual bool has_opcode(std::string_view /*name*/) const { return false; }
+
+  // The edges that a run takes, in order. Costs as much as some thirty runs.
+  virtual Edges watch(const Subject& subject, const Configuration& configuration,
+                      const Limits& limits) = 0;
+  // A run in which the branch of each of `blocked` always goes the other way.
+  virtual Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
+                              const Configuration& configuration, const Limits& limits) = 0;
+
+ protected:
+  ~Instrumentation() = default;
+};
+
+}  // namespace offtrace::harness

@@ -1,0 +1,38 @@
+// The code and the function names of an ELF file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "harness/php/binary/processors/processor.h"
+
+namespace offtrace::harness::php {
+
+struct ElfFile {
+  struct Function {
+    std::string name;
+    std::uint64_t size = 0;
+    std::string file;  // of the source, which is known of a static function only
+  };
+
+  const Processor* processor = nullptr;
+  std::uint64_t text_address = 0;
+  std::string text;
+  std::string constants;  // its string literals among them
+  // By address. A stripped file has names only for those that it exports.
+  std::map<std::uint64_t, Function> functions;
+
+  const Function* function_at(std::uint64_t address) const;  // or null
+
+  // As the source has it, or empty.
+  std::string name_at(std::uint64_t address) const;
+
+  // Takes symbols also from the file in `debug_folder` that has its build id, where Debian's
+  // -dbgsym packages and Fedora's -debuginfo ones put them. Throws support::Error.
+  static ElfFile read(const std::filesystem::path& path,
+                      const std::filesystem::path& debug_folder = "/usr/lib/debug");
+};
+
+}  // namespace offtrace::harness::php

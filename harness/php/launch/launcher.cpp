@@ -1,0 +1,357 @@
+#include "harness/php/launch/launcher.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <ratio>
+#include <utility>
+
+#include "harness/model/process_outcome.h"
+#include "harness/php/launch/fakes.h"
+#include "harness/php/launch/messages.h"
+#include "harness/php/launch/observations.h"
+#include "harness/php/launch/sandbox_probe.h"
+#include "harness/php/web/web_server.h"
+#include "harness/tuning.h"
+#include "support/text.h"
+
+namespace offtrace::harness::php {
+namespace {
+
+using protocol::Breakpoints;
+
+// Of output that is passed on as it comes, how much is kept to read PHP's last words from.
+constexpr std::size_t kStreamKept = 64U << 20;
+constexpr std::size_t kMostNeedsKept = 64;
+
+bool stands_in(const Subject& subject) {
+  return subject.place && !subject.place->holds_script;
+}
+
+// Rewinding puts back memory, descriptors and the folder. It would miss what a user's program can
+// have the kernel keep, such as a limit, a user or an alarm, by these means or in another file.
+bool can_be_rewound(const Subject& subject) {
+  static const Pattern kReachesFurther("(?i)posix_|pcntl_|proc_|ffi|include|require|eval");
+  return !subject.place || (!subject.is_command && !kReachesFurther.matches(subject.script));
+}
+
+// Runs with the same name need the same layers, as far as one can tell.
+std::string name_of_program(const Subject& subject) {
+  return subject.place ? subject.place->real_path().native() : subject.script;
+}
+
+Outcome stopped(std::string_view wish, std::string_view cause = {}) {
+  return {.end = End::Contained,
+          .message = fmt::format("the program {}{}; to allow that, use --containment off", wish,
+                                 cause.empty() ? "" : fmt::format(", and offtrace {}", cause))};
+}
+
+}  // namespace
+
+Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options,
+                      protocol::Pins pins) {
+  if (subject.fakes != 0) {
+    Subject faked = subject;
+    faked.prelude += fake_functions(ini, kFakeValues.at(std::exchange(faked.fakes, 0) - 1),
+                                    /*with_timers=*/options_.containment != Containment::Off &&
+                                        (subject.has_real_clock || !options_.preload_library));
+    return run(faked, std::move(ini), options, pins);
+  }
+  Outcome outcome = launch({subject, ini, options, pins});
+  if (!subject.cleanup.empty() && options_.containment == Containment::Off) {
+    launch({subject.companion(subject.cleanup, "clean.php"),
+            std::move(ini),
+            {.limits = options.limits}});
+  }
+  return outcome;
+}
+
+Outcome Launcher::run_patched(const Subject& subject, Ini ini, const RunOptions& options,
+                              std::span<const protocol::Patch> patches) {
+  if (patches.size() > control_.brief().patches.size())
+    return {.end = End::Unavailable, .message = "there are too many patches"};
+  return launch({subject, std::move(ini), options, options_.pins, patches});
+}
+
+void Launcher::watch(const Subject& subject, Ini ini, const RunOptions& options,
+                     std::span<protocol::Patch> breakpoints) {
+  const std::span bytes(reinterpret_cast<char*>(breakpoints.data()), breakpoints.size_bytes());
+  const std::filesystem::path file =
+      control_.put(file_of(Breakpoints::OnBranches), {bytes.data(), bytes.size()});
+  launch({subject, std::move(ini), options, options_.pins, {}, /*watches_branches=*/true});
+  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+}
+
+Outcome Launcher::launch(Launch launch) {
+  const Subject& subject = launch.subject;
+  const RunOptions& options = launch.options;
+  if (!options_.reads_php_ini)
+    launch.ini.try_emplace("memory_limit", std::to_string(options.limits.max_memory));
+  control_.lay_out_experiment(subject, launch.ini);
+  launch.ini["opcache.lockfile_path"] = control_.path() / protocol::kToolFolder;
+  recall_needs(subject);
+  if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
+      !need_real_script(subject))
+    return stopped("has to lie in its own folder",
+                   "can neither load its library into this php nor make a layer");
+  if (!subject.stand_ins.empty() && !options_.preload_library)
+    return {.end = End::Unsupported, .message = "this php does not load offtrace's library"};
+  if (options_.containment == Containment::Strict && options_.sapi != Sapi::Cli)
+    return stopped("is run by a server", why_no_sandbox());
+  // The strict filter takes effect only after php has started up.
+  for (const char* setting : {"opcache.preload", "error_log"}) {
+    if (options_.containment == Containment::Strict && launch.ini.contains(setting))
+      return stopped(fmt::format("sets {}", setting), why_no_sandbox());
+  }
+
+  support::ProcessLimits limits{.timeout = options.limits.timeout,
+                                .max_output = options.limits.max_output,
+                                .test_signal = options.test_signal};
+  // What a wrapper has left running is not the program's.
+  limits.awaits_orphans = [this] { return !options_.preload_library || report().children > 0; };
+  if (options_.is_emulated)
+    limits.timeout +=
+        launch.watches_branches ? tuning::kTimeToEmulateBreakpoints : tuning::kTimeToTranslate;
+  std::string streamed;
+  std::size_t made = 0;  // by this attempt, which prints again what earlier ones did
+  std::size_t shown = 0;
+  if (options.on_output) {
+    limits.on_output = [&](std::string_view bytes) {
+      made += bytes.size();
+      if (made <= shown) return;
+      bytes = bytes.substr(bytes.size() - std::min(bytes.size(), made - shown));
+      shown = made;
+      if (streamed.size() > kStreamKept) streamed.erase(0, kStreamKept / 2);
+      streamed += bytes;
+      options.on_output(without_own_paths(bytes));
+    };
+  }
+  if (blocks_) blocks_->ask_for(options.blocks);
+  Attempt last = attempt(launch, limits);
+  // Under qemu the breakpoints may be what took the time, and those that were reached are gone now.
+  for (std::size_t reached = 0; options_.is_emulated && blocks_ && last.timed_out();) {
+    const std::size_t before = std::exchange(reached, blocks_->count_reached(options.blocks));
+    if (reached == before) break;
+    last = attempt(launch, limits);
+  }
+  while (!launch.is_patched() && meet_needs(subject, last.aftermath)) {
+    made = 0;
+    if (known_needs_.size() == kMostNeedsKept) known_needs_.clear();
+    known_needs_[name_of_program(subject)] = needs_;
+    control_.take(protocol::kNotesFile);
+    last = attempt(launch, limits);
+  }
+  if (options.on_output && last.process) last.process->output = std::move(streamed);
+  Outcome outcome = read_outcome(std::move(last), options.limits);
+  if (blocks_) outcome.blocks = blocks_->collect(options.blocks);
+  if (options.on_output) outcome.output.clear();
+  if (!subject.prelude.empty()) outcome.notes = control_.take(protocol::kNotesFile);
+  leave_out(subject.ignored, outcome);
+  return outcome;
+}
+
+Launcher::Attempt Launcher::attempt(const Launch& launch, const support::ProcessLimits& limits) {
+  const Subject& subject = launch.subject;
+  const auto prepare = [&](bool for_server) {
+    control_.lay_out(subject);
+    support::Command command = invoke(options_, control_, subject, launch.ini, for_server);
+    command.merges_errors = launch.options.merges_errors;
+    protocol::Brief& brief = control_.brief();
+    brief.stands_in = stands_in(subject) && !needs_.real_script;
+    brief.pins = launch.options.on_output ? protocol::Pins() : launch.pins;
+    if (subject.has_real_clock) brief.pins.epoch = 0;
+    brief.written_since = options_.pins.epoch / std::nano::den;
+    brief.mutes_preloading =
+        (subject.runs_without_preloading || !launch.ini.contains("opcache.preload")) &&
+        !launch.options.as_written && !launch.options.on_output;
+    brief.input_inode = subject.place ? control_.input_inode() : 0;
+    brief.is_alone = is_alone();
+    // A run that is alone does not get as far as a child.
+    if (!brief.is_alone)
+      brief_children(options_, control_, subject, launch.options.as_written ? Ini() : launch.ini);
+    brief.restrains = options_.containment == Containment::Strict;
+    brief.milliseconds = 0;
+    brief.long_log = launch.options.feedback;
+    brief.gathers_output = !subject.place && !launch.is_patched() && !launch.options.merges_errors;
+    brief.breakpoints = launch.watches_branches         ? Breakpoints::OnBranches
+                        : launch.options.blocks.empty() ? Breakpoints::None
+                                                        : Breakpoints::OnBlocks;
+    brief.patch_count =
+        std::ranges::copy(launch.patches, brief.patches.begin()).out - brief.patches.begin();
+    brief.has_prelude = !subject.prelude.empty();
+    // A process that has been restrained could not open the notes again.
+    brief.rewinds = can_be_rewound(subject) && !launch.watches_branches &&
+                    !(brief.restrains && brief.has_prelude);
+    brief.awaits_php = false;
+    if (brief.report.has_sent) control_.take(protocol::kSentFile);
+    brief.report = {};
+    return command;
+  };
+  // Later requests need the shutdown that a child skips, and a layer is new for each run. A server
+  // would keep what it had preloaded of an earlier subject's files.
+  const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
+  if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
+      !preloads_own_file && needs_.layers.empty() && !needs_.company) {
+    // The last experiment may have left the server's child to die, and only a new server can help.
+    for (int tries = launch.is_patched() ? 2 : 1; tries > 0; --tries) {
+      if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
+        return std::move(*forked);
+    }
+  }
+  return launch.is_patched() ? Attempt()
+                             : run_fresh(prepare(/*for_server=*/false), subject, limits);
+}
+
+void Launcher::recall_needs(const Subject& subject) {
+  const auto known =
+      known_needs_.empty() ? known_needs_.end() : known_needs_.find(name_of_program(subject));
+  needs_ = known == known_needs_.end() ? Needs() : known->second;
+}
+
+// A server keeps these files open, so they are emptied and not removed.
+void Launcher::take_descriptors(Attempt& attempt) const {
+  for (const int number : support::inherited_outputs()) {
+    const std::filesystem::path file = control_.descriptor_file(number);
+    std::error_code missing;
+    if (file_size(file, missing) == 0 || missing) continue;
+    attempt.descriptors[number] = support::read_file(file);
+    resize_file(file, 0);
+  }
+}
+
+// Returns whether the run is to be made again, in a sandbox that has more.
+bool Launcher::meet_needs(const Subject& subject, const Sandbox::Aftermath& aftermath) {
+  const std::optional<Refusal>& refusal = aftermath.refusal;
+  if (!refusal) return false;
+  if (refusal->layer && why_no_layers().empty() && needs_.layers.insert(*refusal->layer).second)
+    return true;
+  needs_.company |= refusal->needs_company;
+  // Other processes are not shown the stand-in, and nobody may write it.
+  const bool gets_real_script = stands_in(subject) && subject.other_command.empty() &&
+                                !needs_.real_script && need_real_script(subject);
+  return gets_real_script || refusal->needs_company;
+}
+
+bool Launcher::need_real_script(const Subject& subject) {
+  if (options_.containment != Containment::Supervised || !why_no_layers().empty()) return false;
+  const std::filesystem::path script = subject.place->real_path();
+  const std::optional<std::filesystem::path> layer = layer_for(script.parent_path());
+  if (!layer || !can_be_copied_up(script.parent_path())) return false;
+  needs_.layers.insert(*layer);
+  needs_.real_script = true;
+  return true;
+}
+
+// Only a run that can be made again may be taken for less than it is.
+bool Launcher::is_alone() const {
+  return options_.containment == Containment::Supervised && options_.preload_library &&
+         !needs_.company;
+}
+
+std::unique_ptr<Sandbox> Launcher::make_sandbox(bool has_server) {
+  if (!why_no_sandbox().empty()) return nullptr;
+  control_.brief().awaits_php = options_.preload_library.has_value();
+  return std::make_unique<Sandbox>(Walls{.control = control_.path(),
+                                         .layers = needs_.layers,
+                                         .has_server = has_server,
+                                         .awaits_php = &control_.brief().awaits_php,
+                                         .is_web_server = options_.sapi != Sapi::Cli,
+                                         .is_alone = is_alone(),
+                                         .only_watches = options_.containment == Containment::Off});
+}
+
+std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
+                                                      const support::ProcessLimits& limits) {
+  // It is put back only if it is fit for another run, so an exception leaves none in mid-run.
+  std::list<Server> busy;
+  const auto found = std::ranges::find(servers_, command, &Server::command);
+  const bool is_reused = found != servers_.end();
+  if (is_reused) {
+    busy.splice(busy.begin(), servers_, found);
+  } else {
+    auto started = ForkServer::start(command, make_sandbox(/*has_server=*/true), options_);
+    if (!started) {
+      control_.note_litter();
+      return std::nullopt;
+    }
+    busy.push_front({command, std::move(started)});
+    if (servers_.size() == tuning::kMostServers) servers_.pop_back();
+  }
+  ForkServer& server = *busy.front().process;
+  Sandbox* sandbox = server.sandbox();
+  if (sandbox != nullptr) sandbox->begin_run();
+  Attempt attempt = {server.run(control_.brief(), limits)};
+  if (sandbox != nullptr) attempt.aftermath = sandbox->end_run();
+  take_descriptors(attempt);
+  if (attempt.aftermath.has_touched_files) control_.note_litter();
+  if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
+  has_forked_ = true;
+  // A bisection starts many that it uses once, and those must not push out the ones in steady use.
+  const std::size_t place = is_reused ? 0 : std::min(servers_.size(), tuning::kMostServers / 2);
+  if (server.is_ready() && !attempt.aftermath.refusal)
+    servers_.splice(std::next(servers_.begin(), static_cast<std::ptrdiff_t>(place)), busy);
+  return attempt;
+}
+
+Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& subject,
+                                      const support::ProcessLimits& limits) {
+  control_.note_litter();
+  const std::unique_ptr<Sandbox> sandbox = make_sandbox(/*has_server=*/false);
+  const bool puts_script = needs_.real_script && stands_in(subject);
+  if (sandbox)
+    command = sandbox->confine(std::move(command), enter_program(),
+                               puts_script ? subject.place->real_path() : "");
+  Attempt attempt;
+  attempt.process = options_.sapi == Sapi::Cli ? support::run_process(command, limits)
+                                               : serve_requests(options_.sapi, command, control_,
+                                                                subject, limits, attempt.replies);
+  if (sandbox) attempt.aftermath = sandbox->end_run();
+  take_descriptors(attempt);
+  return attempt;
+}
+
+Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
+  Sandbox::Aftermath& aftermath = attempt.aftermath;
+  if (!aftermath.breakdown.empty()) return stopped("writes files", aftermath.breakdown);
+  if (aftermath.refusal)
+    return stopped(without_own_paths(aftermath.refusal->wish),
+                   aftermath.refusal->layer ? why_no_layers() : "");
+  if (!attempt.process)
+    return {.end = End::Unavailable, .message = "there is no fork server for this program"};
+
+  support::ProcessResult& process = *attempt.process;
+  process.output = without_own_paths(process.output);
+  process.errors = without_own_paths(process.errors);
+  Outcome outcome = outcome_of(std::move(process), limits);
+  if (options_.containment == Containment::Strict && outcome.signature == "SIGSYS")
+    return stopped("writes, connects or forks", why_no_sandbox());
+  outcome.replies = std::move(attempt.replies);
+  for (auto [path, file] : aftermath.written) {
+    file.contents = without_own_paths(file.contents);
+    outcome.files[without_own_paths(path)] = std::move(file);
+  }
+  for (const auto& [number, bytes] : attempt.descriptors)
+    outcome.files[fmt::format("/dev/fd/{}", number)] = {"open", without_own_paths(bytes)};
+  outcome.rewritten = std::move(aftermath.rewritten);
+  if (report().has_sent) outcome.sent = read_sent(control_.take(protocol::kSentFile));
+  // A php that does not load the library has only its own words.
+  if (report().started || report().php_loads > 0) {
+    take_report(report(), outcome);
+  } else {
+    outcome.fatal_errors = fatal_errors_in(outcome);
+  }
+  outcome.fatal_errors = without_own_paths(outcome.fatal_errors);
+  read_last_words(outcome);
+  note_gaps(options_, report(), aftermath.ledger, outcome);
+  return outcome;
+}
+
+std::string Launcher::without_own_paths(std::string_view text) const {
+  if (!support::contains(text, own_folder().native())) return std::string(text);
+  return support::replace_all(
+      support::replace_all(text, (own_folder() / kProgramName).native(), kProgramName),
+      own_folder().native(), ".");
+}
+
+}  // namespace offtrace::harness::php

@@ -1,0 +1,93 @@
+#include "harness/phpt/admission.h"
+
+#include <fmt/core.h>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace offtrace::harness {
+namespace {
+
+Doubt skipped(std::string why) {
+  return {Reason::Skipped, std::move(why)};
+}
+
+void heed(const Outcome& outcome, Admission& admission) {
+  if (outcome.end == End::Unavailable) return;
+  if (outcome.end != End::Finished && !outcome.has_told_why) {
+    admission.obstacle = {outcome.end == End::Unsupported ? Reason::Skipped
+                          : outcome.end == End::Contained ? Reason::Contained
+                                                          : Reason::LimitExceeded,
+                          "in --SKIPIF--, " + outcome.message};
+    return;
+  }
+  std::string_view answer = support::trim(outcome.output);
+  if (answer.starts_with("nocache")) answer = {};
+  const std::string line(answer.substr(0, answer.find('\n')));
+  const auto says = [&](std::string_view word) {
+    return support::to_lower(line).starts_with(word);
+  };
+  if (says("skip")) admission.obstacle = skipped(line);
+  admission.is_expected_to_fail |= says("xfail");
+  admission.is_expected_to_leak |= says("xleak");
+  admission.is_flaky |= says("flaky");
+  if (!line.empty() && !says("skip") && !says("xfail") && !says("xleak") && !says("flaky") &&
+      !says("info") && !says("warn"))
+    throw support::Error(fmt::format("its --SKIPIF-- prints what no runner takes: {}", line));
+}
+
+// A test may decline the interpreter or the JIT, and needs both here. One that turns opcache on
+// for itself is asked only with it.
+void ask_whether_to_skip(const std::string& condition, Target& target, const Limits& limits,
+                         Admission& admission) {
+  const Subject question = admission.subject.companion(condition, "skip.php");
+  std::vector<Configuration> configurations;
+  if (!target.profile().as_written(admission.subject)) configurations.emplace_back();
+  if (configurations.empty() || !target.info().has_side_effects) {
+    if (auto tracing = first_in_mode(target.profile().matrix(question), Mode::Tracing))
+      configurations.push_back(*tracing);
+  }
+  for (const Configuration& configuration : configurations) {
+    if (!admission.obstacle)
+      heed(target.run(question, configuration, {.limits = limits}), admission);
+  }
+}
+
+}  // namespace
+
+Judgement Admission::judge(Target& target, const OracleOptions& options) {
+  if (obstacle) return Judgement::inconclusive(*obstacle);
+  Judgement judgement = Oracle(target, options).judge(subject);
+  if (judgement.verdict != Verdict::Inconclusive || judgement.reason != Reason::FailsOnlyHere ||
+      subject.has_real_clock || target.info().has_side_effects)
+    return judgement;
+  subject.has_real_clock = true;
+  return Oracle(target, options).judge(subject);
+}
+
+Admission admit(Subject subject, const std::optional<Phpt>& test, Target& target,
+                const Limits& limits) {
+  Admission admission = {std::move(subject)};
+  if (!test) {
+    target.furnish(admission.subject, {}, limits);
+    return admission;
+  }
+  admission.is_expected_to_fail = test->find("XFAIL") != nullptr;
+  admission.is_expected_to_leak = test->find("XLEAK") != nullptr;
+  admission.is_flaky = test->find("FLAKY") != nullptr;
+  std::vector<std::string> extensions = test->extensions();
+  std::erase(extensions, "opcache");  // which is what the modes are about
+  if (const std::optional<std::string> lack = test->what_is_unsupported()) {
+    admission.obstacle = skipped(*lack);
+  } else if (const std::optional<std::string> missing =
+                 target.furnish(admission.subject, extensions, limits)) {
+    admission.obstacle = skipped(fmt::format("the extension {} is not loaded", *missing));
+  } else if (const std::string* condition = test->find("SKIPIF")) {
+    ask_whether_to_skip(*condition, target, limits, admission);
+  }
+  if (admission.is_expected_to_leak && target.info().has_whole_language)
+    admission.subject.environment["ZEND_ALLOC_PRINT_LEAKS"] = "0";
+  return admission;
+}
+
+}  // namespace offtrace::harness

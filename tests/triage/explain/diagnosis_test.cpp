@@ -1,0 +1,144 @@
+// The parts of triage: rewrites, bisection, signatures and reports.
+#include <gmock/gmock.h>
+
+#include "engine/syntax/parser.h"
+#include "tests/common/pretend_target.h"
+#include "tests/reducers/predicates.h"
+#include "triage/experiments/variations.h"
+#include "triage/explain/regression_test.h"
+
+namespace offtrace::triage {
+namespace {
+
+using reducers::php;
+using support::contains;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using tests::kCrash;
+using tests::kRight;
+using tests::kWrong;
+using tests::PretendTarget;
+
+// The programs that the rewrites of one kind make of `code`.
+std::vector<std::string> rewritten(const std::string& code, const std::string& removes) {
+  const Node tree = syntax::parse(php(code));
+  const Outline outline(tree);
+  std::vector<std::string> programs;
+  for (const Variation& variation : rewrites_of(outline)) {
+    Rewrite rewrite;
+    variation.edit(rewrite);
+    if (variation.removes == removes) programs.push_back(syntax::print(rewrite.apply(tree)));
+  }
+  return programs;
+}
+
+TEST(Rewrites, EachTakesOneThingAway) {
+  EXPECT_THAT(rewritten("if (0 < ($a & 1)) {} if ($a - $b) {}", "a test against zero"),
+              ElementsAre(HasSubstr("1 < ($a & 1) + 1"), HasSubstr("$a - $b + 1 != 1")));
+  EXPECT_THAT(rewritten("f($a ^ $b, $a ^ $b);", "a repeated expression"),
+              ElementsAre(HasSubstr("f($kept = $a ^ $b, $kept)")));
+  EXPECT_THAT(rewritten("$a |= $a | $b;", "a repeated operand"),
+              ElementsAre(HasSubstr("$a |= current([$a]) | $b")));
+  EXPECT_THAT(rewritten("$c = 0; while ($a) { $b = 1; $b = 2; $c = 3; }", "an overwritten store"),
+              testing::SizeIs(2));
+  EXPECT_THAT(
+      rewritten("while ($a) { $a *= -2; }", "a constant in multiplication"),
+      ElementsAre(HasSubstr("$kept = (int) current([-2]);\nwhile ($a) {\n    $a *= $kept;")));
+}
+
+TEST(Bisection, FindsTheBoundaryWhereverItIs) {
+  for (const std::uint32_t boundary : {1U, 2U, 3U, 64U, 77U, 100U}) {
+    EXPECT_EQ(harness::first_wrong(100, [&](std::uint32_t at) { return at >= boundary; }),
+              boundary);
+  }
+  EXPECT_EQ(harness::first_wrong(100, [](std::uint32_t) { return true; }), std::nullopt);
+  EXPECT_EQ(harness::first_wrong(100, [](std::uint32_t) { return false; }), std::nullopt);
+}
+
+Bug bug_in(harness::Target& target, const std::string& code) {
+  const harness::Subject subject = {php(code)};
+  Bug bug = {.reduction = {.judgement = harness::Oracle(target, {}).judge(subject)}};
+  const harness::Judgement& judgement = bug.reduction.judgement;
+  EXPECT_TRUE(judgement.diverges()) << code;
+  bug.reduction.best = {subject, judgement.failing().configuration};
+  bug.diagnosis = diagnose(target, bug.reduction.best, judgement);
+  bug.note_target(target.profile());
+  return bug;
+}
+
+int setting(const harness::Configuration& configuration, const std::string& name, int otherwise) {
+  return configuration.ini.contains(name) ? std::stoi(configuration.ini.at(name)) : otherwise;
+}
+
+TEST(Diagnosis, NamesThePassTheTraceAndTheRewrite) {
+  PretendTarget target([](std::string_view, const harness::Configuration& with) {
+    const bool wrong = with.mode == harness::Mode::Tracing && setting(with, "share", 1) == 1 &&
+                       setting(with, "fuel", 99) >= 13 && setting(with, "max_traces", 9) >= 2;
+    return wrong ? kWrong : kRight;
+  });
+  const Bug bug = bug_in(target, "echo 1;");
+  const harness::Bisection& bisection = bug.diagnosis.bisection;
+  EXPECT_EQ(bisection.component, "tracing JIT");
+  EXPECT_THAT(bisection.passes, ElementsAre("share"));
+  EXPECT_EQ(bisection.first_bad_trace, 2U);
+  EXPECT_EQ(bisection.first_bad_rewrite, 13U);
+  EXPECT_THAT(what_matters(bug), Contains("`fuel`: right at 12; still wrong at 13."));
+}
+
+TEST(Report, SaysOnceWhatHoldsForLikeExpressionsOnALine) {
+  Bug bug;
+  bug.diagnosis.experiments = {{"`0` on line 2", "as `1`", harness::Result::Wrong},
+                               {"`0` on line 2", "as `3`", harness::Result::Wrong},
+                               {"`0` on line 2", "as `1`", harness::Result::Wrong}};
+  EXPECT_THAT(what_matters(bug), ElementsAre("`0` on line 2: still wrong as `1`, as `3`."));
+}
+
+TEST(Diagnosis, TellsCausesApartByTheirFlipsAndNotByTheirLooks) {
+  PretendTarget target([](std::string_view source, const harness::Configuration& with) {
+    const bool wrong = contains(source, "=== 0") || contains(source, "$a | ($a");
+    return wrong && with.mode == harness::Mode::Tracing ? kWrong : kRight;
+  });
+  const auto signature = [&](const char* code) { return bug_in(target, code).diagnosis.signature; };
+  const std::vector<Signature> earlier = {signature("$a = 2; echo ($a | ($a | 1)) === 3;"),
+                                          signature("$a = 2; echo ($a | (3 | 1)) === 0;")};
+  EXPECT_LT(likeness(earlier[0], earlier[1]), 1);
+  const Signature later = signature("function f($n) { return $n % 2 === 0; } echo f(4);");
+  EXPECT_LT(likeness(earlier[0], later), 1);
+  EXPECT_GE(likeness(earlier[1], later), 1);
+}
+
+TEST(Diagnosis, KnowsACrashByItsFramesAlone) {
+  PretendTarget target([](std::string_view, const harness::Configuration& with) {
+    return with.mode == harness::Mode::Tracing ? kCrash : kRight;
+  });
+  Bug crash = bug_in(target, "echo 1.5 * 2;");
+  EXPECT_GE(likeness(crash.diagnosis.signature,
+                     bug_in(target, "try { echo 1; } finally {}").diagnosis.signature),
+            1);
+  crash.target.family = harness::Family::php();
+  EXPECT_THAT(report_markdown(crash), HasSubstr("php-src/security/policy"));
+}
+
+TEST(Signatures, ListTheMostUnlikeFirst) {
+  const std::vector<Signature> signatures = {{.traits = {{"a", 1}, {"b", 1}}},
+                                             {.traits = {{"a", 1}, {"b", 1}, {"c", 1}}},
+                                             {.traits = {{"d", 1}}},
+                                             {.traits = {{"c", 1}, {"e", 1}}}};
+  EXPECT_THAT(most_unlike_first(signatures), ElementsAre(2, 3, 0, 1));
+}
+
+TEST(Reports, KeepHostileOutputAsText) {
+  PretendTarget target([](std::string_view, const harness::Configuration& with) {
+    return with.mode == harness::Mode::Tracing ? kWrong : kRight;
+  });
+  const Bug bug = bug_in(target, R"($a = "```\n</script>\e[2J\xFF\n--EXPECT--\n"; echo $a;)");
+  const std::string report = report_markdown(bug);
+  EXPECT_THAT(report, HasSubstr("\n````\n```\n</script>\\x1B[2J\\xFF\n--EXPECT--\nwrong\n````\n"));
+  EXPECT_EQ(report, support::printable(report));
+  for (const std::string& line : what_matters(bug)) EXPECT_FALSE(contains(line, "``")) << line;
+  EXPECT_THAT(regression_test(bug), HasSubstr("--EXPECTF--"));
+}
+
+}  // namespace
+}  // namespace offtrace::triage

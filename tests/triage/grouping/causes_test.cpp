@@ -1,0 +1,103 @@
+// The matcher, and the user's lessons for it.
+#include "triage/grouping/causes.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tests/common/pretend_compiler.h"
+
+namespace offtrace::triage {
+namespace {
+
+using testing::ElementsAre;
+using tests::with_flips;
+
+// Each witness is named by its flips. Each cause comes as its witnesses' names, joined by "+".
+std::set<std::string> groups_of(const std::vector<std::string>& names, Lessons lessons = {}) {
+  Causes causes(std::move(lessons));
+  for (const std::string& name : names) causes.add({.id = name, .signature = with_flips(name)});
+  causes.regroup();
+  std::map<std::size_t, std::set<std::string>> members;
+  for (std::size_t index = 0; index < names.size(); ++index)
+    members[causes.cause_of(index)].insert(names[index]);
+  std::set<std::string> groups;
+  for (const auto& [cause, ids] : members) {
+    std::string group;
+    for (const std::string& id : ids) group += (group.empty() ? "" : "+") + id;
+    groups.insert(group);
+  }
+  return groups;
+}
+
+TEST(Causes, DoNotDependOnTheOrderOfTheirWitnesses) {
+  std::vector<std::string> names = {"abcd", "abce", "abfg", "uvw", "uvx", "z"};
+  do {
+    ASSERT_THAT(groups_of(names), ElementsAre("abcd+abce+abfg", "uvw+uvx", "z"));
+  } while (std::ranges::next_permutation(names).found);
+}
+
+TEST(Causes, AreNotJoinedByAProgramThatHasBothTheirBugs) {
+  EXPECT_THAT(groups_of({"abc", "abcd", "uvw", "uvwx", "aubvcw"}), testing::SizeIs(2));
+}
+
+TEST(Causes, AreNotJoinedByAChainOfLikeTraits) {
+  const auto with = [](std::string_view letters) {
+    Signature signature = {.key = "tracing"};
+    for (const char letter : letters) signature.traits[{letter}] = 1;
+    return signature;
+  };
+  Causes causes({});
+  causes.add({.id = "1", .signature = with("abcdef")});
+  causes.add({.id = "2", .signature = with("bcdefg")});
+  causes.regroup();
+  ASSERT_EQ(causes.cause_of(1), 0U);
+  const Signature next = with("defghi");
+  ASSERT_GT(likeness(next, with("bcdefg")), 1);
+  EXPECT_EQ(causes.match(next), std::nullopt);
+  causes.add({.id = "3", .signature = next});
+  causes.regroup();
+  EXPECT_EQ(causes.cause_of(2), 2U);
+}
+
+TEST(Causes, TakeInAProgramThatTheirProvenFingerprintMatches) {
+  const std::string unlike = "stuvwxyzab";
+  EXPECT_THAT(groups_of({"abc", "abd", unlike}), testing::SizeIs(2));
+  EXPECT_THAT(groups_of({"abc", "abd", "abe", unlike}), testing::SizeIs(1));
+}
+
+TEST(Causes, FollowTheUsersWord) {
+  EXPECT_THAT(
+      groups_of({"abcd", "abce", "z"}, {.same = {{"abcd", "z"}}, .different = {{"abcd", "abce"}}}),
+      ElementsAre("abcd+z", "abce"));
+}
+
+TEST(Causes, NeverMixACrashWithAWrongResultNorOneAssertionWithAnother) {
+  const Signature wrong = with_flips("abc");
+  Signature crash = wrong;
+  crash.of_crash = true;
+  Signature assertion = crash;
+  assertion.assertion = "assertion `a' failed";
+  EXPECT_GT(likeness(crash, crash), 1);
+  EXPECT_EQ(likeness(wrong, crash) + likeness(crash, wrong) + likeness(crash, assertion), 0);
+}
+
+TEST(Causes, CompareNoFlipsOfTwoBuilds) {
+  Signature other = with_flips("abc");
+  other.flips.code_id = "another";
+  other.key = "function";
+  EXPECT_EQ(likeness(with_flips("abc"), other), 0);
+}
+
+TEST(Causes, MatchNoWitnessThatTheTargetGetsRight) {
+  Causes causes({});
+  causes.add({.signature = with_flips("abc"), .is_absent = true});
+  causes.add({.signature = with_flips("uvw")});
+  causes.regroup();
+  EXPECT_EQ(causes.match(with_flips("abc")), std::nullopt);
+  EXPECT_EQ(causes.match(with_flips("uvw")), 1U);
+}
+
+}  // namespace
+}  // namespace offtrace::triage

@@ -1,0 +1,117 @@
+#include "triage/pipeline/pipeline.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/common/pretend_compiler.h"
+
+namespace offtrace::triage {
+namespace {
+
+using enum Disposition::Kind;
+using Place = HitStore::Place;
+using testing::SizeIs;
+using tests::PretendCompiler;
+
+class Driver : public testing::Test {
+ protected:
+  Pipeline open(PipelineOptions options = {}) {
+    options.folder = folder.path();
+    options.ordinary_program = [](std::uint64_t) { return harness::Subject("e"); };
+    return {{&target}, options};
+  }
+
+  Hit hit_of(const StoredHit& stored, HitOptions options = {}) {
+    return {target, stored, glance_at(stored, target, {}), std::move(options)};
+  }
+
+  Disposition process(Pipeline& pipeline, const std::string& script, HitOptions options = {}) {
+    Hit hit = hit_of({.subject = script}, std::move(options));
+    return pipeline.process(hit);
+  }
+
+  std::vector<std::filesystem::path> hits_in(Place place) const {
+    return HitStore(folder.path()).list(place);
+  }
+
+  support::ScratchFolder folder;
+  PretendCompiler target{{"ab", "xy"}};
+};
+
+TEST_F(Driver, ReducesAHitUntilItsCauseCanBeRecognised) {
+  Pipeline pipeline = open();
+  const Disposition first = process(pipeline, "eab");
+  EXPECT_EQ(first.kind, New);
+  EXPECT_FALSE(process(pipeline, "abe").was_recognised);
+  const Disposition third = process(pipeline, "aeb");
+  EXPECT_TRUE(third.was_recognised);
+  EXPECT_EQ(third.name, first.name);
+  EXPECT_EQ(process(pipeline, "exy").kind, New);
+  EXPECT_THAT(hits_in(Place::Reduced), SizeIs(3));
+  EXPECT_THAT(hits_in(Place::Explained), SizeIs(1));
+  EXPECT_THAT(hits_in(Place::Waiting), SizeIs(0));
+}
+
+// The other hit is taken from inside a step of the first, which would wait for ever for any lock
+// that the step held.
+TEST_F(Driver, TakesInWhatAnotherJobHasFiledAtAnyStep) {
+  int steps = 0;
+  {
+    Pipeline counting({&target},
+                      {.ordinary_program = [](std::uint64_t) { return harness::Subject("e"); }});
+    process(counting, "exy");
+    process(counting, "eab", {.on_progress = [&] { ++steps; }});
+  }
+  ASSERT_GT(steps, 2);
+  for (const int step : {1, steps / 2, steps}) {
+    folder.clear();
+    Pipeline pipeline = open();
+    process(pipeline, "exy");
+    int taken = 0;
+    const auto overtake = [&] {
+      if (++taken == step) process(pipeline, "abe");
+    };
+    EXPECT_EQ(process(pipeline, "eab", {.on_progress = overtake}).kind, Repeat) << step;
+    EXPECT_THAT(pipeline.findings(), SizeIs(2));
+  }
+}
+
+TEST_F(Driver, ExcusesOnlyWhatTheBaselineGetsWrongToo) {
+  Pipeline pipeline = open();
+  PretendCompiler baseline({"ab"});
+  EXPECT_EQ(process(pipeline, "eab", {.baseline = &baseline}).kind, Inherited);
+  EXPECT_EQ(process(pipeline, "exy", {.baseline = &baseline}).kind, New);
+  EXPECT_THAT(hits_in(Place::Explained), SizeIs(1));
+}
+
+TEST_F(Driver, LeavesAHitWaitingOnceThereAreEnoughFindings) {
+  Pipeline pipeline = open({.most_new_findings = 1});
+  EXPECT_EQ(process(pipeline, "eab").kind, New);
+  EXPECT_EQ(process(pipeline, "exy").kind, Surplus);
+  EXPECT_THAT(pipeline.findings(), SizeIs(1));
+  EXPECT_THAT(hits_in(Place::Waiting), SizeIs(1));
+}
+
+TEST_F(Driver, LetsOnlyItsOwnBuildRefuteAHit) {
+  const auto kept =
+      HitStore(folder.path()).keep(target.profile(), {{"e"}, {harness::Mode::Tracing}}, {"input"});
+  Pipeline pipeline = open();
+  StoredHit stored = StoredHit::load(kept.file);
+  Hit own = hit_of(stored);
+  stored.build_id = "another";
+  Hit foreign = hit_of(stored);
+  EXPECT_EQ(pipeline.process(foreign).kind, Unjudged);
+  EXPECT_THAT(hits_in(Place::Waiting), SizeIs(1));
+  EXPECT_EQ(pipeline.process(own).kind, Refuted);
+  EXPECT_THAT(hits_in(Place::Refuted), SizeIs(1));
+}
+
+TEST_F(Driver, DoesNotReduceWhatIsLeftOfAnApplicationAgain) {
+  const harness::Subject subject("eab and more");
+  const harness::Judgement judgement = harness::Oracle(target, {}).judge(subject);
+  Hit hit(target, {.best = {subject, judgement.failing().configuration}, .judgement = judgement},
+          {});
+  EXPECT_EQ(support::read_file(open().process(hit).finding.value().repro()), subject.script);
+}
+
+}  // namespace
+}  // namespace offtrace::triage

@@ -1,0 +1,121 @@
+#include "triage/application/journey.h"
+
+#include <fmt/core.h>
+
+#include "harness/oracle/commands.h"
+#include "reducers/application/survivors.h"
+#include "reducers/packing.h"
+#include "triage/application/application_files.h"
+
+namespace offtrace::triage {
+namespace {
+
+std::string versions_marked_in(const std::filesystem::path& test) {
+  constexpr std::string_view kMark = "known-failure:";
+  if (test.extension() != ".phpt") return {};
+  const std::string text = support::read_file(test);
+  for (const std::string_view line : support::split_lines(text)) {
+    if (line.starts_with(kMark)) return std::string(support::trim(line.substr(kMark.size())));
+  }
+  return {};
+}
+
+// The first time on a build, this takes a minute.
+std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, const PipelineOptions& lookup) {
+  if (lookup.known.empty()) return std::nullopt;
+  const Disposition disposition = Pipeline({&hit.target()}, lookup).process(hit);
+  if (disposition.kind != Disposition::Kind::Known) return std::nullopt;
+  return {{disposition.name, versions_marked_in(disposition.name)}};
+}
+
+}  // namespace
+
+BlameReport blame(Application& application, const harness::Targets& targets,
+                  const std::filesystem::path& folder, const PipelineOptions& lookup) {
+  BlameReport report = {application.blame().culprits, application.workarounds(folder)};
+  report.needs_phar = !application.can_blame();
+  const harness::Judgement& divergence = application.judgement();
+  const harness::Input& input = application.input();
+  const harness::Limits& limits = application.limits();
+  for (const auto& other : std::span(targets).subspan(1)) {
+    const harness::Subject subject =
+        admit(quietened(input.subject, divergence), input.test, *other, limits).subject;
+    const harness::Configuration same =
+        other->profile().adopt(subject, divergence.failing().configuration);
+    const harness::Judgement there =
+        harness::Oracle(*other, {.limits = limits}).judge(subject, {&same, 1});
+    if (there.verdict == harness::Verdict::Inconclusive) {
+      lookup.on_note(fmt::format("{} cannot tell: {}", other->info().name, there.detail));
+    } else {
+      (there.diverges() ? report.wrong_on : report.right_on).push_back(other->info().name);
+    }
+  }
+  if (lookup.known.empty()) return report;
+  if (const auto reduction = application.reduce("repro", {.jobs = lookup.jobs})) {
+    Hit hit(application.target(), *reduction, {});
+    report.known = find_known_cause(hit, lookup);
+  }
+  return report;
+}
+
+reducers::JobResult reduce_application(reducers::Job& job, harness::Target& target) {
+  using End = reducers::JobResult::End;
+  const reducers::JobOptions& options = job.options();
+  return job.within_time([&]() -> reducers::JobResult {
+    Application application(target, job.input(), options.limits, options.out + ".resume",
+                            options.on_status, options.on_note);
+    const ApplicationFiles files(options.out, application.input().subject, application.sources());
+    if (!application.has_begun_to_reduce()) {
+      const harness::Judgement& judgement = application.judgement();
+      if (!judgement.diverges())
+        return {End::NoDivergence, "", application.input(), {.judgement = judgement}};
+      files.save_start(application.input().subject);
+    }
+
+    const std::size_t tokens_before = application.count_tokens();
+    const auto save = [&](const reducers::Reproducer& best) {
+      // A copy of the sources starts out larger than they are.
+      return reducers::count_tokens(best.subject) < tokens_before ? files.save(best.subject)
+                                                                  : std::vector<std::string>();
+    };
+    const std::optional<reducers::Reduction> reduction =
+        application.reduce(files.stem(), job.saving_with(save, tokens_before, &target));
+    const bool ran_out_of_time = reduction && reduction->ran_out_of_time;
+    if (ran_out_of_time && reduction->tokens_after >= tokens_before) return job.cut_short();
+    if (!reduction) {
+      application.finish();
+      return {End::NoProgress, std::string(kOnlyInOwnTree)};
+    }
+
+    const harness::Subject& subject = reduction->best.subject;
+    reducers::JobResult result = {.input = {files.script(), subject},
+                                  .reduction = *reduction,
+                                  .files = files.save_result(*reduction, target.profile()),
+                                  .literals = job.literals_of(reduction->best, &target)};
+    const harness::Family& family = target.info().family;
+    const std::string risk = security_risk(
+        family, reduction->judgement.kind,
+        find_exposure(target, subject, reduction->judgement, harness::kGenerousLimits));
+    if (!risk.empty())
+      result.warning = fmt::format("{} Read {} first.", risk, family.security_policy);
+    if (!ran_out_of_time) application.finish();
+    return result;
+  });
+}
+
+std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
+                                                          const PipelineOptions& lookup) {
+  const std::string& name = application.input().name;
+  const std::optional<reducers::Reduction> reduction =
+      application.reduce("repro", {.jobs = lookup.jobs});
+  if (!reduction) {
+    batch.add({name, Fate::Status::Inconclusive, std::string(kOnlyInOwnTree)});
+    return std::nullopt;
+  }
+  Hit hit(application.target(), *reduction, {});
+  batch.add(name, hit,
+            reducers::surviving_literals(application.target().profile(), reduction->best));
+  return find_known_cause(hit, lookup);
+}
+
+}  // namespace offtrace::triage

@@ -1,0 +1,40 @@
+// Runs one wrong program with branches of the compiler flipped, and compares it with the reference.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "harness/oracle/oracle.h"
+#include "reducers/reproducer.h"
+
+namespace offtrace::triage {
+
+// Remembers each answer, so it serves one thread.
+class FlipTester {
+ public:
+  // `target` must have instrumentation.
+  FlipTester(harness::Target& target, const harness::Subject& subject,
+             const harness::Judgement& divergence);
+
+  const reducers::Reproducer& reproducer() const { return reproducer_; }
+
+  // In every one of a few runs. A program that is wrong now and then seems right with any flip.
+  bool is_always_wrong();
+  bool hangs() const { return usual_end_ == harness::End::TimeLimit; }
+
+  enum class Effect : std::uint8_t { Right, StillWrong, EndsOtherwise };
+  Effect block(harness::Edge edge);
+  // Whether it is right with each of these blocked, one at a time.
+  bool is_right_with_each(const harness::Edges& edges);
+
+ private:
+  harness::Target& target_;
+  reducers::Reproducer reproducer_;
+  harness::Outcome reference_;
+  harness::End usual_end_;
+  harness::Limits limits_;
+  std::optional<bool> is_always_wrong_;
+  std::map<harness::Edge, Effect> effects_;
+};
+
+}  // namespace offtrace::triage

@@ -1,0 +1,86 @@
+#include "triage/explain/diagnosis.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "triage/explain/title.h"
+#include "triage/explain/traits.h"
+
+namespace offtrace::triage {
+namespace {
+
+constexpr std::size_t kBranchesShown = 8;
+
+void try_version(const reducers::Reproducer& reproducer, const harness::TargetInfo& found_on,
+                 harness::Target& version, harness::Bisection& bisection) {
+  // Each build has thresholds of its own.
+  std::vector<harness::Configuration> configurations = version.profile().matrix(reproducer.subject);
+  std::erase_if(configurations, [&](const harness::Configuration& each) {
+    return each.mode != reproducer.configuration.mode;
+  });
+  if (configurations.empty()) return;
+  configurations.insert(configurations.begin(),
+                        version.profile().adopt(reproducer.subject, reproducer.configuration));
+  const harness::Judgement judgement =
+      harness::Oracle(version, {.limits = harness::kGenerousLimits})
+          .glance(reproducer.subject, configurations);
+  if (judgement.verdict == harness::Verdict::Inconclusive) return;
+  (judgement.diverges() ? bisection.affected_versions : bisection.unaffected_versions)
+      .push_back(version.info().name);
+  if (version.info().version == found_on.version)
+    bisection.processors[version.info().processor] |= judgement.diverges();
+}
+
+void try_versions(harness::Target& target, const reducers::Reproducer& reproducer,
+                  std::span<harness::Target* const> given, Diagnosis& diagnosis) {
+  const harness::TargetInfo& info = target.info();
+  if (info.version.empty()) return;
+  harness::Bisection& bisection = diagnosis.bisection;
+  bisection.affected_versions = {info.name};
+  bisection.processors = {{info.processor, true}};
+  for (const harness::Target* version : given) {
+    if (version->info().path != info.path)
+      try_version(reproducer, info, *version->clone(), bisection);
+  }
+  if (const harness::Target* twin =
+          bisection.processors.size() == 1 ? target.native_twin() : nullptr)
+    try_version(reproducer, info, *twin->clone(), bisection);
+  const auto is_right = [](const auto& processor) { return !processor.second; };
+  if (std::ranges::any_of(bisection.processors, is_right))
+    diagnosis.signature.summary += fmt::format(" ({} only)", info.processor);
+}
+
+}  // namespace
+
+Diagnosis diagnose(harness::Target& target, const reducers::Reproducer& reproducer,
+                   const harness::Judgement& divergence, const std::function<void()>& on_progress) {
+  VariantRunner runner(target, reproducer, divergence, on_progress);
+  harness::Bisection bisection = target.profile().bisect(runner);
+  const Neighbourhood neighbourhood = explore(runner, divergence.kind);
+  Signature signature = weigh_evidence(bisection, neighbourhood, divergence, target.info());
+  signature.summary = bisection.component + ": " +
+                      what_goes_wrong(reproducer.subject.script, divergence, neighbourhood.culprit);
+  return {std::move(bisection), runner.experiments(), std::move(signature)};
+}
+
+void add_details(harness::Target& target, const reducers::Reproducer& reproducer,
+                 const harness::Judgement& divergence, std::span<harness::Target* const> versions,
+                 Diagnosis& diagnosis, const std::function<void()>& on_progress) {
+  VariantRunner runner(target, reproducer, divergence, on_progress);
+  target.profile().add_details(runner, diagnosis.bisection);
+  for (const WeighedFlip& flip : weigh(diagnosis.signature.flips)) {
+    if (diagnosis.bisection.branches.size() == kBranchesShown) break;
+    diagnosis.bisection.branches.push_back(
+        {target.instrumentation()->describe(flip.edge), harness::is_jump(flip.edge), flip.share});
+  }
+  try_versions(target, reproducer, versions, diagnosis);
+  // Settings come before the program's own parts in a report.
+  std::vector<Observation>& experiments = diagnosis.experiments;
+  const auto first_variant = std::ranges::find_if(experiments, [&](const Observation& each) {
+    return each.tried.subject.script != reproducer.subject.script;
+  });
+  experiments.insert(first_variant, runner.experiments().begin(), runner.experiments().end());
+}
+
+}  // namespace offtrace::triage

@@ -1,0 +1,121 @@
+#include "triage/explain/title.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstdio>
+
+#include "engine/syntax/parser.h"
+#include "reducers/passes/loops.h"
+#include "support/text.h"
+#include "triage/experiments/constructs.h"
+#include "triage/experiments/exposure.h"
+#include "triage/experiments/variations.h"
+
+namespace offtrace::triage {
+namespace {
+
+constexpr std::size_t kLongestValue = 40;
+constexpr std::size_t kLongestMessage = 70;
+
+std::string shortened(std::string_view text, std::size_t longest) {
+  text = support::trim(text);
+  return support::printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+}
+
+// The largest computation that is not there to make code hot, or else the last store.
+std::string main_computation(const std::string& script) {
+  try {
+    const Node tree = syntax::parse(script);
+    const Outline outline(tree);
+    const Site* best = nullptr;
+    const auto rank = [](const Site& site) {
+      return std::pair(outermost_loop(site) != nullptr || !site.scope->is(Kind::File), site.size);
+    };
+    for (const Site& site : outline) {
+      const bool computes =
+          site.is(Kind::Binary) || site.is(Kind::Unary) || site.is(Kind::Assign) ||
+          site.is(Kind::CompoundAssign) ||
+          (is_call(site.node) && site.is_value() && !site.is_in(Kind::ExpressionStatement));
+      if (computes && !is_literal(site.node) && !is_scaffolding(site) &&
+          (best == nullptr || rank(site) >= rank(*best)))
+        best = &site;
+    }
+    return best == nullptr ? "" : quoted(*best);
+  } catch (const syntax::SyntaxError&) {
+    return {};
+  }
+}
+
+std::optional<long long> integer_in(const std::string& line) {
+  long long value = 0;
+  return std::sscanf(line.c_str(), " int(%lld)", &value) == 1 ? std::optional(value) : std::nullopt;
+}
+
+std::string verb_for(const std::string& code, const std::string& right, const std::string& wrong) {
+  const auto [wanted, got] = std::pair(integer_in(right), integer_in(wrong));
+  const bool is_bitwise = support::contains(code, " | ") || support::contains(code, " & ");
+  if (wanted && got && is_bitwise &&
+      std::has_single_bit(static_cast<std::uint64_t>(*wanted ^ *got)))
+    return (*wanted & *got) == *got ? "loses a bit" : "gains a bit";
+  return "goes wrong";
+}
+
+std::string about_values(const std::string& script, const harness::Judgement& divergence,
+                         const std::string& code) {
+  const std::optional<harness::Difference> parting =
+      !divergence.differences.empty()
+          ? divergence.differences.front()
+          : harness::Noise(divergence.reference()).parting(divergence.failing().outcome);
+  const std::string subject = code.empty() ? "the program" : code;
+  if (!parting) return subject + " goes wrong";
+  const std::string right = parting->expected.value_or("");
+  const std::string wrong = parting->actual.value_or("");
+  if (exposure_in(wrong, right + "\n" + script).shows_memory())
+    return subject + " gives a stray value";
+  const auto message_in = [](const std::string& line) -> std::optional<std::string> {
+    if (const auto diagnostic = harness::parse_diagnostic(line)) return diagnostic->text;
+    if (line.starts_with("Fatal error: ")) return line.substr(0, line.find(" in "));
+    return std::nullopt;
+  };
+  const auto [lost, gained] = std::pair(message_in(right), message_in(wrong));
+  if (lost && lost == gained)
+    return fmt::format("\"{}\" names the wrong line", shortened(*lost, kLongestMessage));
+  if (gained || lost) {
+    return fmt::format("{} {} \"{}\"", subject, gained ? "wrongly gives" : "fails to give",
+                       shortened(gained ? *gained : *lost, kLongestMessage));
+  }
+  if (support::trim(right) == support::trim(wrong)) return subject + " goes wrong";
+  const auto value = [](const std::string& line) {
+    return support::trim(line).empty() ? "nothing" : shortened(line, kLongestValue);
+  };
+  return fmt::format("{} {}: {} for {}", subject, verb_for(code, right, wrong), value(wrong),
+                     value(right));
+}
+
+std::string about_crash(const harness::Outcome& outcome, const std::string& code) {
+  std::string text = support::printable(outcome.signature);
+  if (!outcome.backtrace.empty() && !support::contains(text, " ")) {
+    const std::string& frame = outcome.backtrace.front();
+    text += " in " + (frame.starts_with("??") ? "PHP" : frame.substr(0, frame.find(" (")));
+  }
+  return code.empty() ? text : fmt::format("{} crashes: {}", code, text);
+}
+
+}  // namespace
+
+std::string what_goes_wrong(const std::string& script, const harness::Judgement& divergence,
+                            const std::string& culprit) {
+  const std::string code = culprit.empty() ? main_computation(script) : culprit;
+  const harness::Outcome& outcome = divergence.failing().outcome;
+  switch (divergence.kind) {
+    case harness::Kind::Crash: return about_crash(outcome, code);
+    case harness::Kind::Check:
+      return fmt::format("failed check ({})", support::printable(outcome.signature));
+    case harness::Kind::Hang:
+      return code.empty() ? "the program hangs" : "the program hangs, with " + code;
+    default: return about_values(script, divergence, code);
+  }
+}
+
+}  // namespace offtrace::triage

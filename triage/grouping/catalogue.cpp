@@ -1,0 +1,249 @@
+#include "triage/grouping/catalogue.h"
+
+#include <algorithm>
+
+#include "triage/tuning.h"
+
+namespace offtrace::triage {
+
+Catalogue::Catalogue(std::vector<StoredFinding> findings, KnownBugs known, Lessons lessons)
+    : findings_(std::move(known.findings)),
+      known_findings_(findings_.size()),
+      causes_(std::move(lessons)) {
+  for (KnownBugs::Program& program : known.programs) {
+    causes_.add({program.id, {std::move(program.subject)}, {}, "", /*is_absent=*/true});
+    homes_.push_back({.known_name = program.file});
+  }
+  std::ranges::move(findings, std::back_inserter(findings_));
+  std::map<std::string, std::size_t> firsts;
+  for (std::size_t index = 0; index < findings_.size(); ++index) enter(index, firsts);
+  regroup();
+}
+
+// A copy of a finding, such as a known one, is the same cause.
+void Catalogue::enter(std::size_t finding, std::map<std::string, std::size_t>& firsts) {
+  const StoredFinding& stored = findings_[finding];
+  const auto first_of = [&](const std::string& id) {
+    return firsts.contains(id) ? std::optional(firsts.at(id)) : std::nullopt;
+  };
+  std::optional<std::size_t> filed_with = first_of(stored.id);
+  if (!filed_with || causes_.witnesses()[*filed_with].reproducer.subject.script !=
+                         stored.witnesses.front().reproducer.subject.script)
+    filed_with = first_of(stored.joined_to);
+  firsts[stored.id] = first_witnesses_[finding] = homes_.size();
+  for (const Witness& witness : stored.witnesses) {
+    causes_.add(witness, filed_with);
+    filed_with = first_witnesses_[finding];
+    homes_.push_back({finding, finding < known_findings_ ? stored.folder.native() : ""});
+  }
+}
+
+std::optional<std::size_t> Catalogue::finding_of(std::size_t cause) const {
+  for (auto each = first_witnesses_.lower_bound(known_findings_); each != first_witnesses_.end();
+       ++each) {
+    if (causes_.cause_of(each->second) == cause) return each->first;
+  }
+  return std::nullopt;
+}
+
+bool Catalogue::is_ignored(std::size_t cause) const {
+  return std::ranges::any_of(causes_.members(cause), [&](std::size_t member) {
+    return causes_.lessons().ignored.contains(causes_.witnesses()[member].id);
+  });
+}
+
+Listing Catalogue::listing_of(std::size_t cause) const {
+  if (!is_own(cause)) return {homes_[cause].known_name, true};
+  const std::optional<std::size_t> finding = finding_of(cause);
+  return {finding ? findings_[*finding].id : causes_.witnesses()[cause].id, is_ignored(cause)};
+}
+
+std::optional<std::size_t> Catalogue::cause_named(const std::string& name) const {
+  for (std::size_t index = 0; index < homes_.size(); ++index) {
+    if (causes_.witnesses()[index].id == name || homes_[index].known_name == name)
+      return causes_.cause_of(index);
+  }
+  return std::nullopt;
+}
+
+// How often the matcher has put a program there.
+std::uint64_t Catalogue::sightings_of(std::size_t cause) const {
+  std::uint64_t sightings = homes_[cause].repeats;
+  for (const std::size_t member : causes_.members(cause)) {
+    const std::optional<std::size_t> finding = homes_[member].finding;
+    if (!finding || first_witnesses_.at(*finding) == member)
+      sightings += finding ? findings_[*finding].hits : 1;
+  }
+  return sightings;
+}
+
+std::vector<StoredFinding> Catalogue::findings() const {
+  std::vector<StoredFinding> listed;
+  std::map<std::size_t, std::size_t> places;  // by cause
+  for (std::size_t index = known_findings_; index < findings_.size(); ++index) {
+    const StoredFinding& finding = findings_[index];
+    const std::size_t cause = causes_.cause_of(first_witnesses_.at(index));
+    if (!places.try_emplace(cause, listed.size()).second) {
+      listed[places[cause]].take_in(finding);
+      continue;
+    }
+    StoredFinding& first = listed.emplace_back(finding);
+    first.is_ignored = is_ignored(cause);
+    first.witnesses.resize(1);
+    for (const std::size_t member : causes_.members(cause)) {
+      const Witness& witness = causes_.witnesses()[member];
+      if (is_own(member) && member != first_witnesses_.at(index))
+        first.witnesses.push_back(witness);
+      const std::map<std::string, std::string>& labels = causes_.lessons().labels;
+      if (first.label.empty() && labels.contains(witness.id)) first.label = labels.at(witness.id);
+    }
+  }
+  return listed;
+}
+
+std::vector<StoredFinding> Catalogue::fixed_findings() const {
+  std::vector<StoredFinding> fixed = findings();
+  for (std::size_t index = 0; index < known_findings_; ++index) {
+    if (!findings_[index].joined_to.empty()) continue;
+    fixed.push_back(findings_[index]);
+    fixed.back().is_ignored = is_ignored(causes_.cause_of(first_witnesses_.at(index)));
+  }
+  std::erase_if(fixed, [](const StoredFinding& finding) {
+    return finding.is_ignored || finding.checks.empty() ||
+           finding.checks.back().status != Check::Status::Fixed;
+  });
+  return fixed;
+}
+
+std::vector<Witness> Catalogue::strays() const {
+  std::vector<Witness> strays;
+  for (std::size_t index = 0; index < homes_.size(); ++index) {
+    if (is_own(index) && causes_.cause_of(index) == index && !finding_of(index))
+      strays.push_back(causes_.witnesses()[index]);
+  }
+  return strays;
+}
+
+std::set<std::string> Catalogue::unknown_ids() const {
+  const Lessons& lessons = causes_.lessons();
+  std::set<std::string> ids = lessons.ignored;
+  for (const auto& label : lessons.labels) ids.insert(label.first);
+  for (const Lessons::Pairs* pairs : {&lessons.same, &lessons.different}) {
+    for (const auto& [one, other] : *pairs) ids.insert({one, other});
+  }
+  std::erase_if(ids, [this](const std::string& id) { return cause_named(id).has_value(); });
+  return ids;
+}
+
+// A fingerprint says nothing until the matcher has put a second program with its first, since it
+// cannot tell what is incidental to one.
+const std::vector<Shortcut>& Catalogue::shortcuts(const std::string& code_id) {
+  const auto [cached, is_new] = shortcuts_.try_emplace(code_id);
+  if (!is_new || code_id.empty()) return cached->second;
+  std::multimap<std::uint64_t, std::size_t, std::greater<>> ranked;
+  for (std::size_t cause = 0; cause < homes_.size(); ++cause) {
+    if (causes_.cause_of(cause) == cause) ranked.emplace(sightings_of(cause), cause);
+  }
+  for (const auto& [sightings, cause] : ranked) {
+    if (sightings < tuning::kSightingsToRecognise) break;
+    const Signature& first = causes_.witnesses()[cause].signature;
+    for (Fingerprint& fingerprint : causes_.fingerprints_of(cause, code_id)) {
+      cached->second.push_back(
+          {cause,
+           {.of_crash = first.of_crash, .of_line = first.of_line, .assertion = first.assertion},
+           std::move(fingerprint.edges),
+           sightings >= tuning::kSightingsToBeCommon});
+    }
+  }
+  return cached->second;
+}
+
+StoredFinding& Catalogue::edit(std::size_t finding) {
+  before_edits_.try_emplace(finding, findings_[finding]);
+  return findings_[finding];
+}
+
+std::vector<std::pair<StoredFinding, StoredFinding>> Catalogue::take_changes() {
+  std::vector<std::pair<StoredFinding, StoredFinding>> changes;
+  for (auto& [index, before] : std::exchange(before_edits_, {}))
+    changes.emplace_back(std::move(before), findings_[index]);
+  return changes;
+}
+
+// Of the findings that turn out to have one cause, the later ones are joined to the first.
+void Catalogue::regroup() {
+  causes_.regroup();
+  shortcuts_.clear();
+  std::map<std::size_t, std::size_t> firsts;  // by cause
+  for (std::size_t index = known_findings_; index < findings_.size(); ++index) {
+    const auto [first, is_first] =
+        firsts.try_emplace(causes_.cause_of(first_witnesses_.at(index)), index);
+    const std::string joined_to = is_first ? "" : findings_[first->second].id;
+    if (findings_[index].joined_to != joined_to) edit(index).joined_to = joined_to;
+  }
+}
+
+void Catalogue::replace_witnesses(const std::map<std::size_t, Witness>& witnesses) {
+  for (const auto& [index, witness] : witnesses) {
+    const bool is_news = witness.setup != causes_.witnesses()[index].setup;
+    const std::optional<std::size_t> finding = homes_[index].finding;
+    if (is_news && is_own(index) && finding) edit(*finding).put_witness(witness);
+    causes_.replace(index, witness);
+  }
+  regroup();
+}
+
+std::size_t Catalogue::add_finding(StoredFinding finding) {
+  const std::size_t index = findings_.size();
+  const std::optional<std::size_t> stray = cause_named(finding.id);
+  if (stray && is_own(*stray) && causes_.witnesses()[*stray].id == finding.id) {
+    std::erase_if(edit(homes_[*stray].finding.value()).witnesses,
+                  [&](const Witness& each) { return each.id == finding.id; });
+    homes_[*stray] = {index};
+    first_witnesses_[index] = *stray;
+  } else {
+    first_witnesses_[index] = causes_.add(finding.witnesses.front());
+    homes_.push_back({index});
+  }
+  findings_.push_back(std::move(finding));
+  regroup();
+  return causes_.cause_of(first_witnesses_[index]);
+}
+
+void Catalogue::add_witness(std::size_t cause, Witness witness) {
+  const std::vector<std::size_t>& members = causes_.members(cause);
+  const auto is_present = [&](std::size_t member) {
+    return !causes_.witnesses()[member].is_absent;
+  };
+  const auto is_same = [&](std::size_t member) {
+    return causes_.witnesses()[member].reproducer.subject.script ==
+           witness.reproducer.subject.script;
+  };
+  if (std::ranges::count_if(members, is_present) >= tuning::kMostWitnesses ||
+      std::ranges::any_of(members, is_same))
+    return;
+  const std::optional<std::size_t> finding = finding_of(cause);
+  if (finding) edit(*finding).put_witness(witness);
+  homes_.push_back({finding, finding ? "" : homes_[cause].known_name});
+  causes_.add(std::move(witness), cause);
+  regroup();
+}
+
+void Catalogue::count_repeat(std::size_t cause, const Exposure& exposure) {
+  const std::optional<std::size_t> finding = finding_of(cause);
+  shortcuts_.clear();
+  if (finding && exposure.shows_memory()) edit(*finding).note_exposure(exposure);
+  if (finding && is_own(cause)) {
+    ++edit(*finding).hits;
+  } else {
+    ++homes_[cause].repeats;
+  }
+}
+
+void Catalogue::set_checks(const StoredFinding& checked) {
+  for (std::size_t index = known_findings_; index < findings_.size(); ++index) {
+    if (findings_[index].folder == checked.folder) edit(index).checks = checked.checks;
+  }
+}
+
+}  // namespace offtrace::triage

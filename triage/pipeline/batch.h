@@ -1,0 +1,80 @@
+// `triage`: takes a pile of the user's files through the pipeline, and says what became of each.
+//
+// A journal in inputs/ has the cause of each input that is done, so that an interrupted triage
+// resumes. An input is known there by its text: one that was moved is still done, and one that was
+// edited is not.
+#pragma once
+
+#include "harness/phpt/inputs.h"
+#include "triage/pipeline/pipeline.h"
+#include "triage/store/folder.h"
+
+namespace offtrace::triage {
+
+struct Fate {
+  // From the least to the most pressing. The most pressing decides the exit status.
+  enum class Status : std::uint8_t { Waiting, Agree, Known, Inconclusive, Unreadable, Finding };
+
+  std::string file;  // as given
+  Status status = Status::Waiting;
+  std::string detail;           // a finding's id, a known bug's path, or the reason
+  bool was_recognised = false;  // as a repeat, without being reduced in full
+  support::Seconds elapsed{};
+
+  // For a file that does not diverge.
+  static Fate of(std::string file, const harness::Judgement& judgement);
+};
+
+struct BatchResult {
+  std::vector<Fate> fates;
+  std::vector<StoredFinding> findings;     // those that an input led to
+  std::vector<StoredFinding> regressions;  // they were fixed, and are back
+  std::vector<std::string> other_bugs;     // paths
+  std::set<std::string> literals;          // what the findings have left of the user's
+  std::size_t waiting_hits = 0;            // in the folder, for other targets
+  support::Seconds elapsed{};
+};
+
+class Batch {
+ public:
+  using ReadInput = std::function<harness::Input(const std::string& path)>;
+
+  // Holds the folder, and looks for regressions. Throws support::Error.
+  Batch(const harness::Targets& targets, const PipelineOptions& options,
+        const harness::Limits& limits);
+
+  // An input is taken up on the first target on which it diverges.
+  void add_files(std::span<const std::string> paths, const ReadInput& read,
+                 const harness::OnStatus& on_status);
+
+  // For an application: the hit that it was reduced to, or else why there is none.
+  void add(const std::string& file, Hit& hit, std::span<const std::string> literals);
+  void add(Fate fate) { result_.fates.push_back(std::move(fate)); }
+
+  // So far, also after an interruption.
+  BatchResult result();
+
+ private:
+  struct Entry;
+
+  std::vector<Entry> read_entries(const ReadInput& read);
+  void settle(const harness::Subject& subject, Fate& fate,
+              const std::function<Disposition()>& process);
+  Disposition process(const Entry& entry, harness::Target& target, support::Turns::Turn& turn,
+                      Fate& fate);
+
+  support::Stopwatch stopwatch_;
+  const harness::Targets& targets_;
+  unsigned jobs_;
+  harness::Limits limits_;
+  Folder folder_;
+  Pipeline pipeline_;
+  std::uint64_t grounds_;  // an entry of the journal that was made on others does not count
+  std::mutex mutex_;
+  BatchResult result_;
+};
+
+// The same targets, for a Pipeline.
+std::vector<harness::Target*> pointers_to(const harness::Targets& targets);
+
+}  // namespace offtrace::triage

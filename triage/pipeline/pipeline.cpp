@@ -1,0 +1,162 @@
+#include "triage/pipeline/pipeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/oracle/oracle.h"
+#include "triage/explain/traits.h"
+#include "triage/store/store.h"
+
+namespace offtrace::triage {
+namespace {
+
+using enum Disposition::Kind;
+
+Disposition disposition_for(const Listing& listing) {
+  return {listing.is_known ? Known : Repeat, listing.name};
+}
+
+std::string code_id_of(harness::Target& target) {
+  return target.instrumentation() != nullptr ? target.instrumentation()->code_id() : "";
+}
+
+}  // namespace
+
+Disposition Pipeline::process(Hit& hit) {
+  using Place = HitStore::Place;
+  const HitStore hits(folder_);
+  const StoredHit& stored = hit.stored();
+  harness::Target& target = hit.target();
+  // One that another target found goes on waiting for that one, and a copy is kept for this one.
+  const bool was_kept = !stored.file.empty() && stored.can_be_confirmed_on(target.info());
+  std::filesystem::path kept = was_kept ? stored.file : "";
+
+  Disposition disposition = {Refuted};
+  if (hit.judgement().diverges()) {
+    const harness::Configuration failing = hit.judgement().failing().configuration;
+    if (!was_kept && !scratch_)
+      kept = hits.keep(target.profile(), {stored.subject, failing}, stored.origin).file;
+    harness::Target* baseline = hit.options().baseline;
+    disposition =
+        baseline != nullptr && is_wrong_on(*baseline, stored.subject, failing, hit.options().limits)
+            ? Disposition{Inherited, "the baseline gets it wrong too"}
+            : identify(hit);
+  }
+  if (kept.empty() || disposition.kind == Surplus) return disposition;
+  if (disposition.kind != Refuted) {
+    const bool is_explained = disposition.was_recognised || disposition.kind == Inherited;
+    hits.settle(kept, is_explained ? Place::Explained : Place::Reduced, disposition.name);
+    return disposition;
+  }
+
+  // Only its own build can refute a hit, and only with limits that let the program be judged.
+  const harness::Judgement& judgement = hit.judgement();
+  const bool is_past_limits = judgement.verdict == harness::Verdict::Inconclusive &&
+                              judgement.runs.size() == 1 && is_from_earlier_run(stored);
+  if (was_kept && (!stored.can_be_refuted_on(target.info()) || is_past_limits)) return {Unjudged};
+  hits.settle(kept, Place::Refuted,
+              judgement.detail.empty() ? "it did not diverge again" : judgement.detail);
+  return disposition;
+}
+
+Disposition Pipeline::identify(Hit& hit) {
+  prepare(hit.options().on_progress);
+  const std::string code_id = code_id_of(hit.target());
+  while (true) {
+    const std::vector<Shortcut> shortcuts = catalogue_.lock()->shortcuts(code_id);
+    const std::optional<std::size_t> recognised = recognise(hit, shortcuts);
+    if (!recognised) {
+      if (!hit.confirm()) return {Refuted};
+      const Signature& signature = hit.diagnose(diagnoser_for(hit.target())).signature;
+      take_deferred_like(signature, hit);
+      const bool is_new = !catalogue_.lock()->causes().match(signature);
+      if (is_new) hit.explain(targets_);
+    }
+
+    if (hit.options().turn != nullptr) hit.options().turn->wait();
+    const auto catalogue = catalogue_.lock();
+    if (catalogue->shortcuts(code_id) != shortcuts) continue;
+    if (std::optional<Disposition> disposition = file(hit, recognised, *catalogue)) {
+      save_changes(*catalogue);
+      return *disposition;
+    }
+  }
+}
+
+// A hit as it was found may have several bugs, so that no one fingerprint makes it right. So this
+// also confirms and reduces it, for as long as it is not recognised.
+std::optional<std::size_t> Pipeline::recognise(Hit& hit, const std::vector<Shortcut>& shortcuts) {
+  harness::Edges known_flips;
+  for (const Shortcut& shortcut : shortcuts) {
+    if (shortcut.is_common) known_flips.push_back(shortcut.edges.front());
+  }
+  // What other jobs have filed by now is a matter of timing, and must not steer a reduction.
+  if (hit.options().turn != nullptr)
+    known_flips =
+        first_known_flips_.lock()->try_emplace(code_id_of(hit.target()), known_flips).first->second;
+
+  std::optional<std::size_t> cause;
+  const auto is_recognised = [&](FlipTester* tester) {
+    if (tester == nullptr) return false;
+    const Signature category = category_of(hit.judgement());
+    const auto found = std::ranges::find_if(shortcuts, [&](const Shortcut& each) {
+      return may_share_cause(each.category, category) && tester->is_right_with_each(each.edges);
+    });
+    if (found != shortcuts.end()) cause = found->cause;
+    return cause.has_value();
+  };
+  if (is_recognised(hit.as_found()) || !hit.confirm()) return cause;
+  hit.reduce(std::move(known_flips), is_recognised);
+  if (!cause) is_recognised(hit.as_reduced());
+  return cause;
+}
+
+// Returns nothing if the hit has turned out to be new, and has yet to be explained.
+std::optional<Disposition> Pipeline::file(Hit& hit, std::optional<std::size_t> recognised,
+                                          Catalogue& catalogue) {
+  if (new_findings_ == options_.most_new_findings) return Disposition{Surplus};
+  if (recognised) {
+    const std::size_t cause = catalogue.causes().cause_of(*recognised);
+    catalogue.count_repeat(cause, {});
+    Disposition disposition = disposition_for(catalogue.listing_of(cause));
+    disposition.was_recognised = true;
+    return disposition;
+  }
+
+  const Witness& witness = hit.diagnose(diagnoser_for(hit.target()));
+  if (const std::optional<std::size_t> cause = catalogue.causes().match(witness.signature)) {
+    catalogue.count_repeat(*cause, hit.finding().bug.exposure);
+    catalogue.add_witness(*cause, witness);
+    return disposition_for(catalogue.listing_of(catalogue.causes().cause_of(*cause)));
+  }
+
+  if (!hit.is_explained()) return std::nullopt;
+  const StoredFinding finding = store_finding(folder_, hit.finding());
+  // A lesson may have named it before it was found here.
+  const Listing listing = catalogue.listing_of(catalogue.add_finding(finding));
+  if (listing.is_known || listing.name != finding.id) return disposition_for(listing);
+  ++new_findings_;
+  return Disposition{.name = finding.id, .finding = finding};
+}
+
+Diagnoser& Pipeline::diagnoser_for(const harness::Target& target) {
+  return *std::ranges::find(diagnosers_, setup_id(target.profile()), &Diagnoser::setup);
+}
+
+std::string Pipeline::grounds() {
+  std::string text;
+  for (const Diagnoser& diagnoser : diagnosers_) text += diagnoser.setup();
+  const auto catalogue = catalogue_.lock();
+  for (const auto& [one, other] : catalogue->causes().lessons().different)
+    text += fmt::format(" {}!={}", one, other);
+  return text;
+}
+
+std::optional<Disposition> Pipeline::recall(const std::string& name) {
+  const auto catalogue = catalogue_.lock();
+  const std::optional<std::size_t> cause = catalogue->cause_named(name);
+  return cause ? std::optional(disposition_for(catalogue->listing_of(*cause))) : std::nullopt;
+}
+
+}  // namespace offtrace::triage

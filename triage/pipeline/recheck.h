@@ -1,0 +1,23 @@
+// What has become of a finding on some build.
+#pragma once
+
+#include "harness/model/target.h"
+#include "triage/store/folder.h"
+
+namespace offtrace::triage {
+
+struct Rechecked {
+  std::optional<Check::Status> status;  // none if no witness could be judged
+  std::string detail;                   // why not, or which witness is still wrong
+};
+
+// It is fixed once all of its witnesses are right. Adds the result to its checks, in memory.
+Rechecked recheck(StoredFinding& finding, harness::Target& target);
+
+// The same for each finding of a folder that is held, where it stores the results. `publish` hears
+// of them in order. Throws support::Error.
+void recheck_all(const Folder& folder, std::span<const std::filesystem::path> lessons,
+                 const harness::Target& target, unsigned jobs,
+                 const std::function<void(const StoredFinding&, const Rechecked&)>& publish);
+
+}  // namespace offtrace::triage

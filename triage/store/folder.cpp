@@ -1,0 +1,67 @@
+#include "triage/store/folder.h"
+
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+#include "support/files.h"
+#include "triage/store/lessons_file.h"
+
+namespace offtrace::triage {
+
+namespace fs = std::filesystem;
+
+Folder::Folder(fs::path path, const Salvage::Note& note, Access access)
+    : path_(std::move(path)), salvage_(note), hits_(path_) {
+  if (access == Access::Hold) hold(note);
+}
+
+bool Folder::is_at(const fs::path& path) {
+  return fs::exists(path / "stats.json") || fs::is_directory(path / "findings");
+}
+
+Catalogue Folder::read_catalogue(std::span<const fs::path> lessons) const {
+  return {load_findings(path_, salvage_), {}, read_lessons(path_, lessons)};
+}
+
+void Folder::hold(const Salvage::Note& note) {
+  std::error_code error;
+  fs::create_directories(path_, error);
+  if (error)
+    throw support::Error(
+        fmt::format("cannot make the folder {}: {}", path_.string(), error.message()));
+  held_ = std::make_unique<support::HeldFolder>(path_);
+  // Some network file systems cannot lock a folder, which is no reason to refuse them.
+  if (flock(held_->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw support::Error(
+        fmt::format("another campaign is running in {}; give each its own --out", path_.string()));
+  }
+  // In a folder that is no campaign yet, a file that does not read is someone else's.
+  const bool is_campaign =
+      fs::is_directory(path_ / "findings") || fs::is_directory(path_ / "corpus");
+  for (const char* name : {"stats.json", "coverage.json", "blocks.json"}) {
+    if (!is_campaign && fs::exists(path_ / name)) read_stored(path_ / name, [](const Json&) {});
+  }
+  salvage_ = {note, path_};
+  // A folder of a newer format is refused before anything in it is touched.
+  read_if_sound(path_ / "stats.json", [](const Json&) {});
+  std::vector<fs::path> inner = HitStore::folders_in(path_);
+  for (const char* name : {"corpus", "features", "findings", "inputs"})
+    inner.push_back(path_ / name);
+  for (const fs::path& each : inner) {
+    const auto check = [&] {
+      if (!fs::is_directory(each, error)) throw support::Error(each.string() + " is not a folder");
+    };
+    if (is_campaign) salvage_.read(each, check);
+    support::remove_drafts(each);
+  }
+  support::remove_drafts(path_);
+  fs::create_directories(support::HeldFolder::pinned(path_ / "corpus"));
+}
+
+void Folder::read_if_sound(const fs::path& file, const std::function<void(Json&)>& take) const {
+  salvage_.read(file, [&] { read_stored(file, take); });
+}
+
+}  // namespace offtrace::triage
