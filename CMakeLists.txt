@@ -35,9 +35,13 @@ else()
 endif()
 find_library(MD_LIBRARY md REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
+include(cmake/Elfutils.cmake)
 
 # From the bottom up. Each layer names all that it may use: see offtrace_layer().
-offtrace_layer(support support ${FMT_LIBRARY} Threads::Threads)
+offtrace_layer(support support ${FMT_LIBRARY} Threads::Threads ${ELFUTILS_LIBRARIES})
+# These get objects of their own, so that the mutator library can use the rest without elfutils.
+set_source_files_properties(support/build_id.cpp support/elf_reader.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 offtrace_layer(syntax engine/syntax offtrace_support)
 offtrace_layer(runtime engine/runtime offtrace_support ${MD_LIBRARY})
 offtrace_layer(bytecode engine/bytecode offtrace_runtime offtrace_syntax)

@@ -56,20 +56,28 @@ download_debian() {
 # already, and prints that. Its file `depends` names the packages that a build needs to run.
 arm64_libraries() (
   local folder=$cache/libraries-arm64 package name
-  local wanted=(libasmjit libcli11 libfmt libgmock libgtest libmd libmimalloc libpcre2 librapidcheck
-    libseccomp libzycore libzydis nlohmann-json3)
+  local wanted=(libasmjit libbz2 libcli11 libdw libelf libfmt libgmock libgtest liblzma libmd
+    libmimalloc libpcre2 librapidcheck libseccomp libzycore libzydis nlohmann-json3 zlib1g)
   mkdir -p "$cache"
   exec 9>"$folder.lock"
   flock 9
-  if [[ ! -f $folder/depends ]]; then
+  # The file `packages` is written last, so a folder that is unfinished or has others is made again.
+  if [[ ! -f $folder/packages || $(<"$folder/packages") != "${wanted[*]}" ]]; then
     say "Installing the libraries for arm64 into $folder"
     download_debian bookworm arm64 "$(printf '%s-dev\n' "${wanted[@]}" | paste -sd,)"
     rm -rf "$folder"
+    # Some packages still use /lib, and the linker and qemu are told only of /usr/lib.
+    mkdir -p "$folder/usr/lib"
+    ln -s usr/lib "$folder/lib"
     for name in "${wanted[@]}"; do
-      for package in "$downloads/$name"*.deb; do dpkg-deb --extract "$package" "$folder"; done
+      for package in "$downloads/$name"*.deb; do
+        dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C "$folder" ||
+          fail "could not unpack $package"
+      done
     done
-    echo 'libc6 (>= 2.36), libstdc++6 (>= 12), libfmt9, libmd0, libmimalloc2.0, libpcre2-8-0,' \
-      'libseccomp2, libzydis4.0' >"$folder/depends"
+    echo 'libc6 (>= 2.36), libstdc++6 (>= 12), libdw1, libelf1, libfmt9, libmd0, libmimalloc2.0,' \
+      'libpcre2-8-0, libseccomp2, libzydis4.0' >"$folder/depends"
+    echo "${wanted[*]}" >"$folder/packages"
   fi
   printf '%s\n' "$folder"
 )
