@@ -1,11 +1,12 @@
-"""Runs clang-tidy on every core, skipping the files that it has passed before.
+"""Runs clang-tidy, and compiles each file alone, skipping the files that have passed before.
 
 A file's key is a hash of the tool, its configuration, the compiler's command, and the text of the
 file and of every project header that it reaches. The checkout's path is no part of it, so all
 checkouts share one cache.
 
 Most of the time goes to reading headers, so the files of a folder are first checked as one. Only
-those that fail there are checked alone.
+those that fail there are checked alone. That, like a unity build, hides a missing include, so each
+file is also compiled by itself, on top of the system headers that all of its folder include.
 """
 
 import argparse
@@ -28,6 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PLUGIN_SOURCE = ROOT / "ci" / "skip_system_headers.cpp"
 PLUGIN_FLAGS = ("-std=c++17", "-isystem", "/usr/lib/llvm-14/include")
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
+SYSTEM_INCLUDE = re.compile(rb"^#include <.+>", re.MULTILINE)
 FINDING = re.compile(r"^(.+?):(\d+):\d+: error: ", re.MULTILINE)
 # A change of macros makes readability-duplicate-include forget the includes so far.
 BETWEEN_FILES = b"\n#define OFFTRACE_NEXT_FILE\n#undef OFFTRACE_NEXT_FILE\n"
@@ -111,9 +113,28 @@ def passes_alone(plugin: Path, unit: Unit) -> bool:
     return done.returncode == 0
 
 
+def compile_errors(group: list[Unit]) -> dict[Path, str]:
+    common = set.intersection(*(
+        {line for path in files_reached_from(unit.source)
+         for line in SYSTEM_INCLUDE.findall(path.read_bytes())} for unit in group))
+    compiler = ["clang++-14", "-w", *group[0].flags]
+    with tempfile.TemporaryDirectory() as folder:
+        header, precompiled = Path(folder, "common.h"), Path(folder, "common.pch")
+        header.write_bytes(b"\n".join(sorted(common)))
+        subprocess.run([*compiler, "-fpch-instantiate-templates", "-x", "c++-header", header,
+                        "-o", precompiled], check=True)
+        runs = {unit.source: subprocess.run(
+            [*compiler, "-fsyntax-only", "-include-pch", precompiled, unit.source],
+            capture_output=True, text=True, errors="replace") for unit in group}
+    return {source: done.stderr for source, done in runs.items() if done.returncode != 0}
+
+
 def all_pass(plugin: Path, group: list[Unit], stamps: dict[Path, Path]) -> bool:
     suspects = find_suspects(plugin, group) if len(group) > 1 else group
     passed = [unit for unit in group if unit not in suspects or passes_alone(plugin, unit)]
+    for source, error in (compile_errors(passed) if len(group) > 1 and passed else {}).items():
+        print(error, flush=True)
+        passed = [unit for unit in passed if unit.source != source]
     for unit in passed:
         stamps[unit.source].touch()
     return passed == group
@@ -145,7 +166,7 @@ def main() -> int:
     if not plugin.exists():
         build_plugin(plugin)
 
-    tool += (ROOT / ".clang-tidy").read_bytes()
+    tool += (ROOT / ".clang-tidy").read_bytes() + Path(__file__).read_bytes()
     stamps = {source: options.cache / key_of(units[source], tool)
               for source in sources if source in units}
     due = [units[source] for source, stamp in stamps.items() if not stamp.exists()]

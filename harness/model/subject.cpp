@@ -1,6 +1,5 @@
 #include "harness/model/subject.h"
 
-
 #include "support/hash.h"
 #include "support/random.h"
 
@@ -97,9 +96,11 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   const Place where = place.value_or(Place());
   std::vector<std::string> patterns = {text_of(web_requests)};
   for (const Pattern& pattern : ignored) patterns.push_back(pattern.text());
-  return hash_of(seed, script, files, ini, arguments, input, environment, requests, where.folder.native(), where.script.native(), where.holds_script,
-                 is_test, cleanup, has_real_clock, has_own_settings, is_command, other_command, runs_without_preloading,
-                 php_ini.native(), inherited, patterns, prelude, fakes, uncached, stand_ins);
+  return hash_of(seed, script, files, ini, arguments, input, environment, requests,
+                 where.folder.native(), where.script.native(), where.holds_script, is_test, cleanup,
+                 has_real_clock, has_own_settings, is_command, other_command,
+                 runs_without_preloading, php_ini.native(), inherited, patterns, prelude, fakes,
+                 uncached, stand_ins);
 }
 
 }  // namespace offtrace::harness

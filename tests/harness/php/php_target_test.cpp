@@ -77,19 +77,20 @@ TEST_P(RealPhp, EveryConfigurationPreloadsTheSubjectsOwnFile) {
   const auto target = open();
   for (const std::string word : {"first", "second"}) {
     Subject subject("<?php echo word();");
-subject.ini = {{"opcache.preload", "boot.inc"}, {"opcache.preload_user", "root"}};
-subject.files = {{"boot.inc", "<?php function word() { return '" + word + "'; }"}};
+    subject.ini = {{"opcache.preload", "boot.inc"}, {"opcache.preload_user", "root"}};
+    subject.files = {{"boot.inc", "<?php function word() { return '" + word + "'; }"}};
     for (const Configuration& row : {Configuration(), target->profile().matrix({}).front()})
       EXPECT_EQ(target->run(subject, row, {}).output, word) << describe(row);
   }
 }
 
 TEST_P(RealPhp, ASubjectGetsItsFilesArgumentsInputAndEnvironment) {
-  Subject subject("<?php echo require __DIR__ . '/lib/a.php', $argv[1], fgets(STDIN), getenv('FOURTH');");
-subject.files = {{"lib/a.php", "<?php return 1;"}};
-subject.arguments = {"2"};
-subject.input = "3";
-subject.environment = {{"FOURTH", "4"}};
+  Subject subject(
+      "<?php echo require __DIR__ . '/lib/a.php', $argv[1], fgets(STDIN), getenv('FOURTH');");
+  subject.files = {{"lib/a.php", "<?php return 1;"}};
+  subject.arguments = {"2"};
+  subject.input = "3";
+  subject.environment = {{"FOURTH", "4"}};
   const Judgement judgement = judge(*open(), subject);
   EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.detail;
   EXPECT_EQ(judgement.reference().output, "1234");
@@ -125,7 +126,7 @@ TEST_P(RealPhp, AWarningThatOpcacheGivesOnlyAtTheFirstCompilationIsNoBug) {
 
 TEST_P(RealPhp, AWarningThatOnlyTheOptimizerGivesIsABugAlsoAfterAnInclude) {
   Subject subject("<?php require __DIR__ . '/empty.php'; function f() { echo [], ''; }");
-subject.files = {{"empty.php", "<?php"}};
+  subject.files = {{"empty.php", "<?php"}};
   EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
   subject.requests = 2;
   EXPECT_EQ(judge(*open(), subject).verdict, Verdict::Diverge);
