@@ -5,7 +5,7 @@
 #include "cli/options/program_flags.h"
 #include "cli/terminal/judgement_report.h"
 #include "cli/terminal/progress_line.h"
-#include "triage/application/journey.h"
+#include "triage/application/commands.h"
 
 namespace offtrace::cli {
 namespace {
@@ -95,14 +95,14 @@ class ReduceCommand final : public Command {
     };
     reducers::Job job(std::move(input), options_);
 
-    const std::unique_ptr<harness::Target> target = has_test ? nullptr : target_.open_one();
-    if (target) {
+    std::unique_ptr<harness::Target> target;
+    JobResult result = job.within_time([&] {
+      if (has_test) return job.by_script();
+      target = target_.open_one();
       program_.check(*target);
       announce_side_effects(*target, "thousands of times if it diverges");
-    }
-    JobResult result = has_test          ? job.by_script()
-                       : is_application_ ? triage::reduce_application(job, *target)
-                                         : job.on_target(*target);
+      return is_application_ ? triage::reduce_application(job, *target) : job.on_target(*target);
+    });
     progress_.clear();
     switch (result.end) {
       case JobResult::End::NoDivergence: return refuse(result, *target);

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "triage/application/journey.h"
+#include "triage/application/commands.h"
 
 namespace offtrace::cli {
 

@@ -93,7 +93,7 @@ class Job {
         shared_.folder.salvage().read(file, [&] { hit = triage::StoredHit::load(file); });
     lock.unlock();
     try {
-      if (is_sound) settle(hit);
+      if (is_sound) process(hit);
     } catch (const Abandoned&) {
       shared_.schedule.lock()->queue(file);
     } catch (const support::Interrupted&) {
@@ -102,7 +102,7 @@ class Job {
     shared_.schedule.lock()->end_reduction();
   }
 
-  void settle(const triage::StoredHit& stored) {
+  void process(const triage::StoredHit& stored) {
     const Counts total = shared_.status().total;
     triage::Hit hit(target_, stored,
                     glance_at(stored, target_, {.limits = limits(), .hasty = true}),

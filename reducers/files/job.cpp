@@ -55,7 +55,6 @@ Job::Job(harness::Input input, JobOptions options)
 }
 
 JobResult Job::on_target(harness::Target& target) {
-  return within_time([&]() -> JobResult {
     const harness::Limits& limits = options_.limits;
     harness::Admission admission = admit(input_.subject, input_.test, target, limits);
     input_.subject = admission.subject;
@@ -67,7 +66,7 @@ JobResult Job::on_target(harness::Target& target) {
     input_.subject = admission.subject;
 
     JobResult result = {.files = {options_.out}};
-    ReduceOptions options = saving_to_out(&target);
+    ReduceOptions options = options_that_save_to_out(&target);
     options.on_other_bug = [&](const OtherBug& bug) {
       const harness::Symptom symptom = bug.judgement.symptom();
       options_.on_note(
@@ -86,11 +85,9 @@ JobResult Job::on_target(harness::Target& target) {
       result.reduction.notes.push_back("the result depends on where it lies, and goes right as " +
                                        options_.out);
     return result;
-  });
 }
 
 JobResult Job::by_script() {
-  return within_time([&]() -> JobResult {
     const std::string stdin_name = input_.test ? "program.phpt" : "program.php";
     Script script(
         options_.test,
@@ -100,13 +97,12 @@ JobResult Job::by_script() {
     const Reproducer start{input_.subject};
     const support::ProcessResult first = script.calibrate(start, options_.limits.timeout);
     if (first.succeeded())
-      return {.reduction = reduce(script, start, saving_to_out(nullptr)), .files = {options_.out}};
+      return {.reduction = reduce(script, start, options_that_save_to_out(nullptr)), .files = {options_.out}};
     const std::string why = why_not_interesting(first);
     // The shell gives these two when it cannot find or cannot start the command.
     if (first.exit_code == 126 || first.exit_code == 127)
       throw support::Error("cannot run --test " + options_.test + ": it " + why);
     return {JobResult::End::NotInteresting, fmt::format("the test {} on the input itself", why)};
-  });
 }
 
 JobResult Job::within_time(const std::function<JobResult()>& work) {
@@ -118,22 +114,23 @@ JobResult Job::within_time(const std::function<JobResult()>& work) {
   } catch (const support::OutOfTime&) {
     return cut_short();
   } catch (const support::Interrupted&) {
-    if (has_begun_ && std::filesystem::exists(options_.out))
+    if (has_saved_)
       options_.on_note("interrupted; the best result so far is in " + options_.out);
     throw;
   } catch (const support::Disruption&) {
-    if (has_begun_ && std::filesystem::exists(options_.out))
+    if (has_saved_)
       options_.on_note("the best result so far is in " + options_.out);
     throw;
   }
 }
 
-ReduceOptions Job::saving_with(const Save& save, std::size_t tokens_before,
+ReduceOptions Job::options_that_save(const Save& save, std::size_t tokens_before,
                                const harness::Target* target) {
   const auto on_progress = [=, this](const Progress& progress) {
-    options_.on_status(progress.text());
+    if (!input_.subject.is_command) options_.on_status(progress.text());
     std::vector<std::string> files =
         progress.improved ? save(progress.best) : std::vector<std::string>();
+    has_saved_ |= !files.empty();
     if (files.empty() || !options_.time) return;
     saved_ = {
         .reduction = {.best = progress.best,
@@ -145,7 +142,6 @@ ReduceOptions Job::saving_with(const Save& save, std::size_t tokens_before,
         .files = std::move(files),
         .literals = literals_of(progress.best, target)};
   };
-  has_begun_ = true;
   return {.jobs = options_.jobs,
           .limits = options_.limits,
           .time_limit = options_.time ? std::optional(*options_.time - elapsed()) : std::nullopt,
@@ -153,12 +149,12 @@ ReduceOptions Job::saving_with(const Save& save, std::size_t tokens_before,
           .on_progress = on_progress};
 }
 
-ReduceOptions Job::saving_to_out(harness::Target* target) {
+ReduceOptions Job::options_that_save_to_out(harness::Target* target) {
   const auto save = [this, target](const Reproducer& best) {
     files_.save(best, target, options_.limits);
     return std::vector{options_.out};
   };
-  return saving_with(save, count_tokens(input_.subject), target);
+  return options_that_save(save, count_tokens(input_.subject), target);
 }
 
 JobResult Job::cut_short() const {

@@ -25,7 +25,7 @@ struct JobResult {
   };
 
   End end = End::Reduced;
-  std::string why;       // of the last two
+  std::string why;       // of NotInteresting and NoProgress
   harness::Input input;  // what `reduction.judgement` is of, if that has runs
   Reduction reduction;
   std::vector<std::string> files;     // that hold the result, the script first
@@ -44,7 +44,7 @@ class Job {
   JobResult on_target(harness::Target& target);
   JobResult by_script();
 
-  // These are for those two, and for the reduction of an application.
+  // The rest is also for the reduction of an application.
   const harness::Input& input() const { return input_; }
   const JobOptions& options() const { return options_; }
 
@@ -53,8 +53,10 @@ class Job {
 
   // `save` is given each better program, and returns the files that it wrote, if any.
   using Save = std::function<std::vector<std::string>(const Reproducer&)>;
-  ReduceOptions saving_with(const Save& save, std::size_t tokens_before,
+  ReduceOptions options_that_save(const Save& save, std::size_t tokens_before,
                             const harness::Target* target);
+
+  void note_saved() { has_saved_ = true; }
 
   // What was saved last, for a reduction that did not come to its end.
   JobResult cut_short() const;
@@ -64,14 +66,14 @@ class Job {
   support::Seconds elapsed() const { return stopwatch_.elapsed(); }
 
  private:
-  ReduceOptions saving_to_out(harness::Target* target);
+  ReduceOptions options_that_save_to_out(harness::Target* target);
 
   support::Stopwatch stopwatch_;
   harness::Input input_;
   JobOptions options_;
   ReductionFiles files_;
   JobResult saved_;
-  bool has_begun_ = false;
+  bool has_saved_ = false;
 };
 
 }  // namespace offtrace::reducers

@@ -29,7 +29,7 @@ struct KnownBugs {
 // A fingerprint by which a repeat of a cause is recognised without being reduced.
 struct Shortcut {
   std::size_t cause = 0;
-  Signature category;  // with no more than may_share_cause() asks
+  Signature category;  // only the fields that may_share_cause() reads
   harness::Edges edges;
   bool is_common = false;  // the cause is hit so often that reductions tend to slip into it
 
@@ -54,14 +54,14 @@ class Catalogue {
   // The ids in lessons that name nothing here.
   std::set<std::string> unknown_ids() const;
 
-  // For the build with this code, those of the causes that are hit most first.
+  // This build's shortcuts, that of the most often hit cause first.
   const std::vector<Shortcut>& shortcuts(const std::string& code_id);
 
   // One for each cause that has any in the folder: the oldest, with the others' hits and ids.
   std::vector<StoredFinding> findings() const;
   // The findings, of the folder and known ones, that a check has last found fixed.
   std::vector<StoredFinding> fixed_findings() const;
-  // Those that a lesson has parted from the finding that they are filed under.
+  // Witnesses that a lesson has parted from the finding that they are filed under.
   std::vector<Witness> strays() const;
 
   void replace_witnesses(const std::map<std::size_t, Witness>& witnesses);

@@ -27,6 +27,12 @@ void unless_unreadable(Fate& fate, const std::function<void()>& work) {
   }
 }
 
+std::vector<harness::Target*> pointers_to(const harness::Targets& targets) {
+  std::vector<harness::Target*> pointers;
+  for (const auto& target : targets) pointers.push_back(target.get());
+  return pointers;
+}
+
 }  // namespace
 
 struct Batch::Entry {
@@ -34,12 +40,6 @@ struct Batch::Entry {
   StoredHit hit;  // with a file if it is one of those that wait in the folder
   std::optional<harness::Phpt> test;
 };
-
-std::vector<harness::Target*> pointers_to(const harness::Targets& targets) {
-  std::vector<harness::Target*> pointers;
-  for (const auto& target : targets) pointers.push_back(target.get());
-  return pointers;
-}
 
 Fate Fate::of(std::string file, const harness::Judgement& judgement) {
   if (judgement.verdict == harness::Verdict::Agree) {
@@ -60,16 +60,15 @@ Batch::Batch(const harness::Targets& targets, const PipelineOptions& options,
       limits_(limits),
       folder_(options.folder, options.on_note, Folder::Access::Hold),
       pipeline_(pointers_to(targets), options),
-      grounds_(support::stable_hash(pipeline_.grounds())),
-      result_{.regressions = pipeline_.find_regressions()} {}
+      journal_key_(support::stable_hash(pipeline_.journal_key())) {}
 
 void Batch::add_files(std::span<const std::string> paths, const ReadInput& read,
                       const harness::OnStatus& on_status) {
   for (const std::string& path : paths) {
     try {
-      for (std::string& file : harness::list_inputs({&path, 1})) add({std::move(file)});
+      for (std::string& file : harness::list_inputs({&path, 1})) add(std::move(file));
     } catch (const support::Error& error) {
-      add({path, Fate::Status::Unreadable, error.what()});
+      add(path) = {path, Fate::Status::Unreadable, error.what()};
     }
   }
   const std::vector<Entry> entries = read_entries(read);
@@ -79,7 +78,7 @@ void Batch::add_files(std::span<const std::string> paths, const ReadInput& read,
   support::for_each_index(entries.size(), jobs_, [&](std::size_t index, unsigned job) {
     const Entry& entry = entries[index];
     support::Turns::Turn turn(turns, index);
-    settle(entry.hit.subject, *entry.fate, [&] {
+    resume_or(entry.hit, *entry.fate, [&] {
       // If it diverges on none, the first target has the say on why not.
       Disposition disposition = process(entry, *clones[job].front(), turn, *entry.fate);
       Fate ignored;
@@ -139,24 +138,29 @@ Disposition Batch::process(const Entry& entry, harness::Target& target, support:
   return disposition;
 }
 
-void Batch::add(const std::string& file, Hit& hit, std::span<const std::string> literals) {
-  result_.literals.insert(literals.begin(), literals.end());
-  settle(hit.stored().subject, result_.fates.emplace_back(Fate{file}),
-         [&] { return pipeline_.process(hit); });
+Hit Batch::add_reduced(const reducers::Reduction& reduction, Fate& fate) {
+  harness::Target& target = *targets_.front();
+  for (std::string& literal : reducers::surviving_literals(target.profile(), reduction.best))
+    result_.literals.insert(std::move(literal));
+  Hit hit(target, reduction, {.limits = limits_, .seconds_before = stopwatch_.elapsed().count()});
+  resume_or(hit.stored(), fate, [&] { return pipeline_.process(hit); });
+  return hit;
 }
 
 // The journal is written last, since it keeps the next run from coming this way again.
-void Batch::settle(const harness::Subject& subject, Fate& fate,
+void Batch::resume_or(const StoredHit& hit, Fate& fate,
                    const std::function<Disposition()>& process) {
   const support::Stopwatch stopwatch;
   const std::filesystem::path record =
-      folder_.path() / fmt::format("inputs/{:016x}.json", subject.hash(grounds_));
+      folder_.path() / fmt::format("inputs/{:016x}.json", hit.subject.hash(journal_key_));
   std::optional<Disposition> disposition;
   folder_.read_if_sound(record, [&](const Json& json) {
     disposition = pipeline_.recall(json.at(json.contains("known") ? "known" : "finding"));
   });
+  if (disposition && !hit.file.empty() && hit.can_be_confirmed_on(targets_.front()->info()))
+    folder_.hits().settle(hit.file, HitStore::Place::Reduced, disposition->name);
   if (!disposition) {
-    unless_unreadable(fate, [&] { disposition = process(); });
+ unless_unreadable(fate, [&] { disposition = process(); });
     if (!disposition || !disposition->has_cause()) return;
     const char* field = disposition->kind == Disposition::Kind::Known ? "known" : "finding";
     write_stored(record, {{"file", support::valid_utf8(fate.file)}, {field, disposition->name}});

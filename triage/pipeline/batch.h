@@ -39,17 +39,21 @@ class Batch {
  public:
   using ReadInput = std::function<harness::Input(const std::string& path)>;
 
-  // Holds the folder, and looks for regressions. Throws support::Error.
+  // Holds the folder. Throws support::Error.
   Batch(const harness::Targets& targets, const PipelineOptions& options,
         const harness::Limits& limits);
+
+  void find_regressions() { result_.regressions = pipeline_.find_regressions(); }
 
   // An input is taken up on the first target on which it diverges.
   void add_files(std::span<const std::string> paths, const ReadInput& read,
                  const harness::OnStatus& on_status);
 
-  // For an application: the hit that it was reduced to, or else why there is none.
-  void add(const std::string& file, Hit& hit, std::span<const std::string> literals);
-  void add(Fate fate) { result_.fates.push_back(std::move(fate)); }
+  // Lists an input as waiting.
+  Fate& add(std::string file) { return result_.fates.emplace_back(Fate{std::move(file)}); }
+
+  // Files what an application was reduced to on the first target.
+  Hit add_reduced(const reducers::Reduction& reduction, Fate& fate);
 
   // So far, also after an interruption.
   BatchResult result();
@@ -58,7 +62,7 @@ class Batch {
   struct Entry;
 
   std::vector<Entry> read_entries(const ReadInput& read);
-  void settle(const harness::Subject& subject, Fate& fate,
+  void resume_or(const StoredHit& hit, Fate& fate,
               const std::function<Disposition()>& process);
   Disposition process(const Entry& entry, harness::Target& target, support::Turns::Turn& turn,
                       Fate& fate);
@@ -69,12 +73,9 @@ class Batch {
   harness::Limits limits_;
   Folder folder_;
   Pipeline pipeline_;
-  std::uint64_t grounds_;  // an entry of the journal that was made on others does not count
+  std::uint64_t journal_key_;  // so that the entries of other builds are ignored
   std::mutex mutex_;
   BatchResult result_;
 };
-
-// The same targets, for a Pipeline.
-std::vector<harness::Target*> pointers_to(const harness::Targets& targets);
 
 }  // namespace offtrace::triage

@@ -72,7 +72,7 @@ std::optional<Witness> Diagnoser::recall(harness::Target& target, Witness witnes
   return std::nullopt;
 }
 
-Witness Diagnoser::take_again(harness::Target& target, Witness witness,
+Witness Diagnoser::rediagnose(harness::Target& target, Witness witness,
                               const Progress& on_progress) {
   if (std::optional<Witness> known = recall(target, witness)) return *known;
   auto& [subject, configuration] = witness.reproducer;

@@ -1,4 +1,4 @@
-// Takes the signatures of programs on one build, and remembers those that will be asked for again.
+// Gives programs their signatures on one build, and caches those of stored witnesses.
 #pragma once
 
 #include <functional>
@@ -30,9 +30,9 @@ class Diagnoser {
 
   // What a witness from elsewhere is on this build. A user's program has no configuration yet,
   // and is reduced first.
-  Witness take_again(harness::Target& target, Witness witness, const Progress& on_progress);
+  Witness rediagnose(harness::Target& target, Witness witness, const Progress& on_progress);
 
-  // The same if it takes no run, since it has been taken on this build before.
+  // The cached result of that, if there is one.
   std::optional<Witness> recall(harness::Target& target, Witness witness) const;
 
  private:

@@ -28,7 +28,7 @@ Disposition Pipeline::process(Hit& hit) {
   const HitStore hits(folder_);
   const StoredHit& stored = hit.stored();
   harness::Target& target = hit.target();
-  // One that another target found goes on waiting for that one, and a copy is kept for this one.
+  // A hit from another target stays in hits/, and this target gets a copy.
   const bool was_kept = !stored.file.empty() && stored.can_be_confirmed_on(target.info());
   std::filesystem::path kept = was_kept ? stored.file : "";
 
@@ -65,11 +65,11 @@ Disposition Pipeline::identify(Hit& hit) {
   const std::string code_id = code_id_of(hit.target());
   while (true) {
     const std::vector<Shortcut> shortcuts = catalogue_.lock()->shortcuts(code_id);
-    const std::optional<std::size_t> recognised = recognise(hit, shortcuts);
+    const std::optional<std::size_t> recognised = reduce_until_recognised(hit, shortcuts);
     if (!recognised) {
       if (!hit.confirm()) return {Refuted};
       const Signature& signature = hit.diagnose(diagnoser_for(hit.target())).signature;
-      take_deferred_like(signature, hit);
+      diagnose_deferred_like(signature, hit);
       const bool is_new = !catalogue_.lock()->causes().match(signature);
       if (is_new) hit.explain(targets_);
     }
@@ -84,9 +84,8 @@ Disposition Pipeline::identify(Hit& hit) {
   }
 }
 
-// A hit as it was found may have several bugs, so that no one fingerprint makes it right. So this
-// also confirms and reduces it, for as long as it is not recognised.
-std::optional<std::size_t> Pipeline::recognise(Hit& hit, const std::vector<Shortcut>& shortcuts) {
+// A hit as it was found may have several bugs, so that no one fingerprint makes it right. 
+std::optional<std::size_t> Pipeline::reduce_until_recognised(Hit& hit, const std::vector<Shortcut>& shortcuts) {
   harness::Edges known_flips;
   for (const Shortcut& shortcut : shortcuts) {
     if (shortcut.is_common) known_flips.push_back(shortcut.edges.front());
@@ -137,14 +136,16 @@ std::optional<Disposition> Pipeline::file(Hit& hit, std::optional<std::size_t> r
   const Listing listing = catalogue.listing_of(catalogue.add_finding(finding));
   if (listing.is_known || listing.name != finding.id) return disposition_for(listing);
   ++new_findings_;
-  return Disposition{.name = finding.id, .finding = finding};
+  // The catalogue's copy has the user's label.
+  const std::vector<StoredFinding> listed = catalogue.findings();
+  return Disposition{.name = finding.id, .finding = *std::ranges::find(listed, finding.id, &StoredFinding::id)};
 }
 
 Diagnoser& Pipeline::diagnoser_for(const harness::Target& target) {
   return *std::ranges::find(diagnosers_, setup_id(target.profile()), &Diagnoser::setup);
 }
 
-std::string Pipeline::grounds() {
+std::string Pipeline::journal_key() {
   std::string text;
   for (const Diagnoser& diagnoser : diagnosers_) text += diagnoser.setup();
   const auto catalogue = catalogue_.lock();

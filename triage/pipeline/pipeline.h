@@ -9,8 +9,7 @@
 //   match      look for a cause with such witnesses, and explain the hit if there is none
 //   file       count it for its cause, or store a new finding
 //
-// Jobs go through these steps side by side. Only the last one changes the catalogue, under its
-// lock, and no program runs while that is held. If another job has meanwhile filed something that
+// Jobs go through these steps side by side. A hit gets into the catalogue only in the last, under its lock, and no program runs while that is held. If another job has meanwhile filed something that
 // bears on the hit, filing fails and the steps are gone through again, with the hit's earlier
 // results.
 #pragma once
@@ -32,7 +31,7 @@ struct PipelineOptions {
   std::vector<std::filesystem::path> lessons;  // besides those in the folders
   std::filesystem::path cache;                 // empty for none
   OrdinaryProgram ordinary_program;            // for a target with instrumentation
-  unsigned jobs = 1;                           // for what is done once
+  unsigned jobs = 1;                           // for prepare(), and to profile a build
   std::optional<std::uint64_t> most_new_findings;
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
@@ -61,12 +60,12 @@ struct Disposition {
 class Pipeline {
  public:
   // Loads the folder's findings, the known bugs and the lessons. `targets` must outlive it; a
-  // witness is taken on the first that gets it wrong. Throws support::Error.
+  // witness is diagnosed on the first that gets it wrong. Throws support::Error.
   Pipeline(std::vector<harness::Target*> targets, PipelineOptions options);
 
   Disposition process(Hit& hit);
 
-  // Takes every witness's signature on these targets, as the first hit would otherwise have to.
+  // Diagnoses every stored witness on these targets, as the first hit would otherwise have to.
   void prepare(const Progress& on_progress = [] {});
 
   // The findings, of the folder and known ones, that were fixed and are back on the first target.
@@ -75,25 +74,25 @@ class Pipeline {
   // What has become of the finding or known bug of this name, unless it has gone.
   std::optional<Disposition> recall(const std::string& name);
 
-  // Changes with whatever would make an earlier disposition come out otherwise.
-  std::string grounds();
+  // The builds and the `different` lessons, with which an earlier disposition may come out otherwise.
+  std::string journal_key();
 
-  bool is_from_earlier_run(const StoredHit& hit) const { return earlier_hits_.contains(hit.file); }
+  bool is_from_earlier_run(const StoredHit& hit) const { return earlier_hits_.contains(hit.file.filename()); }
   std::vector<StoredFinding> findings() { return catalogue_.lock()->findings(); }
 
  private:
   // pipeline.cpp
   Disposition identify(Hit& hit);
-  std::optional<std::size_t> recognise(Hit& hit, const std::vector<Shortcut>& shortcuts);
+  std::optional<std::size_t> reduce_until_recognised(Hit& hit, const std::vector<Shortcut>& shortcuts);
   std::optional<Disposition> file(Hit& hit, std::optional<std::size_t> recognised,
                                   Catalogue& catalogue);
   Diagnoser& diagnoser_for(const harness::Target& target);
 
   // preparation.cpp
   Catalogue load_catalogue() const;
-  std::map<std::size_t, Witness> take_witnesses_again(const Progress& on_progress);
+  std::map<std::size_t, Witness> rediagnose_witnesses(const Progress& on_progress);
   bool defer(harness::Target& target, std::size_t index, Witness& witness);
-  void take_deferred_like(const Signature& signature, Hit& hit);
+  void diagnose_deferred_like(const Signature& signature, Hit& hit);
   void replace_witnesses(const std::map<std::size_t, Witness>& witnesses);
   void give_finding_to(const Witness& stray, const Progress& on_progress);
 

@@ -37,7 +37,7 @@ Pipeline::Pipeline(std::vector<harness::Target*> targets, PipelineOptions option
       folder_(scratch_ ? scratch_->path() : options_.folder),
       catalogue_(load_catalogue()) {
   for (const auto& file : HitStore(folder_).list(HitStore::Place::Waiting))
-    earlier_hits_.insert(file);
+    earlier_hits_.insert(file.filename());
   for (const harness::Target* target : targets_)
     diagnosers_.emplace_back(target->profile(), options_.ordinary_program, options_.cache,
                              options_.jobs);
@@ -86,13 +86,13 @@ std::vector<StoredFinding> Pipeline::find_regressions() {
 void Pipeline::prepare(const Progress& on_progress) {
   const std::lock_guard lock(preparing_);
   if (is_prepared_) return;
-  replace_witnesses(take_witnesses_again(on_progress));
+  replace_witnesses(rediagnose_witnesses(on_progress));
   const std::vector<Witness> strays = catalogue_.lock()->strays();
   for (const Witness& stray : strays) give_finding_to(stray, on_progress);
   is_prepared_ = true;
 }
 
-std::map<std::size_t, Witness> Pipeline::take_witnesses_again(const Progress& on_progress) {
+std::map<std::size_t, Witness> Pipeline::rediagnose_witnesses(const Progress& on_progress) {
   const std::vector<Witness> stored = catalogue_.lock()->causes().witnesses();
   const std::vector<harness::Targets> clones = harness::clones_of_each(targets_, options_.jobs);
   support::Guarded<std::map<std::size_t, Witness>> taken;
@@ -102,7 +102,7 @@ std::map<std::size_t, Witness> Pipeline::take_witnesses_again(const Progress& on
     for (const auto& target : clones[job]) {
       on_progress();
       if (defer(*target, index, witness)) break;
-      witness = diagnoser_for(*target).take_again(*target, std::move(witness), on_progress);
+      witness = diagnoser_for(*target).rediagnose(*target, std::move(witness), on_progress);
       if (!witness.is_absent) break;
     }
     const auto done = taken.lock();
@@ -115,7 +115,7 @@ std::map<std::size_t, Witness> Pipeline::take_witnesses_again(const Progress& on
   return std::move(*taken.lock());
 }
 
-// Returns false for one that has to be taken again now.
+// Returns false for one that has to be diagnosed again now.
 bool Pipeline::defer(harness::Target& target, std::size_t index, Witness& witness) {
   if (targets_.size() > 1 || target.instrumentation() == nullptr ||
       witness.signature.flips.found.empty() || diagnoser_for(target).recall(target, witness))
@@ -128,8 +128,8 @@ bool Pipeline::defer(harness::Target& target, std::size_t index, Witness& witnes
   return true;
 }
 
-// Two jobs may take the same one, since neither can go on without it.
-void Pipeline::take_deferred_like(const Signature& signature, Hit& hit) {
+// Two jobs may diagnose the same one, since neither can go on without it.
+void Pipeline::diagnose_deferred_like(const Signature& signature, Hit& hit) {
   harness::Target& target = hit.target();
   const auto waiting = *deferred_.lock();
   for (const auto& [index, deferred] : waiting) {
@@ -138,7 +138,7 @@ void Pipeline::take_deferred_like(const Signature& signature, Hit& hit) {
         !deferred->may_share(target, signature.flips))
       continue;
     replace_witnesses(
-        {{index, diagnoser_for(target).take_again(target, witness, hit.options().on_progress)}});
+        {{index, diagnoser_for(target).rediagnose(target, witness, hit.options().on_progress)}});
     deferred_.lock()->erase(index);
   }
 }

@@ -58,7 +58,7 @@ StoredFinding load_finding(const fs::path& folder) {
   load_private_details(finding);
   restore_repro(finding);
   finding.witnesses.front().reproducer.subject.script = support::read_file(finding.repro());
-  // One that is damaged is only a witness less.
+  // A damaged witness is skipped, and the finding kept.
   for (const fs::path& file : support::files_in(folder / "witnesses", ".json")) {
     Salvage().read(file, [&] {
       read_stored(file, [&](const Json& json) { finding.witnesses.push_back(read_witness(json)); });

@@ -23,16 +23,16 @@ struct BlameReport {
 };
 
 // The application is on the first of `targets`, and has diverged. The files of workarounds go to
-// `folder`. If `lookup` has known bugs, it is reduced to see whether it has one of those.
+// `folder`. If `known_bugs` names any, it is reduced to see whether it has one of those.
 BlameReport blame(Application& application, const harness::Targets& targets,
-                  const std::filesystem::path& folder, const PipelineOptions& lookup);
+                  const std::filesystem::path& folder, const PipelineOptions& known_bugs);
 
 // Leaves a checkpoint if it is cut short, from which the same job goes on.
 reducers::JobResult reduce_application(reducers::Job& job, harness::Target& target);
 
 // Reduces it, and gives only the result to the batch, so nothing of the user's gets into the
-// finding. Returns the known bug of `lookup` that it has, if any.
-std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
-                                                          const PipelineOptions& lookup);
+// finding. Returns the one of `known_bugs` that it has, if any.
+std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch, Fate& fate,
+                                                          const PipelineOptions& known_bugs);
 
 }  // namespace offtrace::triage

@@ -1,9 +1,8 @@
-#include "triage/application/journey.h"
+#include "triage/application/commands.h"
 
 #include <fmt/core.h>
 
 #include "harness/oracle/commands.h"
-#include "reducers/application/survivors.h"
 #include "reducers/packing.h"
 #include "triage/application/application_files.h"
 
@@ -21,9 +20,9 @@ std::string versions_marked_in(const std::filesystem::path& test) {
 }
 
 // The first time on a build, this takes a minute.
-std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, const PipelineOptions& lookup) {
-  if (lookup.known.empty()) return std::nullopt;
-  const Disposition disposition = Pipeline({&hit.target()}, lookup).process(hit);
+std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, const PipelineOptions& known_bugs) {
+  if (known_bugs.known.empty()) return std::nullopt;
+  const Disposition disposition = Pipeline({&hit.target()}, known_bugs).process(hit);
   if (disposition.kind != Disposition::Kind::Known) return std::nullopt;
   return {{disposition.name, versions_marked_in(disposition.name)}};
 }
@@ -31,7 +30,7 @@ std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, const Pipeline
 }  // namespace
 
 BlameReport blame(Application& application, const harness::Targets& targets,
-                  const std::filesystem::path& folder, const PipelineOptions& lookup) {
+                  const std::filesystem::path& folder, const PipelineOptions& known_bugs) {
   BlameReport report = {application.blame().culprits, application.workarounds(folder)};
   report.needs_phar = !application.can_blame();
   const harness::Judgement& divergence = application.judgement();
@@ -45,15 +44,15 @@ BlameReport blame(Application& application, const harness::Targets& targets,
     const harness::Judgement there =
         harness::Oracle(*other, {.limits = limits}).judge(subject, {&same, 1});
     if (there.verdict == harness::Verdict::Inconclusive) {
-      lookup.on_note(fmt::format("{} cannot tell: {}", other->info().name, there.detail));
+      known_bugs.on_note(fmt::format("{} cannot tell: {}", other->info().name, there.detail));
     } else {
       (there.diverges() ? report.wrong_on : report.right_on).push_back(other->info().name);
     }
   }
-  if (lookup.known.empty()) return report;
-  if (const auto reduction = application.reduce("repro", {.jobs = lookup.jobs})) {
+  if (known_bugs.known.empty()) return report;
+  if (const auto reduction = application.reduce("repro", {.jobs = known_bugs.jobs})) {
     Hit hit(application.target(), *reduction, {});
-    report.known = find_known_cause(hit, lookup);
+    report.known = find_known_cause(hit, known_bugs);
   }
   return report;
 }
@@ -61,7 +60,7 @@ BlameReport blame(Application& application, const harness::Targets& targets,
 reducers::JobResult reduce_application(reducers::Job& job, harness::Target& target) {
   using End = reducers::JobResult::End;
   const reducers::JobOptions& options = job.options();
-  return job.within_time([&]() -> reducers::JobResult {
+  
     Application application(target, job.input(), options.limits, options.out + ".resume",
                             options.on_status, options.on_note);
     const ApplicationFiles files(options.out, application.input().subject, application.sources());
@@ -72,14 +71,16 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
       files.save_start(application.input().subject);
     }
 
-    const std::size_t tokens_before = application.count_tokens();
+    job.note_saved();
+
+  const std::size_t tokens_before = application.count_tokens();
     const auto save = [&](const reducers::Reproducer& best) {
       // A copy of the sources starts out larger than they are.
       return reducers::count_tokens(best.subject) < tokens_before ? files.save(best.subject)
                                                                   : std::vector<std::string>();
     };
     const std::optional<reducers::Reduction> reduction =
-        application.reduce(files.stem(), job.saving_with(save, tokens_before, &target));
+        application.reduce(files.stem(), job.options_that_save(save, tokens_before, &target));
     const bool ran_out_of_time = reduction && reduction->ran_out_of_time;
     if (ran_out_of_time && reduction->tokens_after >= tokens_before) return job.cut_short();
     if (!reduction) {
@@ -100,22 +101,17 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
       result.warning = fmt::format("{} Read {} first.", risk, family.security_policy);
     if (!ran_out_of_time) application.finish();
     return result;
-  });
 }
 
-std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
-                                                          const PipelineOptions& lookup) {
-  const std::string& name = application.input().name;
-  const std::optional<reducers::Reduction> reduction =
-      application.reduce("repro", {.jobs = lookup.jobs});
+std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch, Fate& fate,
+                                                          const PipelineOptions& known_bugs) {
+  const std::optional<reducers::Reduction> reduction = application.reduce("repro", {.jobs = known_bugs.jobs});
   if (!reduction) {
-    batch.add({name, Fate::Status::Inconclusive, std::string(kOnlyInOwnTree)});
+    fate = {fate.file, Fate::Status::Inconclusive, std::string(kOnlyInOwnTree)};
     return std::nullopt;
   }
-  Hit hit(application.target(), *reduction, {});
-  batch.add(name, hit,
-            reducers::surviving_literals(application.target().profile(), reduction->best));
-  return find_known_cause(hit, lookup);
+  Hit hit = batch.add_reduced(*reduction, fate);
+  return find_known_cause(hit, known_bugs);
 }
 
 }  // namespace offtrace::triage
