@@ -268,7 +268,6 @@ Value Machine::call_method(const Value& object, const Callable& method,
 // Lets the main loop pass later values like this one: of the same type or class, or null.
 void Machine::remember_fit(const Instruction& check, const runtime::TypeHint& type,
                            const Value& value) {
-  if (check.opcode == Opcode::Enter) return;
   if (!value.is(Type::Object)) {
     if (!type.admits(value.type())) return;
     if (value.is_set()) check.fitted = value.type();
@@ -310,28 +309,29 @@ void Machine::check_argument(std::uint32_t index) {
   passed = argument;
 }
 
+// PHP receives one parameter after another, so it checks those that were given before it misses
+// one. Each check runs at its own instruction, whose line goes into warnings and stack traces.
 void Machine::raise_too_few_arguments() {
   const Function& function = function_of(cursor.frame);
   const std::uint32_t count = argument_count_of(cursor.frame);
-  const std::uint32_t first_line = cursor.pc->line;
-  std::uint32_t index = 0;
-  try {
-    for (; index < count; ++index) check_argument(index);
-    const Instruction* site = apparent_call_site();
-    const std::size_t fixed = function.fixed_parameters();
-    raise("ArgumentCountError",
-          fmt::format(
-              "Too few arguments to function {}(), {} passed{} and {} {} expected",
-              function.qualified_name(), count,
-              site != nullptr ? fmt::format(" in {} on line {}", program_.path, site->line) : "",
-              function.required == fixed ? "exactly" : "at least", function.required));
-  } catch (const runtime::Thrown& thrown) {
-    // One that was made right here is on the line of its parameter.
-    Value& line = thrown.object.as_object()->slots()[runtime::kThrowableLine];
-    if (line.is(Type::Int) && line.as_int() == first_line)
-      line = Value::integer(function.parameter_lines[index]);
-    throw;
+  for (const Instruction& check : function.code) {
+    if (check.opcode != Opcode::CheckArgument || check.extra >= count) continue;
+    cursor.pc = &check;
+    check_argument(check.extra);
   }
+  const Instruction* site = apparent_call_site();
+  const Value exception = make_throwable(
+      "ArgumentCountError",
+      fmt::format(
+          "Too few arguments to function {}(), {} passed{} and {} {} expected",
+          function.qualified_name(), count,
+          site != nullptr ? fmt::format(" in {} on line {}", program_.path, site->line) : "",
+          function.required == function.fixed_parameters() ? "exactly" : "at least",
+          function.required));
+  // The missing parameter may have no instruction to take a line from.
+  exception.as_object()->slots()[runtime::kThrowableLine] =
+      Value::integer(function.parameter_lines[count]);
+  throw runtime::Thrown{exception};
 }
 
 Value Machine::check_result(const Instruction& instruction) {

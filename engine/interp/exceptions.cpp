@@ -25,10 +25,14 @@ void chain(const Value& exception, const Value& earlier) {
 
 }  // namespace
 
-void Machine::raise(std::string_view class_name, const std::string& message) {
+Value Machine::make_throwable(std::string_view class_name, const std::string& message) {
   Value exception = instantiate(*find_class(class_name));
   exception.as_object()->slots()[runtime::kThrowableMessage] = Value::string(message);
-  throw runtime::Thrown{std::move(exception)};
+  return exception;
+}
+
+void Machine::raise(std::string_view class_name, const std::string& message) {
+  throw runtime::Thrown{make_throwable(class_name, message)};
 }
 
 Value Machine::check_throwable(Value value) {

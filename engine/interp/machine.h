@@ -260,6 +260,7 @@ class Machine final : public runtime::Context {
   Value backtrace() const;
 
   // exceptions.cpp
+  Value make_throwable(std::string_view class_name, const std::string& message);
   Value check_throwable(Value value);
   void unwind(Value exception);
   bool find_handler(Value& exception);
