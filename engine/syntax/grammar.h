@@ -129,6 +129,7 @@ class Parser {
   Node arguments();
   Node argument();
   Node array();
+  void use_as_pattern();
   Node element();
   Node element_value();
   Node match();
@@ -210,12 +211,16 @@ class Parser {
   std::uint32_t height_ = 0;  // how far from the root the innermost open rule has reached
   std::vector<Diagnostic> diagnostics_;
   std::optional<FatalError> rejection_;
-  // The innermost one. The tree does not keep how an array is spelled, which matters in a pattern.
-  struct OpenArray {
+  // The tree does not keep how an array is spelled, which matters in a pattern. Whether it is one
+  // shows only after the outermost array has closed, so each hands its mistake to the one around
+  // it.
+  struct ArraySpelling {
     Tag opener = Tag::End;
-    bool has_long_array = false;
+    bool follows_rejection = false;
+    std::string_view mistake_as_pattern;  // the first, at any depth
   };
-  OpenArray open_array_;
+  ArraySpelling open_array_;    // the innermost
+  ArraySpelling closed_array_;  // the latest
 };
 
 }  // namespace offtrace::syntax

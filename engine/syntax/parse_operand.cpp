@@ -237,15 +237,22 @@ Node Parser::argument() {
 }
 
 Node Parser::array() {
-  const OpenArray outer = std::exchange(open_array_, {peek().tag});
+  const ArraySpelling outer = std::exchange(open_array_, {peek().tag, rejection_.has_value()});
   const bool is_short = at(Tag::OpenBracket);
   if (!is_short) take();
   Node node = enclosed(Kind::Array, is_short ? Tag::OpenBracket : Tag::OpenParen, &Parser::element,
                        is_short ? Tag::CloseBracket : Tag::CloseParen);
-  if (open_array_.has_long_array && (at(Tag::Assign) || open_array_.opener == Tag::List))
-    reject_later("Cannot assign to array(), use [] instead");
-  open_array_ = outer;
+  closed_array_ = std::exchange(open_array_, outer);
+  if (at(Tag::Assign)) use_as_pattern();
   return node;
+}
+
+// The array that has just closed is assigned to. That overrules what was held against it as a
+// value.
+void Parser::use_as_pattern() {
+  if (closed_array_.mistake_as_pattern.empty()) return;
+  if (!closed_array_.follows_rejection) rejection_.reset();
+  reject_later(std::string(closed_array_.mistake_as_pattern));
 }
 
 Node Parser::element() {
@@ -260,21 +267,27 @@ Node Parser::element() {
 
 // Inside a pattern, list() may stand without an assignment of its own.
 Node Parser::element_value() {
-  const Tag first = peek().tag;
   Node node;
-  if (first == Tag::List) {
+  if (at(Tag::List)) {
     const Nesting nesting(*this);
     node = array();
+    if (at(Tag::DoubleArrow))
+      unexpected(open_array_.opener == Tag::OpenBracket ? Tag::CloseBracket : Tag::CloseParen);
     if (at(Tag::Assign)) assignment(node);
   } else {
     node = reference_or(&Parser::expression);
   }
   if (!node.is(Kind::Array) || at(Tag::DoubleArrow)) return node;
-  if (first == Tag::Array) {
-    open_array_.has_long_array = true;
-  } else if ((first == Tag::List) != (open_array_.opener == Tag::List)) {
-    reject_later("Cannot mix [] and list()");
+
+  const Tag inner = closed_array_.opener;
+  std::string_view mistake = closed_array_.mistake_as_pattern;
+  if (inner == Tag::Array) {
+    mistake = "Cannot assign to array(), use [] instead";
+  } else if (inner != open_array_.opener) {
+    mistake = "Cannot mix [] and list()";
+    if (inner == Tag::List) reject_later("Cannot use list() as standalone expression");
   }
+  if (open_array_.mistake_as_pattern.empty()) open_array_.mistake_as_pattern = mistake;
   return node;
 }
 

@@ -213,7 +213,10 @@ Node Parser::foreach_statement() {
 }
 
 Node Parser::foreach_target() {
-  return at(Tag::List) || at(Tag::OpenBracket) ? array() : place();
+  if (!at(Tag::List) && !at(Tag::OpenBracket)) return place();
+  Node pattern = array();
+  if (!at(Tag::DoubleArrow)) use_as_pattern();  // as a key, the compiler rejects it anyway
+  return pattern;
 }
 
 Node Parser::switch_statement() {

@@ -128,6 +128,7 @@ TEST(Parser, NamesTheCauseOfAnError) {
       {"$a = ;", R"(1: syntax error, unexpected token ";")"},
       {"1 == 2 == 3;", R"(1: syntax error, unexpected token "==")"},
       {"1 = 2;", R"(1: syntax error, unexpected token "=", expecting ";")"},
+      {"[list($a) => 1];", R"(1: syntax error, unexpected token "=>", expecting "]")"},
       {"if (1) {\n\n", "3: Unclosed '{' on line 1"},
       {"/* open", "1: Unterminated comment starting line 1"},
       {"\x01", "1: syntax error, unexpected character 0x01"},

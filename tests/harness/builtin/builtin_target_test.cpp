@@ -78,6 +78,15 @@ TEST(BuiltinTarget, PrintsTheFatalErrorsThatTheParserFinds) {
   const std::pair<const char*, const char*> cases[] = {
       {"[list($a)] = [];", "Cannot mix [] and list()"},
       {"[array($a)] = [];", "Cannot assign to array(), use [] instead"},
+      {"[[array($a)]] = [];", "Cannot assign to array(), use [] instead"},
+      {"[['k' => (array($a))]] = [];", "Cannot assign to array(), use [] instead"},
+      {"list((array($a))) = [];", "Cannot assign to array(), use [] instead"},
+      {"foreach ([] as [array($a)]);", "Cannot assign to array(), use [] instead"},
+      {"[array($a), list($b)] = [];", "Cannot assign to array(), use [] instead"},
+      {"list(list([$a])) = [];", "Cannot mix [] and list()"},
+      {"foreach ([] as [[list($a)]]);", "Cannot mix [] and list()"},
+      {"$a = [[list($b)]];", "Cannot use list() as standalone expression"},
+      {"[list($a)]; [list($b)] = [];", "Cannot use list() as standalone expression"},
       {"1 ? 2 : 3 ?: 4;",
        "Unparenthesized `a ? b : c ?: d` is not supported. Use either `(a ? b : c) ?: d` or `a ? b "
        ": (c ?: d)`"},
