@@ -11,19 +11,6 @@ using runtime::Value;
 
 namespace {
 
-// Declarations and namespaces count as statements here, although they leave no code.
-void check_strict_types_comes_first(const Node& node, bool is_first = true) {
-  for (const Node& statement : node.children) {
-    if (!statement.is(Kind::Declare)) {
-      is_first = false;
-      if (statement.is(Kind::Namespace) || statement.is(Kind::Block))
-        check_strict_types_comes_first(statement, is_first);
-    } else if (!is_first && runtime::same_name(statement[0][0].text, "strict_types")) {
-      reject_late_strict_types(statement.line);
-    }
-  }
-}
-
 // Visits the statements of the file, and of the bare blocks among them.
 template <typename Visit>
 void for_each_top_level(const Node& list, const Visit& visit) {
@@ -38,22 +25,22 @@ void for_each_top_level(const Node& list, const Visit& visit) {
 
 }  // namespace
 
-void reject_late_strict_types(std::uint32_t line) {
-  runtime::fatal("strict_types declaration must be the very first statement in the script", line);
-}
-
 void compile(const Node& file, Program& program) {
   Function& script = program.functions.emplace_back();
   script.name = "{main}";
-  program.declares_get = declares_method(file, "__get");
-  check_strict_types_comes_first(file);
+  // Counted in the file as written: `namespace` and `use` are statements too, and resolving drops
+  // them.
+  const auto is_declare = [](const Node& node) { return node.is(Kind::Declare); };
+  const std::size_t leading_declares =
+      std::ranges::find_if_not(file.children, is_declare) - file.children.begin();
   const std::optional<Node> resolved = resolve_names(program, file);
   // PHP meets the diagnostics in the order of the source, and none after an error.
   const auto sort_diagnostics = [&] {
     std::ranges::stable_sort(program.diagnostics, {}, &CompileDiagnostic::line);
   };
   try {
-    FunctionCompiler(program, script, nullptr).compile_script(resolved ? *resolved : file);
+    FunctionCompiler(program, script, nullptr)
+        .compile_script(resolved ? *resolved : file, leading_declares);
   } catch (const runtime::Stop& stop) {
     sort_diagnostics();
     std::erase_if(program.diagnostics,
@@ -63,8 +50,9 @@ void compile(const Node& file, Program& program) {
   sort_diagnostics();
 }
 
-void FunctionCompiler::compile_script(const Node& file) {
-  collect_globals(file, function_.variables);
+void FunctionCompiler::compile_script(const Node& file, std::size_t leading_declares) {
+  leading_declares_ = std::span(file.children).first(leading_declares);
+  scan_file(file, program_, function_.variables);
   for (Slot index = 0; index < function_.variables.size(); ++index) {
     function_.global_slots.push_back(kHeaderSlots + index);
   }

@@ -55,10 +55,10 @@ void check_constant_expression(const Node& node, bool allows_new);
 
 // lookahead.cpp. Names in order of first appearance, leaving out nested functions' own.
 void collect_variables(const Node& node, std::vector<std::string>& names);
-void collect_globals(const Node& node, std::vector<std::string>& names);
+// Finds what any function may need to know of all the others: the variables that `global` names,
+// and Program::declares_get.
+void scan_file(const Node& node, Program& program, std::vector<std::string>& globals);
 std::size_t count_returns_through_finally(const Node& node);
-[[noreturn]] void reject_late_strict_types(std::uint32_t line);
-bool declares_method(const Node& node, std::string_view name);
 // Those that `goto` can reach without entering a loop, a switch or a finally block.
 std::vector<std::string> labels_in(const Node& body);
 
@@ -86,7 +86,7 @@ class FunctionCompiler : Emitter {
       : Emitter(program, function), class_(cls) {}
 
   // bodies.cpp
-  void compile_script(const Node& file);
+  void compile_script(const Node& file, std::size_t leading_declares);
   void compile_body(const Node& declaration);
   void compile_initializer(const Node& value);
 
@@ -219,6 +219,7 @@ class FunctionCompiler : Emitter {
 
   const ClassDeclaration* class_;
   const Node* body_ = nullptr;
+  std::span<const Node> leading_declares_;  // of the script: those before any other statement
   bool in_constant_expression_ = false;
   bool may_hold_place_ = false;  // since the last ReleasePlace
   std::list<Scope> scopes_;      // the innermost first; a list keeps their labels in place

@@ -54,22 +54,17 @@ void collect_variables(const Node& node, std::vector<std::string>& names) {
   for (const Node& child : node.children) collect_variables(child, names);
 }
 
-void collect_globals(const Node& node, std::vector<std::string>& names) {
-  if (node.is(Kind::Global)) collect_variables(node, names);
-  for (const Node& child : node.children) collect_globals(child, names);
+void scan_file(const Node& node, Program& program, std::vector<std::string>& globals) {
+  if (node.is(Kind::Global)) collect_variables(node, globals);
+  // A trait's method can get the name as an alias, which is an Identifier.
+  if ((node.is(Kind::Method) || node.is(Kind::Identifier)) &&
+      runtime::same_name(node.text, "__get"))
+    program.declares_get = true;
+  for (const Node& child : node.children) scan_file(child, program, globals);
 }
 
 std::size_t count_returns_through_finally(const Node& node) {
   return count_returns(node, false);
-}
-
-bool declares_method(const Node& node, std::string_view name) {
-  // A trait's method can get the name as an alias.
-  if (node.is(Kind::Method) || node.is(Kind::Identifier)) {
-    if (runtime::same_name(node.text, name)) return true;
-  }
-  return std::ranges::any_of(node.children,
-                             [&](const Node& child) { return declares_method(child, name); });
 }
 
 std::vector<std::string> labels_in(const Node& body) {

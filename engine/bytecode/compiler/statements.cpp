@@ -203,7 +203,10 @@ void FunctionCompiler::declare_statement(const Node& node) {
     if (!runtime::same_name(directive.text, "strict_types")) {
       runtime::refuse(fmt::format("declare({})", directive.text), line_);
     }
-    if (&function_ != &program_.script() || here() > 1) reject_late_strict_types(line_);
+    if (std::ranges::none_of(leading_declares_, [&](const Node& each) { return &each == &node; })) {
+      runtime::fatal("strict_types declaration must be the very first statement in the script",
+                     line_);
+    }
     if (node[1].present())
       runtime::fatal("strict_types declaration must not use block mode", line_);
     const runtime::Value value = literal_value(directive[0]);
