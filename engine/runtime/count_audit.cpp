@@ -38,7 +38,8 @@ void CountAudit::tally(const Value& value) {
   if (value.is_counted()) tally(value.type(), value.as_counted());
 }
 
-// Gives the bytes that the value itself takes.
+// Gives the bytes that the value itself takes. The cycle collector has a walk much like this one.
+// They stay apart, so that a member which it overlooks is not overlooked by its checker as well.
 std::size_t CountAudit::tally_members(Found found) {
   if (found.type == Type::String) {
     return sizeof(String) + static_cast<const String*>(found.counted)->capacity;
@@ -66,14 +67,18 @@ std::size_t CountAudit::tally_members(Found found) {
 }
 
 void CountAudit::check(Heap& heap) {
-  for (int byte = 0; byte <= UINT8_MAX; ++byte) tally(Type::String, heap.character(byte));
   tally(Type::Array, heap.literals());
   for (Object* object : heap.objects()) find(Type::Object, object);
   for (Reference* reference : heap.references()) find(Type::Reference, reference);
   std::uint64_t bytes = 0;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
   for (std::size_t index = 0; index < found_.size(); ++index) bytes += tally_members(found_[index]);
-  bytes -= (UINT8_MAX + 1) * (sizeof(String) + 1);  // the characters are part of the heap itself
+  // The heap holds each character once, and in memory of its own. Most have no other holder.
+  for (int byte = 0; byte <= UINT8_MAX; ++byte) {
+    String* character = heap.character(byte);
+    if ((character->count & kTallied) != 0) bytes -= sizeof(String) + character->capacity;
+    if (character->count != 1) tally(Type::String, character);
+  }
 
   for (const Found& found : found_) {
     const std::uint32_t holders = found.counted->count & ~kTallied;

@@ -95,6 +95,20 @@ TEST_F(Values, KeepTheirCountsThroughAnAudit) {
   EXPECT_EQ(text.as_counted()->count, 3U);
 }
 
+TEST_F(Values, OfOneByteAreAuditedToo) {
+  const Value letter = Value::string("a");
+  const auto audit_with_holders = [&](int holders) {
+    CountAudit audit;
+    for (int each = 0; each < holders; ++each) audit.add_root(letter);
+    audit.check(heap_);
+  };
+  EXPECT_NO_THROW(audit_with_holders(1));
+  EXPECT_THROW(audit_with_holders(0), Stop);
+  --letter.as_counted()->count;  // now it looks as if only the heap held it
+  EXPECT_THROW(audit_with_holders(1), Stop);
+  ++letter.as_counted()->count;
+}
+
 // Against a plain list of keys and values, through growth, removals and copies.
 TEST_F(Values, ThatAreArraysKeepTheOrderOfInsertion) {
   using Entries = std::vector<std::pair<std::string, std::int64_t>>;
