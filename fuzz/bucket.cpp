@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/jit/compilation.h"
+#include "harness/bisection.h"
 #include "harness/outcome.h"
 #include "reducers/reducer.h"
 #include "support/hash.h"
@@ -16,10 +18,6 @@ using support::contains;
 
 // About twice what a generated program needs, and a second or two under the sanitizers.
 constexpr std::uint64_t kMostReductionTests = 400;
-
-// A later pass has less to do with a bug that needs an earlier one too: nearly all need peeling.
-constexpr std::array kNarrowestFirst = {"ranges", "dead_stores", "share", "forward",
-                                        "select", "fold",        "peel"};
 
 // ClusterFuzz erases digits from a bucket's name, so the hash is spelled in letters.
 std::string in_letters(std::uint64_t hash) {
@@ -44,9 +42,10 @@ std::string place_of_wrong_exit(const std::string& shape) {
 }
 
 // A request that is known to go wrong, made simpler for as long as it still does.
-class Witness final : public reducers::Predicate {
+class FailingRequest final : public reducers::Predicate {
  public:
-  explicit Witness(const EngineRequest& request) : request_(request), source_(request.source) {}
+  explicit FailingRequest(const EngineRequest& request)
+      : request_(request), source_(request.source) {}
 
   // What a long program needs besides is mostly there by chance.
   void shrink() {
@@ -66,16 +65,9 @@ class Witness final : public reducers::Predicate {
 
   // Such as "fold And (nested)".
   std::string first_bad_rewrite() const {
-    EngineResult wrong = result();
-    for (std::uint64_t least = 0; least < wrong.rewrites;) {
-      const std::uint64_t fuel = (least + wrong.rewrites) / 2;
-      if (Comparison tried = with("fuel", std::to_string(fuel)); tried.difference) {
-        wrong = std::move(tried.result);
-      } else {
-        least = fuel + 1;
-      }
-    }
-    return wrong.last_rewrite;
+    const auto at = [&](std::uint32_t fuel) { return with("fuel", std::to_string(fuel)); };
+    const auto is_wrong = [&](std::uint32_t fuel) { return at(fuel).difference.has_value(); };
+    return at(harness::first_wrong(result().rewrites, is_wrong).value_or(0)).result.last_rewrite;
   }
 
  private:
@@ -99,22 +91,22 @@ class Witness final : public reducers::Predicate {
 };
 
 // The narrowest part of the JIT that the bug cannot do without.
-std::string part_of_jit(Witness witness) {
-  witness.shrink();
+std::string part_of_jit(FailingRequest failing) {
+  failing.shrink();
   for (const char* stress : {"hot_side_exit", "force_exit", "shuffle_registers"})
-    witness.can_do_with(stress, "0");
-  if (!witness.can_do_with("registers", "32")) return "few registers";
+    failing.can_do_with(stress, "0");
+  if (!failing.can_do_with("registers", "32")) return "few registers";
   std::string part;
-  for (const char* pass : kNarrowestFirst) {
-    if (!witness.can_do_with(pass, "0") && part.empty()) part = pass;
+  for (const jit::PassSwitch& pass : jit::kPassSwitches) {
+    if (!failing.can_do_with(std::string(pass.name), "0") && part.empty()) part = pass.name;
   }
   if (part == "fold") {  // which is many rules
-    const std::string rewrite = witness.first_bad_rewrite();
+    const std::string rewrite = failing.first_bad_rewrite();
     if (rewrite.starts_with("fold")) part += rewrite.substr(rewrite.find(" ("));
   }
   if (!part.empty() && part != "peel") return part;
   return fmt::format("{}: {}", part.empty() ? "no pass" : part,
-                     place_of_wrong_exit(witness.result().wrong_exit_shape));
+                     place_of_wrong_exit(failing.result().wrong_exit_shape));
 }
 
 }  // namespace
@@ -133,7 +125,7 @@ std::string cause_of(const EngineRequest& request, const EngineResult& wrong) {
   EngineRequest without_jit = request;
   without_jit.mode = harness::Mode::Optimizer;
   if (compare_with_interpreter(without_jit).difference) return "the optimizer";
-  return "the JIT, with " + part_of_jit(Witness(request));
+  return "the JIT, with " + part_of_jit(FailingRequest(request));
 }
 
 }  // namespace offtrace::fuzz

@@ -10,17 +10,8 @@ namespace offtrace::jit {
 
 namespace {
 
-struct PassSwitch {
-  std::string_view name;
-  int Settings::*member;
-};
-
-#define ROW(name, setting) PassSwitch{#setting, &Settings::setting},
-constexpr std::array kSwitches = {OFFTRACE_PASSES(ROW)};
-#undef ROW
-
 const PassSwitch& switch_of(Pass pass) {
-  return kSwitches[static_cast<std::size_t>(pass)];
+  return kPassSwitches[static_cast<std::size_t>(pass)];
 }
 
 }  // namespace

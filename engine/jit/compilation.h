@@ -20,20 +20,30 @@ namespace offtrace::jit {
 
 using runtime::Fault;
 
-// The optimizations that burn fuel, each with the setting that switches it off.
+// The optimizations that burn fuel, each with the setting that switches it off. The narrowest come
+// first: a bug that needs several is put down to the earliest, since nearly all need peeling too.
 // clang-format off
 #define OFFTRACE_PASSES(X)    \
-  X(Fold, fold)               \
+  X(Ranges, ranges)           \
+  X(DeadStores, dead_stores)  \
   X(Share, share)             \
   X(Forward, forward)         \
-  X(DeadStores, dead_stores)  \
-  X(Ranges, ranges)           \
   X(Select, select)           \
+  X(Fold, fold)               \
   X(Peel, peel)
 // clang-format on
 
 #define ROW(name, setting) name,
 enum class Pass : std::uint8_t { OFFTRACE_PASSES(ROW) };
+#undef ROW
+
+struct PassSwitch {
+  std::string_view name;
+  int Settings::*member;
+};
+
+#define ROW(name, setting) PassSwitch{#setting, &Settings::setting},
+inline constexpr std::array kPassSwitches = {OFFTRACE_PASSES(ROW)};
 #undef ROW
 
 // Kinds of things that a program can make the JIT do, for coverage-guided fuzzing.
