@@ -69,6 +69,9 @@ target_link_libraries(measure_php_runs PRIVATE offtrace_php)
 add_executable(measure_generated EXCLUDE_FROM_ALL fuzz/standalone/measure_generated.cpp)
 target_link_libraries(measure_generated PRIVATE offtrace_fuzz offtrace_php)
 
+add_executable(hash_programs EXCLUDE_FROM_ALL fuzz/standalone/hash_programs.cpp)
+target_link_libraries(hash_programs PRIVATE offtrace_fuzz)
+
 add_executable(measure_random_ir EXCLUDE_FROM_ALL fuzz/standalone/measure_random_ir.cpp)
 target_link_libraries(measure_random_ir PRIVATE offtrace_fuzz)
 

@@ -15,7 +15,6 @@
 #include "harness/oracle.h"
 #include "harness/php/php_target.h"
 #include "support/error.h"
-#include "support/hash.h"
 #include "tests/common/real_php.h"
 
 namespace offtrace::fuzz {
@@ -33,16 +32,17 @@ std::string next_input(std::string_view source, std::string_view donor, std::uin
   return fuzz::next_input(source, donor, seed, most, Profile::for_engine());
 }
 
-// The tests run under two compilers, which order the arguments of a call differently. A change to
-// the generator changes this number; if the two then disagree, some call draws twice.
-TEST(GeneratedPrograms, AreTheSameWithEveryCompiler) {
-  std::uint64_t hash = 0;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    hash = support::stable_hash(source_for(seed, Profile::for_php(805)), hash);
-    hash = support::stable_hash(next_input(source_for(seed, Profile::for_engine()), "", seed, 8192),
-                                hash);
-  }
-  EXPECT_EQ(hash, 3829337137916446785U);
+// A campaign that resumes, or is split among jobs, meets its seeds in another order. That they give
+// the same programs with every compiler takes two builds to show: see ci/compare-compilers.
+TEST(GeneratedPrograms, DoNotDependOnWhatWasMadeBefore) {
+  const auto make = [](std::uint64_t seed) {
+    return source_for(seed, Profile::for_php(805)) +
+           next_input(source_for(seed, Profile::for_engine()), "", seed, 8192);
+  };
+  std::array<std::string, 100> made;
+  for (std::size_t seed = 0; seed < made.size(); ++seed) made[seed] = make(seed);
+  for (std::size_t seed = made.size(); seed-- > 0;)
+    ASSERT_EQ(make(seed), made[seed]) << "seed " << seed;
 }
 
 TEST(GeneratedPrograms, PrintTheSameOnTheEngineAsOnPhp) {

@@ -1,0 +1,21 @@
+// Prints a hash of each of a fixed set of generated programs and mutants, for ci/compare-compilers.
+#include <fmt/core.h>
+
+#include "engine/syntax/printer.h"
+#include "fuzz/generator/generator.h"
+#include "fuzz/mutators/next_input.h"
+#include "support/hash.h"
+
+int main() {
+  using namespace offtrace;
+  using fuzz::Profile;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const auto show = [&](std::string_view what, std::string_view source) {
+      fmt::print("seed {}, {}: {:016x}\n", seed, what, support::stable_hash(source));
+    };
+    const std::string source = syntax::print(fuzz::generate(seed, Profile::for_engine()).tree);
+    show("for the engine", source);
+    show("mutated", fuzz::next_input(source, "", seed, 8192, Profile::for_engine()));
+    show("for PHP 8.5", syntax::print(fuzz::generate(seed, Profile::for_php(805)).tree));
+  }
+}
