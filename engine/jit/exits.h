@@ -1,4 +1,12 @@
-// Exits: snapshots with their values located, and how they turn back into frames.
+// Exits: snapshots with their values located, and how they turn back into frames (deoptimization).
+//
+// A snapshot names an IR value for each slot whose store the trace has put off. When its guard
+// first fails, the allocation turns each into a register, a spill slot or a constant. Compiled code
+// leaves its registers in the NativeState, from where restore() boxes the values into their slots.
+// Those slots own nothing, so nothing is released, and each counted value gains a count. The
+// headers of inlined frames are slots like any other, so this rebuilds the calls too.
+//
+// A side trace skips all that: it starts with the same entries, in the same locations.
 #pragma once
 
 #include "engine/jit/allocator/allocation.h"

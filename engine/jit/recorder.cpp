@@ -110,6 +110,7 @@ class Recorder {
     Value* const frame = machine_.cursor.frame;
     Step step{.pc = &instruction};
     observe_operands(step);
+    // Only the translator knows whether it needs this, and by then the operands are gone.
     step.is_pure = machine_.is_pure_at_cursor();
     if (may_speculate()) look_for_choice(step);
     try {

@@ -1,4 +1,15 @@
 // Records a trace: runs the program one instruction at a time, noting the path and the types.
+//
+// The interpreter itself runs each instruction. The recorder looks at the operands before, and at
+// the result and the next instruction after. Calls and returns are followed, which is what inlines
+// them. No IR is made here, so the translator can go through one recording more than once, as it
+// does to peel a loop. What a step has seen held only this once: the translator must guard all that
+// it relies on.
+//
+// A recording ends at the first loop header that it meets. If that is its own start it is a loop,
+// and otherwise it links to that header's trace, so an inner loop is never unrolled into an outer
+// one. It also links where calls nest too deeply or a recursion unwinds. It exits before what only
+// the interpreter can do, such as a throw, and when it grows too long.
 #pragma once
 
 #include <memory>

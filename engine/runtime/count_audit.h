@@ -1,4 +1,8 @@
 // The checker of reference counts: each must equal the number of places that hold the value.
+//
+// It traces the heap from the roots and from every object and reference, counts the holders of each
+// value afresh, and compares. A leaked string or array is reached from nowhere, so the sizes of all
+// that was found must also add up to the bytes that the heap has in use.
 #pragma once
 
 #include <vector>

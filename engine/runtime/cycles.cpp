@@ -1,7 +1,16 @@
-// Frees the values that only hold each other.
+// The cycle collector: frees the values that only hold each other, by trial deletion.
 //
 // No list of roots is needed: what has more holders than the heap accounts for is held from
-// outside, and so is all that it leads to.
+// outside, and so is all that it leads to. Every cycle passes through an object or a reference, and
+// the heap lists those.
+//
+//  1. From them, find every container, and take one off its count for each container that holds it.
+//  2. A container whose count is still above zero is held from outside. Mark all that it reaches.
+//  3. Put the counts back, and empty each object and reference that has no mark. That breaks the
+//     cycles, and reference counting frees them.
+//
+// The marks are the top two bits of a count, so nothing else may look at a count before step 3.
+// Work lists take the place of recursion, since a chain of objects can be of any length.
 #include <algorithm>
 
 #include "engine/runtime/array.h"

@@ -1,5 +1,13 @@
-// A checker for register allocation. It knows nothing of intervals: it follows which value each
-// location holds, and asks the allocation only what the back end asks.
+// A checker for register allocation, by symbolic execution.
+//
+// It runs the trace on a machine whose registers and spill slots hold the names of SSA values. A
+// definition writes its name to its locations, and wipes the copies from an earlier iteration. A
+// call wipes each register that is neither preserved nor saved. Every operand, source of a move and
+// snapshot entry must find its own name where the allocation says that it is. The loop's body runs
+// twice, since only the second run sees what the first has overwritten.
+//
+// It shares no logic with the allocator, and asks the allocation only what the back end asks. It
+// takes a parallel move as happening at once, so it does not check the order that sequence() gives.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -1,7 +1,21 @@
 // Linear-scan register allocation over the general and the float registers.
 //
-// When registers run out, the value whose next real use is furthest off is split there and lives on
-// in a spill slot. Snapshots do not count as real uses: an exit reads a slot as easily.
+// A trace is SSA in one straight line, so each value has one live interval without holes, from its
+// definition to its last use. A value from before the loop that the loop uses is an invariant, and
+// lives to the end of the trace, since every iteration needs it again. Constants get no interval:
+// the back end makes them again where they are used.
+//
+//  1. Intervals take registers in order of their starts. A free register that saves a move is
+//     preferred, and then one that survives calls just if the interval spans a call.
+//  2. If none is free, the value whose next use is furthest off gives way (Belady's rule). That may
+//     be the new value itself. Any other is split there, and lives on in a spill slot. A snapshot
+//     keeps a value alive but is no use in this sense: an exit reads a slot as easily.
+//  3. Spill slots are handed out by a second scan. A spilled value is stored where it is defined,
+//     so it occupies its slot for its whole interval, and a split needs no code.
+//  4. Phis, and the values that a side trace inherits, arrive by parallel moves.
+//
+// A value never returns to a register. An invariant is in one place for the whole loop, so the back
+// edge has only Phis to move. allocation.h has the contract with the back end.
 #include <algorithm>
 
 #include "engine/jit/allocator/allocation.h"

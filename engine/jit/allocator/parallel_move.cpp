@@ -1,4 +1,8 @@
 // Turns moves that happen all at once into moves that happen one after another.
+//
+// No two moves have the same destination. A move is ready once no other still reads its
+// destination. When none is ready the rest form cycles, and one is broken by copying a source to a
+// spare register.
 #include <algorithm>
 
 #include "engine/jit/allocator/allocation.h"

@@ -1,4 +1,10 @@
 // Adds instructions to a trace, optimizing each as it comes: folding, then sharing, then ranges.
+//
+// Each may answer with an existing value, or find that a guard is not needed, and then nothing is
+// added. Sharing is common-subexpression elimination. In one straight line every instruction
+// dominates all later ones, so any earlier equal will do. The search follows a chain of the
+// instructions with the same operation, back as far as the operands' definitions. An instruction
+// that reads memory is shared only if nothing since may have written there (forwarding.cpp).
 #pragma once
 
 #include <functional>

@@ -1,7 +1,12 @@
-// What is known about the size of each int.
+// Range analysis: an interval for each int, by which overflow checks and bounds checks are removed.
 //
-// A trace has no joins, so whatever a guard proves holds for the rest of it. A Phi knows nothing
-// until a guard in the loop says otherwise.
+// It is one forward pass, made as instructions are added. A result's interval follows from those of
+// its operands, and a guard narrows those of the two values that it compares. A trace has no joins,
+// so whatever a guard proves holds for the rest of it. An interval is therefore true from the
+// latest instruction on, and must not be applied to an earlier one.
+//
+// A Phi starts with the full range, until a guard in the loop narrows it. Nothing is assumed of the
+// back edge, so there is no fixed point to find and no widening.
 #pragma once
 
 #include <optional>

@@ -1,6 +1,14 @@
-// The second half of the lockstep checker. It takes the JIT's place in another run of the same
-// bytecode, and wherever the JIT ran, it steps the interpreter to each exit and compares the
-// frames.
+// The lockstep checker: finds the first exit after which the frames are not the interpreter's.
+//
+// A wrong value may reach the output much later, or never. So the run with the JIT logs each exit:
+// its moment, and a digest of each live slot (exit_log.h). This class then takes the JIT's place in
+// a second run of the same bytecode. Wherever the first run handed over to the JIT, it steps the
+// interpreter to the moment of each exit, and compares the slots.
+//
+// A moment is a count of loop iterations and calls, a frame and an instruction. Compiled and
+// interpreted code must keep that count alike, and then it names one point in both runs. If the
+// interpreter passes it by, the trace took a wrong path. Only the first difference is reported,
+// since later ones may follow from it.
 #pragma once
 
 #include <optional>

@@ -1,7 +1,17 @@
-// Ties the two iterations of a peeled loop together.
+// Loop peeling: ties the two iterations of a peeled loop together.
 //
-// The second iteration is translated against what is known at the header. That is sound only if
-// the same is known again at the back edge; if not, the loop is compiled without peeling.
+// The recording of one iteration is translated twice. The first copy runs once, and the second,
+// after the Loop marker, is the loop. Whatever the second computes or checks just as the first did
+// is shared with it, which hoists invariant code and guards without moving an instruction.
+//
+// open_loop() stands between the copies. Each slot that the first has changed, and whose value is
+// known, gets a Phi of that value's type. The marker counts as writing all the memory that the
+// first has written, so no load of that is forwarded into the loop. close_loop() gives each Phi its
+// value from the back edge.
+//
+// The second copy is translated against what is known at the header. That is sound only if the same
+// is known again at the back edge: each Phi has kept its type, each other known slot its value, and
+// no further kind of memory was written. If not, the loop is compiled without peeling.
 #include "engine/jit/translator/virtual_stack.h"
 
 namespace offtrace::jit {

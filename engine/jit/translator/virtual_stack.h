@@ -1,5 +1,12 @@
 // The frames as the trace knows them: which IR value each slot has, and whether memory has it too.
 //
+// This is abstract interpretation of the value stack, and the source of snapshots. The first read
+// of a slot loads it behind a type guard, and later reads reuse that value, so every value's type
+// is known without any inference. A write is deferred: it changes only this table. A guard's
+// snapshot lists the inlined frames, where each resumes, and the deferred slots that are live or
+// counted. So memory and the snapshot together are always the interpreter's state. Guards share one
+// snapshot until something changes. exits.h turns one back into frames.
+//
 // One rule keeps reference counts right at every exit: a slot's memory owns exactly what it holds.
 // A store that has been put off leaves nothing counted in memory, and if the value is counted it is
 // only borrowed from some other owner. Borrowed values are stored, and counted, before anything
