@@ -7,7 +7,6 @@
 namespace offtrace::bytecode {
 
 using runtime::TypeHint;
-using runtime::Value;
 
 namespace {
 
