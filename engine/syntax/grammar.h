@@ -98,6 +98,7 @@ class Parser {
   Node expression(Precedence loosest);
   Node discarded_expression();
   Node parenthesized();
+  void operators_after(Node& left, Precedence loosest);
   bool binary(Node& left, Precedence loosest);
   void conditional(Node& condition);
   Node operand();

@@ -98,6 +98,11 @@ bool ends_yield(Tag tag) {
 Node Parser::expression(Precedence loosest) {
   const Nesting nesting(*this);
   Node left = operand();
+  operators_after(left, loosest);
+  return left;
+}
+
+void Parser::operators_after(Node& left, Precedence loosest) {
   while (true) {
     if (at(Tag::Question) && loosest <= Precedence::Conditional) {
       conditional(left);
@@ -105,7 +110,7 @@ Node Parser::expression(Precedence loosest) {
       take();
       wrap(left, Kind::InstanceOf, class_reference());
     } else if (!binary(left, loosest)) {
-      return left;
+      return;
     }
     add_link();
   }

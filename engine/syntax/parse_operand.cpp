@@ -273,7 +273,10 @@ Node Parser::element_value() {
     node = array();
     if (at(Tag::DoubleArrow))
       unexpected(open_array_.opener == Tag::OpenBracket ? Tag::CloseBracket : Tag::CloseParen);
-    if (at(Tag::Assign)) assignment(node);
+    if (at(Tag::Assign)) {
+      assignment(node);
+      operators_after(node, Precedence::Lowest);
+    }
   } else {
     node = reference_or(&Parser::expression);
   }
