@@ -105,6 +105,11 @@ TEST_F(Driver, LetsOnlyItsOwnBuildRefuteAHit) {
   EXPECT_THAT(hits_in(Place::Refuted), SizeIs(1));
 }
 
+TEST_F(Driver, KnowsAnEarlierHitHoweverItsPathIsSpelled) {
+  const auto kept = HitStore(folder.path()).keep(target.profile(), {{"eab"}, {harness::Mode::Tracing}}, {"input"});
+  EXPECT_TRUE(open().is_from_earlier_run(StoredHit::load(folder / "./hits" / kept.file.filename())));
+}
+
 TEST_F(Driver, DoesNotReduceWhatIsLeftOfAnApplicationAgain) {
   const harness::Subject subject("eab and more");
   const harness::Judgement judgement = harness::Oracle(target, {}).judge(subject);
