@@ -51,9 +51,8 @@ struct Report {
 std::string table_of(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const std::vector<std::string>& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
+    for (std::size_t column = 0; column < row.size(); ++column)
       widths[column] = std::max(widths[column], row[column].size());
-    }
   }
   std::string table;
   for (const std::vector<std::string>& row : rows) {
@@ -69,9 +68,8 @@ std::string table_of(const std::vector<std::vector<std::string>>& rows) {
 std::vector<std::string> table_heading(const Targets& targets) {
   std::vector<std::string> heading = {"file"};
   for (const auto& target : targets) {
-    const auto namesakes = std::count_if(targets.begin(), targets.end(), [&](const auto& other) {
-      return other->info().name == target->info().name;
-    });
+    const auto namesakes = std::ranges::count(targets, target->info().name,
+                                              [](const auto& each) { return each->info().name; });
     heading.push_back(namesakes == 1 ? target->info().name : target->info().path);
   }
   return heading;
@@ -99,19 +97,19 @@ class DiffCommand final : public Command {
   int run() override {
     const std::vector<std::string> files = harness::list_inputs(program_.or_script(paths_));
     shows_runs_ = files.size() == 1;
-    std::vector<Targets> jobs(std::min<std::size_t>(target_.jobs(), files.size()));
+    Targets targets;
     try {
-      jobs.front() = target_.open_all();
+      targets = target_.open_all();
     } catch (const harness::BrokenBinary& error) {
       if (!git_bisect_) throw;
       complain(error.what());
       return kBisectSkip;
     }
-    program_.check(*jobs.front().front());
-    for (const auto& target : jobs.front()) announce_side_effects(*target);
-    for (std::size_t job = 1; job < jobs.size(); ++job) {
-      for (const auto& target : jobs.front()) jobs[job].push_back(target->clone());
-    }
+    program_.check(*targets.front());
+    for (const auto& target : targets) announce_side_effects(*target);
+    std::vector<Targets> jobs =
+        clones_of_each(targets, std::min<std::size_t>(target_.jobs(), files.size()) - 1);
+    jobs.insert(jobs.begin(), std::move(targets));
     table_ = {table_heading(jobs.front())};
     const Targets baselines = clones_of(target_.open_baseline().get(), jobs.size());
 

@@ -29,17 +29,15 @@ triage::Json result_json(const fuzz::MergeResult& result) {
 std::string summary_text(const fuzz::MergeResult& result, const std::string& out) {
   std::string text;
   for (const triage::StoredFinding& finding : result.findings) {
-    if (finding.is_new)
-      text +=
-          fmt::format("{}  {}\n  {}\n", finding.id, title_line(finding), finding.repro().string());
+    if (finding.is_new) text += finding_line(finding, stdout);
   }
-  text += fmt::format(
-      "{}: {} findings ({} new) from {} programs, {} waiting hits, and a corpus of {} ({} "
-      "pruned)\n",
-      out, result.findings.size(),
-      std::ranges::count_if(result.findings, &triage::StoredFinding::is_new),
-      result.counts.programs, result.waiting, result.corpus, result.pruned);
-  return support::printable(text);
+  return text +
+         support::printable(fmt::format(
+             "{}: {} findings ({} new) from {} programs, {} waiting hits, and a corpus of {} ({} "
+             "pruned)\n",
+             out, result.findings.size(),
+             std::ranges::count_if(result.findings, &triage::StoredFinding::is_new),
+             result.counts.programs, result.waiting, result.corpus, result.pruned));
 }
 
 class MergeCommand final : public Command {

@@ -1,6 +1,7 @@
 // offtrace reduce: shrinks one program, for as long as it diverges or a script finds it
 // interesting.
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "cli/options/program_flags.h"
 #include "cli/terminal/judgement_report.h"

@@ -170,7 +170,7 @@ class ReplayCommand final : public Command {
                            junit_file_);
     }
     if (std::error_code ignored; std::filesystem::is_other(junit_file_, ignored)) return;
-    check_junit_file(junit_file_);
+    check_replaceable(junit_file_, "a JUnit report of offtrace's", junit::is_own_report);
     const junit::Suite unfinished{"offtrace", {{"replay", junit::Result::Error, "did not finish"}}};
     support::write_file(junit_file_, junit::to_xml({&unfinished, 1}));
   }

@@ -64,8 +64,8 @@ class TriageCommand final : public Command {
     triage::Batch batch(targets, target_.pipeline_options(target, options_),
                         target_.limits(harness::kGenerousLimits));
     try {
- batch.find_regressions();
- if (program_.has_command() || (paths_.size() == 1 && triage::is_phar_file(paths_.front()))) {
+      batch.find_regressions();
+      if (program_.has_command() || (paths_.size() == 1 && triage::is_phar_file(paths_.front()))) {
         add_application(batch, targets);
       } else {
         batch.add_files(
@@ -94,14 +94,14 @@ class TriageCommand final : public Command {
     const std::filesystem::path folder = options_.folder / "private";
     harness::Input input = program_.read(paths_.front());
     input.subject.is_command = true;
- triage::Fate& fate = batch.add(input.name);
+    triage::Fate& fate = batch.add(input.name);
     triage::Application application(target, input, program_.limits(target_),
                                     folder / "triage.resume", progress_.on_status(), complain);
     const harness::Judgement& judgement = application.judgement();
     if (!judgement.diverges()) {
- fate = triage::Fate::of(input.name, judgement);
- return;
- }
+      fate = triage::Fate::of(input.name, judgement);
+      return;
+    }
 
     verdict_ = report_text(application.input(), target, judgement);
     blame_ = blame(application, targets, folder, target_.pipeline_options(target, {}));

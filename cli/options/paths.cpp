@@ -4,7 +4,6 @@
 
 #include "support/error.h"
 #include "support/files.h"
-#include "triage/reports/junit.h"
 #include "triage/store/folder.h"
 
 namespace offtrace::cli {
@@ -18,10 +17,6 @@ void check_replaceable(const std::filesystem::path& path, std::string_view expec
   throw support::Error(
       fmt::format("will not overwrite {}, which is not {}; remove it, or give another name",
                   path.string(), expected));
-}
-
-void check_junit_file(const std::filesystem::path& path) {
-  check_replaceable(path, "a JUnit report of offtrace's", triage::junit::is_own_report);
 }
 
 void require_findings_in(const std::filesystem::path& folder) {

@@ -14,9 +14,6 @@ namespace offtrace::cli {
 void check_replaceable(const std::filesystem::path& path, std::string_view expected,
                        const std::function<bool(std::string_view)>& is_replaceable);
 
-// The same for the file that --junit names.
-void check_junit_file(const std::filesystem::path& path);
-
 // Throws support::Error unless it is a folder that --out has named.
 void require_findings_in(const std::filesystem::path& folder);
 

@@ -1,7 +1,6 @@
 // Tells on standard error how a long job is going.
 #pragma once
 
-#include <functional>
 #include <mutex>
 #include <string_view>
 

@@ -5,7 +5,7 @@
 
 #include <condition_variable>
 
-#include "fuzz/campaign/job.h"
+#include "fuzz/campaign/shared.h"
 #include "fuzz/tuning.h"
 #include "support/disruption.h"
 #include "support/error.h"
@@ -37,8 +37,7 @@ class Watch {
   void save(bool everything) {
     const Status status = shared_.status();
     shared_.tally.lock()->save(status);
-    if (!everything) return;
-    shared_.guide.lock()->save();
+    if (everything) shared_.guide.lock()->save();
   }
 
  private:

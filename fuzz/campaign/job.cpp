@@ -1,7 +1,8 @@
-#include "fuzz/campaign/job.h"
+// What each job of a campaign does: tries programs, and takes the hits through the pipeline.
 
 #include <algorithm>
 
+#include "fuzz/campaign/shared.h"
 #include "fuzz/tuning.h"
 #include "support/interrupt.h"
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/files.h"
 #include "support/held_folder.h"
 #include "support/interrupt.h"
 #include "triage/store/lessons_file.h"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 
 #include "fuzz/campaign/guide.h"
 #include "fuzz/campaign/schedule.h"
@@ -30,5 +29,8 @@ struct Shared {
   // Held, before any of the others, to tell the user something.
   std::mutex announcing;
 };
+
+// One job of a campaign, with a target of its own. Returns when the schedule has nothing more.
+void run_job(harness::Target& target, Shared& shared);
 
 }  // namespace offtrace::fuzz

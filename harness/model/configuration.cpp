@@ -60,16 +60,12 @@ std::vector<std::string> php_arguments(const Ini& ini) {
 }
 
 void add_once(std::vector<Configuration>& matrix, Configuration configuration) {
-  if (std::find(matrix.begin(), matrix.end(), configuration) == matrix.end()) {
-    matrix.push_back(std::move(configuration));
-  }
+  if (std::ranges::count(matrix, configuration) == 0) matrix.push_back(std::move(configuration));
 }
 
 std::optional<Configuration> first_in_mode(const std::vector<Configuration>& matrix, Mode mode) {
-  for (const Configuration& configuration : matrix) {
-    if (configuration.mode == mode) return configuration;
-  }
-  return std::nullopt;
+  const auto found = std::ranges::find(matrix, mode, &Configuration::mode);
+  return found == matrix.end() ? std::nullopt : std::optional(*found);
 }
 
 std::string describe(const Configuration& configuration) {

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/names.h"
+
 namespace offtrace::harness {
 
 enum class Mode : std::uint8_t {
@@ -25,10 +27,7 @@ constexpr std::string_view name_of(Mode mode) {
 }
 
 constexpr std::optional<Mode> find_mode(std::string_view name) {
-  for (std::size_t index = 0; index < kModeNames.size(); ++index) {
-    if (kModeNames[index] == name) return static_cast<Mode>(index);
-  }
-  return std::nullopt;
+  return support::find_named<Mode>(kModeNames, name);
 }
 
 // Settings as `-d` gives them: `opcache.*` on real PHP, jit/settings.h on the built-in engine.

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/names.h"
+
 namespace offtrace::harness {
 
 enum class Verdict : std::uint8_t { Agree, Diverge, Inconclusive };
@@ -92,10 +94,7 @@ constexpr Row row_of(Reason reason) {
 }
 
 constexpr std::optional<Kind> find_kind(std::string_view name) {
-  for (std::size_t index = 0; index < kKindNames.size(); ++index) {
-    if (kKindNames[index] == name) return static_cast<Kind>(index);
-  }
-  return std::nullopt;
+  return support::find_named<Kind>(kKindNames, name);
 }
 
 }  // namespace offtrace::harness

@@ -92,7 +92,7 @@ void Judgement::give_up(const Doubt& doubt) {
 }
 
 bool Judgement::jit_ran() const {
-  return std::any_of(runs.begin(), runs.end(), [](const Run& run) { return run.outcome.jit.ran; });
+  return std::ranges::any_of(runs, [](const Run& run) { return run.outcome.jit.ran; });
 }
 
 Judgement Oracle::judge(const Subject& subject) {

@@ -125,15 +125,12 @@ Phpt Phpt::titled(const std::string& title) {
 }
 
 const std::string* Phpt::find(std::string_view section) const {
-  for (const Section& candidate : sections_) {
-    if (candidate.name == section) return &candidate.body;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(sections_, section, &Section::name);
+  return found == sections_.end() ? nullptr : &found->body;
 }
 
 void Phpt::set(std::string_view section, std::string_view body) {
-  auto place = std::find_if(sections_.begin(), sections_.end(),
-                            [&](const Section& other) { return other.name == section; });
+  auto place = std::ranges::find(sections_, section, &Section::name);
   if (place == sections_.end()) {
     place = std::find_if(sections_.begin(), sections_.end(), [&](const Section& other) {
       return rank_of(other.name) > rank_of(section);

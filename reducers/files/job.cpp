@@ -55,54 +55,55 @@ Job::Job(harness::Input input, JobOptions options)
 }
 
 JobResult Job::on_target(harness::Target& target) {
-    const harness::Limits& limits = options_.limits;
-    harness::Admission admission = admit(input_.subject, input_.test, target, limits);
-    input_.subject = admission.subject;
-    files_.check_not_loaded(target, limits);
-    const harness::Judgement judgement =
-        admission.judge(target, {.limits = limits, .exhaustive = true});
-    if (!judgement.diverges())
-      return {JobResult::End::NoDivergence, "", input_, {.judgement = judgement}};
-    input_.subject = admission.subject;
+  const harness::Limits& limits = options_.limits;
+  harness::Admission admission = admit(input_.subject, input_.test, target, limits);
+  input_.subject = admission.subject;
+  files_.check_not_loaded(target, limits);
+  const harness::Judgement judgement =
+      admission.judge(target, {.limits = limits, .exhaustive = true});
+  if (!judgement.diverges())
+    return {JobResult::End::NoDivergence, "", input_, {.judgement = judgement}};
+  input_.subject = admission.subject;
 
-    JobResult result = {.files = {options_.out}};
-    ReduceOptions options = options_that_save_to_out(&target);
-    options.on_other_bug = [&](const OtherBug& bug) {
-      const harness::Symptom symptom = bug.judgement.symptom();
-      options_.on_note(
-          fmt::format("met another bug, diverge ({}, {}), and saved it as {}",
-                      name_of(symptom.kind), name_of(symptom.mode),
-                      result.other_bugs.emplace_back(files_.save_other(bug), bug.judgement).first));
-    };
-    result.reduction = reduce(target, input_.subject, judgement, options);
-    const Reproducer& best = result.reduction.best;
-    result.input = files_.read_result(best, target, limits);
-    result.literals = literals_of(best, &target);
-    // Some bugs hang on the layout of the heap, and so on the length of the script's path.
-    if (!harness::Oracle(target, {.limits = limits})
-             .glance(result.input.subject, {&best.configuration, 1})
-             .diverges())
-      result.reduction.notes.push_back("the result depends on where it lies, and goes right as " +
-                                       options_.out);
-    return result;
+  JobResult result = {.files = {options_.out}};
+  ReduceOptions options = options_that_save_to_out(&target);
+  options.on_other_bug = [&](const OtherBug& bug) {
+    const harness::Symptom symptom = bug.judgement.symptom();
+    options_.on_note(
+        fmt::format("met another bug, diverge ({}, {}), and saved it as {}", name_of(symptom.kind),
+                    name_of(symptom.mode),
+                    result.other_bugs.emplace_back(files_.save_other(bug), bug.judgement).first));
+  };
+  result.reduction = reduce(target, input_.subject, judgement, options);
+  const Reproducer& best = result.reduction.best;
+  result.input = files_.read_result(best, target, limits);
+  result.literals = literals_of(best, &target);
+  // Some bugs hang on the layout of the heap, and so on the length of the script's path.
+  if (!harness::Oracle(target, {.limits = limits})
+           .glance(result.input.subject, {&best.configuration, 1})
+           .diverges())
+    result.reduction.notes.push_back("the result depends on where it lies, and goes right as " +
+                                     options_.out);
+  return result;
 }
 
 JobResult Job::by_script() {
-    const std::string stdin_name = input_.test ? "program.phpt" : "program.php";
-    Script script(
-        options_.test,
-        input_.name == "-" ? stdin_name : std::filesystem::path(input_.name).filename().native(),
-        [&](const Reproducer& candidate) { return files_.like_input(candidate.subject); },
-        options_.jobs);
-    const Reproducer start{input_.subject};
-    const support::ProcessResult first = script.calibrate(start, options_.limits.timeout);
-    if (first.succeeded())
-      return {.reduction = reduce(script, start, options_that_save_to_out(nullptr)), .files = {options_.out}};
-    const std::string why = why_not_interesting(first);
-    // The shell gives these two when it cannot find or cannot start the command.
-    if (first.exit_code == 126 || first.exit_code == 127)
-      throw support::Error("cannot run --test " + options_.test + ": it " + why);
-    return {JobResult::End::NotInteresting, fmt::format("the test {} on the input itself", why)};
+  const std::string stdin_name = input_.test ? "program.phpt" : "program.php";
+  Script script(
+      options_.test,
+      input_.name == "-" ? stdin_name : std::filesystem::path(input_.name).filename().native(),
+      [&](const Reproducer& candidate) { return files_.like_input(candidate.subject); },
+      options_.jobs);
+  const Reproducer start{input_.subject};
+  const support::ProcessResult first = script.calibrate(start, options_.limits.timeout);
+  if (first.succeeded())
+    return {.reduction = reduce(script, start, options_that_save_to_out(nullptr)),
+            .files = {options_.out}};
+  const std::string why = why_not_interesting(first);
+  // The shell gives these two when it cannot find or cannot start the command.
+  if (first.exit_code == 126 || first.exit_code == 127)
+    throw support::Error("cannot run --test " + options_.test + ": it " + why);
+  return {JobResult::End::NotInteresting, fmt::format("the test {} on the input itself", why)};
 }
 
 JobResult Job::within_time(const std::function<JobResult()>& work) {
@@ -114,18 +115,16 @@ JobResult Job::within_time(const std::function<JobResult()>& work) {
   } catch (const support::OutOfTime&) {
     return cut_short();
   } catch (const support::Interrupted&) {
-    if (has_saved_)
-      options_.on_note("interrupted; the best result so far is in " + options_.out);
+    if (has_saved_) options_.on_note("interrupted; the best result so far is in " + options_.out);
     throw;
   } catch (const support::Disruption&) {
-    if (has_saved_)
-      options_.on_note("the best result so far is in " + options_.out);
+    if (has_saved_) options_.on_note("the best result so far is in " + options_.out);
     throw;
   }
 }
 
 ReduceOptions Job::options_that_save(const Save& save, std::size_t tokens_before,
-                               const harness::Target* target) {
+                                     const harness::Target* target) {
   const auto on_progress = [=, this](const Progress& progress) {
     if (!input_.subject.is_command) options_.on_status(progress.text());
     std::vector<std::string> files =

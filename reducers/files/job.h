@@ -54,7 +54,7 @@ class Job {
   // `save` is given each better program, and returns the files that it wrote, if any.
   using Save = std::function<std::vector<std::string>(const Reproducer&)>;
   ReduceOptions options_that_save(const Save& save, std::size_t tokens_before,
-                            const harness::Target* target);
+                                  const harness::Target* target);
 
   void note_saved() { has_saved_ = true; }
 

@@ -20,7 +20,8 @@ std::string versions_marked_in(const std::filesystem::path& test) {
 }
 
 // The first time on a build, this takes a minute.
-std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, const PipelineOptions& known_bugs) {
+std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit,
+                                                        const PipelineOptions& known_bugs) {
   if (known_bugs.known.empty()) return std::nullopt;
   const Disposition disposition = Pipeline({&hit.target()}, known_bugs).process(hit);
   if (disposition.kind != Disposition::Kind::Known) return std::nullopt;
@@ -60,52 +61,54 @@ BlameReport blame(Application& application, const harness::Targets& targets,
 reducers::JobResult reduce_application(reducers::Job& job, harness::Target& target) {
   using End = reducers::JobResult::End;
   const reducers::JobOptions& options = job.options();
-  
-    Application application(target, job.input(), options.limits, options.out + ".resume",
-                            options.on_status, options.on_note);
-    const ApplicationFiles files(options.out, application.input().subject, application.sources());
-    if (!application.has_begun_to_reduce()) {
-      const harness::Judgement& judgement = application.judgement();
-      if (!judgement.diverges())
-        return {End::NoDivergence, "", application.input(), {.judgement = judgement}};
-      files.save_start(application.input().subject);
-    }
 
-    job.note_saved();
+  Application application(target, job.input(), options.limits, options.out + ".resume",
+                          options.on_status, options.on_note);
+  const ApplicationFiles files(options.out, application.input().subject, application.sources());
+  if (!application.has_begun_to_reduce()) {
+    const harness::Judgement& judgement = application.judgement();
+    if (!judgement.diverges())
+      return {End::NoDivergence, "", application.input(), {.judgement = judgement}};
+    files.save_start(application.input().subject);
+  }
+
+  job.note_saved();
 
   const std::size_t tokens_before = application.count_tokens();
-    const auto save = [&](const reducers::Reproducer& best) {
-      // A copy of the sources starts out larger than they are.
-      return reducers::count_tokens(best.subject) < tokens_before ? files.save(best.subject)
-                                                                  : std::vector<std::string>();
-    };
-    const std::optional<reducers::Reduction> reduction =
-        application.reduce(files.stem(), job.options_that_save(save, tokens_before, &target));
-    const bool ran_out_of_time = reduction && reduction->ran_out_of_time;
-    if (ran_out_of_time && reduction->tokens_after >= tokens_before) return job.cut_short();
-    if (!reduction) {
-      application.finish();
-      return {End::NoProgress, std::string(kOnlyInOwnTree)};
-    }
+  const auto save = [&](const reducers::Reproducer& best) {
+    // A copy of the sources starts out larger than they are.
+    return reducers::count_tokens(best.subject) < tokens_before ? files.save(best.subject)
+                                                                : std::vector<std::string>();
+  };
+  const std::optional<reducers::Reduction> reduction =
+      application.reduce(files.stem(), job.options_that_save(save, tokens_before, &target));
+  const bool ran_out_of_time = reduction && reduction->ran_out_of_time;
+  if (ran_out_of_time && reduction->tokens_after >= tokens_before) return job.cut_short();
+  if (!reduction) {
+    application.finish();
+    return {End::NoProgress, std::string(kOnlyInOwnTree)};
+  }
 
-    const harness::Subject& subject = reduction->best.subject;
-    reducers::JobResult result = {.input = {files.script(), subject},
-                                  .reduction = *reduction,
-                                  .files = files.save_result(*reduction, target.profile()),
-                                  .literals = job.literals_of(reduction->best, &target)};
-    const harness::Family& family = target.info().family;
-    const std::string risk = security_risk(
-        family, reduction->judgement.kind,
-        find_exposure(target, subject, reduction->judgement, harness::kGenerousLimits));
-    if (!risk.empty())
-      result.warning = fmt::format("{} Read {} first.", risk, family.security_policy);
-    if (!ran_out_of_time) application.finish();
-    return result;
+  const harness::Subject& subject = reduction->best.subject;
+  reducers::JobResult result = {.input = {files.script(), subject},
+                                .reduction = *reduction,
+                                .files = files.save_result(*reduction, target.profile()),
+                                .literals = job.literals_of(reduction->best, &target)};
+  const harness::Family& family = target.info().family;
+  const std::string risk =
+      security_risk(family, reduction->judgement.kind,
+                    find_exposure(target, subject, reduction->judgement, harness::kGenerousLimits));
+  if (!risk.empty())
+    result.warning = fmt::format("{} Read {} first.", risk, family.security_policy);
+  if (!ran_out_of_time) application.finish();
+  return result;
 }
 
-std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch, Fate& fate,
+std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
+                                                          Fate& fate,
                                                           const PipelineOptions& known_bugs) {
-  const std::optional<reducers::Reduction> reduction = application.reduce("repro", {.jobs = known_bugs.jobs});
+  const std::optional<reducers::Reduction> reduction =
+      application.reduce("repro", {.jobs = known_bugs.jobs});
   if (!reduction) {
     fate = {fate.file, Fate::Status::Inconclusive, std::string(kOnlyInOwnTree)};
     return std::nullopt;

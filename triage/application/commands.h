@@ -32,7 +32,8 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
 
 // Reduces it, and gives only the result to the batch, so nothing of the user's gets into the
 // finding. Returns the one of `known_bugs` that it has, if any.
-std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch, Fate& fate,
+std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
+                                                          Fate& fate,
                                                           const PipelineOptions& known_bugs);
 
 }  // namespace offtrace::triage

@@ -149,7 +149,7 @@ Hit Batch::add_reduced(const reducers::Reduction& reduction, Fate& fate) {
 
 // The journal is written last, since it keeps the next run from coming this way again.
 void Batch::resume_or(const StoredHit& hit, Fate& fate,
-                   const std::function<Disposition()>& process) {
+                      const std::function<Disposition()>& process) {
   const support::Stopwatch stopwatch;
   const std::filesystem::path record =
       folder_.path() / fmt::format("inputs/{:016x}.json", hit.subject.hash(journal_key_));
@@ -160,7 +160,7 @@ void Batch::resume_or(const StoredHit& hit, Fate& fate,
   if (disposition && !hit.file.empty() && hit.can_be_confirmed_on(targets_.front()->info()))
     folder_.hits().settle(hit.file, HitStore::Place::Reduced, disposition->name);
   if (!disposition) {
- unless_unreadable(fate, [&] { disposition = process(); });
+    unless_unreadable(fate, [&] { disposition = process(); });
     if (!disposition || !disposition->has_cause()) return;
     const char* field = disposition->kind == Disposition::Kind::Known ? "known" : "finding";
     write_stored(record, {{"file", support::valid_utf8(fate.file)}, {field, disposition->name}});

@@ -62,8 +62,7 @@ class Batch {
   struct Entry;
 
   std::vector<Entry> read_entries(const ReadInput& read);
-  void resume_or(const StoredHit& hit, Fate& fate,
-              const std::function<Disposition()>& process);
+  void resume_or(const StoredHit& hit, Fate& fate, const std::function<Disposition()>& process);
   Disposition process(const Entry& entry, harness::Target& target, support::Turns::Turn& turn,
                       Fate& fate);
 

@@ -84,8 +84,9 @@ Disposition Pipeline::identify(Hit& hit) {
   }
 }
 
-// A hit as it was found may have several bugs, so that no one fingerprint makes it right. 
-std::optional<std::size_t> Pipeline::reduce_until_recognised(Hit& hit, const std::vector<Shortcut>& shortcuts) {
+// A hit as it was found may have several bugs, so that no one fingerprint makes it right.
+std::optional<std::size_t> Pipeline::reduce_until_recognised(
+    Hit& hit, const std::vector<Shortcut>& shortcuts) {
   harness::Edges known_flips;
   for (const Shortcut& shortcut : shortcuts) {
     if (shortcut.is_common) known_flips.push_back(shortcut.edges.front());
@@ -138,7 +139,8 @@ std::optional<Disposition> Pipeline::file(Hit& hit, std::optional<std::size_t> r
   ++new_findings_;
   // The catalogue's copy has the user's label.
   const std::vector<StoredFinding> listed = catalogue.findings();
-  return Disposition{.name = finding.id, .finding = *std::ranges::find(listed, finding.id, &StoredFinding::id)};
+  return Disposition{.name = finding.id,
+                     .finding = *std::ranges::find(listed, finding.id, &StoredFinding::id)};
 }
 
 Diagnoser& Pipeline::diagnoser_for(const harness::Target& target) {

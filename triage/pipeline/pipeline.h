@@ -9,8 +9,9 @@
 //   match      look for a cause with such witnesses, and explain the hit if there is none
 //   file       count it for its cause, or store a new finding
 //
-// Jobs go through these steps side by side. A hit gets into the catalogue only in the last, under its lock, and no program runs while that is held. If another job has meanwhile filed something that
-// bears on the hit, filing fails and the steps are gone through again, with the hit's earlier
+// Jobs go through these steps side by side. A hit gets into the catalogue only in the last, under
+// its lock, and no program runs while that is held. If another job has meanwhile filed something
+// that bears on the hit, filing fails and the steps are gone through again, with the hit's earlier
 // results.
 #pragma once
 
@@ -74,16 +75,20 @@ class Pipeline {
   // What has become of the finding or known bug of this name, unless it has gone.
   std::optional<Disposition> recall(const std::string& name);
 
-  // The builds and the `different` lessons, with which an earlier disposition may come out otherwise.
+  // The builds and the `different` lessons, with which an earlier disposition may come out
+  // otherwise.
   std::string journal_key();
 
-  bool is_from_earlier_run(const StoredHit& hit) const { return earlier_hits_.contains(hit.file.filename()); }
+  bool is_from_earlier_run(const StoredHit& hit) const {
+    return earlier_hits_.contains(hit.file.filename());
+  }
   std::vector<StoredFinding> findings() { return catalogue_.lock()->findings(); }
 
  private:
   // pipeline.cpp
   Disposition identify(Hit& hit);
-  std::optional<std::size_t> reduce_until_recognised(Hit& hit, const std::vector<Shortcut>& shortcuts);
+  std::optional<std::size_t> reduce_until_recognised(Hit& hit,
+                                                     const std::vector<Shortcut>& shortcuts);
   std::optional<Disposition> file(Hit& hit, std::optional<std::size_t> recognised,
                                   Catalogue& catalogue);
   Diagnoser& diagnoser_for(const harness::Target& target);

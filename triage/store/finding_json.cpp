@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
@@ -90,10 +89,10 @@ void read_first_witness(const Json& json, StoredFinding& finding) {
 
 void read_checks(const Json& json, StoredFinding& finding) {
   for (const Json& check : json.value("checks", Json::array())) {
-    const auto* name = std::ranges::find(kCheckNames, check.at("status").get<std::string>());
-    if (name == kCheckNames.end()) continue;
-    finding.checks.push_back({check.at("target"), check.at("build_id"), check.at("options"),
-                              static_cast<Check::Status>(name - kCheckNames.begin())});
+    if (const auto status =
+            support::find_named<Check::Status>(kCheckNames, check.at("status").get<std::string>()))
+      finding.checks.push_back(
+          {check.at("target"), check.at("build_id"), check.at("options"), *status});
   }
 }
 

@@ -46,10 +46,10 @@ void Folder::hold(const Salvage::Note& note) {
   salvage_ = {note, path_};
   // A folder of a newer format is refused before anything in it is touched.
   read_if_sound(path_ / "stats.json", [](const Json&) {});
-  std::vector<fs::path> inner = HitStore::folders_in(path_);
-  for (const char* name : {"corpus", "features", "findings", "inputs"})
-    inner.push_back(path_ / name);
-  for (const fs::path& each : inner) {
+  std::vector<std::string_view> inner = {"corpus", "features", "findings", "inputs"};
+  inner.insert(inner.end(), HitStore::kFolders.begin(), HitStore::kFolders.end());
+  for (const std::string_view name : inner) {
+    const fs::path each = path_ / name;
     const auto check = [&] {
       if (!fs::is_directory(each, error)) throw support::Error(each.string() + " is not a folder");
     };

@@ -20,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using Place = HitStore::Place;
 
-constexpr std::array<std::string_view, 5> kPlaceFolders = {"hits", "others", "refuted", "explained",
-                                                           "reduced"};
 // The section that holds one line of JSON, and that php-src's runner ignores.
 constexpr std::string_view kRecordSection = "DESCRIPTION";
 constexpr std::string_view kRecordStart = R"({"format":)";
@@ -147,23 +145,12 @@ std::string StoredHit::found_on() const {
                      build_id.empty() ? "" : " (build " + build_id + ")");
 }
 
-std::vector<fs::path> HitStore::folders_in(const fs::path& campaign) {
-  std::vector<fs::path> folders;
-  folders.reserve(kPlaceFolders.size());
-  for (const std::string_view name : kPlaceFolders) folders.push_back(campaign / name);
-  return folders;
-}
-
 fs::path HitStore::folder(Place place) const {
-  return campaign_ / kPlaceFolders[static_cast<std::size_t>(place)];
+  return campaign_ / kFolders[static_cast<std::size_t>(place)];
 }
 
 std::vector<fs::path> HitStore::list(Place place) const {
   return support::files_in(folder(place), ".phpt");
-}
-
-std::size_t HitStore::count_waiting() const {
-  return list(Place::Waiting).size();
 }
 
 bool HitStore::holds(const fs::path& file) const {
@@ -209,14 +196,14 @@ void HitStore::settle(const fs::path& file, Place fate, std::string_view detail)
 }
 
 std::optional<Place> HitStore::furthest_place(const fs::path& name) const {
-  for (std::size_t index = kPlaceFolders.size(); index-- > 0;) {
-    if (fs::exists(campaign_ / kPlaceFolders[index] / name)) return static_cast<Place>(index);
+  for (std::size_t index = kFolders.size(); index-- > 0;) {
+    if (fs::exists(campaign_ / kFolders[index] / name)) return static_cast<Place>(index);
   }
   return std::nullopt;
 }
 
 void HitStore::take_from(const HitStore& other, const Salvage& salvage) const {
-  for (std::size_t index = 0; index < kPlaceFolders.size(); ++index) {
+  for (std::size_t index = 0; index < kFolders.size(); ++index) {
     const auto place = static_cast<Place>(index);
     for (const fs::path& file : other.list(place)) {
       support::throw_if_interrupted();

@@ -5,6 +5,7 @@
 // neither a kill nor a reader that goes down the same list can miss it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -51,6 +52,9 @@ class HitStore {
     Reduced,    // it gave a finding, or repeats one or a known bug
   };
 
+  static constexpr std::array<std::string_view, 5> kFolders = {"hits", "others", "refuted",
+                                                               "explained", "reduced"};
+
   struct Kept {
     std::filesystem::path file;
     bool was_waiting = false;
@@ -58,10 +62,9 @@ class HitStore {
 
   explicit HitStore(std::filesystem::path campaign) : campaign_(std::move(campaign)) {}
 
-  static std::vector<std::filesystem::path> folders_in(const std::filesystem::path& campaign);
   std::filesystem::path folder(Place place) const;
   std::vector<std::filesystem::path> list(Place place) const;
-  std::size_t count_waiting() const;
+  std::size_t count_waiting() const { return list(Place::Waiting).size(); }
   // Whether `file` is one of the hits that wait here.
   bool holds(const std::filesystem::path& file) const;
 

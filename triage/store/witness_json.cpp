@@ -5,14 +5,6 @@
 #include "support/text.h"
 
 namespace offtrace::triage {
-namespace {
-
-// As one string, since a list of a thousand numbers would bury the rest of a finding.json.
-std::string edges_text(const harness::Edges& edges) {
-  return Json(edges).dump();
-}
-
-}  // namespace
 
 Json signature_json(const Signature& signature, const std::string& setup) {
   Json json = {{"version", kSignatureVersion},
@@ -27,8 +19,9 @@ Json signature_json(const Signature& signature, const std::string& setup) {
   if (flips.code_id.empty()) return json;
   Json found = Json::array();
   for (const Flip& flip : flips.found) found.push_back({flip.edge, flip.share});
+  // As strings, since a list of a thousand numbers would bury the rest of a finding.json.
   json["cures"] = {
-      {"code_id", flips.code_id}, {"found", found.dump()}, {"in_vain", edges_text(flips.in_vain)}};
+      {"code_id", flips.code_id}, {"found", found.dump()}, {"in_vain", Json(flips.in_vain).dump()}};
   return json;
 }
 

@@ -106,8 +106,10 @@ TEST_F(Driver, LetsOnlyItsOwnBuildRefuteAHit) {
 }
 
 TEST_F(Driver, KnowsAnEarlierHitHoweverItsPathIsSpelled) {
-  const auto kept = HitStore(folder.path()).keep(target.profile(), {{"eab"}, {harness::Mode::Tracing}}, {"input"});
-  EXPECT_TRUE(open().is_from_earlier_run(StoredHit::load(folder / "./hits" / kept.file.filename())));
+  const auto kept = HitStore(folder.path())
+                        .keep(target.profile(), {{"eab"}, {harness::Mode::Tracing}}, {"input"});
+  EXPECT_TRUE(
+      open().is_from_earlier_run(StoredHit::load(folder / "./hits" / kept.file.filename())));
 }
 
 TEST_F(Driver, DoesNotReduceWhatIsLeftOfAnApplicationAgain) {
