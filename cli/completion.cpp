@@ -1,9 +1,10 @@
-#include "cli/completion.h"
+// Answers the shells' completion scripts, from the same tables that --help is made of.
 
 #include <algorithm>
 #include <array>
 
 #include "cli/commands/commands.h"
+#include "cli/parser.h"
 #include "support/text.h"
 
 namespace offtrace::cli {

@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <exception>
 
-#include "cli/completion.h"
 #include "cli/parser.h"
 #include "cli/terminal/console.h"
 #include "harness/builtin/worker.h"

@@ -87,10 +87,9 @@ class RunCommand final : public Command {
  private:
   void set_mode(const std::string& name) {
     const std::optional<harness::Mode> mode = harness::find_mode(name);
-    if (!mode) {
+    if (!mode)
       throw support::Error("expected interpreter, optimizer, tracing or function, not '" + name +
                            "'");
-    }
     mode_ = *mode;
   }
 

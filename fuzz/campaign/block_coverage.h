@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,9 @@ struct BlockCoverage {
   // Those with the most unreached blocks come first.
   std::vector<triage::FunctionCoverage> by_function() const;
 };
+
+// Runs each in all of the target's matrix. Throws support::Error if it has no instrumentation.
+BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::Subject> programs,
+                             const harness::Limits& limits, unsigned jobs);
 
 }  // namespace offtrace::fuzz

@@ -35,7 +35,6 @@ class Job {
 
  private:
   support::Seconds now() const { return shared_.clock.elapsed(); }
-  const triage::HitStore& hits() const { return shared_.folder.hits(); }
   const harness::Limits& limits() const { return shared_.options.limits; }
   void count(std::uint64_t Counts::*counter) { ++(shared_.tally.lock()->counts().*counter); }
 
@@ -80,8 +79,8 @@ class Job {
 
   void keep(const harness::Subject& subject, const triage::Origin& origin,
             const Judgement& divergence) {
-    triage::HitStore::Kept kept =
-        hits().keep(target_.profile(), {subject, divergence.failing().configuration}, origin);
+    triage::HitStore::Kept kept = shared_.folder.hits().keep(
+        target_.profile(), {subject, divergence.failing().configuration}, origin);
     if (kept.was_waiting) return;
     count(&Counts::hits);
     shared_.schedule.lock()->queue(std::move(kept.file));

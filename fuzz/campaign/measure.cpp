@@ -1,8 +1,9 @@
-#include "fuzz/campaign/measure.h"
+// Measures what given programs reach of a build's compiler.
 
 #include <algorithm>
 #include <iterator>
 
+#include "fuzz/campaign/block_coverage.h"
 #include "fuzz/campaign/block_watch.h"
 #include "support/error.h"
 #include "support/guarded.h"

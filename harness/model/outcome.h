@@ -130,6 +130,7 @@ struct Outcome {
   std::vector<Omission> left_out;
   std::optional<Audit> audit;
   bool has_children = false;
+  bool has_only_failing_phps = false;  // among those children
   bool has_read_input = false;
 
   std::string notes;  // see Subject::prelude

@@ -83,6 +83,10 @@ std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
     if (auto doubt = requests_were_served(runs)) return doubt;
   } else if (subject.is_command) {
     if (auto doubt = command_got_to_work(runs)) return doubt;
+    // A shell script goes on after a php that has failed, and a pipe hides its status.
+    if (!subject.other_command.empty() && reference.exit_code == 0 &&
+        reference.has_only_failing_phps)
+      return fails_anyway("it exits with 0, but each php that it starts fails");
   }
   if (reference.has_read_input && subject.input.empty() && !subject.is_test &&
       support::has_unread_standard_input())

@@ -1,6 +1,8 @@
 #include "harness/oracle/mask.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <set>
 #include <span>
 
@@ -21,6 +23,28 @@ std::size_t common_suffix(std::string_view left, std::string_view right) {
 // Keeps at least one byte, since a longer value has changed too.
 std::string_view without_suffix(std::string_view token, std::size_t size) {
   return token.substr(0, std::max<std::size_t>(token.size() - size, 1));
+}
+
+// A timestamp is far larger than its steps. One that is off by many of those has had a wrong result
+// added to it.
+constexpr double kStepsInTimestamp = 1e5;
+constexpr double kMostStepsOff = 10;
+
+// Without a steady start such as "3000x", which digits alone cannot show: close numbers share
+// theirs.
+std::string_view without_prefix(std::string_view token, std::string_view other) {
+  const std::size_t same = std::ranges::mismatch(token, other).in1 - token.begin();
+  const std::size_t size = token.substr(0, same).find_last_not_of("0123456789.,") + 1;
+  return size < kTellingSuffix || size >= token.size() ? token : token.substr(size);
+}
+
+// How far apart two numbers are, as a share of the first.
+std::optional<double> step_between(std::string_view before, std::string_view after) {
+  if ((std::string(before) + std::string(after)).find_first_not_of("0123456789.") !=
+      std::string::npos)
+    return std::nullopt;
+  return std::abs(std::atof(std::string(after).c_str()) / std::atof(std::string(before).c_str()) -
+                  1);
 }
 
 const char* end_of(std::string_view part) {
@@ -63,7 +87,11 @@ void Mask::learn_lines(const Lines& lines, const Lines& variant, Cause cause, bo
     mark(change.before, State::Unsteady, cause);
     if (!excuses || change.sort != Change::Sort::Value || replaced.contains(change.after)) continue;
     const std::size_t suffix = common_suffix(change.before, change.after);
-    mark(without_suffix(change.before, suffix < kTellingSuffix ? 0 : suffix), State::Masked, cause);
+    mark(without_prefix(without_suffix(change.before, suffix < kTellingSuffix ? 0 : suffix),
+                        change.after),
+         State::Masked, cause);
+    double& step = longest_steps_[change.before.data() - text_.data()];
+    step = std::max(step, step_between(change.before, change.after).value_or(1));
   }
 }
 
@@ -111,7 +139,9 @@ Mask::Mark Mask::mark_at(const char* byte) const {
 Mask::Mark Mask::judge(const Change& change) const {
   const bool is_value = change.sort == Change::Sort::Value;
   const std::string_view changed =
-      is_value ? without_suffix(change.before, common_suffix(change.before, change.after))
+      is_value ? without_prefix(
+                     without_suffix(change.before, common_suffix(change.before, change.after)),
+                     change.after)
                : change.before;
   const Mark first = mark_at(changed.data());
   const Mark last = changed.empty() ? first : mark_at(&changed.back());
@@ -119,7 +149,11 @@ Mask::Mark Mask::judge(const Change& change) const {
   const Mark next = mark_at(end_of(changed));
   if (change.after.empty() && next.state == State::Unsteady) return next;
   const Mark least = first.state <= last.state ? first : last;
-  return {is_value ? least.state : std::min(least.state, State::Unsteady), least.cause};
+  const auto step = longest_steps_.find(change.before.data() - text_.data());
+  const bool is_far_off = step != longest_steps_.end() && step->second * kStepsInTimestamp < 1 &&
+                          step_between(change.before, change.after) > kMostStepsOff * step->second;
+  return {is_value && !is_far_off ? least.state : std::min(least.state, State::Unsteady),
+          least.cause};
 }
 
 Mask::Mark Mask::judge(std::string_view line, std::string_view other) const {

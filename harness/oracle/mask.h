@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -81,7 +82,8 @@ class Mask {
                                         const Lines& other) const;
 
   std::string text_;
-  std::vector<Mark> marks_;  // for each byte and for the end, or none
+  std::vector<Mark> marks_;                      // for each byte and for the end, or none
+  std::map<std::size_t, double> longest_steps_;  // by the start of each masked token
   std::optional<Stretch> stretch_;
   bool is_binary_ = false;  // and has been masked byte by byte
 };

@@ -214,8 +214,7 @@ struct Variants {
   }
 
   static Doubt asks_about_opcache() {
-    return {Reason::InspectsEngine,
-            "only what the program learns of opcache and its settings differs"};
+    return {Reason::InspectsEngine, "it differs once opcache is on, even with nothing compiled"};
   }
 
   // The suspect's settings, with no more preloading than the reference has.

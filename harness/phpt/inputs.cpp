@@ -33,9 +33,7 @@ std::vector<std::string> programs_under(const std::string& folder) {
       const fs::path& path = entry.path();
       // macOS leaves a binary "._name.php" beside each file that it archives.
       if (path.filename().native().starts_with("._")) continue;
-      if (is_program(path) && !entry.is_directory()) {
-        found.push_back(path);
-      }
+      if (is_program(path) && !entry.is_directory()) found.push_back(path);
     }
   } catch (const fs::filesystem_error& error) {
     throw support::Error("cannot read all of " + folder + ": " + error.code().message());

@@ -122,10 +122,8 @@ bool Marks::skips(const TargetInfo& target) const {
 }
 
 bool Marks::expectation_binds(const TargetInfo& target) const {
-  return expected_on_.empty() ||
-         std::any_of(expected_on_.begin(), expected_on_.end(), [&](const Condition& condition) {
-           return condition.covers(target.version_id);
-         });
+  const auto covers = [&](const Condition& each) { return each.covers(target.version_id); };
+  return expected_on_.empty() || std::ranges::any_of(expected_on_, covers);
 }
 
 }  // namespace offtrace::harness

@@ -1,7 +1,14 @@
-#include "triage/experiments/flip_search.h"
+// Finds a program's branch flips, by predicate switching.
+//
+// One run with breakpoints lists the edges that the compiler takes for the program. Those that the
+// interpreter or many ordinary programs take are dropped. Each of the rest is then blocked for one
+// run, the last to be taken first. If the program comes out right, and ordinary programs can do
+// without that edge too, it is a flip. Without that second test, any branch that switches the
+// compiler off would count.
 
 #include <algorithm>
 
+#include "triage/experiments/flip_tester.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {

@@ -1,11 +1,14 @@
 // Runs one wrong program with branches of the compiler flipped, and compares it with the reference.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
 #include "harness/oracle/oracle.h"
 #include "reducers/reproducer.h"
+#include "triage/experiments/branch_profile.h"
+#include "triage/grouping/flips.h"
 
 namespace offtrace::triage {
 
@@ -36,5 +39,10 @@ class FlipTester {
   std::optional<bool> is_always_wrong_;
   std::map<harness::Edge, Effect> effects_;
 };
+
+// See flip_search.cpp. It takes a thousand runs or two. There are none for a program that is wrong
+// only now and then. `on_progress` may throw.
+Flips find_flips(harness::Target& target, FlipTester& tester, const BranchProfile& profile,
+                 const std::function<void()>& on_progress);
 
 }  // namespace offtrace::triage

@@ -6,7 +6,7 @@
 #include "reducers/reducer.h"
 #include "support/hash.h"
 #include "support/text.h"
-#include "triage/experiments/flip_search.h"
+#include "triage/experiments/flip_tester.h"
 #include "triage/store/witness_json.h"
 #include "triage/tuning.h"
 

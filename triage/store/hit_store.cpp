@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <array>
 #include <cstdlib>
 
 #include "harness/phpt/phpt.h"

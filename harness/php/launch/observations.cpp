@@ -72,6 +72,7 @@ std::map<std::string, std::string> read_sent(std::string_view records) {
 
 void take_report(const protocol::Brief::Report& report, Outcome& outcome) {
   outcome.clock_readings = report.clock_readings;
+  outcome.has_only_failing_phps = report.has_child_failed && !report.has_child_succeeded;
   outcome.clock_moved = report.clock_moved;
   outcome.has_read_input = report.has_read_input;
   outcome.has_children = report.children > 0;

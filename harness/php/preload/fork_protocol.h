@@ -137,6 +137,8 @@ struct Brief {
     std::int64_t clock_moved;  // in nanoseconds
     std::uint32_t children;    // that were forked or spawned
     std::uint32_t php_loads;   // the times that a php binary was executed, and had the library
+    bool has_child_succeeded;  // a child php has exited with 0
+    bool has_child_failed;
     // A line for each, for as long as there is room.
     std::uint32_t fatal_error_bytes;
     PathText fatal_errors;

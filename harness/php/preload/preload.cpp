@@ -71,6 +71,11 @@ void set_up_first_php(Brief& brief) {
   awaits_script() = !brief.starts_at_once;
 }
 
+void note_child_status(int status, void* report) {
+  auto& noted = *static_cast<Brief::Report*>(report);
+  (status == 0 ? noted.has_child_succeeded : noted.has_child_failed) = true;
+}
+
 // The C library gives a constructor the arguments of main().
 [[gnu::constructor]] void set_up(int /*count*/, char** arguments) {
   const char* control = std::getenv(kControlVariable);
@@ -90,6 +95,7 @@ void set_up_first_php(Brief& brief) {
   hook_engine();
   if (!is_child) return set_up_first_php(*process.brief);
   put_child_in_mode(arguments);
+  on_exit(note_child_status, &process.brief->report);
   hide_from_program();
   catch_crashes();
 }

@@ -277,6 +277,14 @@ TEST_F(Evidence, ACommandThatOnlyComplainsDidNoWork) {
   EXPECT_EQ(diff("-- runner.php 'Tests: 2, Assertions: 2, Failures: 1.'")["verdict"], "agree");
 }
 
+TEST_F(Evidence, AScriptThatHidesTheFailureOfItsPhpDidNoWork) {
+  folder_.put("complain.php", "<?php echo 'No database'; exit(1);");
+  folder_.put("job.sh", "#!/bin/sh\nphp complain.php | cat\n");
+  expect_lacking(diff("-- job.sh"), "the work was done", "each php that it starts fails");
+  folder_.put("job.sh", "#!/bin/sh\nphp complain.php || php right.php\n");
+  EXPECT_EQ(diff("-- job.sh")["verdict"], "agree");
+}
+
 TEST_F(Evidence, AProgramMayLookForWhatIsPreloaded) {
   folder_.put("library.php", "<?php function seven() { return 7; }");
   folder_.put("boot.php", "<?php opcache_compile_file(__DIR__ . '/library.php');");

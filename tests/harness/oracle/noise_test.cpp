@@ -35,6 +35,11 @@ TEST(Noise, MasksTokensAndNotLines) {
            // A result straight after a value that varies is one token with it.
            {"713000", "723000", "733000", "excused"},
            {"713000", "723000", "73720", "doubtful"},
+           {"3000x26459", "3000x27001", "3000x31", "excused"},
+           {"3000x26459", "3000x27001", "720x26500", "doubtful"},
+           // A result that is added to a time moves it further than the clock does.
+           {"1798842724", "1798842726", "1798842731", "excused"},
+           {"1798842724", "1798842726", "1798840444", "doubtful"},
            {"1 . . .", "1 . . . . .", "1 .", "doubtful"},
            {"1 . . .", "1 . . . . .", "2 .", "evidence"},
            // Lines that come and go leave those round them as they are.

@@ -4,7 +4,7 @@
 
 #include "support/files.h"
 #include "tests/common/pretend_compiler.h"
-#include "triage/experiments/flip_search.h"
+#include "triage/experiments/flip_tester.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
