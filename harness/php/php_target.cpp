@@ -106,7 +106,11 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Outcome run(const Subject& subject, const Configuration& configuration,
               const RunOptions& options) override {
-    const BuildWatch::Scope same_build(lazy_->build_watch);
+    return lazy_->build_watch.guard([&] { return run_in_mode(subject, configuration, options); });
+  }
+
+  Outcome run_in_mode(const Subject& subject, const Configuration& configuration,
+                      const RunOptions& options) {
     if (!options.dumps.empty()) {
       throw support::Error("--dump is for the built-in engine; for php, set opcache.jit_debug");
     }
@@ -192,16 +196,17 @@ class PhpTarget final : public Target, private Instrumentation {
 
   void try_variants(const Subject& subject, const Outcome& reference, const Run& differing,
                     const Limits& limits, const TakeVariant& take) override {
-    const BuildWatch::Scope same_build(lazy_->build_watch);
     run_variants(launcher(), build_, profile_.settings(), subject, reference, differing, limits,
                  take);
+    lazy_->build_watch.check();
   }
 
   std::optional<Doubt> doubt_agreement(const Subject& subject, const Outcome& reference,
                                        const Limits& limits) override {
-    const BuildWatch::Scope same_build(lazy_->build_watch);
-    const std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
-    return doubt ? doubt : doubt_pins(subject, reference, limits);
+    return lazy_->build_watch.guard([&] {
+      const std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
+      return doubt ? doubt : doubt_pins(subject, reference, limits);
+    });
   }
 
   // Learns whether the JIT starts, and adopts a fork server if it does what a process does.
@@ -303,20 +308,22 @@ class PhpTarget final : public Target, private Instrumentation {
 
   Edges watch(const Subject& subject, const Configuration& configuration,
               const Limits& limits) override {
-    const BuildWatch::Scope same_build(lazy_->build_watch);
-    Patches patches = lazy_->map->breakpoints();
-    launcher().watch(subject, profile_.settings().for_run(subject, configuration),
-                     {.limits = limits}, patches);
-    return lazy_->map->edges_between(patches);
+    return lazy_->build_watch.guard([&] {
+      Patches patches = lazy_->map->breakpoints();
+      launcher().watch(subject, profile_.settings().for_run(subject, configuration),
+                       {.limits = limits}, patches);
+      return lazy_->map->edges_between(patches);
+    });
   }
 
   Outcome run_without(std::span<const Edge> blocked, const Subject& subject,
                       const Configuration& configuration, const Limits& limits) override {
-    const BuildWatch::Scope same_build(lazy_->build_watch);
     const Patches patches = lazy_->map->blocking(blocked);
     if (patches.empty()) return {.end = End::Unavailable, .message = "there is no code to patch"};
-    return launcher().run_patched(subject, profile_.settings().for_run(subject, configuration),
-                                  {.limits = limits}, patches);
+    return lazy_->build_watch.guard([&] {
+      return launcher().run_patched(subject, profile_.settings().for_run(subject, configuration),
+                                    {.limits = limits}, patches);
+    });
   }
 
   RunOptions patiently() const { return {.limits = {.timeout = build_.launch.start_up_patience}}; }

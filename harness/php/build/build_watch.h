@@ -7,7 +7,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <exception>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -27,21 +26,13 @@ class BuildWatch {
   // then on always. Safe to call from any thread.
   void check() const;
 
-  // Checks at both ends of its scope, so that no result of the runs in between gets out unchecked.
-  class Scope {
-   public:
-    explicit Scope(const BuildWatch& watch) : watch_(watch) { watch_.check(); }
-    Scope(const Scope&) = delete;
-    Scope& operator=(const Scope&) = delete;
-    // NOLINTNEXTLINE(bugprone-exception-escape): it never throws while another exception unwinds
-    ~Scope() noexcept(false) {
-      if (std::uncaught_exceptions() == exceptions_) watch_.check();
-    }
-
-   private:
-    const BuildWatch& watch_;
-    int exceptions_ = std::uncaught_exceptions();
-  };
+  // Checks before and after `work`, so that no result of its runs gets out unchecked.
+  auto guard(const auto& work) const {
+    check();
+    auto result = work();
+    check();
+    return result;
+  }
 
  private:
   struct Stamp {
