@@ -5,6 +5,9 @@ include(GoogleTest)
 # Coverage for libFuzzer would only make the tests slower to compile.
 string(REPLACE ",fuzzer-no-link" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
 
+# What is learnt of a php holds for every preset, and takes minutes to learn under a sanitizer.
+set(OFFTRACE_TEST_CACHE ${PROJECT_SOURCE_DIR}/build/test-cache CACHE PATH "OFFTRACE_CACHE in tests")
+
 # offtrace_tests(NAME FOLDER LIBRARY... [EXCEPT INNER_FOLDER...]) makes the program NAME_tests.
 function(offtrace_tests name folder)
   cmake_parse_arguments(PARSE_ARGV 2 tests "" "" EXCEPT)
@@ -17,7 +20,7 @@ function(offtrace_tests name folder)
   target_compile_options(${name}_tests PRIVATE -O0)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600 LABELS ${name}
-                       ENVIRONMENT OFFTRACE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+                       ENVIRONMENT OFFTRACE_CACHE=${OFFTRACE_TEST_CACHE})
 endfunction()
 
 offtrace_tests(support support offtrace_support GTest::gmock_main)
