@@ -80,9 +80,16 @@ inline constexpr std::size_t kProgramsAsked = 3;
 inline constexpr int kRunsToTrust = 4;
 // The right variants of a program that are watched. More do no better.
 inline constexpr std::size_t kNeighboursWatched = 8;
+// Of its suspicion, for a flip that compiles less and for a near miss. To leave those out loses the
+// mistakes whose own fix is to compile less, and those that have no flip.
+inline constexpr double kShareIfDoubtful = 0.35;
+inline constexpr std::size_t kMostNearMisses = 10;
 // A function's second flip counts this much of its first, and so on. A plain sum would favour the
 // longest function.
 inline constexpr double kShareOfNextFlip = 0.3;
+// The functions that visit each instruction are on the way to any mistake, and are the longest. By
+// this power of its branches, one with a thousand counts a quarter less than one with twenty.
+inline constexpr double kPowerOfLength = -0.07;
 
 // Matching
 
@@ -90,7 +97,7 @@ inline constexpr double kShareOfNextFlip = 0.3;
 // so these three err on the high side.
 //
 // A flip can stand for a program if it has this share of the suspicion of the program's first.
-inline constexpr double kShareOfBestFlip = 0.7;
+inline constexpr double kShareOfBestFlip = 0.6;
 // The cosine of the traits.
 inline constexpr double kSameTraits = 0.62;
 inline constexpr double kSameTraitsForWantOfFlips = 0.9;
@@ -103,49 +110,13 @@ inline constexpr std::size_t kLargestFingerprint = 4;
 // to another register.
 inline constexpr double kRareFlip = 0.05;
 
-// Traits. Each counts for as much as it is rare among unrelated bugs.
+// Traits
 
-// A rewrite so narrow that a bug which it hides and one which it does not are two. The others hide
-// more and more kinds of bug.
+// Each counts for as much as it is rare among unrelated bugs. A decisive one is so narrow that a
+// bug which has it and one which does not are two. A weight for each trait does no better.
 inline constexpr double kDecisive = 5;
 inline constexpr double kTelling = 3;
 inline constexpr double kMiddling = 1;
 inline constexpr double kBroad = 0.5;
-
-// Any program that computes something and shows it is likely to have the common constructs. A
-// builtin is often there only to show a value, and products and shifts only to make one.
-inline constexpr double kCommonConstruct = 0.3;
-inline constexpr double kBuiltinCall = 1;
-inline constexpr double kProductOrShift = 1.5;
-inline constexpr double kRareConstruct = 2.5;
-
-// Every signature has this trait: two programs that show nothing in particular are alike in that.
-inline constexpr double kAnyBug = 1.5;
-
-// Traits on a target that reports its features, which together weigh 1.
-
-// Below this share of the most suspect feature's suspicion, a feature is noise. The power keeps
-// the most suspect from drowning the rest.
-inline constexpr double kLeastSuspicion = 0.04;
-inline constexpr double kPowerOfSuspicion = 0.8;
-// A program's looks and the passes that it needs only lead to the mistake, and say little of it.
-inline constexpr double kShareOfRewrite = 0.05;
-inline constexpr double kShareOfConstruct = 0.2;
-inline constexpr double kNeededPass = 0.1;
-// The first bad rewrite is usually the mistake itself: its rule, and that rule on that operation.
-inline constexpr double kBadRule = 0.65;
-inline constexpr double kBadRewrite = 0.6;
-// Any change at all moves values to other registers, so if they matter, the above count this many
-// times less.
-inline constexpr double kDiscountForRegisters = 3;
-inline constexpr double kCertainRegisters = 0.6;
-inline constexpr double kNumberOfRegisters = 0.45;
-// How the first wrong exit is wrong. Few bugs lose an exception or spoil an outer frame.
-inline constexpr double kMissedException = 0.8;
-inline constexpr double kWrongOuterFrame = 0.6;
-inline constexpr double kOtherWrongExit = 0.35;
-// Features are so many that two programs share fewer of them than of other traits. With all traits
-// scaled to this length, kAnyBug makes up for that.
-inline constexpr double kLengthWithFeatures = 2.1;
 
 }  // namespace offtrace::triage::tuning

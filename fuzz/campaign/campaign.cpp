@@ -46,27 +46,6 @@ class Watch {
   std::condition_variable all_ended_;
 };
 
-// One such finding is enough.
-void file_introduced_hit(Shared& shared, harness::Target& target) {
-  const harness::Limits& limits = shared.options.limits;
-  for (const auto& file : shared.folder.hits().list(triage::HitStore::Place::Waiting)) {
-    if (std::ranges::any_of(shared.pipeline.findings(),
-                            &triage::StoredFinding::is_newly_introduced))
-      return;
-    triage::StoredHit stored;
-    if (!shared.folder.salvage().read(file, [&] { stored = triage::StoredHit::load(file); }))
-      continue;
-    triage::Hit hit(target, stored, glance_at(stored, target, {.limits = limits, .hasty = true}),
-                    {.limits = limits, .previous = shared.pipeline.previous()});
-    if (!hit.is_introduced()) continue;
-    if (const auto finding = shared.pipeline.process(hit).finding) {
-      shared.schedule.lock()->set_findings(shared.pipeline.findings().size());
-      shared.schedule.lock()->count_new_finding(shared.clock.elapsed());
-      shared.options.on_finding(*finding);
-    }
-  }
-}
-
 }  // namespace
 
 CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options) {
@@ -90,8 +69,6 @@ CampaignResult run_campaign(harness::Target& target, const CampaignOptions& opti
         throw;
       }
     });
-    if (options.awaits_introduced && options.baseline == nullptr)
-      file_introduced_hit(shared, target);
   } catch (const support::Interrupted&) {
     // What was found so far is the result.
   } catch (const support::Disruption&) {

@@ -27,13 +27,18 @@ class Job {
     while (true) {
       const Task task = shared_.schedule.lock()->next_task(now());
       if (std::holds_alternative<NothingMore>(task)) return;
-      if (const auto* hit = std::get_if<WaitingHit>(&task)) {
+      const auto* hit = std::get_if<WaitingHit>(&task);
+      is_late_ = hit != nullptr && hit->is_late;
+      const support::Stopwatch stopwatch;
+      if (hit != nullptr) {
         take_up(hit->file);
       } else if (std::holds_alternative<PutOffFlips>(task)) {
         seek_flips();
       } else {
         try_program();
       }
+      if (!std::holds_alternative<NewProgram>(task))
+        shared_.tally.lock()->count_triage(stopwatch.elapsed());
       shared_.schedule.lock()->set_step(number_, std::nullopt);
     }
   }
@@ -83,7 +88,7 @@ class Job {
     return [this](triage::Step step) {
       const auto schedule = shared_.schedule.lock();
       schedule->set_step(number_, step);
-      if (schedule->should_abandon(now())) throw Abandoned();
+      if (schedule->should_abandon(now(), is_late_)) throw Abandoned();
     };
   }
 
@@ -129,6 +134,7 @@ class Job {
                          },
                      .programs_before = total.programs,
                      .seconds_before = total.seconds});
+    if (is_late_ && !hit.is_introduced()) return;
     const triage::Disposition disposition = shared_.pipeline.process(hit);
 
     using enum triage::Disposition::Kind;
@@ -152,7 +158,7 @@ class Job {
     const std::size_t findings = shared_.pipeline.findings().size();
     shared_.schedule.lock()->set_findings(findings);
     if (!finding) return;
-    shared_.schedule.lock()->count_new_finding(now());
+    shared_.schedule.lock()->count_new_finding(now(), finding->is_newly_introduced());
     const Status status = shared_.status();
     shared_.tally.lock()->save(status);
     shared_.options.on_finding(*finding);
@@ -163,6 +169,7 @@ class Job {
   std::unique_ptr<harness::Target> baseline_;
   std::unique_ptr<harness::Target> previous_;
   Shared& shared_;
+  bool is_late_ = false;  // see WaitingHit
 };
 
 }  // namespace

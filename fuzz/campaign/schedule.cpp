@@ -17,16 +17,17 @@ Schedule::Schedule(const CampaignFolder& folder, const harness::TargetInfo& targ
 }
 
 Task Schedule::next_task(support::Seconds now) {
-  if (should_abandon(now) || support::interrupted()) return NothingMore();
+  const bool is_late = should_abandon(now);
+  if (support::interrupted() || should_abandon(now, is_late)) return NothingMore();
   const support::Seconds budget = tuning::kShareForPutOffFlips * options_.jobs * now;
-  if (options_.reduces && may_have_flips_ && !is_seeking_flips_ &&
+  if (options_.reduces && !is_late && may_have_flips_ && !is_seeking_flips_ &&
       spent_on_flips_ + tuning::kTimeToSeekFlips <= budget) {
     is_seeking_flips_ = true;
     may_have_flips_ = false;
     return PutOffFlips();
   }
   if (options_.reduces && !waiting_.empty()) {
-    WaitingHit next = {std::move(waiting_.front())};
+    WaitingHit next = {std::move(waiting_.front()), is_late};
     waiting_.pop_front();
     ++reducing_;
     return next;
@@ -53,13 +54,15 @@ void Schedule::set_step(unsigned job, std::optional<triage::Step> step) {
   if (step) steps_[job] = *step;
 }
 
-bool Schedule::should_abandon(support::Seconds now) const {
-  return stopped_ || has_enough_findings() ||
-         (options_.time && now >= *options_.time + tuning::kTimeToFinishHits);
+bool Schedule::should_abandon(support::Seconds now, bool is_late) const {
+  if (stopped_ || has_enough_findings()) return true;
+  return is_late ? !options_.awaits_introduced || has_introduced_
+                 : options_.time && now >= *options_.time + tuning::kTimeToFinishHits;
 }
 
-void Schedule::count_new_finding(support::Seconds now) {
+void Schedule::count_new_finding(support::Seconds now, bool is_introduced) {
   ++new_findings_;
+  has_introduced_ |= is_introduced;
   last_finding_ = now.count();
 }
 

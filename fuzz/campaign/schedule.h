@@ -2,6 +2,9 @@
 //
 // A hit is taken before any new program, since a repeat costs little more than a program does.
 // The flips that a slow build has put off come before either, for as long as their budget lasts.
+//
+// Tomorrow this build is the previous one. So a run that awaits what it has introduced goes through
+// the hits that wait when its time is up, until one of them gives such a finding.
 #pragma once
 
 #include <deque>
@@ -18,6 +21,7 @@ struct NothingMore {};
 struct NewProgram {};
 struct WaitingHit {
   std::filesystem::path file;
+  bool is_late = false;  // it is to be filed only if it is introduced, and then whatever the time
 };
 
 struct PutOffFlips {};
@@ -37,10 +41,10 @@ class Schedule {
   // `job` is any number that no other job has. No step means that it is trying programs again.
   void set_step(unsigned job, std::optional<triage::Step> step);
   // Whether a reduction that is under way should be given up.
-  bool should_abandon(support::Seconds now) const;
+  bool should_abandon(support::Seconds now, bool is_late = false) const;
 
   void set_findings(std::size_t count) { findings_ = count; }
-  void count_new_finding(support::Seconds now);
+  void count_new_finding(support::Seconds now, bool is_introduced);
   bool has_enough_findings() const;
   void stop() { stopped_ = true; }
 
@@ -64,6 +68,7 @@ class Schedule {
   support::Seconds spent_on_flips_{};
   bool may_have_flips_ = true;
   bool is_seeking_flips_ = false;
+  bool has_introduced_ = false;
   bool stopped_ = false;
 };
 

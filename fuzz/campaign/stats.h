@@ -11,21 +11,22 @@
 namespace offtrace::fuzz {
 
 // Member, which is also the name in JSON.
-#define OFFTRACE_COUNTS(X)                                                             \
-  X(programs)     /* compared with the reference */                                    \
-  X(mutants)      /* programs that came from the corpus or from a seed */              \
-  X(valid)        /* the reference ran to its end with status 0 */                     \
-  X(inconclusive) /* the oracle could not judge */                                     \
-  X(traced)       /* ran under the tracing JIT */                                      \
-  X(compiled)     /* of those, ran compiled code */                                    \
-  X(side_traced)  /* of those, compiled a side trace */                                \
-  X(hits)         /* diverged, and were not refuted since */                           \
-  X(refuted)      /* diverged at first, but the oracle did not confirm it */           \
-  X(inherited)    /* hits that the baseline does not get right either */               \
-  X(explained)    /* hits that were recognised by a fingerprint */                     \
-  X(reduced)      /* hits that were reduced and diagnosed */                           \
-  X(repeats)      /* of those two, the ones that matched a finding of this campaign */ \
-  X(known)        /* and the ones that matched something given with --known */
+#define OFFTRACE_COUNTS(X)                                                                    \
+  X(programs)            /* compared with the reference */                                    \
+  X(mutants)             /* programs that came from the corpus or from a seed */              \
+  X(valid)               /* the reference ran to its end with status 0 */                     \
+  X(inconclusive)        /* the oracle could not judge */                                     \
+  X(traced)              /* ran under the tracing JIT */                                      \
+  X(compiled)            /* of those, ran compiled code */                                    \
+  X(side_traced)         /* of those, compiled a side trace */                                \
+  X(hits)                /* diverged, and were not refuted since */                           \
+  X(refuted)             /* diverged at first, but the oracle did not confirm it */           \
+  X(inherited)           /* hits that the baseline does not get right either */               \
+  X(explained)           /* hits that were recognised by a fingerprint */                     \
+  X(reduced)             /* hits that were reduced and diagnosed */                           \
+  X(repeats)             /* of those two, the ones that matched a finding of this campaign */ \
+  X(known)               /* and the ones that matched something given with --known */         \
+  X(triage_milliseconds) /* that all jobs together have spent on hits */
 
 struct Counts {
 #define ROW(member) std::uint64_t member = 0;

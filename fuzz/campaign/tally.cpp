@@ -61,6 +61,10 @@ void Tally::count_trial(const Candidate& candidate, const harness::Judgement& ju
       any_traced([](const harness::JitActivity& jit) { return jit.side_traces > 0; });
 }
 
+void Tally::count_triage(support::Seconds taken) {
+  stats_.counts.triage_milliseconds += std::chrono::round<std::chrono::milliseconds>(taken).count();
+}
+
 void Tally::refute_hit(bool is_from_this_run) {
   ++stats_.counts.refuted;
   stats_.counts.hits -= is_from_this_run ? 1 : 0;

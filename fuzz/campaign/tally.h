@@ -23,6 +23,7 @@ class Tally {
 
   Counts& counts() { return stats_.counts; }
   void count_trial(const Candidate& candidate, const harness::Judgement& judgement);
+  void count_triage(support::Seconds taken);
   // The hits of an earlier run stay counted there.
   void refute_hit(bool is_from_this_run);
 

@@ -64,6 +64,9 @@ class Instrumentation {
   // A name that other builds have too, unless the edge's function has changed.
   virtual std::string name_of(Edge edge) const = 0;
   virtual std::optional<Edge> edge_named(std::string_view name) const = 0;
+  // `if (a || b)` has two edges into its body. Gives the first of such a run, or the edge itself.
+  virtual Edge first_of_condition(Edge edge) const { return edge; }
+  virtual std::size_t branches_in_function_of(Edge /*edge*/) const { return 1; }
 
   // The optimizer and the JITs, in the order of their blocks' numbers. See RunOptions::blocks.
   virtual std::span<const Piece> pieces() const { return {}; }

@@ -313,6 +313,10 @@ class PhpTarget final : public Target, private Instrumentation {
   std::optional<Edge> edge_named(std::string_view name) const override {
     return lazy_->map->edge_named(name);
   }
+  Edge first_of_condition(Edge edge) const override { return lazy_->map->first_of_condition(edge); }
+  std::size_t branches_in_function_of(Edge edge) const override {
+    return lazy_->map->branches_in_function_of(edge).size();
+  }
 
   std::span<const Piece> pieces() const override { return lazy_->map->pieces(); }
   bool has_names() const override { return !lazy_->map->is_stripped(); }

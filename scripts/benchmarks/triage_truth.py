@@ -3,52 +3,18 @@
 --quick takes the changes on which the work was tuned, and a full run those that were held out.
 """
 
-import json
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from edited_php import Change, build, changes, edited_source, source_of
-from harness import ANY_STATUS, ROOT, Bench
+from harness import ROOT, Bench
+from true_causes import Truth, find_truth, fixed_by_any, wrong_with
 
 PROGRAMS = 20_000
 MOST_HITS_OF_CAUSE = 6
 NEAR = 20  # lines
-
-Truth = dict[Path, set[str]]  # the causes of each hit
-
-
-def behaviour(bench: Bench, php: str, test: Path, has_opcache: bool) -> tuple[int, str, str]:
-    """By plain php, with the settings and the files that the test has."""
-    parts = re.split(r"^--([A-Z]+)--\n", test.read_text(errors="surrogateescape"), flags=re.M)
-    sections = dict(zip(parts[1::2], parts[2::2]))
-    record = sections.get("DESCRIPTION", "")
-    given = json.loads(record)["given"] if record.startswith("{") else {}
-    for name, text in (given.get("files", {}) | {"program.php": sections["FILE"]}).items():
-        (bench.scratch / name).write_text(str(text), errors="surrogateescape")
-    settings = [f"-d{line}" for line in sections.get("INI", "").splitlines()
-                if not line.startswith("zend_extension")]
-    opcache = [f"-dzend_extension={Path(php).parents[2]}/modules/opcache.so"] * has_opcache
-    done = bench.run("timeout", "-sKILL", 1, php, "-n", "--repeat", given.get("requests", 1),
-                     *opcache, *settings, "program.php", statuses=ANY_STATUS)
-    return done.status, done.output, done.errors
-
-
-def wrong_on(bench: Bench, php: str, tests: list[Path]) -> list[Path]:
-    return [test for test in tests
-            if behaviour(bench, php, test, True) != behaviour(bench, php, test, False)]
-
-
-def find_truth(bench: Bench, chosen: list[Change], tests: list[Path]) -> Truth:
-    """A test has a cause if that one change alone turns it from wrong to right, or the reverse."""
-    truth: Truth = {}
-    for change in chosen:
-        wrong = wrong_on(bench, build([change]), tests)
-        turned = [test for test in tests if (test in wrong) != change.is_fix]
-        for test in turned:
-            truth.setdefault(test, set()).add(change.name)
-    return truth
+CORPUS = ROOT / "corpus" / "php-bugs"
 
 
 def few_of_each(truth: Truth) -> Truth:
@@ -114,6 +80,22 @@ def score(bench: Bench, label: str, truth: Truth, built: list[Change]) -> None:
                                   for name in causes}, built)
 
 
+def score_known(bench: Bench, hits: Truth, corpus: Truth) -> None:
+    """A hit should go to a program of the corpus that the same fix makes right."""
+    in_corpus = {name for causes in corpus.values() for name in causes}
+    fresh = [hit for hit, causes in hits.items() if len(causes) == 1 and causes <= in_corpus]
+    if not fresh:
+        return
+    inputs = bench.offtrace("triage", *fresh, "--php", build([]), "--known", CORPUS,
+                            "--out", "known", "--json").json()["inputs"]
+    known = [each for each in inputs if "known" in each]
+    right = sum(hits[Path(each["file"])] <= corpus.get(Path(each["known"]), set())
+                for each in known)
+    bench.report("--known: hits whose cause is in the corpus", len(fresh))
+    bench.report("--known: of those, taken for known", len(known), "96%")
+    bench.report("--known: for a program with their cause", right)
+
+
 def run(bench: Bench) -> None:
     chosen = [each for each in changes().values() if each.is_held_out != bench.quick]
     fixes = [each for each in chosen if each.is_fix]
@@ -121,9 +103,10 @@ def run(bench: Bench) -> None:
     bench.offtrace("fuzz", "--php", build(mistakes), "--runs", PROGRAMS, "--seed", 204,
                    "--guided", "off", "--reduce", "off", "--out", "hunt")
     hits = sorted((bench.scratch / "hunt" / "hits").glob("*.phpt"))
-    live = wrong_on(bench, build([]), hits + sorted(ROOT.glob("corpus/php-bugs/*/*.phpt")))
-    unfixed = wrong_on(bench, build(fixes), live)
-    fixed = [test for test in live if test not in unfixed]
-    score(bench, "fixes", few_of_each(find_truth(bench, fixes, fixed)), [])
+    fixed = fixed_by_any(fixes, hits)
+    corpus = fixed_by_any(fixes, sorted(CORPUS.glob("*/*.phpt")))
+    score(bench, "fixes", few_of_each(fixed | corpus), [])
+    score_known(bench, fixed, corpus)
+    live = set(wrong_with([], hits))
     planted = [test for test in hits if test not in live]
-    score(bench, "mistakes", few_of_each(find_truth(bench, mistakes, planted)), mistakes)
+    score(bench, "mistakes", few_of_each(find_truth(mistakes, planted)), mistakes)

@@ -19,7 +19,7 @@ constexpr harness::Edge edge_for(char letter) {
 // Of a program whose best flips are the edges of these letters.
 inline triage::Signature with_flips(const std::string& letters) {
   triage::Signature signature = {.flips = {.code_id = "pretend"}};
-  for (const char letter : letters) signature.flips.found.push_back({{letter}, 5, 0.01});
+  for (const char letter : letters) signature.flips.found.push_back({{letter}, 5, 0.01, {letter}});
   return signature;
 }
 
@@ -29,6 +29,10 @@ class PretendCompiler : public harness::Target, private harness::Instrumentation
   static constexpr char kNeeded = 'N';
   // If it is blocked, the JIT gives up.
   static constexpr char kGoesOn = 'G';
+  // If it is blocked, one trace fewer is compiled.
+  static constexpr char kSideTrace = 'S';
+  // In a program that has it, only the first bug shows.
+  static constexpr char kMask = 'M';
 
   // A program is wrong if it has all the letters of a bug, and none of them is blocked.
   explicit PretendCompiler(std::vector<std::string> bugs) : bugs_(std::move(bugs)) {}
@@ -95,9 +99,11 @@ class PretendCompiler : public harness::Target, private harness::Instrumentation
     }
     for (const std::string& bug : bugs_) {
       if (std::ranges::all_of(bug, takes)) outcome.output = "wrong";
+      if (has(kMask)) break;
     }
     if (compiles && has(kNeeded) && !takes(kNeeded) && !has('!')) outcome.output = "broken";
     outcome.jit.root_traces = compiles && has(kGoesOn) == takes(kGoesOn) ? 1 : 0;
+    outcome.jit.side_traces = outcome.jit.root_traces > 0 && takes(kSideTrace) ? 1 : 0;
     return {outcome, edges};
   }
 

@@ -162,10 +162,12 @@ double weight_of(std::string_view construct) {
       "addition", "bitwise",       "boolean", "branch", "comparison", "concatenation",
       "element",  "element write", "modulo",  "null",   "string"};
   if (support::contains(construct, " in ")) return 0;
-  if (std::ranges::find(kCommon, construct) != kCommon.end()) return tuning::kCommonConstruct;
-  if (construct.ends_with("()")) return tuning::kBuiltinCall;
-  return construct == "multiplication" || construct == "shift" ? tuning::kProductOrShift
-                                                               : tuning::kRareConstruct;
+  // Any program that computes something and shows it is likely to have the common ones. A builtin
+  // is often there only to show a value, and products and shifts only to make one.
+  if (std::ranges::find(kCommon, construct) != kCommon.end()) return tuning::kBroad;
+  return construct.ends_with("()") || construct == "multiplication" || construct == "shift"
+             ? tuning::kMiddling
+             : tuning::kTelling;
 }
 
 std::set<std::string> constructs_in(std::string_view source) {

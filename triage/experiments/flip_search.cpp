@@ -3,7 +3,8 @@
 // One run with breakpoints lists the edges that the compiler takes for the program. An edge is the
 // more suspect the fewer right programs take it: ordinary ones, and near variants of this one. The
 // most suspect are then blocked, one in each run. If the program comes out right, is still
-// compiled, and ordinary programs can do without that edge too, it is a flip.
+// compiled, and ordinary programs can do without that edge too, it is a flip. One with which fewer
+// traces are compiled may only have taken the wrong one away, and counts for less.
 
 #include <algorithm>
 #include <cmath>
@@ -51,16 +52,39 @@ std::vector<std::pair<double, harness::Edge>> rank_edges(harness::Target& target
 
 Flips find_flips(harness::Target& target, FlipTester& tester, const BranchProfile& profile,
                  const std::function<void()>& on_progress) {
-  Flips flips = {.code_id = target.instrumentation()->code_id()};
+  const harness::Instrumentation& code = *target.instrumentation();
+  Flips flips = {.code_id = code.code_id()};
   if (!tester.is_always_wrong()) return flips;
+  const auto flip_of = [&](harness::Edge edge, double suspicion) {
+    return Flip{code.name_of(edge), suspicion, profile.share_taking(edge),
+                code.name_of(code.first_of_condition(edge))};
+  };
+
   profile.share_answers();
+  std::vector<std::pair<double, harness::Edge>> cures;
+  std::uint64_t most_traces = 0;
   for (const auto& [suspicion, edge] : rank_edges(target, tester, profile, on_progress)) {
     on_progress();
-    if (tester.is_flip(edge) && !profile.is_needed(target, edge))
-      flips.found.push_back(
-          {target.instrumentation()->name_of(edge), suspicion, profile.share_taking(edge)});
+    if (tester.is_right_without(edge) &&
+        (tester.traces_without(edge) > 0 || tester.usual_traces() == 0) &&
+        !profile.is_needed(target, edge)) {
+      cures.emplace_back(suspicion, edge);
+      most_traces = std::max(most_traces, tester.traces_without(edge));
+    } else if (!tester.is_as_wrong_without(edge) &&
+               flips.near_misses.size() < tuning::kMostNearMisses) {
+      flips.near_misses.push_back(flip_of(edge, tuning::kShareIfDoubtful * suspicion));
+    }
   }
   profile.share_answers();
+
+  // A wrong value may lead to traces that no right run has.
+  const std::uint64_t all_traces = std::min(most_traces, tester.usual_traces());
+  for (const auto& [suspicion, edge] : cures) {
+    Flip& flip = flips.found.emplace_back(flip_of(edge, suspicion));
+    flip.compiles_less = tester.traces_without(edge) < all_traces;
+    if (flip.compiles_less) flip.suspicion *= tuning::kShareIfDoubtful;
+  }
+  std::ranges::stable_sort(flips.found, std::greater(), &Flip::suspicion);
   return flips;
 }
 

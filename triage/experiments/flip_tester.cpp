@@ -5,22 +5,31 @@
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
+namespace {
+
+std::uint64_t traces_in(const harness::Outcome& outcome) {
+  return outcome.jit.root_traces + outcome.jit.side_traces;
+}
+
+}  // namespace
 
 FlipTester::FlipTester(harness::Target& target, const harness::Subject& subject,
                        const harness::Judgement& divergence)
     : target_(target),
       reproducer_{subject, divergence.failing().configuration},
       reference_(divergence.reference()),
-      usual_end_(divergence.failing().outcome.end),
-      has_traces_(divergence.failing().outcome.jit.root_traces > 0),
+      usual_(divergence.failing().outcome),
       limits_(reducers::limits_for_experiment(reference_)) {
   // A run that comes out right does no more than compile the program and interpret it, however long
   // a wrong one goes on.
   const support::Seconds usual =
-      is_limit(usual_end_) ? reference_.elapsed
-                           : std::min(divergence.failing().outcome.elapsed, limits_.timeout);
+      is_limit(usual_.end) ? reference_.elapsed : std::min(usual_.elapsed, limits_.timeout);
   limits_.timeout = tuning::kLeastTimeWithBlockedEdge +
                     tuning::kSlackWithBlockedEdge * (usual + reference_.elapsed);
+}
+
+std::uint64_t FlipTester::usual_traces() const {
+  return traces_in(usual_);
 }
 
 bool FlipTester::is_always_wrong() {
@@ -36,11 +45,19 @@ FlipTester::Effect FlipTester::block(harness::Edge edge) {
   if (const auto known = effects_.find(edge); known != effects_.end()) return known->second;
   const harness::Outcome outcome = target_.instrumentation()->run_without(
       {&edge, 1}, reproducer_.subject, reproducer_.configuration, limits_);
-  return effects_[edge] = {same_behaviour(reference_, outcome), outcome.jit.root_traces > 0};
+  const bool is_as_wrong = outcome.end == usual_.end && outcome.signature == usual_.signature &&
+                           (is_limit(outcome.end) || outcome.output == usual_.output);
+  return effects_[edge] = {same_behaviour(reference_, outcome), is_as_wrong, traces_in(outcome)};
 }
 
-bool FlipTester::is_flip(harness::Edge edge) {
-  return block(edge).is_right && (block(edge).has_traces || !has_traces_);
+bool FlipTester::is_cured_by_any(std::span<const harness::Edge> flips, harness::Edges of_others) {
+  if (std::ranges::any_of(flips, [&](harness::Edge flip) { return is_right_without(flip); }))
+    return true;
+  of_others.emplace_back();
+  return of_others.size() > 1 && std::ranges::any_of(flips, [&](harness::Edge flip) {
+           of_others.back() = flip;
+           return reducers::is_right_without(of_others, target_, reproducer_, reference_);
+         });
 }
 
 harness::Edges FlipTester::taken_of(std::span<const harness::Edge> edges) const {

@@ -24,19 +24,24 @@ class FlipTester {
 
   // In every one of a few runs. A program that is wrong now and then seems right with any flip.
   bool is_always_wrong();
-  bool hangs() const { return usual_end_ == harness::End::TimeLimit; }
+  bool hangs() const { return usual_.end == harness::End::TimeLimit; }
 
   // Whether it is right with this edge blocked.
   bool is_right_without(harness::Edge edge) { return block(edge).is_right; }
-  // And is still compiled. Many a branch only makes the JIT give up.
-  bool is_flip(harness::Edge edge);
+  bool is_as_wrong_without(harness::Edge edge) { return block(edge).is_as_wrong; }
+  // The traces that are compiled then, and as a rule. Many a branch only makes the JIT give up.
+  std::uint64_t traces_without(harness::Edge edge) { return block(edge).traces; }
+  std::uint64_t usual_traces() const;
+  // Whether it is right with one of `flips`: alone, or while those of other bugs are held too.
+  bool is_cured_by_any(std::span<const harness::Edge> flips, harness::Edges of_others);
   // Of edges that are sorted, and still in that order.
   harness::Edges taken_of(std::span<const harness::Edge> edges) const;
 
  private:
   struct Effect {
     bool is_right;
-    bool has_traces;
+    bool is_as_wrong;
+    std::uint64_t traces;
   };
 
   Effect block(harness::Edge edge);
@@ -44,8 +49,7 @@ class FlipTester {
   harness::Target& target_;
   reducers::Reproducer reproducer_;
   harness::Outcome reference_;
-  harness::End usual_end_;
-  bool has_traces_;
+  harness::Outcome usual_;
   harness::Limits limits_;
   std::optional<bool> is_always_wrong_;
   std::map<harness::Edge, Effect> effects_;

@@ -87,11 +87,11 @@ Neighbourhood explore(VariantRunner& runner, harness::Kind kind) {
     const bool keeps_meaning = !variation.removes.empty();
     if (keeps_meaning && !trial.same_meaning) continue;
     note_trial(variation, trial, constructs, found);
-    if (trial.is_right() && variation.weight > most_telling) {
+    // A statement that can be dropped says little by its text.
+    const std::string code = variation.topic.substr(0, variation.topic.rfind('`') + 1);
+    if (trial.is_right() && variation.weight > most_telling && !code.ends_with(";`")) {
       most_telling = variation.weight;
-      // A statement that can be dropped says little by its text.
-      const std::string code = variation.topic.substr(0, variation.topic.rfind('`') + 1);
-      found.culprit = code.ends_with(";`") ? variation.removes : code;
+      found.culprit = code;
     }
     // Another operator may well hide a wrong value that is still there.
     if (keeps_meaning || trial.is_wrong())

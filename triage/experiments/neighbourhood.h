@@ -17,8 +17,7 @@ struct Neighbourhood {
   std::map<std::string, double> constructs;
   // On the built-in engine: what the JIT did in every wrong run, and not in some right ones.
   std::map<std::uint32_t, double> features;
-  // The code whose rewrite is the most telling of those, in backticks, or what a statement is to
-  // the program, or empty.
+  // The expression whose rewrite is the most telling of those, in backticks, or empty.
   std::string culprit;
 };
 

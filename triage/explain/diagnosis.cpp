@@ -63,6 +63,17 @@ Diagnosis diagnose(harness::Target& target, const reducers::Reproducer& reproduc
   return {std::move(bisection), runner.experiments(), std::move(signature)};
 }
 
+Diagnosis diagnose_with(Flips flips, harness::Target& target,
+                        const reducers::Reproducer& reproducer,
+                        const harness::Judgement& divergence,
+                        const std::function<void()>& on_progress) {
+  Diagnosis diagnosis = flips.found.empty()
+                            ? diagnose(target, reproducer, divergence, on_progress)
+                            : Diagnosis{.signature = {.of_line = has_only_wrong_lines(divergence)}};
+  diagnosis.signature.flips = std::move(flips);
+  return diagnosis;
+}
+
 void add_details(harness::Target& target, const reducers::Reproducer& reproducer,
                  const harness::Judgement& divergence, std::span<harness::Target* const> versions,
                  Diagnosis& diagnosis, const std::function<void()>& on_progress) {

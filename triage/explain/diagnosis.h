@@ -23,6 +23,12 @@ Diagnosis diagnose(
     harness::Target& target, const reducers::Reproducer& reproducer,
     const harness::Judgement& divergence, const std::function<void()>& on_progress = [] {});
 
+// The same with these flips. If there are any they tell the cause, and no experiment is made.
+Diagnosis diagnose_with(Flips flips, harness::Target& target,
+                        const reducers::Reproducer& reproducer,
+                        const harness::Judgement& divergence,
+                        const std::function<void()>& on_progress);
+
 // Adds what a report needs and a signature does not. `versions` are other builds to try.
 void add_details(harness::Target& target, const reducers::Reproducer& reproducer,
                  const harness::Judgement& divergence, std::span<harness::Target* const> versions,

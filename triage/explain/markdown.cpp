@@ -217,9 +217,8 @@ std::string where_to_look(std::span<const Suspect> suspects) {
   }
   if (rows.empty()) return {};
   return "\n### Where to look\n\nThe likeliest comes first. A branch is listed if the program is "
-         "right "
-         "while that is held one way.\n\n| Place in PHP | Evidence | Ordinary programs that go "
-         "this way |\n|---|---|--:|\n" +
+         "right, or at least changes, while that is held one way.\n\n| Place in PHP | Evidence | "
+         "Ordinary programs that go this way |\n|---|---|--:|\n" +
          rows + sources;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdio>
 
@@ -25,21 +27,32 @@ std::string shortened(std::string_view text, std::size_t longest) {
   return support::printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
-// The largest computation that is not there to make code hot, or else the last store.
+// As opposed to a plain assignment or a call of the program's own, which only pass a value on.
+bool is_operation(const Site& site) {
+  if (is_literal(site.node) || is_scaffolding(site)) return false;
+  if (site.is(Kind::Call)) return construct_of(site).ends_with("()");
+  if (site.is(Kind::Assign)) return !site.child(0).is(Kind::Variable);
+  return site.node.op != Operator::None || site.is(Kind::Index) || site.is(Kind::Property) ||
+         site.is(Kind::StaticProperty) || site.is(Kind::Isset) || site.is(Kind::Empty) ||
+         site.is(Kind::Conditional) || site.is(Kind::InstanceOf);
+}
+
+// The expression with the most operations, in a function or a loop if any is. Without one, it is
+// the last store or call.
 std::string main_computation(const std::string& script) {
   try {
     const Node tree = syntax::parse(script);
     const Outline outline(tree);
     const Site* best = nullptr;
     const auto rank = [](const Site& site) {
-      return std::pair(outermost_loop(site) != nullptr || !site.scope->is(Kind::File), site.size);
+      return std::tuple(is_operation(site),
+                        outermost_loop(site) != nullptr || !site.scope->is(Kind::File),
+                        std::ranges::count_if(site.subtree(), is_operation), site.size);
     };
     for (const Site& site : outline) {
-      const bool computes =
-          site.is(Kind::Binary) || site.is(Kind::Unary) || site.is(Kind::Assign) ||
-          site.is(Kind::CompoundAssign) ||
-          (is_call(site.node) && site.is_value() && !site.is_in(Kind::ExpressionStatement));
-      if (computes && !is_literal(site.node) && !is_scaffolding(site) &&
+      const bool passes_on = site.is(Kind::Assign) || (is_call(site.node) && site.is_value() &&
+                                                       !site.is_in(Kind::ExpressionStatement));
+      if ((is_operation(site) || (passes_on && !is_scaffolding(site))) &&
           (best == nullptr || rank(site) >= rank(*best)))
         best = &site;
     }
@@ -49,17 +62,25 @@ std::string main_computation(const std::string& script) {
   }
 }
 
-// "`$i % $n` with catch and foreach": its code, and the rarest constructs that the bug needs.
+// "`$i % $n` with a catch and a foreach": its code, and the rarest things around it that it needs.
 std::string construct_at_fault(const std::string& script, const Neighbourhood& neighbourhood) {
   constexpr std::size_t kMostNamed = 2;
+  constexpr std::array kSurroundings = {"hook",           "magic method", "generator", "finally",
+                                        "catch",          "goto",         "trait",     "reference",
+                                        "typed property", "switch",       "foreach"};
   std::string code =
       neighbourhood.culprit.empty() ? main_computation(script) : neighbourhood.culprit;
-  std::vector<std::string> rare;
-  for (const auto& [construct, weight] : neighbourhood.constructs) {
-    if (weight >= tuning::kTelling && rare.size() < kMostNamed) rare.push_back(construct);
+  std::vector<std::string> needs;
+  for (const char* construct : kSurroundings) {
+    if (neighbourhood.constructs.contains(construct))
+      needs.push_back(fmt::format("a {}", construct));
   }
-  if (rare.empty()) return code;
-  return (code.empty() ? "code" : code) + " with " + support::join(rare, " and ");
+  for (const auto& [removal, weight] : neighbourhood.removals) {
+    if (weight == tuning::kTelling) needs.push_back(removal);
+  }
+  if (needs.empty()) return code;
+  needs.resize(std::min(needs.size(), kMostNamed));
+  return (code.empty() ? "" : code + " with ") + support::join(needs, " and ");
 }
 
 std::optional<long long> integer_in(const std::string& line) {
@@ -129,8 +150,7 @@ std::string what_goes_wrong(const std::string& script, const harness::Judgement&
       if (is_leak(divergence.symptom()))
         return (code.empty() ? "the program" : code) + " leaks memory";
       return fmt::format("failed check ({})", support::printable(outcome.signature));
-    case harness::Kind::Hang:
-      return code.empty() ? "the program hangs" : "the program hangs, with " + code;
+    case harness::Kind::Hang: return code.empty() ? "the program hangs" : code + " hangs";
     default: return about_values(script, divergence, code);
   }
 }

@@ -13,21 +13,28 @@ namespace offtrace::triage {
 namespace {
 
 using support::contains;
+using tuning::kDecisive;
+using tuning::kMiddling;
+using tuning::kTelling;
 using Traits = std::map<std::string, double>;
+
+// Every signature has this trait: two programs that show nothing in particular are alike in that.
+constexpr const char* kAnyBug = "(any)";
 
 // Where a target shows little of its insides, the program's own traits decide.
 void weigh_by_program(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
                       Signature& signature) {
   Traits& traits = signature.traits = neighbourhood.removals;
   traits.insert(neighbourhood.constructs.begin(), neighbourhood.constructs.end());
-  for (const std::string& pass : bisection.passes) traits[pass] = 1;
+  for (const std::string& pass : bisection.passes) traits[pass] = kMiddling;
   if (bisection.needs_register_allocation == true) {
     signature.key += " with registers";
-    traits["register allocation"] = 1;
+    traits["register allocation"] = kMiddling;
   }
   for (const auto& [removal, weight] : neighbourhood.removals) {
-    if (weight >= tuning::kDecisive) signature.key += ", " + removal;
+    if (weight >= kDecisive) signature.key += ", " + removal;
   }
+  traits[kAnyBug] = tuning::kBroad;
 }
 
 // "fold And (nested)" is "fold (nested)": one rule serves several operations.
@@ -37,70 +44,57 @@ std::string rule_of(const std::string& rewrite) {
          (rule == std::string::npos ? "" : rewrite.substr(rule));
 }
 
-void scale_to_unit_length(Traits& traits) {
-  double length = 0;
-  for (const auto& trait : traits) length = std::hypot(length, trait.second);
-  for (auto& trait : traits) trait.second /= length;
-}
-
-// What the JIT does in the wrong runs alone, which is the weightiest evidence.
+// What the JIT does in the wrong runs alone. All of that together is as one decisive trait.
 Traits suspect_features(const Neighbourhood& neighbourhood) {
-  double most = 0;
-  for (const auto& feature : neighbourhood.features) most = std::max(most, feature.second);
+  double length = 0;
+  for (const auto& feature : neighbourhood.features) length = std::hypot(length, feature.second);
   Traits traits;
-  for (const auto& [feature, suspicion] : neighbourhood.features) {
-    if (suspicion > tuning::kLeastSuspicion * most)
-      traits[fmt::format("({:08x})", feature)] = std::pow(suspicion, tuning::kPowerOfSuspicion);
-  }
-  scale_to_unit_length(traits);
+  for (const auto& [feature, suspicion] : neighbourhood.features)
+    traits[fmt::format("({:08x})", feature)] = kDecisive * suspicion / length;
   return traits;
 }
 
-// What it takes to get to the mistake.
-Traits path_to_mistake(const harness::Bisection& bisection, const Neighbourhood& neighbourhood) {
+// Any change at all moves values to other registers. So if those matter, the program's looks and
+// the first bad rewrite say nothing.
+Traits needs_of(const harness::Bisection& bisection, const Neighbourhood& neighbourhood) {
   Traits traits;
-  for (const auto& [removal, weight] : neighbourhood.removals)
-    traits[removal] = tuning::kShareOfRewrite * std::min(weight, tuning::kTelling);
-  for (const auto& [construct, weight] : neighbourhood.constructs)
-    traits[construct] = tuning::kShareOfConstruct * weight;
-  for (const std::string& pass : bisection.passes) traits["the pass " + pass] = tuning::kNeededPass;
+  if (bisection.needs_these_registers) traits["certain registers"] = kTelling;
+  if (bisection.needs_many_registers) traits["enough registers"] = kTelling;
+  if (bisection.needs_few_registers) traits["a shortage of registers"] = kTelling;
+  if (!traits.empty()) return traits;
+  traits = neighbourhood.constructs;
+  for (const auto& [removal, weight] : neighbourhood.removals) {
+    if (weight >= kDecisive) traits[removal] = weight;
+  }
   // Peeling comes first in every loop, and so is the last straw for many a bug.
   if (!bisection.rewrite.empty() && !bisection.rewrite.starts_with("peel")) {
-    traits["a rewrite by " + rule_of(bisection.rewrite)] = tuning::kBadRule;
-    traits["(" + bisection.rewrite + ")"] = tuning::kBadRewrite;
+    traits["a rewrite by " + rule_of(bisection.rewrite)] = kTelling;
+    traits["(" + bisection.rewrite + ")"] = kTelling;
   }
   return traits;
 }
 
+// Few bugs lose an exception or spoil an outer frame.
 void add_wrong_exit(const std::string& shape, Traits& traits) {
   if (contains(shape, "exception")) {
-    traits["(missed exception)"] = tuning::kMissedException;
+    traits["(missed exception)"] = kTelling;
   } else if (contains(shape, "outer")) {
-    traits["(wrong in an outer frame)"] = tuning::kWrongOuterFrame;
+    traits["(wrong in an outer frame)"] = kTelling;
   } else if (contains(shape, "memory")) {
-    traits["(wrong in the frame)"] = tuning::kOtherWrongExit;
+    traits["(wrong in the frame)"] = kMiddling;
   } else if (!shape.empty()) {
-    traits[contains(shape, " from ") ? "(wrong in a snapshot)" : "(wrong path)"] =
-        tuning::kOtherWrongExit;
+    traits[contains(shape, " from ") ? "(wrong in a snapshot)" : "(wrong path)"] = kMiddling;
   }
 }
 
 // What the compiler did tells more than the program's looks.
 void weigh_by_features(const harness::Bisection& bisection, const Neighbourhood& neighbourhood,
                        Signature& signature) {
-  Traits& traits = signature.traits = path_to_mistake(bisection, neighbourhood);
-  if (bisection.needs_these_registers || bisection.needs_many_registers ||
-      bisection.needs_few_registers) {
-    for (auto& trait : traits) trait.second /= tuning::kDiscountForRegisters;
-  }
-  if (bisection.needs_these_registers) traits["certain registers"] = tuning::kCertainRegisters;
-  if (bisection.needs_many_registers) traits["enough registers"] = tuning::kNumberOfRegisters;
-  if (bisection.needs_few_registers) traits["a shortage of registers"] = tuning::kNumberOfRegisters;
+  Traits& traits = signature.traits = needs_of(bisection, neighbourhood);
   add_wrong_exit(bisection.wrong_exit_shape, traits);
   traits.merge(suspect_features(neighbourhood));
-
-  scale_to_unit_length(traits);
-  for (auto& trait : traits) trait.second *= tuning::kLengthWithFeatures;
+  // Features are so many that two programs with one cause share only some.
+  traits[kAnyBug] = kDecisive;
 }
 
 // Those of a sanitizer's or valgrind's report. All of generated code looks alike.
@@ -139,11 +133,7 @@ Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhoo
   signature.of_line = has_only_wrong_lines(divergence);
   (target.reports_features ? weigh_by_features : weigh_by_program)(bisection, neighbourhood,
                                                                    signature);
-
-  signature.traits["(any)"] = tuning::kAnyBug;
-  if (divergence.kind == harness::Kind::Check)
-    signature.traits["(" + report + ")"] = tuning::kDecisive;
-
+  if (divergence.kind == harness::Kind::Check) signature.traits["(" + report + ")"] = kDecisive;
   return signature;
 }
 

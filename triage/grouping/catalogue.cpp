@@ -108,14 +108,7 @@ std::vector<StoredFinding> Catalogue::findings() const {
       if (first.label.empty() && labels.contains(witness.id)) first.label = labels.at(witness.id);
     }
   }
-  for (StoredFinding& finding : listed) {
-    if (finding.fix() == nullptr) continue;
-    for (const StoredFinding& other : listed) {
-      if (&other != &finding && other.fix() != nullptr &&
-          other.fix()->is_of_same_build(*finding.fix()))
-        finding.fixed_with.push_back(other.id);
-    }
-  }
+  name_those_fixed_together(listed);
   return listed;
 }
 
@@ -164,7 +157,10 @@ std::vector<Shortcut> Catalogue::shortcuts() const {
   for (const auto& [sightings, cause] : ranked) {
     for (Fingerprint fingerprint : causes_.fingerprints_of(cause)) {
       fingerprint.resize(std::min(fingerprint.size(), tuning::kLargestFingerprint));
-      if (std::ranges::min(fingerprint, {}, &Flip::share).share > tuning::kRareFlip) continue;
+      if (std::ranges::none_of(fingerprint, [](const Flip& flip) {
+            return flip.share <= tuning::kRareFlip && !flip.compiles_less;
+          }))
+        continue;
       Shortcut& shortcut = shortcuts.emplace_back(Shortcut{cause});
       for (const Flip& flip : fingerprint) shortcut.edges.push_back(flip.edge);
       for (const std::size_t member : causes_.members(cause))
@@ -220,8 +216,10 @@ std::optional<std::size_t> Catalogue::next_to_get_flips(const std::string& code_
     const Signature& signature = witnesses[index].signature;
     const std::size_t cause = causes_.cause_of(index);
     const std::uint64_t sought = std::ranges::count_if(causes_.members(cause), has_flips);
+    // A known cause has no report to gain, and until it is hit, no repeats to spare.
+    const bool is_idle = !is_own(cause) && homes_[cause].repeats == 0;
     if (signature.flips.are_put_off && signature.flips.code_id == code_id &&
-        !signature.traits.empty() && sought < 2 && sightings_of(cause) > most) {
+        !signature.traits.empty() && !is_idle && sought < 2 && sightings_of(cause) > most) {
       best = index;
       most = sightings_of(cause);
     }

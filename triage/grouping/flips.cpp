@@ -52,8 +52,12 @@ std::vector<Fingerprint> cover(std::vector<Fingerprint> programs) {
 
 double overlap(const Fingerprint& one, const Fingerprint& other) {
   double most = 0;
-  for (const Flip& flip : one)
-    most = std::max(most, std::min(flip.suspicion, suspicion_in(other, flip.edge)));
+  for (const Flip& mine : one) {
+    for (const Flip& theirs : other) {
+      if (mine.condition == theirs.condition)
+        most = std::max(most, std::min(mine.suspicion, theirs.suspicion));
+    }
+  }
   return most;
 }
 

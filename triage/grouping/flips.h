@@ -14,6 +14,9 @@ struct Flip {
   std::string edge;      // see Instrumentation::name_of()
   double suspicion = 0;  // how surprising it is, in nats, for a right program to take it
   double share = 0;      // of ordinary programs that take it
+  // That of the first edge of its condition. Each half of `a || b` is a way to the same mistake.
+  std::string condition;
+  bool compiles_less = false;  // so the program may be right only since the JIT gave up on a part
 
   friend bool operator==(const Flip&, const Flip&) = default;
 };
@@ -22,6 +25,9 @@ struct Flips {
   std::string code_id;       // see harness::Instrumentation; empty if they were never sought
   std::vector<Flip> found;   // the most suspect first
   bool are_put_off = false;  // on a slow build, until the finding is out
+  // Edges that bear on the result and do not mend it. A mistake that is a line left out has no flip
+  // of its own, but mostly some of these.
+  std::vector<Flip> near_misses;
 
   // Those that are nearly as suspect as the first. The others are too broad to tell causes apart.
   std::vector<Flip> best() const;
@@ -32,11 +38,11 @@ struct Flips {
 // Flips that are among the best of each of some programs, the most suspect first.
 using Fingerprint = std::vector<Flip>;
 
-// Few fingerprints, such that each program has one: a greedy set cover. A mistake with a twin, as
-// that for `&` has in that for `|`, may need two.
+// Few fingerprints, such that each program has one: a greedy set cover. A mistake with several ways
+// into it needs one for each.
 std::vector<Fingerprint> cover(std::vector<Fingerprint> programs);
 
-// The suspicion of the best flip that they share, or 0.
+// The suspicion of the best condition in which both have a flip, or 0.
 double overlap(const Fingerprint& one, const Fingerprint& other);
 
 }  // namespace offtrace::triage

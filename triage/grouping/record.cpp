@@ -28,9 +28,9 @@ std::string Suspect::where() const {
 }
 
 std::string_view Suspect::evidence() const {
-  return !jumps   ? "php stops here"
-         : *jumps ? "right if it never jumps"
-                  : "right if it always jumps";
+  if (!jumps) return "php stops here";
+  if (is_near_miss) return *jumps ? "changes if it never jumps" : "changes if it always jumps";
+  return *jumps ? "right if it never jumps" : "right if it always jumps";
 }
 
 // A function of a stripped build is known only by its address.
@@ -94,6 +94,19 @@ void StoredFinding::put_witness(const Witness& witness) {
 void StoredFinding::note_exposure(const Exposure& found) {
   if (found.shows_memory() && !(is_exposure_judged && exposure.shows_memory())) exposure = found;
   is_exposure_judged = true;
+}
+
+void name_those_fixed_together(std::vector<StoredFinding>& findings) {
+  std::vector<StoredFinding*> fixed;
+  for (StoredFinding& finding : findings) {
+    if (finding.fix() != nullptr) fixed.push_back(&finding);
+  }
+  for (StoredFinding* finding : fixed) {
+    for (const StoredFinding* other : fixed) {
+      if (other != finding && other->fix()->is_of_same_build(*finding->fix()))
+        finding->fixed_with.push_back(other->id);
+    }
+  }
 }
 
 void sort_by_seniority(std::vector<StoredFinding>& findings) {

@@ -38,6 +38,7 @@ struct Suspect {
   // Of a flip: whether it is the jump that has to be blocked. Without one, it is where php stopped.
   std::optional<bool> jumps;
   double share = 0;  // of ordinary programs that go the same way
+  bool is_near_miss = false;
 
   std::string where() const;  // "ir_folding (ext/opcache/jit/ir/ir_fold.h:3335)"
   std::string_view evidence() const;
@@ -143,6 +144,8 @@ struct StoredFinding {
   // Once shown, memory stays so.
   void note_exposure(const Exposure& found);
 };
+
+void name_those_fixed_together(std::vector<StoredFinding>& findings);
 
 // The oldest first, and those that are joined to another last.
 void sort_by_seniority(std::vector<StoredFinding>& findings);

@@ -10,7 +10,7 @@ namespace offtrace::triage {
 
 // Rises whenever the same program would get another signature. Stored ones of another version are
 // taken again from their programs.
-inline constexpr int kSignatureVersion = 9;
+inline constexpr int kSignatureVersion = 10;
 
 struct Signature {
   std::string summary;  // for people

@@ -7,7 +7,6 @@
 #include "support/hash.h"
 #include "support/text.h"
 #include "triage/experiments/flip_tester.h"
-#include "triage/explain/traits.h"
 #include "triage/store/witness_json.h"
 #include "triage/tuning.h"
 
@@ -18,9 +17,25 @@ namespace {
 bool still_has_flips(harness::Target& target, const Witness& witness,
                      const harness::Judgement& divergence) {
   const std::vector<Flip> best = witness.signature.flips.best();
+  if (best.empty() || target.instrumentation() == nullptr) return false;
   const harness::Edges edges = edges_named(target, best);
-  return !best.empty() && edges.size() == best.size() &&
+  return edges.size() == best.size() &&
          FlipTester(target, witness.reproducer.subject, divergence).is_right_without(edges.front());
+}
+
+// A known program comes as its user wrote it. Returns the judgement of what is left of it.
+harness::Judgement confirm_and_reduce(harness::Target& target, harness::Subject& subject,
+                                      harness::Judgement suspicion, const Progress& on_progress) {
+  harness::Judgement judgement = harness::Oracle(target, {.limits = harness::kGenerousLimits})
+                                     .confirm(subject, std::move(suspicion));
+  if (!judgement.diverges()) return judgement;
+  reducers::Reduction reduction = reducers::reduce(
+      target, subject, judgement,
+      {.limits = harness::kGenerousLimits,
+       .most_tests = tuning::most_tests_to_reduce(judgement.kind, target.info().slowness),
+       .on_progress = [&](const reducers::Progress&) { on_progress(Step::Reducing); }});
+  subject = std::move(reduction.best.subject);
+  return std::move(reduction.judgement);
 }
 
 }  // namespace
@@ -43,11 +58,12 @@ const BranchProfile& Diagnoser::profile(harness::Target& target, const Progress&
 }
 
 // Flips are weighed by the ordinary programs, and those change with the generator.
-std::string Diagnoser::cache_name(const Witness& witness) const {
+std::string Diagnoser::cache_name(harness::Target& target, const Witness& witness) const {
   const auto& [subject, configuration] = witness.reproducer;
   const std::string settings = support::join_command(harness::php_arguments(configuration.ini));
-  return fmt::format("witness-{:016x}",
-                     subject.hash(support::stable_hash(settings, ordinary_hash_)));
+  return fmt::format("witness-{:016x}{}",
+                     subject.hash(support::stable_hash(settings, ordinary_hash_)),
+                     target.instrumentation() != nullptr ? "" : "-traits");
 }
 
 Flips Diagnoser::flips_of(harness::Target& target, const reducers::Reproducer& reproducer,
@@ -78,14 +94,9 @@ Flips flips_to_come(harness::Target& target) {
   return {.code_id = target.instrumentation()->code_id(), .are_put_off = true};
 }
 
-Witness Diagnoser::rediagnose(harness::Target& target, Witness witness, const Progress& on_progress,
-                              std::optional<WaitingWitness>* wait) {
-  auto& [subject, configuration] = witness.reproducer;
-  witness.is_absent = witness.setup != setup_;
-  if (!witness.is_absent) return witness;
-  const bool has_edges = target.instrumentation() != nullptr;
-  if (!has_edges || puts_off_flips(target)) wait = nullptr;
-  const std::string name = cache_name(witness) + (has_edges ? "" : "-traits");
+// Whether the cache has the answer: the witness on this build, that it waits, or that it is absent.
+bool Diagnoser::recall(const std::string& name, Witness& witness,
+                       std::optional<WaitingWitness>* wait) const {
   bool is_settled = false;
   cache_.read(name, [&](const Json& json) {
     if (json.contains("taken")) {
@@ -99,51 +110,51 @@ Witness Diagnoser::rediagnose(harness::Target& target, Witness witness, const Pr
     }
     is_settled = wait != nullptr || !json.contains("taken");
   });
-  if (is_settled) return witness;
+  return is_settled;
+}
+
+WaitingWitness Diagnoser::make_waiting(harness::Target& target, const harness::Subject& subject,
+                                       const harness::Judgement& divergence,
+                                       const Progress& on_progress) {
+  const reducers::Reproducer reproducer = {subject, divergence.failing().configuration};
+  harness::Edges taken = edges_of(target, reproducer, profile(target, on_progress).uncommon());
+  std::ranges::sort(taken);
+  return {reproducer, std::move(taken), divergence.symptom()};
+}
+
+Witness Diagnoser::rediagnose(harness::Target& target, Witness witness, const Progress& on_progress,
+                              std::optional<WaitingWitness>* wait) {
+  auto& [subject, configuration] = witness.reproducer;
+  witness.is_absent = witness.setup != setup_;
+  if (!witness.is_absent) return witness;
+  if (target.instrumentation() == nullptr || puts_off_flips(target)) wait = nullptr;
+  const std::string name = cache_name(target, witness);
+  if (recall(name, witness, wait)) return witness;
 
   on_progress(Step::Confirming);
   harness::Judgement judgement = try_again(target, witness.reproducer);
-  const bool is_reduced = configuration.mode != harness::Mode::Interpreter;
-  const bool is_carried_over =
-      judgement.diverges() && has_edges && still_has_flips(target, witness, judgement);
-  if (judgement.diverges() && !is_carried_over && wait != nullptr) {
-    WaitingWitness& waiting =
-        wait->emplace(WaitingWitness{{subject, judgement.failing().configuration}});
-    waiting.taken = edges_of(target, waiting.reproducer, profile(target, on_progress).uncommon());
-    std::ranges::sort(waiting.taken);
-    waiting.symptom = judgement.symptom();
-    cache_.write(
-        name,
-        {{"witness", witness_json({.reproducer = waiting.reproducer, .symptom = waiting.symptom})},
-         {"taken", waiting.taken}});
+  const bool keeps_flips = judgement.diverges() && still_has_flips(target, witness, judgement);
+  if (judgement.diverges() && !keeps_flips && wait != nullptr) {
+    const auto& [reproducer, taken, symptom] =
+        wait->emplace(make_waiting(target, subject, judgement, on_progress));
+    cache_.write(name, {{"witness", witness_json({.reproducer = reproducer, .symptom = symptom})},
+                        {"taken", taken}});
     return witness;
   }
-  if (judgement.diverges() && !is_reduced) {
-    judgement = harness::Oracle(target, {.limits = harness::kGenerousLimits})
-                    .confirm(subject, std::move(judgement));
-  }
+  if (judgement.diverges() && configuration.mode == harness::Mode::Interpreter)
+    judgement = confirm_and_reduce(target, subject, std::move(judgement), on_progress);
   if (!judgement.diverges()) {
     if (judgement.verdict == harness::Verdict::Agree) cache_.write(name, Json::object());
     return witness;
   }
-  if (!is_reduced) {
-    reducers::Reduction reduction = reducers::reduce(
-        target, subject, judgement,
-        {.limits = harness::kGenerousLimits,
-         .most_tests = tuning::most_tests_to_reduce(judgement.kind, target.info().slowness),
-         .on_progress = [&](const reducers::Progress&) { on_progress(Step::Reducing); }});
-    subject = std::move(reduction.best.subject);
-    judgement = std::move(reduction.judgement);
-  }
   configuration = judgement.failing().configuration;
-  if (!is_carried_over) {
-    Flips flips = flips_of(target, witness.reproducer, judgement, on_progress);
+  if (!keeps_flips) {
+    const std::string summary = witness.signature.summary;
     witness.signature =
-        flips.found.empty()
-            ? diagnose(target, witness.reproducer, judgement, during(Step::Diagnosing, on_progress))
-                  .signature
-            : Signature{witness.signature.summary, has_only_wrong_lines(judgement)};
-    witness.signature.flips = std::move(flips);
+        diagnose_with(flips_of(target, witness.reproducer, judgement, on_progress), target,
+                      witness.reproducer, judgement, during(Step::Diagnosing, on_progress))
+            .signature;
+    if (witness.signature.summary.empty()) witness.signature.summary = summary;
   }
   witness.symptom = judgement.symptom();
   witness.setup = setup_;

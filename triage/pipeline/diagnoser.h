@@ -35,7 +35,10 @@ class Diagnoser {
 
  private:
   const BranchProfile& profile(harness::Target& target, const Progress& on_progress);
-  std::string cache_name(const Witness& witness) const;
+  std::string cache_name(harness::Target& target, const Witness& witness) const;
+  bool recall(const std::string& name, Witness& witness, std::optional<WaitingWitness>* wait) const;
+  WaitingWitness make_waiting(harness::Target& target, const harness::Subject& subject,
+                              const harness::Judgement& divergence, const Progress& on_progress);
 
   std::string setup_;
   OrdinaryProgram ordinary_program_;

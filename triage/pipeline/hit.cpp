@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "triage/explain/priority.h"
-#include "triage/explain/traits.h"
 #include "triage/tuning.h"
 
 namespace offtrace::triage {
@@ -71,36 +70,69 @@ bool Hit::confirm() {
   return judgement_.diverges();
 }
 
+reducers::ReduceOptions Hit::reduce_options() {
+  return {.limits = options_.limits,
+          .most_tests = tuning::most_tests_to_reduce(judgement_.kind, target_.info().slowness),
+          .known_flips = avoided_,
+          .baseline = options_.baseline == nullptr && is_introduced() ? options_.previous
+                                                                      : options_.baseline,
+          .on_progress = [&](const reducers::Progress&) { options_.on_progress(Step::Reducing); },
+          .on_other_bug = options_.on_other_bug};
+}
+
 void Hit::reduce(harness::Edges known_flips,
                  const std::function<bool(FlipTester*)>& is_recognised) {
   const auto is_far_enough = [&] { return rough_ && is_recognised(&*rough_); };
   if (is_far_enough() || is_reduced_) return;
   // Flips that make the hit itself right say nothing of where its reduction may go.
   const reducers::Reproducer start = {stored_.subject, judgement_.failing().configuration};
-  if (reducers::is_right_without(known_flips, target_, start, judgement_.reference()))
-    known_flips.clear();
+  avoided_ = std::move(known_flips);
+  if (reducers::is_right_without(avoided_, target_, start, judgement_.reference()))
+    avoided_.clear();
 
+  reducers::ReduceOptions options = reduce_options();
+  options.is_far_enough = [&](const reducers::Reproducer& rough) {
+    test_rough(rough);
+    return is_far_enough();
+  };
+  finding_.bug.reduction = reducers::reduce(target_, stored_.subject, judgement_, options);
+  is_reduced_ = !finding_.bug.reduction.is_rough;
+}
+
+bool Hit::has_cause_with(std::span<const harness::Edge> flips) {
+  return as_found()->is_cured_by_any(flips, avoided_);
+}
+
+// If the reduced program's flips leave the hit wrong, it is reduced once more, as on a build where
+// that bug is fixed. Flips cannot steer the reduction of a hang.
+Flips Hit::flips_of_own_cause(Diagnoser& diagnoser) {
+  const auto flips_of = [&](const reducers::Reduction& each) {
+    return diagnoser.flips_of(target_, each.best, each.judgement, options_.on_progress);
+  };
+  const auto fit = [&](const Flips& flips) {
+    return flips.found.empty() || has_cause_with(edges_named(target_, flips.best()));
+  };
   reducers::Reduction& reduction = finding_.bug.reduction;
-  reduction = reducers::reduce(
-      target_, stored_.subject, judgement_,
-      {.limits = options_.limits,
-       .most_tests = tuning::most_tests_to_reduce(judgement_.kind, target_.info().slowness),
-       .known_flips = std::move(known_flips),
-       .baseline =
-           options_.baseline == nullptr && is_introduced() ? options_.previous : options_.baseline,
-       .on_progress = [&](const reducers::Progress&) { options_.on_progress(Step::Reducing); },
-       .on_other_bug = options_.on_other_bug,
-       .is_far_enough =
-           [&](const reducers::Reproducer& rough) {
-             test_rough(rough);
-             return is_far_enough();
-           }});
-  is_reduced_ = !reduction.is_rough;
+  Flips flips = flips_of(reduction);
+  if (judgement_.kind == harness::Kind::Hang ||
+      reduction.best.subject.script == stored_.subject.script || fit(flips))
+    return flips;
+
+  avoided_.push_back(edges_named(target_, flips.found).front());
+  reducers::Reduction other =
+      reducers::reduce(target_, stored_.subject, judgement_, reduce_options());
+  if (Flips others = flips_of(other); fit(others)) {
+    std::swap(reduction, other);
+    flips = std::move(others);
+  }
+  if (options_.on_other_bug) options_.on_other_bug({other.best.subject, other.judgement});
+  return flips;
 }
 
 const Witness& Hit::diagnose(Diagnoser& diagnoser) {
   if (witness_) return *witness_;
   Bug& bug = finding_.bug;
+  Flips flips = flips_of_own_cause(diagnoser);
   const reducers::Reproducer& best = bug.reduction.best;
   const harness::Judgement& divergence = bug.reduction.judgement;
   // The hit may have had an old bug as well. And one that reads stray memory can come and go with
@@ -112,10 +144,8 @@ const Witness& Hit::diagnose(Diagnoser& diagnoser) {
   if (is_introduced()) bug.introduced_in = target_.info().build_id;
   if (target_.info().family.disclaimer.empty())
     bug.low_priority = why_low_priority(best, divergence);
-  bug.diagnosis.signature.flips =
-      diagnoser.flips_of(target_, best, divergence, options_.on_progress);
-  bug.diagnosis.signature.of_line = has_only_wrong_lines(divergence);
-  if (bug.diagnosis.signature.flips.found.empty()) find_traits();
+  bug.diagnosis = diagnose_with(std::move(flips), target_, best, divergence,
+                                during(Step::Diagnosing, options_.on_progress));
   bug.setup = diagnoser.setup();
   bug.exposure = find_exposure(target_, best.subject, divergence, options_.limits);
   // Reduction may leave a program that hides what the hit showed, and has the same cause.
@@ -131,20 +161,15 @@ const Witness& Hit::diagnose(Diagnoser& diagnoser) {
                                   .introduced_in = bug.introduced_in});
 }
 
-// With flips, only a report needs these.
-void Hit::find_traits() {
-  Bug& bug = finding_.bug;
-  if (!bug.diagnosis.signature.key.empty()) return;
-  const Flips flips = bug.diagnosis.signature.flips;
-  bug.diagnosis = triage::diagnose(target_, bug.reduction.best, bug.reduction.judgement,
-                                   during(Step::Diagnosing, options_.on_progress));
-  bug.diagnosis.signature.flips = flips;
-}
-
 void Hit::explain(const std::vector<harness::Target*>& versions) {
   if (is_explained_) return;
   Bug& bug = finding_.bug;
-  find_traits();
+  // With flips, the experiments have been left for a report to ask for.
+  if (Flips flips = bug.diagnosis.signature.flips; !flips.found.empty()) {
+    bug.diagnosis = triage::diagnose(target_, bug.reduction.best, bug.reduction.judgement,
+                                     during(Step::Diagnosing, options_.on_progress));
+    bug.diagnosis.signature.flips = std::move(flips);
+  }
   bug.note_target(target_.profile());
   add_details(target_, bug.reduction.best, bug.reduction.judgement, versions, bug.diagnosis,
               during(Step::Explaining, options_.on_progress));

@@ -48,6 +48,8 @@ class Hit {
   bool confirm();
   // `is_recognised` is asked once no more statements can go, and a yes ends it there for now.
   void reduce(harness::Edges known_flips, const std::function<bool(FlipTester*)>& is_recognised);
+  // Whether the cause with these flips is one of the hit's own. A reduction may slip into another.
+  bool has_cause_with(std::span<const harness::Edge> flips);
   const Witness& diagnose(Diagnoser& diagnoser);
   // Adds what only a report needs. `versions` are the builds to try it on.
   void explain(const std::vector<harness::Target*>& versions);
@@ -56,7 +58,8 @@ class Hit {
   const Finding& finding() const { return finding_; }
 
  private:
-  void find_traits();
+  reducers::ReduceOptions reduce_options();
+  Flips flips_of_own_cause(Diagnoser& diagnoser);
   void test_rough(const reducers::Reproducer& reproducer);
 
   harness::Target& target_;
@@ -66,6 +69,7 @@ class Hit {
   Finding finding_;
   std::optional<FlipTester> found_;
   std::optional<FlipTester> rough_;
+  harness::Edges avoided_;  // the flips of the bugs that its reduction is kept out of
   std::optional<Witness> witness_;
   std::optional<bool> is_introduced_;
   bool is_confirmed_ = false;

@@ -19,24 +19,34 @@ Disposition disposition_for(const Listing& listing) {
   return {listing.is_known ? Known : Repeat, listing.name};
 }
 
+// A shortcut that this build has, with its edges.
+using Fitting = std::pair<std::size_t, harness::Edges>;
+
 // The first whose every flip makes the program right. One run shows which of them it takes at all.
-std::optional<std::size_t> recognise(FlipTester& tester, harness::Target& target,
-                                     std::span<const Shortcut> shortcuts) {
+const Fitting* recognise(FlipTester& tester, std::span<const Fitting> shortcuts) {
   harness::Edges all;
-  for (const Shortcut& each : shortcuts)
-    std::ranges::copy(edges_named(target, each.edges), std::back_inserter(all));
+  for (const Fitting& each : shortcuts) std::ranges::copy(each.second, std::back_inserter(all));
   std::ranges::sort(all);
   const harness::Edges taken = tester.taken_of(all);
-  for (const Shortcut& shortcut : shortcuts) {
-    const harness::Edges edges = edges_named(target, shortcut.edges);
-    if (edges.size() == shortcut.edges.size() &&
-        std::ranges::all_of(
-            edges, [&](harness::Edge edge) { return std::ranges::binary_search(taken, edge); }) &&
-        std::ranges::all_of(edges,
-                            [&](harness::Edge edge) { return tester.is_right_without(edge); }))
-      return tester.is_always_wrong() ? std::optional(shortcut.cause) : std::nullopt;
+  const auto is_taken = [&](harness::Edge edge) { return std::ranges::binary_search(taken, edge); };
+  const auto cures = [&](harness::Edge edge) { return tester.is_right_without(edge); };
+  for (const Fitting& each : shortcuts) {
+    if (std::ranges::all_of(each.second, is_taken) && std::ranges::all_of(each.second, cures))
+      return tester.is_always_wrong() ? &each : nullptr;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::vector<Fitting> shortcuts_for(Hit& hit, std::span<const Shortcut> shortcuts) {
+  std::vector<Fitting> fitting;
+  for (const Shortcut& each : shortcuts) {
+    if (hit.as_found() == nullptr || !each.kinds.contains(hit.judgement().kind) ||
+        each.is_introduced != hit.is_introduced())
+      continue;
+    harness::Edges edges = edges_named(hit.target(), each.edges);
+    if (edges.size() == each.edges.size()) fitting.emplace_back(each.cause, std::move(edges));
+  }
+  return fitting;
 }
 
 }  // namespace
@@ -114,13 +124,11 @@ std::optional<std::size_t> Pipeline::reduce_until_recognised(
     if (const std::optional<std::size_t> cause = catalogue_.lock()->match(witness)) return cause;
   }
 
-  std::vector<Shortcut> fitting = shortcuts;
-  std::erase_if(fitting, [&](const Shortcut& each) {
-    return each.is_introduced != hit.is_introduced() || !each.kinds.contains(hit.judgement().kind);
-  });
+  const std::vector<Fitting> fitting = shortcuts_for(hit, shortcuts);
   std::optional<std::size_t> cause;
   const auto is_recognised = [&](FlipTester* tester) {
-    if (tester != nullptr && !fitting.empty()) cause = recognise(*tester, target, fitting);
+    const Fitting* found = fitting.empty() ? nullptr : recognise(*tester, fitting);
+    if (found != nullptr && hit.has_cause_with(found->second)) cause = found->first;
     return cause.has_value();
   };
   if (is_recognised(hit.as_found()) || !hit.confirm()) return cause;

@@ -114,7 +114,8 @@ void read_suspects(const Json& json, StoredFinding& finding) {
         {{each.at("function"), each.value("address", ""), each.value("file", ""),
           each.value("line", 0U), each.value("source", "")},
          each.contains("jumps") ? std::optional<bool>(each["jumps"]) : std::nullopt,
-         each.value("share", 0.0)});
+         each.value("share", 0.0),
+         each.value("near_miss", false)});
   }
   if (json.contains("suspects")) return;
   for (const Json& each : json.value(Json::json_pointer("/bisection/branches"), Json::array())) {
@@ -157,11 +158,12 @@ void read_exposure(const Json& json, StoredFinding& finding) {
 
 Json suspects_json(std::span<const Suspect> suspects) {
   Json all = Json::array();
-  for (const auto& [place, jumps, share] : suspects) {
+  for (const auto& [place, jumps, share, is_near_miss] : suspects) {
     Json& json = all.emplace_back(Json{{"function", valid_utf8(place.function)}});
     if (!place.file.empty()) json.update({{"file", valid_utf8(place.file)}, {"line", place.line}});
     if (!place.address.empty()) json["address"] = valid_utf8(place.address);
     if (jumps) json.update({{"jumps", *jumps}, {"share", share}});
+    if (is_near_miss) json["near_miss"] = true;
     if (!place.source.empty()) json["source"] = valid_utf8(place.source);
   }
   return all;
@@ -169,9 +171,10 @@ Json suspects_json(std::span<const Suspect> suspects) {
 
 Json branches_json(std::span<const Suspect> suspects) {
   Json all = Json::array();
-  for (const auto& [place, jumps, share] : suspects) {
+  for (const auto& [place, jumps, share, is_near_miss] : suspects) {
     const std::string text = Suspect{{place.function, place.address}}.where();
-    if (jumps) all.push_back({{"place", valid_utf8(text)}, {"jumps", *jumps}, {"share", share}});
+    if (jumps && !is_near_miss)
+      all.push_back({{"place", valid_utf8(text)}, {"jumps", *jumps}, {"share", share}});
   }
   return all;
 }

@@ -5,6 +5,24 @@
 #include "support/text.h"
 
 namespace offtrace::triage {
+namespace {
+
+// As a string, since so long a list would bury the rest of a finding.json.
+std::string flips_text(const std::vector<Flip>& flips) {
+  Json rows = Json::array();
+  for (const Flip& flip : flips)
+    rows.push_back({flip.edge, flip.suspicion, flip.share, flip.condition, flip.compiles_less});
+  return rows.dump();
+}
+
+std::vector<Flip> read_flips(const std::string& text) {
+  std::vector<Flip> flips;
+  for (const Json& row : Json::parse(text))
+    flips.push_back({row.at(0), row.at(1), row.at(2), row.at(3), row.at(4)});
+  return flips;
+}
+
+}  // namespace
 
 Json signature_json(const Signature& signature, const std::string& setup) {
   Json json = {
@@ -12,10 +30,9 @@ Json signature_json(const Signature& signature, const std::string& setup) {
       {"of_line", signature.of_line}, {"key", signature.key},      {"traits", signature.traits}};
   const Flips& flips = signature.flips;
   if (flips.code_id.empty()) return json;
-  Json found = Json::array();
-  for (const Flip& flip : flips.found) found.push_back({flip.edge, flip.suspicion, flip.share});
-  // As a string, since so long a list would bury the rest of a finding.json.
-  json["cures"] = {{"code_id", flips.code_id}, {"found", found.dump()}};
+  json["cures"] = {{"code_id", flips.code_id},
+                   {"found", flips_text(flips.found)},
+                   {"near_misses", flips_text(flips.near_misses)}};
   if (flips.are_put_off) json["cures"]["put_off"] = true;
   return json;
 }
@@ -34,8 +51,8 @@ void read_signature(const Json& json, Witness& witness) {
   witness.setup = json.at("setup");
   signature.of_line = json.at("of_line");
   if (signature.flips.code_id.empty()) return;
-  for (const Json& flip : Json::parse(json.at("cures").at("found").get<std::string>()))
-    signature.flips.found.push_back({flip.at(0), flip.at(1), flip.at(2)});
+  signature.flips.found = read_flips(json.at("cures").at("found"));
+  signature.flips.near_misses = read_flips(json.at("cures").at("near_misses"));
   signature.flips.are_put_off = json.value(Json::json_pointer("/cures/put_off"), false);
 }
 

@@ -20,17 +20,17 @@ using protocol::Address;
 using protocol::kInExtension;
 using protocol::Patch;
 
-// The blocks in which a sanitizer's check has failed, in order. No sound run gets there.
+// The blocks in which an assertion or a sanitizer's check has failed, in order. No sound run gets
+// there, and to hold their branches would only silence the report.
 std::vector<Address> failed_checks_in(const ElfFile& elf, std::uint64_t function,
                                       const std::vector<Address>& blocks) {
   std::vector<Address> failed;
-  for (std::size_t index = 0; !elf.sanitizer_reports.empty() && index < blocks.size(); ++index) {
+  for (std::size_t index = 0; !elf.failure_reports.empty() && index < blocks.size(); ++index) {
     const std::uint64_t start = blocks[index] & ~kInExtension;
     const std::string_view code = elf.code_of(function).substr(
         start - function, index + 1 < blocks.size() ? blocks[index + 1] - blocks[index] : SIZE_MAX);
-    if (std::ranges::any_of(elf.processor->find_references(code, start), [&](std::uint64_t used) {
-          return elf.sanitizer_reports.contains(used);
-        }))
+    if (std::ranges::any_of(elf.processor->find_references(code, start),
+                            [&](std::uint64_t used) { return elf.failure_reports.contains(used); }))
       failed.push_back(blocks[index]);
   }
   return failed;
@@ -194,12 +194,26 @@ CodePlace CodeMap::locate(Edge edge) const {
 }
 
 std::string CodeMap::name_of(Edge edge) const {
-  const Address address = branch_of(edge);
-  const std::string function = function_with(module_at(address), address & ~kInExtension);
-  const std::vector<Address>& branches = branches_of_function_.at(function);
-  return fmt::format("{}:{}/{}{}", function,
-                     std::ranges::lower_bound(branches, address) - branches.begin(),
+  const std::vector<Address>& branches = branches_in_function_of(edge);
+  return fmt::format("{}:{}/{}{}", function_of(edge),
+                     std::ranges::lower_bound(branches, branch_of(edge)) - branches.begin(),
                      branches.size(), is_jump(edge) ? '+' : '-');
+}
+
+std::string CodeMap::function_of(Edge edge) const {
+  return function_with(module_at(branch_of(edge)), branch_of(edge) & ~kInExtension);
+}
+
+const std::vector<Address>& CodeMap::branches_in_function_of(Edge edge) const {
+  return branches_of_function_.at(function_of(edge));
+}
+
+Edge CodeMap::first_of_condition(Edge edge) const {
+  const Branch* branch = branch_at(branch_of(edge));
+  const Address end = is_jump(edge) ? branch->target : branch->next;
+  while (branch != branches_.data() && std::prev(branch)->target == end)
+    edge = edge_at((--branch)->address, /*jumps=*/true);
+  return edge;
 }
 
 std::optional<Edge> CodeMap::edge_named(std::string_view name) const {

@@ -45,6 +45,9 @@ class CodeMap {
   // other way. Unlike a line's number, that outlasts edits elsewhere, and needs only symbols.
   std::string name_of(Edge edge) const;
   std::optional<Edge> edge_named(std::string_view name) const;
+  // The first of the neighbouring branches that lead to the same place.
+  Edge first_of_condition(Edge edge) const;
+  const std::vector<protocol::Address>& branches_in_function_of(Edge edge) const;
 
   // These check how well the compiler was found. There is a breakpoint at the start of each
   // function that is the compiler's, or that has no name to say otherwise.
@@ -67,6 +70,7 @@ class CodeMap {
   void add_function(const Module& module, std::uint64_t start);
   const Module& module_at(protocol::Address address) const;
   static std::string function_with(const Module& module, std::uint64_t address);
+  std::string function_of(Edge edge) const;
 
   const Processor* processor_ = nullptr;
   std::string id_;

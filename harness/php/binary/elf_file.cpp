@@ -63,9 +63,9 @@ std::vector<std::uint64_t> function_starts(const ElfReader& elf) {
   return starts;
 }
 
-bool reports_for_sanitizer(std::string_view function) {
+bool reports_failure(std::string_view function) {
   return function.starts_with("__asan_report_") || function.starts_with("__ubsan_handle_") ||
-         function.starts_with("__msan_warning");
+         function.starts_with("__msan_warning") || function == "__assert_fail";
 }
 
 // A shared runtime's function is called through a stub, which jumps by the slot that has its name.
@@ -80,7 +80,7 @@ void add_stubs_of_reports(const ElfReader& elf, const Processor& processor,
     GElf_Sym symbol{};
     gelf_getsym(elf_getdata(symbols.handle, nullptr),
                 static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol);
-    if (reports_for_sanitizer(elf.string_at(symbols.header.sh_link, symbol.st_name)))
+    if (reports_failure(elf.string_at(symbols.header.sh_link, symbol.st_name)))
       slots.insert(relocation.r_offset);
   }
   for (const char* name : {".plt", ".plt.sec"}) {
@@ -149,9 +149,9 @@ ElfFile ElfFile::read(const std::filesystem::path& path,
     if (start >= elf.text_address && start < next && elf.function_at(start) == nullptr)
       elf.functions[start] = {.size = next - start};
   }
-  add_stubs_of_reports(own, *elf.processor, elf.sanitizer_reports);
+  add_stubs_of_reports(own, *elf.processor, elf.failure_reports);
   for (const auto& [start, function] : elf.functions) {
-    if (reports_for_sanitizer(function.name)) elf.sanitizer_reports.insert(start);
+    if (reports_failure(function.name)) elf.failure_reports.insert(start);
   }
   return elf;
 }

@@ -29,7 +29,7 @@ struct ElfFile {
   // By address. A stripped file has names only for those that it exports.
   std::map<std::uint64_t, Function> functions;
 
-  std::set<std::uint64_t> sanitizer_reports;  // what its checks call when they fail
+  std::set<std::uint64_t> failure_reports;  // what assertions and sanitizers call to fail
 
   const Function* function_at(std::uint64_t address) const;  // or null
 

@@ -49,6 +49,19 @@ TEST(Flips, LeaveOutWhatOnlyMakesTheJitGiveUp) {
   EXPECT_EQ(letters_of(flips_of("Gx", "eGx").found), "x");
 }
 
+TEST(Flips, ThatCostATraceAreNotAmongTheBest) {
+  const Flips flips = flips_of("Sa", "eSa");
+  EXPECT_EQ(letters_of(flips.found), "aS");
+  EXPECT_EQ(letters_of(flips.best()), "a");
+  EXPECT_TRUE(flips.found.back().compiles_less);
+}
+
+TEST(Flips, HaveNearMissesThatChangeTheResultWithoutMendingIt) {
+  const Flips flips = flips_of("e", "eNy");
+  EXPECT_EQ(letters_of(flips.found), "");
+  EXPECT_EQ(letters_of(flips.near_misses), "N");
+}
+
 TEST(Flips, AreTheSameWithAProfileFromTheCacheOrWithADamagedOne) {
   const support::ScratchFolder folder;
   const BuildCache cache(folder.path(), PretendCompiler({}).profile());

@@ -88,6 +88,16 @@ TEST(Diagnosis, NamesThePassTheTraceAndTheRewrite) {
   EXPECT_THAT(what_matters(bug), Contains("`fuel`: right at 12; still wrong at 13."));
 }
 
+TEST(Title, NamesTheOperationAndWhatItNeedsAroundItAndNotTheCallThatLeadsThere) {
+  PretendTarget target([](std::string_view source, const harness::Configuration& with) {
+    return with.mode == harness::Mode::Tracing && contains(source, "%") ? kWrong : kRight;
+  });
+  const Bug bug = bug_in(target,
+                         "function f($a, $b, $c) { foreach ($a as $d) { return $d % $b; } }"
+                         "for ($i = 0; $i < 9; $i++) { $e = f([5, 6, 7], 3, 4); } echo $e;");
+  EXPECT_THAT(title_of(bug), HasSubstr("`$d % $b` with a foreach goes wrong"));
+}
+
 TEST(Report, SaysOnceWhatHoldsForLikeExpressionsOnALine) {
   Bug bug;
   bug.diagnosis.experiments = {{"`0` on line 2", "as `1`", harness::Result::Wrong},
@@ -154,6 +164,8 @@ TEST(Suspects, IncludeThePlaceOfAnAssertionOrOfACrash) {
             "ir_emit (ir_x86.dasc:12)");
   EXPECT_EQ(where({.signature = "AddressSanitizer SEGV in inner--outer"}), "inner");
   EXPECT_EQ(where({.signature = "SIGSEGV", .backtrace = {"inner (php+0x12)"}}), "inner (php+0x12)");
+  EXPECT_EQ(where({.signature = "SIGABRT", .backtrace = {"kill (libc.so.6+0x1)", "f (php+0x2)"}}),
+            "f (php+0x2)");
   EXPECT_EQ(where({.signature = "SIGSEGV", .backtrace = {"generated code (f())"}}), "none");
 }
 

@@ -76,6 +76,17 @@ TEST(Causes, AreNotJoinedByAFlipThatIsBroadForEitherProgram) {
   EXPECT_EQ(causes.match({.signature = with_flips("a")}, ""), 0U);
 }
 
+TEST(Causes, AreJoinedByTwoHalvesOfOneConditionAndKeepAFingerprintForEach) {
+  Signature twin = with_flips("b");
+  twin.flips.found.front().condition = "a";
+  Causes causes({});
+  causes.add({.signature = with_flips("a")});
+  causes.add({.signature = twin});
+  causes.regroup();
+  EXPECT_EQ(causes.cause_of(1), 0U);
+  EXPECT_THAT(causes.fingerprints_of(0), testing::SizeIs(2));
+}
+
 TEST(Causes, FollowTheUsersWord) {
   EXPECT_THAT(
       groups_of({"abcd", "abce", "z"}, {.same = {{"abcd", "z"}}, .different = {{"abcd", "abce"}}}),

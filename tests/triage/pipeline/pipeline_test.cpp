@@ -53,6 +53,19 @@ TEST_F(Driver, ReducesAHitUntilItsCauseCanBeRecognised) {
   EXPECT_THAT(hits_in(Place::Waiting), SizeIs(0));
 }
 
+// The second bug shows once the mask has gone, in a program that is smaller than any with the
+// first.
+TEST_F(Driver, FilesAHitUnderItsOwnCauseThoughItsReductionMeetsAnother) {
+  target = PretendCompiler({"QRTU", "Z"});
+  for (const char* script : {" <?php Z(); M(); Q(R(T(U())));", " <?php Z(); Q(R(T(U(M()))));",
+                             " <?php M(); Q(R(T(U()))); Z();"}) {
+    folder.clear();
+    Pipeline pipeline = open();
+    const StoredFinding finding = process(pipeline, script).finding.value();
+    EXPECT_THAT(support::read_file(finding.repro()), testing::HasSubstr("Q(")) << script;
+  }
+}
+
 TEST_F(Driver, OnASlowBuildFilesAFindingFirstAndSeeksItsFlipsLater) {
   target.slow_down();
   std::set<Step> steps;
