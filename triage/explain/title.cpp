@@ -38,14 +38,14 @@ bool is_operation(const Site& site) {
 }
 
 // The expression with the most operations, in a function or a loop if any is. Without one, it is
-// the last store or call.
-std::string main_computation(const std::string& script) {
+// the last store or call. A loop's own test mostly just makes code hot, unless the loop never ends.
+std::string main_computation(const std::string& script, bool hangs) {
   try {
     const Node tree = syntax::parse(script);
     const Outline outline(tree);
     const Site* best = nullptr;
-    const auto rank = [](const Site& site) {
-      return std::tuple(is_operation(site),
+    const auto rank = [&](const Site& site) {
+      return std::tuple(reducers::is_loop(site.statement->node) == hangs, is_operation(site),
                         outermost_loop(site) != nullptr || !site.scope->is(Kind::File),
                         std::ranges::count_if(site.subtree(), is_operation), site.size);
     };
@@ -63,13 +63,14 @@ std::string main_computation(const std::string& script) {
 }
 
 // "`$i % $n` with a catch and a foreach": its code, and the rarest things around it that it needs.
-std::string construct_at_fault(const std::string& script, const Neighbourhood& neighbourhood) {
+std::string construct_at_fault(const std::string& script, const Neighbourhood& neighbourhood,
+                               bool hangs) {
   constexpr std::size_t kMostNamed = 2;
   constexpr std::array kSurroundings = {"hook",           "magic method", "generator", "finally",
                                         "catch",          "goto",         "trait",     "reference",
                                         "typed property", "switch",       "foreach"};
   std::string code =
-      neighbourhood.culprit.empty() ? main_computation(script) : neighbourhood.culprit;
+      neighbourhood.culprit.empty() ? main_computation(script, hangs) : neighbourhood.culprit;
   std::vector<std::string> needs;
   for (const char* construct : kSurroundings) {
     if (neighbourhood.constructs.contains(construct))
@@ -122,8 +123,12 @@ std::string about_values(const std::string& script, const harness::Judgement& di
                        shortened(gained ? *gained : *lost, kLongestMessage));
   }
   if (support::trim(right) == support::trim(wrong)) return subject + " goes wrong";
-  const auto value = [](const std::string& line) {
-    return support::trim(line).empty() ? "nothing" : shortened(line, kLongestValue);
+  // Two long lines are shown from just before where they part.
+  const std::size_t same = std::ranges::mismatch(right, wrong).in1 - right.begin();
+  const std::size_t start = same < kLongestValue ? 0 : same - kLongestValue / 4;
+  const auto value = [&](const std::string& line) {
+    if (support::trim(line).empty()) return std::string("nothing");
+    return (start > 0 ? "..." : "") + shortened(line.substr(start), kLongestValue);
   };
   return fmt::format("{} {}: {} for {}", subject, verb_for(code, right, wrong), value(wrong),
                      value(right));
@@ -142,7 +147,8 @@ std::string about_crash(const harness::Outcome& outcome, const std::string& code
 
 std::string what_goes_wrong(const std::string& script, const harness::Judgement& divergence,
                             const Neighbourhood& neighbourhood) {
-  const std::string code = construct_at_fault(script, neighbourhood);
+  const std::string code =
+      construct_at_fault(script, neighbourhood, divergence.kind == harness::Kind::Hang);
   const harness::Outcome& outcome = divergence.failing().outcome;
   switch (divergence.kind) {
     case harness::Kind::Crash: return about_crash(outcome, code);
