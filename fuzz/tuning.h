@@ -94,6 +94,12 @@ inline constexpr std::size_t kVariationsRemembered = 64;
 // A mutant may never end. One that takes this long would not be kept anyway.
 inline constexpr Seconds kTimeForMutant{0.05};
 
+// Hits
+
+// Of the jobs' time. On PHP 8.5.9 one lookalike in five gives a new finding, and two other hits in
+// five that are not recognised.
+inline constexpr double kShareForLookalikes = 0.1;
+
 // Slow builds
 
 // Flips tell where to look, join findings and spare repeats their reduction, but find nothing. They

@@ -58,14 +58,15 @@ bool runs_on(harness::Target& target, const Reproducer& candidate,
          harness::End::TimeLimit;
 }
 
-// A wrong run may also be a slow one, and must then be waited for.
-bool shows_in_haste(harness::Target& target, const harness::Subject& subject,
-                    const harness::Judgement& divergence, const harness::Limits& limits) {
+// How it goes wrong for one who does not wait. A wrong run may also be a slow one.
+std::optional<harness::Kind> kind_in_haste(harness::Target& target, const harness::Subject& subject,
+                                           const harness::Judgement& divergence,
+                                           const harness::Limits& limits) {
   harness::Oracle oracle(target, {.limits = limits, .hasty = true});
-  if (!oracle.can_hurry(subject)) return false;
+  if (!oracle.can_hurry(subject)) return std::nullopt;
   const harness::Judgement quick =
       oracle.compare(subject, divergence.reference(), {&divergence.failing().configuration, 1});
-  return quick.diverges() && quick.kind == divergence.kind;
+  return quick.diverges() ? std::optional(quick.kind) : std::nullopt;
 }
 
 }  // namespace
@@ -75,8 +76,10 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
     : jobs_{{&target}},
       original_limits_(limits),
       symptom_(divergence.symptom()),
-      times_out_(divergence.failing().outcome.end == harness::End::TimeLimit),
-      hasty_(shows_in_haste(target, subject, divergence, limits)),
+      kind_in_haste_(kind_in_haste(target, subject, divergence, limits)),
+      hasty_(kind_in_haste_ == divergence.kind),
+      times_out_(divergence.failing().outcome.end == harness::End::TimeLimit ||
+                 (!hasty_ && kind_in_haste_ == harness::Kind::Hang)),
       limits_(limits),
       confirmed_(divergence),
       symptoms_met_{symptom_} {
@@ -150,7 +153,9 @@ bool SameBug::confirm(const Reproducer& candidate) {
   harness::Oracle oracle(*jobs_[0].target, {.limits = original_limits_, .hasty = hasty_});
   harness::Judgement judgement = oracle.sift(
       candidate.subject, oracle.glance(candidate.subject, {&candidate.configuration, 1}));
-  if (!judgement.diverges() || judgement.symptom() != symptom_) return false;
+  // A loop that a wrong value has made long may become endless as the program shrinks.
+  const bool is_endless = times_out_ && judgement.kind == harness::Kind::Hang;
+  if (!judgement.diverges() || (judgement.symptom() != symptom_ && !is_endless)) return false;
   confirmed_ = std::move(judgement);
   return true;
 }

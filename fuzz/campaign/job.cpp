@@ -31,7 +31,7 @@ class Job {
       is_late_ = hit != nullptr && hit->is_late;
       const support::Stopwatch stopwatch;
       if (hit != nullptr) {
-        take_up(hit->file);
+        take_up(*hit);
       } else if (std::holds_alternative<PutOffFlips>(task)) {
         seek_flips();
       } else {
@@ -103,23 +103,25 @@ class Job {
     }
   }
 
-  void take_up(const std::filesystem::path& file) {
+  void take_up(const WaitingHit& task) {
+    const support::Stopwatch stopwatch;
+    const std::filesystem::path& file = task.file;
     triage::StoredHit hit;
     std::unique_lock lock(shared_.announcing);
     const bool is_sound =
         shared_.folder.salvage().read(file, [&] { hit = triage::StoredHit::load(file); });
     lock.unlock();
     try {
-      if (is_sound) process(hit);
+      if (is_sound) process(hit, task);
     } catch (const Abandoned&) {
       shared_.schedule.lock()->queue(file);
     } catch (const support::Interrupted&) {
       shared_.schedule.lock()->queue(file);  // and the schedule has nothing more
     }
-    shared_.schedule.lock()->end_reduction();
+    shared_.schedule.lock()->end_reduction(task, stopwatch.elapsed());
   }
 
-  void process(const triage::StoredHit& stored) {
+  void process(const triage::StoredHit& stored, const WaitingHit& task) {
     const Counts total = shared_.status().total;
     triage::Hit hit(target_, stored,
                     glance_at(stored, target_, {.limits = limits(), .hasty = true}),
@@ -127,6 +129,7 @@ class Job {
                      .baseline = baseline_.get(),
                      .previous = previous_.get(),
                      .on_progress = on_progress(),
+                     .lookalike_waits = !task.is_lookalike,
                      // Most are the same bug showing in another way.
                      .on_other_bug =
                          [this](const reducers::OtherBug& other) {
@@ -140,6 +143,8 @@ class Job {
     using enum triage::Disposition::Kind;
     switch (disposition.kind) {
       case Surplus: throw Abandoned();
+      case Lookalike:
+        return shared_.schedule.lock()->queue_lookalike(stored.file, disposition.name);
       case Unjudged: return shared_.schedule.lock()->leave_for(stored.found_on());
       case Refuted:
         return shared_.tally.lock()->refute_hit(!shared_.pipeline.is_from_earlier_run(stored));

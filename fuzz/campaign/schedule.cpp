@@ -11,7 +11,8 @@ Schedule::Schedule(const CampaignFolder& folder, const harness::TargetInfo& targ
   for (const std::filesystem::path& file : folder.hits().list(triage::HitStore::Place::Waiting)) {
     folder.salvage().read(file, [&] {
       const triage::StoredHit hit = triage::StoredHit::load(file);
-      hit.can_be_confirmed_on(target) ? queue(file) : leave_for(hit.found_on());
+      if (!hit.can_be_confirmed_on(target)) return leave_for(hit.found_on());
+      hit.is_lookalike ? queue_lookalike(file, hit.fate) : queue(file);
     });
   }
 }
@@ -32,15 +33,38 @@ Task Schedule::next_task(support::Seconds now) {
     ++reducing_;
     return next;
   }
-  if ((options_.time && now >= *options_.time) || (options_.runs && programs_ >= *options_.runs))
-    return NothingMore();
+  if (options_.time && now >= *options_.time) return NothingMore();
+  const bool has_run_all = options_.runs && programs_ >= *options_.runs;
+  if (has_run_all || spent_on_lookalikes_ < tuning::kShareForLookalikes * options_.jobs * now) {
+    if (std::optional<WaitingHit> next = next_lookalike()) return *next;
+  }
+  if (has_run_all) return NothingMore();
   ++programs_;
   return NewProgram();
 }
 
-void Schedule::end_reduction() {
+// The cause that has had the fewest turns gains the most from another witness.
+std::optional<WaitingHit> Schedule::next_lookalike() {
+  Lookalikes* next = nullptr;
+  for (auto& [cause, each] : lookalikes_) {
+    if (!each.hits.empty() && (next == nullptr || each.turns < next->turns)) next = &each;
+  }
+  if (next == nullptr || !options_.reduces) return std::nullopt;
+  const WaitingHit hit = {.file = next->hits.back(), .is_lookalike = true};
+  next->hits.pop_back();
+  ++next->turns;
+  ++reducing_;
+  return hit;
+}
+
+void Schedule::queue_lookalike(std::filesystem::path hit, const std::string& cause) {
+  lookalikes_[cause].hits.push_back(std::move(hit));
+}
+
+void Schedule::end_reduction(const WaitingHit& hit, support::Seconds taken) {
   --reducing_;
   may_have_flips_ = true;
+  if (hit.is_lookalike) spent_on_lookalikes_ += taken;
 }
 
 void Schedule::end_flips(bool were_any, support::Seconds taken) {
@@ -73,6 +97,7 @@ bool Schedule::has_enough_findings() const {
 void Schedule::report(Status& status) const {
   for (const auto& [target, hits] : left_for_) status.for_other_targets += hits;
   status.waiting = waiting_.size() + status.for_other_targets;
+  for (const auto& [cause, each] : lookalikes_) status.waiting += each.hits.size();
   status.reducing = reducing_;
   for (const auto& [job, step] : steps_) status.steps.push_back(name_of(step));
   status.findings = findings_;

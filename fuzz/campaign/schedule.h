@@ -1,6 +1,7 @@
 // Decides what a campaign's jobs do next, and when the run is over.
 //
 // A hit is taken before any new program, since a repeat costs little more than a program does.
+// Lookalikes are many, dear and seldom new, so they get only a share of the time, cause by cause.
 // The flips that a slow build has put off come before either, for as long as their budget lasts.
 //
 // Tomorrow this build is the previous one. So a run that awaits what it has introduced goes through
@@ -22,6 +23,7 @@ struct NewProgram {};
 struct WaitingHit {
   std::filesystem::path file;
   bool is_late = false;  // it is to be filed only if it is introduced, and then whatever the time
+  bool is_lookalike = false;  // and now has its turn
 };
 
 struct PutOffFlips {};
@@ -35,7 +37,7 @@ class Schedule {
   // Each `now` is the time since this run started.
   Task next_task(support::Seconds now);
   // To be called once for each WaitingHit that next_task() gave.
-  void end_reduction();
+  void end_reduction(const WaitingHit& hit, support::Seconds taken);
   // The same for PutOffFlips. If there were none, it is not given again until a hit has been filed.
   void end_flips(bool were_any, support::Seconds taken);
   // `job` is any number that no other job has. No step means that it is trying programs again.
@@ -49,6 +51,7 @@ class Schedule {
   void stop() { stopped_ = true; }
 
   void queue(std::filesystem::path hit) { waiting_.push_back(std::move(hit)); }
+  void queue_lookalike(std::filesystem::path hit, const std::string& cause);
   // Tells of a hit that this run cannot judge, and that stays where it is.
   void leave_for(const std::string& target) { ++left_for_[target]; }
   const std::map<std::string, std::size_t>& left_for() const { return left_for_; }
@@ -56,8 +59,17 @@ class Schedule {
   void report(Status& status) const;
 
  private:
+  struct Lookalikes {
+    std::vector<std::filesystem::path> hits;
+    std::size_t turns = 0;
+  };
+
+  std::optional<WaitingHit> next_lookalike();
+
   const CampaignOptions& options_;
   std::deque<std::filesystem::path> waiting_;
+  std::map<std::string, Lookalikes> lookalikes_;  // by the name of the cause
+  support::Seconds spent_on_lookalikes_{};
   std::map<std::string, std::size_t> left_for_;
   std::uint64_t programs_ = 0;
   std::size_t reducing_ = 0;

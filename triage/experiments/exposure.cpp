@@ -114,7 +114,8 @@ Exposure exposure_in(std::string_view wrong, std::string_view innocent) {
 }
 
 Exposure exposure_by_rerunning(harness::Target& target, const harness::Subject& subject,
-                               const harness::Judgement& divergence, harness::Limits limits) {
+                               const harness::Judgement& divergence, harness::Limits limits,
+                               int reruns) {
   if (!can_show_memory(target.info().family, divergence.kind)) return {};
   limits.timeout += tuning::kPatienceForRerun;
   const harness::Run& wrong = divergence.failing();
@@ -122,16 +123,16 @@ Exposure exposure_by_rerunning(harness::Target& target, const harness::Subject& 
     return same_behaviour(wrong.outcome, target.run(again, wrong.configuration,
                                                     {.limits = limits, .fresh_process = true}));
   };
-  for (int rerun = 0; rerun < tuning::kRerunsForExposure; ++rerun) {
-    if (!repeats(subject)) return {"varies from process to process"};
-  }
   // With malloc() every block moves, even where addresses are not randomized, and glibc fills
   // those that are new or freed with a pattern.
   harness::Subject disturbed = subject;
   disturbed.environment["USE_ZEND_ALLOC"] = "0";
   disturbed.environment["USE_TRACKED_ALLOC"] = "1";
   disturbed.environment["MALLOC_PERTURB_"] = "165";
-  if (!repeats(disturbed)) return {"changes with the allocator"};
+  for (int rerun = 0; rerun < reruns; ++rerun) {
+    if (!repeats(disturbed))
+      return {repeats(subject) ? "changes with the allocator" : "varies from process to process"};
+  }
   return {};
 }
 
@@ -144,7 +145,8 @@ Exposure find_exposure(harness::Target& target, const harness::Subject& subject,
       exposure_in(wrong.output + "\n" + wrong.errors,
                   fmt::format("{}\n{}\n{}", right.output, right.errors, subject.script));
   return by_looks.shows_memory() ? by_looks
-                                 : exposure_by_rerunning(target, subject, divergence, limits);
+                                 : exposure_by_rerunning(target, subject, divergence, limits,
+                                                         tuning::kRerunsForExposure);
 }
 
 std::string security_risk(const harness::Family& family, harness::Kind kind,

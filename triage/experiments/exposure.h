@@ -19,7 +19,8 @@ Exposure exposure_in(std::string_view wrong, std::string_view innocent);
 
 // By running it again in new processes, whose memory lies elsewhere and holds other rubbish.
 Exposure exposure_by_rerunning(harness::Target& target, const harness::Subject& subject,
-                               const harness::Judgement& divergence, harness::Limits limits);
+                               const harness::Judgement& divergence, harness::Limits limits,
+                               int reruns);
 
 // By both. For a reduced program, since a large one prints numbers of every sort.
 Exposure find_exposure(harness::Target& target, const harness::Subject& subject,

@@ -21,7 +21,8 @@ std::vector<std::pair<double, harness::Edge>> rank_edges(harness::Target& target
                                                          const FlipTester& tester,
                                                          const BranchProfile& profile,
                                                          const std::function<void()>& on_progress) {
-  const harness::Edges taken = edges_of(target, tester.reproducer(), profile.uncommon());
+  const harness::Edges taken = edges_of(target, tester.reproducer(), profile.uncommon(),
+                                        tuning::kTimeToWatch / (tester.hangs() ? 4 : 1));
   harness::Edges sorted = taken;
   std::ranges::sort(sorted);
   const std::vector<harness::Subject> neighbours =

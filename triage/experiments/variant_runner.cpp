@@ -97,10 +97,13 @@ harness::Trial VariantRunner::compare(const harness::Subject& subject,
                                       const harness::Outcome& reference, bool with_feedback) {
   on_progress_();
   harness::Trial trial = {.configuration = std::move(configuration)};
-  trial.outcome =
-      target_.run(subject, trial.configuration,
-                  {.limits = limits_like(reference, reducers::tuning::kSlackForCompiling),
-                   .feedback = with_feedback || target_.info().reports_features});
+  // Most variants of a hang wait for the limit, and a forked run needs no time to start.
+  const int slack = divergence_.kind == harness::Kind::Hang && target_.instrumentation() != nullptr
+                        ? tuning::kSlackForReference
+                        : reducers::tuning::kSlackForCompiling;
+  trial.outcome = target_.run(subject, trial.configuration,
+                              {.limits = limits_like(reference, slack),
+                               .feedback = with_feedback || target_.info().reports_features});
   if (trial.outcome.end == harness::End::Unavailable) return trial;
   const std::optional<harness::Kind> kind = harness::difference(reference, trial.outcome);
   // One wrong value can be printed, warned about, looped on or followed as a pointer. Only a

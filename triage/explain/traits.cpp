@@ -111,6 +111,15 @@ bool has_only_wrong_lines(const harness::Judgement& divergence) {
                             &harness::Diagnostic::text, &harness::Diagnostic::text);
 }
 
+std::string stray_warning_in(const harness::Judgement& divergence) {
+  const auto right = harness::diagnostics_in(divergence.reference().output);
+  for (const auto& [text, line] : harness::diagnostics_in(divergence.failing().outcome.output)) {
+    if (std::ranges::count(right, text, &harness::Diagnostic::text) == 0)
+      return support::printable(text);
+  }
+  return {};
+}
+
 std::optional<Signature> signature_of_report(const harness::Judgement& divergence) {
   const std::string report = support::printable(divergence.failing().outcome.signature);
   const bool has_place = report.starts_with("assertion ") || has_named_frames(report);
@@ -131,6 +140,7 @@ Signature weigh_evidence(const harness::Bisection& bisection, const Neighbourhoo
                                                 : name_of(failing.configuration.mode))};
   if (divergence.kind == harness::Kind::Crash) signature.key += " crash";
   signature.of_line = has_only_wrong_lines(divergence);
+  signature.stray_warning = stray_warning_in(divergence);
   (target.reports_features ? weigh_by_features : weigh_by_program)(bisection, neighbourhood,
                                                                    signature);
   if (divergence.kind == harness::Kind::Check) signature.traits["(" + report + ")"] = kDecisive;

@@ -145,30 +145,40 @@ std::set<std::string> Catalogue::unknown_ids() const {
   return ids;
 }
 
-// A fingerprint says nothing until the matcher has put a second program with its first, since it
+// A fingerprint is not sure until the matcher has put a second program with its first, since it
 // cannot tell what is incidental to one.
 std::vector<Shortcut> Catalogue::shortcuts() const {
   std::multimap<std::uint64_t, std::size_t, std::greater<>> ranked;
   for (std::size_t cause = 0; cause < homes_.size(); ++cause) {
-    if (causes_.cause_of(cause) == cause && sightings_of(cause) > 1)
-      ranked.emplace(sightings_of(cause), cause);
+    if (causes_.cause_of(cause) == cause) ranked.emplace(sightings_of(cause), cause);
   }
+  const auto is_rare = [](const Flip& flip) {
+    return flip.share <= tuning::kRareFlip && !flip.compiles_less;
+  };
   std::vector<Shortcut> shortcuts;
   for (const auto& [sightings, cause] : ranked) {
     for (Fingerprint fingerprint : causes_.fingerprints_of(cause)) {
       fingerprint.resize(std::min(fingerprint.size(), tuning::kLargestFingerprint));
-      if (std::ranges::none_of(fingerprint, [](const Flip& flip) {
-            return flip.share <= tuning::kRareFlip && !flip.compiles_less;
-          }))
-        continue;
       Shortcut& shortcut = shortcuts.emplace_back(Shortcut{cause});
       for (const Flip& flip : fingerprint) shortcut.edges.push_back(flip.edge);
       for (const std::size_t member : causes_.members(cause))
         shortcut.kinds.insert(causes_.witnesses()[member].symptom.kind);
+      shortcut.is_sure = sightings > 1 && std::ranges::any_of(fingerprint, is_rare);
       shortcut.is_introduced = causes_.witnesses()[cause].is_introduced_in(build_id_);
     }
   }
   return shortcuts;
+}
+
+std::optional<std::size_t> Catalogue::cause_warning_of(const std::string& text,
+                                                       bool is_introduced) const {
+  for (std::size_t index = 0; !text.empty() && index < homes_.size(); ++index) {
+    const Witness& witness = causes_.witnesses()[index];
+    if (witness.signature.stray_warning == text && witness.signature.flips.found.empty() &&
+        !witness.is_absent && witness.is_introduced_in(build_id_) == is_introduced)
+      return causes_.cause_of(index);
+  }
+  return std::nullopt;
 }
 
 StoredFinding& Catalogue::edit(std::size_t finding) {

@@ -36,6 +36,8 @@ struct Shortcut {
   std::vector<std::string> edges;
   std::set<harness::Kind> kinds;  // in which the cause has shown
   bool is_introduced = false;
+  // Otherwise a hit that it makes right is only a lookalike, which is likely to have this cause.
+  bool is_sure = false;
 
   friend bool operator==(const Shortcut&, const Shortcut&) = default;
 };
@@ -62,6 +64,8 @@ class Catalogue {
 
   // Those of the most often hit cause first.
   std::vector<Shortcut> shortcuts() const;
+  // A cause that has no flips, and gives this warning by mistake.
+  std::optional<std::size_t> cause_warning_of(const std::string& text, bool is_introduced) const;
   std::optional<std::size_t> match(const Witness& witness) const {
     return causes_.match(witness, build_id_);
   }

@@ -25,6 +25,7 @@ struct Signature {
   // each piece with its weight. Only a finding's first witness has these as well as flips.
   std::string key;
   std::map<std::string, double> traits;
+  std::string stray_warning;  // one that only the wrong run gives
 
   friend bool operator==(const Signature&, const Signature&) = default;
 };

@@ -150,8 +150,9 @@ const Witness& Hit::diagnose(Diagnoser& diagnoser) {
   bug.exposure = find_exposure(target_, best.subject, divergence, options_.limits);
   // Reduction may leave a program that hides what the hit showed, and has the same cause.
   if (!bug.exposure.shows_memory())
-    bug.exposure = exposure_by_rerunning(target_, stored_.subject, judgement_, options_.limits)
-                       .of_another_program();
+    bug.exposure =
+        exposure_by_rerunning(target_, stored_.subject, judgement_, options_.limits, /*reruns=*/1)
+            .of_another_program();
   return witness_.emplace(Witness{.id = id_for(divergence.kind, best.subject),
                                   .reproducer = best,
                                   .signature = bug.diagnosis.signature,

@@ -18,6 +18,7 @@ struct HitOptions {
   Progress on_progress = [](Step) {};
   // With one, hits are filed in the order of their turns, and the number of jobs changes no result.
   support::Turns::Turn* turn = nullptr;
+  bool lookalike_waits = false;  // see Disposition
   // Hears of each program that goes wrong in another way, as soon as a reduction meets it.
   std::function<void(const reducers::OtherBug&)> on_other_bug;
   // How far the campaign had come.
@@ -54,6 +55,7 @@ class Hit {
   // Adds what only a report needs. `versions` are the builds to try it on.
   void explain(const std::vector<harness::Target*>& versions);
 
+  bool is_under_way() const { return is_confirmed_; }
   bool is_explained() const { return is_explained_; }
   const Finding& finding() const { return finding_; }
 

@@ -19,34 +19,36 @@ Disposition disposition_for(const Listing& listing) {
   return {listing.is_known ? Known : Repeat, listing.name};
 }
 
-// A shortcut that this build has, with its edges.
-using Fitting = std::pair<std::size_t, harness::Edges>;
-
-// The first whose every flip makes the program right. One run shows which of them it takes at all.
-const Fitting* recognise(FlipTester& tester, std::span<const Fitting> shortcuts) {
-  harness::Edges all;
-  for (const Fitting& each : shortcuts) std::ranges::copy(each.second, std::back_inserter(all));
-  std::ranges::sort(all);
-  const harness::Edges taken = tester.taken_of(all);
-  const auto is_taken = [&](harness::Edge edge) { return std::ranges::binary_search(taken, edge); };
-  const auto cures = [&](harness::Edge edge) { return tester.is_right_without(edge); };
-  for (const Fitting& each : shortcuts) {
-    if (std::ranges::all_of(each.second, is_taken) && std::ranges::all_of(each.second, cures))
-      return tester.is_always_wrong() ? &each : nullptr;
-  }
-  return nullptr;
+// Whether a shortcut is enough to file this hit by.
+bool is_sure_of(const Hit& hit, const Shortcut& shortcut) {
+  return shortcut.is_sure && shortcut.kinds.contains(hit.judgement().kind);
 }
 
-std::vector<Fitting> shortcuts_for(Hit& hit, std::span<const Shortcut> shortcuts) {
-  std::vector<Fitting> fitting;
+// The cause of the first shortcut, of those that are sure or of the others, whose every flip makes
+// the tester's program right. One run shows which of them that takes at all.
+std::optional<std::size_t> recognise(Hit& hit, FlipTester* tester,
+                                     std::span<const Shortcut> shortcuts, bool are_sure) {
+  std::vector<std::pair<std::size_t, harness::Edges>> fitting;
+  harness::Edges all;
   for (const Shortcut& each : shortcuts) {
-    if (hit.as_found() == nullptr || !each.kinds.contains(hit.judgement().kind) ||
+    if (tester == nullptr || is_sure_of(hit, each) != are_sure ||
         each.is_introduced != hit.is_introduced())
       continue;
-    harness::Edges edges = edges_named(hit.target(), each.edges);
-    if (edges.size() == each.edges.size()) fitting.emplace_back(each.cause, std::move(edges));
+    const harness::Edges edges = edges_named(hit.target(), each.edges);
+    if (edges.size() == each.edges.size()) fitting.emplace_back(each.cause, edges);
+    all.insert(all.end(), edges.begin(), edges.end());
   }
-  return fitting;
+  if (fitting.empty()) return std::nullopt;
+  std::ranges::sort(all);
+  const harness::Edges taken = tester->taken_of(all);
+  const auto is_taken = [&](harness::Edge edge) { return std::ranges::binary_search(taken, edge); };
+  const auto cures = [&](harness::Edge edge) { return tester->is_right_without(edge); };
+  for (const auto& [cause, edges] : fitting) {
+    if (std::ranges::all_of(edges, is_taken) && std::ranges::all_of(edges, cures) &&
+        hit.has_cause_with(edges))
+      return !are_sure || tester->is_always_wrong() ? std::optional(cause) : std::nullopt;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -71,7 +73,9 @@ Disposition Pipeline::process(Hit& hit) {
             ? Disposition{Inherited, "the baseline gets it wrong too"}
             : identify(hit);
   }
-  if (kept.empty() || disposition.kind == Surplus) return disposition;
+  if (!kept.empty() && disposition.kind == Lookalike)
+    HitStore::mark_as_lookalike(kept, disposition.name);
+  if (kept.empty() || disposition.kind >= Surplus) return disposition;
   if (disposition.kind != Refuted) {
     const bool is_explained = disposition.was_recognised || disposition.kind == Inherited;
     hits.settle(kept, is_explained ? Place::Explained : Place::Reduced, disposition.name);
@@ -92,9 +96,16 @@ Disposition Pipeline::identify(Hit& hit) {
   prepare(hit.options().on_progress);
   while (true) {
     const std::vector<Shortcut> shortcuts = catalogue_.lock()->shortcuts();
-    const std::optional<std::size_t> recognised = reduce_until_recognised(hit, shortcuts);
+    std::optional<std::size_t> recognised = recognise_as_found(hit, shortcuts);
     if (!recognised) {
+      if (const std::optional<std::size_t> like = resemble(hit, shortcuts)) {
+        const auto catalogue = catalogue_.lock();
+        return {Lookalike, catalogue->listing_of(catalogue->causes().cause_of(*like)).name};
+      }
       if (!hit.confirm()) return {Refuted};
+      recognised = reduce_until_recognised(hit, shortcuts);
+    }
+    if (!recognised) {
       const Witness& witness = hit.diagnose(diagnoser_for(hit.target()));
       wake_those_like(witness, hit.target(), hit.options().on_progress);
       const bool is_new = !catalogue_.lock()->match(witness);
@@ -111,9 +122,8 @@ Disposition Pipeline::identify(Hit& hit) {
   }
 }
 
-// A hit as it was found may have several bugs, so that no one fingerprint makes it right.
-std::optional<std::size_t> Pipeline::reduce_until_recognised(
-    Hit& hit, const std::vector<Shortcut>& shortcuts) {
+std::optional<std::size_t> Pipeline::recognise_as_found(Hit& hit,
+                                                        std::span<const Shortcut> shortcuts) {
   harness::Target& target = hit.target();
   hit.options().on_progress(Step::Recognising);
   // A reduction keeps a sanitizer's report or an assertion, which would then be all its signature.
@@ -123,22 +133,33 @@ std::optional<std::size_t> Pipeline::reduce_until_recognised(
                              .introduced_in = hit.is_introduced() ? target.info().build_id : ""};
     if (const std::optional<std::size_t> cause = catalogue_.lock()->match(witness)) return cause;
   }
+  return recognise(hit, hit.as_found(), shortcuts, /*are_sure=*/true);
+}
 
-  const std::vector<Fitting> fitting = shortcuts_for(hit, shortcuts);
-  std::optional<std::size_t> cause;
-  const auto is_recognised = [&](FlipTester* tester) {
-    const Fitting* found = fitting.empty() ? nullptr : recognise(*tester, fitting);
-    if (found != nullptr && hit.has_cause_with(found->second)) cause = found->first;
-    return cause.has_value();
-  };
-  if (is_recognised(hit.as_found()) || !hit.confirm()) return cause;
+// Once a hit has been reduced, little is left to save.
+std::optional<std::size_t> Pipeline::resemble(Hit& hit, std::span<const Shortcut> shortcuts) {
+  if (!hit.options().lookalike_waits || hit.as_found() == nullptr || hit.is_under_way())
+    return std::nullopt;
+  const bool is_introduced = hit.is_introduced();
+  const std::optional<std::size_t> cause =
+      catalogue_.lock()->cause_warning_of(stray_warning_in(hit.judgement()), is_introduced);
+  return cause ? cause : recognise(hit, hit.as_found(), shortcuts, /*are_sure=*/false);
+}
 
+// In a large program, one flip of a fingerprint may meet code that it breaks.
+std::optional<std::size_t> Pipeline::reduce_until_recognised(Hit& hit,
+                                                             std::span<const Shortcut> shortcuts) {
   // What other jobs have filed by now is a matter of timing, and must not steer a reduction.
   std::vector<std::string> known_flips;
-  for (const Shortcut& each : hit.options().turn != nullptr ? first_shortcuts_ : shortcuts) {
-    if (target.instrumentation() != nullptr) known_flips.push_back(each.edges.front());
+  for (const Shortcut& each :
+       hit.options().turn != nullptr ? std::span(std::as_const(first_shortcuts_)) : shortcuts) {
+    if (each.is_sure && hit.as_found() != nullptr) known_flips.push_back(each.edges.front());
   }
-  hit.reduce(edges_named(target, known_flips), is_recognised);
+  std::optional<std::size_t> cause;
+  hit.reduce(edges_named(hit.target(), known_flips), [&](FlipTester* rough) {
+    cause = recognise(hit, rough, shortcuts, /*are_sure=*/true);
+    return cause.has_value();
+  });
   return cause;
 }
 

@@ -4,6 +4,7 @@
 //   baseline   stop if the other build gets it wrong too
 //   previous   ask the folder's previous build; what that gets right joins no older cause
 //   recognise  stop if the fingerprint of a known cause makes it right; this takes a few runs
+//   resemble   in a campaign, let it wait if a fingerprint that is not sure does so
 //   confirm    stop if the oracle refutes it
 //   reduce     shrink it, and try to recognise it again half way
 //   diagnose   take its signature, which makes it a witness
@@ -50,8 +51,9 @@ struct Disposition {
     Known,      // or ignored
     Inherited,  // the baseline gets it wrong too
     Refuted,
-    Unjudged,  // it is right here, and goes on waiting for the build or the limits that found it
-    Surplus,   // it goes on waiting, since there are enough new findings
+    Unjudged,   // it is right here, and goes on waiting for the build or the limits that found it
+    Surplus,    // it goes on waiting, since there are enough new findings
+    Lookalike,  // it goes on waiting, since it is likely to have the cause that is named
   };
 
   Kind kind = Kind::New;
@@ -101,8 +103,9 @@ class Pipeline {
  private:
   // pipeline.cpp
   Disposition identify(Hit& hit);
-  std::optional<std::size_t> reduce_until_recognised(Hit& hit,
-                                                     const std::vector<Shortcut>& shortcuts);
+  std::optional<std::size_t> recognise_as_found(Hit& hit, std::span<const Shortcut> shortcuts);
+  std::optional<std::size_t> resemble(Hit& hit, std::span<const Shortcut> shortcuts);
+  std::optional<std::size_t> reduce_until_recognised(Hit& hit, std::span<const Shortcut> shortcuts);
   void save(Catalogue& catalogue) const;
   std::optional<Disposition> file(Hit& hit, std::optional<std::size_t> recognised,
                                   Catalogue& catalogue);

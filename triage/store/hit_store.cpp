@@ -19,6 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using Place = HitStore::Place;
 
+constexpr const char* kLookalikeTitle = "A hit that waits, and looks like";
+
 std::string hit_name(std::uint64_t hash) {
   return fmt::format("{:016x}.phpt", hash);
 }
@@ -67,16 +69,21 @@ StoredHit parse_hit(std::string_view text, const fs::path& file) {
   if (const std::string* record = record_of_hit(test))
     read_stored_text(*record, file, [&](const Json& json) { read_record(json, hit); });
   if (const std::string* title = test.find("TEST");
-      title != nullptr && support::contains(*title, ": "))
+      title != nullptr && support::contains(*title, ": ")) {
     hit.fate = support::trim(title->substr(title->find(": ") + 1));
+    hit.is_lookalike = title->starts_with(kLookalikeTitle);
+  }
   return hit;
 }
 
 // Returns whether there was such a file.
 bool copy_with_title(const fs::path& file, const fs::path& folder, std::string_view detail) {
+  const std::string state = folder.filename() == HitStore::kFolders.front()
+                                ? kLookalikeTitle
+                                : "A hit that was " + folder.filename().string();
   return Salvage().read(file, [&] {
     harness::Phpt test = harness::Phpt::parse(support::read_file(file), file.string());
-    test.set("TEST", fmt::format("A hit that was {}: {}", folder.filename().string(),
+    test.set("TEST", fmt::format("{}: {}", state,
                                  support::replace_all(support::printable(detail), "\n", " ")));
     support::write_file(folder / file.filename(), test.text());
   });
@@ -159,6 +166,10 @@ fs::path HitStore::keep_other(const harness::TargetProfile& target,
 void HitStore::settle(const fs::path& file, Place fate, std::string_view detail) const {
   // Two jobs may have had the same program, and the first has settled it.
   if (copy_with_title(file, folder(fate), detail) && has_hit_name(file)) fs::remove(file);
+}
+
+void HitStore::mark_as_lookalike(const fs::path& file, std::string_view cause) {
+  if (has_hit_name(file)) retitle(file, cause);
 }
 
 void HitStore::retitle(const fs::path& file, std::string_view detail) {

@@ -22,7 +22,8 @@ struct StoredHit {
   std::filesystem::path file;
   harness::Subject subject;
   Origin origin;
-  std::string fate;  // of one that is settled: its `detail`
+  std::string fate;  // of one that is settled: its `detail`; of a lookalike: what it is like
+  bool is_lookalike = false;
 
   // A test that a user or the first release put there has none of these.
   std::optional<harness::Configuration> configuration;
@@ -79,6 +80,8 @@ class HitStore {
   // Leaves in its place a file that a user put there.
   // `detail` is a finding's id, a known bug's path or a reason, and goes in the test's title.
   void settle(const std::filesystem::path& file, Place fate, std::string_view detail) const;
+  // It goes on waiting.
+  static void mark_as_lookalike(const std::filesystem::path& file, std::string_view cause);
   // Gives a settled hit another `detail`.
   static void retitle(const std::filesystem::path& file, std::string_view detail);
 

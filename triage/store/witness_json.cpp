@@ -28,6 +28,7 @@ Json signature_json(const Signature& signature, const std::string& setup) {
   Json json = {
       {"version", kSignatureVersion}, {"text", signature.summary}, {"setup", setup},
       {"of_line", signature.of_line}, {"key", signature.key},      {"traits", signature.traits}};
+  if (!signature.stray_warning.empty()) json["stray_warning"] = signature.stray_warning;
   const Flips& flips = signature.flips;
   if (flips.code_id.empty()) return json;
   json["cures"] = {{"code_id", flips.code_id},
@@ -50,6 +51,7 @@ void read_signature(const Json& json, Witness& witness) {
   signature.flips.code_id = json.value(Json::json_pointer("/cures/code_id"), "");
   witness.setup = json.at("setup");
   signature.of_line = json.at("of_line");
+  signature.stray_warning = json.value("stray_warning", "");
   if (signature.flips.code_id.empty()) return;
   signature.flips.found = read_flips(json.at("cures").at("found"));
   signature.flips.near_misses = read_flips(json.at("cures").at("near_misses"));

@@ -53,6 +53,22 @@ TEST_F(Driver, ReducesAHitUntilItsCauseCanBeRecognised) {
   EXPECT_THAT(hits_in(Place::Waiting), SizeIs(0));
 }
 
+TEST_F(Driver, LetsALookalikeWaitIfAskedAndRecognisesItOnceItsCauseIsSure) {
+  Pipeline pipeline = open();
+  const std::string name = process(pipeline, "eab").name;
+  EXPECT_EQ(process(pipeline, "exy", {.lookalike_waits = true}).kind, New);
+  EXPECT_EQ(process(pipeline, "abe", {.lookalike_waits = true}).kind, Lookalike);
+  const StoredHit waiting = StoredHit::load(hits_in(Place::Waiting).at(0));
+  EXPECT_TRUE(waiting.is_lookalike);
+  EXPECT_EQ(waiting.fate, name);
+  EXPECT_EQ(pipeline.findings().front().hits, 1U);
+
+  process(pipeline, "aeb");
+  Hit again = hit_of(waiting, {.lookalike_waits = true});
+  EXPECT_TRUE(pipeline.process(again).was_recognised);
+  EXPECT_THAT(hits_in(Place::Waiting), SizeIs(0));
+}
+
 // The second bug shows once the mask has gone, in a program that is smaller than any with the
 // first.
 TEST_F(Driver, FilesAHitUnderItsOwnCauseThoughItsReductionMeetsAnother) {
