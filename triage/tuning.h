@@ -94,10 +94,13 @@ inline constexpr double kPowerOfLength = -0.07;
 // Matching
 
 // A second finding for one cause costs a reader minutes, and two causes in one finding hide a bug,
-// so these three err on the high side.
+// so these four err on the high side.
 //
 // A flip can stand for a program if it has this share of the suspicion of the program's first.
-inline constexpr double kShareOfBestFlip = 0.6;
+inline constexpr double kShareOfBestFlip = 0.5;
+// A flip that two programs share by chance is seldom more than one among many. To ask for this
+// cosine of all their flips halves the findings that hold two causes, and splits no more.
+inline constexpr double kSameFlips = 0.35;
 // The cosine of the traits.
 inline constexpr double kSameTraits = 0.62;
 inline constexpr double kSameTraitsForWantOfFlips = 0.9;

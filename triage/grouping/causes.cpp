@@ -1,9 +1,20 @@
 #include "triage/grouping/causes.h"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 namespace offtrace::triage {
+namespace {
+
+bool have_a_flip_in_common(std::span<const Fingerprint> one, std::span<const Fingerprint> other) {
+  return std::ranges::any_of(one, [&](const Fingerprint& mine) {
+    return std::ranges::any_of(
+        other, [&](const Fingerprint& theirs) { return overlap(mine, theirs) > 0; });
+  });
+}
+
+}  // namespace
 
 std::size_t Causes::add(Witness witness, std::optional<std::size_t> filed_with) {
   if (filed_with) filed_.emplace_back(*filed_with, witnesses_.size());
@@ -57,18 +68,15 @@ double Causes::closeness(const Group& one, const Group& other) {
   if (one.signatures.empty() || other.signatures.empty() ||
       one.signatures.front()->of_line != other.signatures.front()->of_line)
     return 0;
-  double most = 0;
-  for (const Fingerprint& mine : one.fingerprints) {
-    for (const Fingerprint& theirs : other.fingerprints)
-      most = std::max(most, overlap(mine, theirs));
-  }
-  if (!one.fingerprints.empty() && !other.fingerprints.empty()) return most;
+  const bool by_flips = !one.fingerprints.empty() && !other.fingerprints.empty();
+  if (by_flips && !have_a_flip_in_common(one.fingerprints, other.fingerprints)) return 0;
   double sum = 0;
   int count = 0;
   for (const Signature* mine : one.signatures) {
     for (const Signature* theirs : other.signatures) {
-      sum += likeness(*mine, *theirs);
-      count += mine->key == theirs->key ? 1 : 0;
+      const std::optional<double> alike = likeness(*mine, *theirs);
+      sum += alike.value_or(0);
+      count += alike ? 1 : 0;
     }
   }
   return count > 0 && sum >= count ? sum / count : 0;

@@ -1,9 +1,9 @@
 // The one matcher: sorts witnesses into causes, by their signatures and the user's lessons.
 //
 // Each witness starts as a cause of its own. Two causes are joined if a lesson says so, or their
-// witnesses were filed together before. The rest are joined, the closest first, for as long as one
-// flip covers all their witnesses. That keeps a program with two bugs from joining both their
-// causes. Without flips, their traits have to be alike on average.
+// witnesses were filed together before. The rest are joined, the closest first, for as long as
+// their signatures are alike on average, and one flip covers all their witnesses. That keeps a
+// program with two bugs from joining both their causes.
 //
 // No join may go against a lesson. The result does not depend on the order of the witnesses, and no
 // program is run, so `merge` and `report` get the same answers as a campaign does.

@@ -1,6 +1,7 @@
 #include "triage/grouping/flips.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 
@@ -12,6 +13,18 @@ namespace {
 double suspicion_in(const Fingerprint& flips, const std::string& edge) {
   const auto flip = std::ranges::find(flips, edge, &Flip::edge);
   return flip == flips.end() ? 0 : flip->suspicion;
+}
+
+// A condition counts by its first flip in each list, which is the most suspect.
+double product(const std::vector<Flip>& one, const std::vector<Flip>& other) {
+  double sum = 0;
+  for (const Flip& mine : one) {
+    const auto theirs = std::ranges::find(other, mine.condition, &Flip::condition);
+    if (theirs != other.end() &&
+        &*std::ranges::find(one, mine.condition, &Flip::condition) == &mine)
+      sum += mine.suspicion * theirs->suspicion;
+  }
+  return sum;
 }
 
 }  // namespace
@@ -50,15 +63,9 @@ std::vector<Fingerprint> cover(std::vector<Fingerprint> programs) {
   return fingerprints;
 }
 
-double overlap(const Fingerprint& one, const Fingerprint& other) {
-  double most = 0;
-  for (const Flip& mine : one) {
-    for (const Flip& theirs : other) {
-      if (mine.condition == theirs.condition)
-        most = std::max(most, std::min(mine.suspicion, theirs.suspicion));
-    }
-  }
-  return most;
+double overlap(const std::vector<Flip>& one, const std::vector<Flip>& other) {
+  const double shared = product(one, other);
+  return shared == 0 ? 0 : shared / std::sqrt(product(one, one) * product(other, other));
 }
 
 }  // namespace offtrace::triage

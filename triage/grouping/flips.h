@@ -42,7 +42,7 @@ using Fingerprint = std::vector<Flip>;
 // into it needs one for each.
 std::vector<Fingerprint> cover(std::vector<Fingerprint> programs);
 
-// The suspicion of the best condition in which both have a flip, or 0.
-double overlap(const Fingerprint& one, const Fingerprint& other);
+// How far two lists are of the same conditions, from 0 to 1: the cosine of their suspicions.
+double overlap(const std::vector<Flip>& one, const std::vector<Flip>& other);
 
 }  // namespace offtrace::triage

@@ -18,9 +18,14 @@ double product(const Signature& left, const Signature& right) {
 
 }  // namespace
 
-// The cosine of the angle between the two vectors of weights, as a multiple of what is enough.
-double likeness(const Signature& one, const Signature& other) {
-  if (one.key.empty() || one.key != other.key) return 0;
+// Each is the cosine of the angle between two vectors of weights, as a multiple of what is enough.
+std::optional<double> likeness(const Signature& one, const Signature& other) {
+  const auto [mine, theirs] = std::tie(one.flips, other.flips);
+  if (!mine.found.empty() && !theirs.found.empty())
+    return overlap(mine.found, theirs.found) / tuning::kSameFlips;
+  if (one.key.empty() || one.key != other.key) return std::nullopt;
+  if (!mine.near_misses.empty() && !theirs.near_misses.empty() && !one.traits.empty())
+    return overlap(mine.near_misses, theirs.near_misses) / tuning::kSameFlips;
   if (one.traits.empty() || other.traits.empty()) return one.traits == other.traits ? 1 : 0;
   if (one.flips.code_id != other.flips.code_id)
     return one.traits == other.traits && one.summary == other.summary ? 1 : 0;

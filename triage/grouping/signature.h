@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "triage/grouping/flips.h"
@@ -30,7 +31,8 @@ struct Signature {
   friend bool operator==(const Signature&, const Signature&) = default;
 };
 
-// By keys and traits: 0 for nothing in common, and 1 or more for enough to have one cause.
-double likeness(const Signature& one, const Signature& other);
+// By the best evidence that both have: flips, near misses, or traits. It is 1 or more for enough to
+// have one cause. Two with other keys and no flips cannot be compared.
+std::optional<double> likeness(const Signature& one, const Signature& other);
 
 }  // namespace offtrace::triage

@@ -68,12 +68,26 @@ TEST(Causes, HaveOneFlipThatCoversAllTheirPrograms) {
 
 TEST(Causes, AreNotJoinedByAFlipThatIsBroadForEitherProgram) {
   Signature narrow = with_flips("ab");
-  narrow.flips.found.front().suspicion *= 2;
+  narrow.flips.found.front().suspicion *= 3;
   Causes causes({});
   causes.add({.signature = narrow});
   causes.regroup();
   EXPECT_EQ(causes.match({.signature = with_flips("b")}, ""), std::nullopt);
   EXPECT_EQ(causes.match({.signature = with_flips("a")}, ""), 0U);
+}
+
+TEST(Causes, AreNotJoinedByOneFlipAmongMany) {
+  EXPECT_THAT(groups_of({"abcdx", "uvwx"}), testing::SizeIs(2));
+}
+
+TEST(Causes, WithoutFlipsGoByTheirNearMissesAndNotByTheirTraits) {
+  const auto with = [](const std::string& near_misses, const std::string& trait) {
+    return Signature{.flips = {.near_misses = with_flips(near_misses).flips.found},
+                     .key = "optimizer",
+                     .traits = {{trait, 1}}};
+  };
+  EXPECT_GT(likeness(with("abc", "switch"), with("abd", "goto")), 1);
+  EXPECT_LT(likeness(with("abc", "float"), with("uvw", "float")), 1);
 }
 
 TEST(Causes, AreJoinedByTwoHalvesOfOneConditionAndKeepAFingerprintForEach) {
