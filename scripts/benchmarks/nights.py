@@ -38,15 +38,18 @@ def install(bench: Bench, applied: list[Change]) -> Path:
     return bench.scratch / "php-src" / PRODUCTS[0]
 
 
-def night(bench: Bench, label: str, applied: list[Change], *options: object) -> Any:
+def night(bench: Bench, label: str, applied: list[Change], jobs: int, *options: object) -> Any:
     done = bench.offtrace("fuzz", "--php", install(bench, applied), "--out", "hunt", "--seed", 301,
                           "--time", "1m" if bench.quick else "10m", "--fail-on", "introduced",
-                          "--json", *options)
+                          "--jobs", jobs, "--json", *options)
     totals = done.json()
     new = [each for each in totals["findings"] if each["new"]]
     bench.report(f"{label}: exit status", done.status)
     bench.report(f"{label}: new findings, and those introduced",
                  f"{len(new)}, {sum(each['introduced'] for each in new)}")
+    bench.report(f"{label}: programs", totals["programs"])
+    bench.report(f"{label}: share of the time in triage",
+                 totals["triage_milliseconds"] / 1000 / jobs / totals["seconds"], "at most 0.3")
     return totals
 
 
@@ -75,9 +78,7 @@ def score_campaign(bench: Bench, label: str, fixes: list[Change], findings: list
 
 
 def first_campaign(bench: Bench) -> None:
-    totals = night(bench, "first campaign", [], "--jobs", 2)
-    bench.report("first campaign: share of the time in triage",
-                 totals["triage_milliseconds"] / 1000 / 2 / totals["seconds"], "at most 0.3")
+    totals = night(bench, "first campaign", [], 2)
     for label, is_held_out in (("fixes for tuning", False), ("held-out fixes", True)):
         fixes = [each for each in changes().values()
                  if each.is_fix and each.is_held_out == is_held_out]
@@ -85,12 +86,13 @@ def first_campaign(bench: Bench) -> None:
 
 
 def later_nights(bench: Bench) -> None:
-    recipe = ("--known", ROOT / "corpus" / "php-bugs", "--jobs", 1)
+    recipe = ("--known", ROOT / "corpus" / "php-bugs")
     applied = []
     for number, function in enumerate(BUSY_FUNCTIONS, 1):
         applied.append(unrelated_change(function))
-        night(bench, f"night {number}", applied, *recipe)
-    first = night(bench, f"with {MISTAKE}", [*applied, changes()[MISTAKE]], *recipe)["findings"][0]
+        night(bench, f"night {number}", applied, 1, *recipe)
+    applied.append(changes()[MISTAKE])
+    first = night(bench, f"with {MISTAKE}", applied, 1, *recipe)["findings"][0]
     repro = (bench.scratch / first["repro"]).with_suffix(".phpt")
     bench.report("the finding that is listed first", first["signature"])
     bench.report("it is that mistake",
