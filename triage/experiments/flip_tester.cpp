@@ -53,6 +53,11 @@ FlipTester::Effect FlipTester::block(harness::Edge edge) {
 bool FlipTester::is_cured_by_any(std::span<const harness::Edge> flips, harness::Edges of_others) {
   if (std::ranges::any_of(flips, [&](harness::Edge flip) { return is_right_without(flip); }))
     return true;
+  // A program that needs a process of its own cannot be patched, and so cannot speak against them.
+  if (target_.instrumentation()
+          ->run_without(flips, reproducer_.subject, reproducer_.configuration, limits_)
+          .end == harness::End::Unavailable)
+    return true;
   of_others.emplace_back();
   return of_others.size() > 1 && std::ranges::any_of(flips, [&](harness::Edge flip) {
            of_others.back() = flip;

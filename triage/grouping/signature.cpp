@@ -24,11 +24,11 @@ std::optional<double> likeness(const Signature& one, const Signature& other) {
   if (!mine.found.empty() && !theirs.found.empty())
     return overlap(mine.found, theirs.found) / tuning::kSameFlips;
   if (one.key.empty() || one.key != other.key) return std::nullopt;
-  if (!mine.near_misses.empty() && !theirs.near_misses.empty() && !one.traits.empty())
-    return overlap(mine.near_misses, theirs.near_misses) / tuning::kSameFlips;
   if (one.traits.empty() || other.traits.empty()) return one.traits == other.traits ? 1 : 0;
   if (one.flips.code_id != other.flips.code_id)
     return one.traits == other.traits && one.summary == other.summary ? 1 : 0;
+  if (!mine.near_misses.empty() && !theirs.near_misses.empty())
+    return overlap(mine.near_misses, theirs.near_misses) / tuning::kSameFlips;
   return product(one, other) / std::sqrt(product(one, one) * product(other, other)) /
          (one.flips.code_id.empty() ? tuning::kSameTraits : tuning::kSameTraitsForWantOfFlips);
 }

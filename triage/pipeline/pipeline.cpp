@@ -86,7 +86,9 @@ Disposition Pipeline::process(Hit& hit) {
   const harness::Judgement& judgement = hit.judgement();
   const bool is_past_limits = judgement.verdict == harness::Verdict::Inconclusive &&
                               judgement.runs.size() == 1 && is_from_earlier_run(stored);
-  if (was_kept && (!stored.can_be_refuted_on(target.info()) || is_past_limits)) return {Unjudged};
+  // But a lookalike is likely to be right since its cause is fixed, and they would pile up.
+  const bool may_refute = stored.can_be_refuted_on(target.info()) || stored.is_lookalike;
+  if (was_kept && (!may_refute || is_past_limits)) return {Unjudged};
   hits.settle(kept, Place::Refuted,
               judgement.detail.empty() ? "it did not diverge again" : judgement.detail);
   return disposition;

@@ -218,6 +218,17 @@ TEST_F(Driver, LetsOnlyItsOwnBuildRefuteAHit) {
   EXPECT_THAT(hits_in(Place::Refuted), SizeIs(1));
 }
 
+TEST_F(Driver, LetsALookalikeGoOnceALaterBuildGetsItRight) {
+  Pipeline pipeline = open();
+  process(pipeline, "eab");
+  process(pipeline, "abe", {.lookalike_waits = true});
+  target = PretendCompiler({"xy"});
+  target.set_build_id("fixed");
+  Hit hit = hit_of(StoredHit::load(hits_in(Place::Waiting).at(0)));
+  EXPECT_EQ(open().process(hit).kind, Refuted);
+  EXPECT_THAT(hits_in(Place::Waiting), SizeIs(0));
+}
+
 TEST_F(Driver, KnowsAnEarlierHitHoweverItsPathIsSpelled) {
   const auto kept = HitStore(folder.path())
                         .keep(target.profile(), {{"eab"}, {harness::Mode::Tracing}}, {"input"});
