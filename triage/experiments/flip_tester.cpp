@@ -13,20 +13,24 @@ std::uint64_t traces_in(const harness::Outcome& outcome) {
 
 }  // namespace
 
+// A run that comes out right does no more than compile the program and interpret it, however long a
+// wrong one goes on.
+harness::Limits limits_for_flips(const harness::Outcome& reference, const harness::Outcome* wrong) {
+  harness::Limits limits = reducers::limits_for_experiment(reference);
+  const support::Seconds usual =
+      wrong == nullptr ? reference.elapsed : std::min(wrong->elapsed, limits.timeout);
+  limits.timeout = tuning::kLeastTimeWithBlockedEdge +
+                   tuning::kSlackWithBlockedEdge * (usual + reference.elapsed);
+  return limits;
+}
+
 FlipTester::FlipTester(harness::Target& target, const harness::Subject& subject,
                        const harness::Judgement& divergence)
     : target_(target),
       reproducer_{subject, divergence.failing().configuration},
       reference_(divergence.reference()),
       usual_(divergence.failing().outcome),
-      limits_(reducers::limits_for_experiment(reference_)) {
-  // A run that comes out right does no more than compile the program and interpret it, however long
-  // a wrong one goes on.
-  const support::Seconds usual =
-      is_limit(usual_.end) ? reference_.elapsed : std::min(usual_.elapsed, limits_.timeout);
-  limits_.timeout = tuning::kLeastTimeWithBlockedEdge +
-                    tuning::kSlackWithBlockedEdge * (usual + reference_.elapsed);
-}
+      limits_(limits_for_flips(reference_, is_limit(usual_.end) ? nullptr : &usual_)) {}
 
 std::uint64_t FlipTester::usual_traces() const {
   return traces_in(usual_);

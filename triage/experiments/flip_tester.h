@@ -12,6 +12,9 @@
 
 namespace offtrace::triage {
 
+// `wrong` is null for a hang.
+harness::Limits limits_for_flips(const harness::Outcome& reference, const harness::Outcome* wrong);
+
 // Remembers each answer, so it serves one thread.
 class FlipTester {
  public:

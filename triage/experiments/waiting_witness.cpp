@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "triage/experiments/flip_tester.h"
+
 namespace offtrace::triage {
 
 bool WaitingWitness::resembles(harness::Target& target, std::span<const harness::Edge> flips,
@@ -12,7 +14,13 @@ bool WaitingWitness::resembles(harness::Target& target, std::span<const harness:
     if (!std::ranges::binary_search(taken, flip)) return false;
     if (!reference)
       reference = target.run(reproducer.subject, {}, {.limits = harness::kGenerousLimits});
-    return reducers::is_right_without({&flip, 1}, target, reproducer, *reference);
+    // A hang waits out the limit for nearly every flip.
+    const harness::Limits limits = symptom.kind == harness::Kind::Hang
+                                       ? limits_for_flips(*reference, nullptr)
+                                       : reducers::limits_for_experiment(*reference);
+    return same_behaviour(*reference,
+                          target.instrumentation()->run_without({&flip, 1}, reproducer.subject,
+                                                                reproducer.configuration, limits));
   });
 }
 

@@ -57,6 +57,8 @@ class Catalogue {
 
   const Causes& causes() const { return causes_; }
   Listing listing_of(std::size_t cause) const;
+  // As opposed to a known bug.
+  bool is_own(std::size_t witness) const { return homes_[witness].known_name.empty(); }
   // The cause that a finding, a witness or a known bug of this name has now.
   std::optional<std::size_t> cause_named(const std::string& name) const;
   // The ids in lessons that name nothing here.
@@ -105,7 +107,6 @@ class Catalogue {
   StoredFinding& edit(std::size_t finding);
   void regroup();
   std::uint64_t sightings_of(std::size_t cause) const;
-  bool is_own(std::size_t witness) const { return homes_[witness].known_name.empty(); }
   // The first of the folder's own findings with this cause.
   std::optional<std::size_t> finding_of(std::size_t cause) const;
   bool is_ignored(std::size_t cause) const;

@@ -116,7 +116,8 @@ class Pipeline {
   Catalogue load_catalogue() const;
   void open_previous_build();
   std::map<std::size_t, Witness> rediagnose_witnesses(const Progress& on_progress);
-  void wake_those_like(const Witness& sample, harness::Target& target, const Progress& on_progress);
+  void wake_those_like(const Witness& sample, harness::Target& target, const Progress& on_progress,
+                       bool only_known = false);
   void replace_witnesses(const std::map<std::size_t, Witness>& witnesses);
   void give_finding_to(const Witness& stray, const Progress& on_progress);
 

@@ -112,7 +112,8 @@ void Pipeline::prepare(const Progress& on_progress) {
   const std::unique_ptr<harness::Target> target = targets_.front()->clone();
   for (const StoredFinding& finding : findings()) {
     const Witness& first = finding.witnesses.front();
-    if (first.setup == diagnosers_.front().setup()) wake_those_like(first, *target, on_progress);
+    if (first.setup == diagnosers_.front().setup())
+      wake_those_like(first, *target, on_progress, /*only_known=*/true);
   }
   first_shortcuts_ = catalogue_.lock()->shortcuts();
   is_prepared_ = true;
@@ -152,13 +153,14 @@ std::map<std::size_t, Witness> Pipeline::rediagnose_witnesses(const Progress& on
 
 // Two jobs may wake the same one, since neither can go on without it.
 void Pipeline::wake_those_like(const Witness& sample, harness::Target& target,
-                               const Progress& on_progress) {
+                               const Progress& on_progress, bool only_known) {
   const auto all = *waiting_.lock();
   if (all.empty() || target.instrumentation() == nullptr) return;
-  const harness::Edges best = edges_named(target, sample.signature.flips.best());
+  harness::Edges best = edges_named(target, sample.signature.flips.best());
+  best.resize(std::min(best.size(), tuning::kLargestFingerprint));
   Diagnoser& diagnoser = diagnoser_for(target);
   for (const auto& [index, waiting] : all) {
-    if (waiting->setup != diagnoser.setup() ||
+    if (waiting->setup != diagnoser.setup() || (only_known && catalogue_.lock()->is_own(index)) ||
         !waiting->witness.resembles(target, best, sample.symptom))
       continue;
     Witness witness = catalogue_.lock()->causes().witnesses()[index];

@@ -74,6 +74,15 @@ std::string fatal_errors_in(const Outcome& outcome) {
 }
 
 void read_last_words(Outcome& outcome) {
+  // Far past memory_limit, some versions give no fatal error, but leave at once.
+  constexpr int kStatusAtHardLimit = 137;
+  if (const std::size_t at = outcome.errors.rfind("Hard memory limit of ");
+      at != std::string::npos && outcome.end == End::Finished &&
+      outcome.exit_code == kStatusAtHardLimit) {
+    outcome.end = End::MemoryLimit;
+    outcome.message = line_at(outcome.errors, at);
+    return;
+  }
   // The stack trace of a runaway recursion can itself be more output than is allowed.
   const bool died = outcome.end == End::Finished && outcome.exit_code == 255;
   if (!died && outcome.end != End::OutputLimit) return;
