@@ -67,6 +67,8 @@ struct Lazy {
   Backtraces backtraces;
   std::once_flag has_php_ini;
   Ini php_ini;  // what the user's own php reads
+  std::once_flag has_extensions;
+  std::vector<std::string> extensions;  // of that php.ini
   std::once_flag has_twin;
   std::unique_ptr<Target> twin;
   BuildWatch build_watch;
@@ -260,7 +262,7 @@ class PhpTarget final : public Target, private Instrumentation {
   // Gives a subject the extensions of the user's own php, where it needs them.
   void add_usual_extensions(Subject& subject, const Limits& limits) {
     Subject furnished = subject;
-    load_extensions(build_, usual_extensions(build_, usual_php_ini()), furnished.ini);
+    load_extensions(build_, usual_extensions_that_load(), furnished.ini);
     if (subject.is_test) load_extensions(build_, extensions_for_tests(build_), furnished.ini);
     // A program that does without them keeps a short command.
     const bool needs_them =
@@ -268,6 +270,24 @@ class PhpTarget final : public Target, private Instrumentation {
                                          !same_behaviour(run(subject, {}, {.limits = limits}),
                                                          run(furnished, {}, {.limits = limits})));
     if (needs_them) subject = std::move(furnished);
+  }
+
+  // A php that lies beside another release of its version finds that one's php.ini and extensions.
+  const std::vector<std::string>& usual_extensions_that_load() {
+    std::call_once(lazy_->has_extensions, [this] {
+      std::vector<std::string>& names = lazy_->extensions;
+      names = usual_extensions(build_, usual_php_ini());
+      Subject probe("<?php ");
+      load_extensions(build_, names, probe.ini);
+      if (probe.ini.empty()) return;
+      const Outcome outcome =
+          launcher().run(probe, profile_.settings().for_run(probe, {}), patiently());
+      const std::string said = outcome.message + outcome.output + outcome.errors;
+      std::erase_if(names, [&](const std::string& name) {
+        return contains(said, fmt::format("Unable to load dynamic library '{}'", name));
+      });
+    });
+    return lazy_->extensions;
   }
 
   const Ini& usual_php_ini() {

@@ -165,6 +165,17 @@ TEST_F(Evidence, AFileThatFailsOnlyWithoutPhpIniIsNoAgreement) {
   expect_lacking(json::parse(result.output), "the work was done", "without your php.ini");
 }
 
+// As when Debian's php was unpacked beside a later release of the same version.
+TEST_F(Evidence, AnExtensionOfPhpIniThatThisPhpCannotLoadIsLeftOut) {
+  folder_.put("ini/20-foreign.ini", "extension=foreign\n");
+  folder_.put("modules/foreign.so", "no library");
+  folder_.put("one.phpt", "--TEST--\nOne\n--FILE--\n<?php echo 1;\n--EXPECT--\n1\n");
+  const support::ProcessResult result = shell(
+      "PHP_INI_SCAN_DIR=$PWD/ini $OFFTRACE replay one.phpt -d extension_dir=$PWD/modules --php " +
+      php_85());
+  EXPECT_EQ(result.exit_code, 0) << result.output;
+}
+
 TEST_F(Evidence, InputThatTheProgramWasNotGivenIsNoAgreement) {
   const std::string code = "if (fgets(STDIN)) require 'wrong.php';";
   expect_lacking(diff_code(code, "<right.php"), "the work was done", "--stdin");
