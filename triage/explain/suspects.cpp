@@ -59,6 +59,7 @@ std::vector<Suspect> suspects_by_flips(harness::Target& target, std::span<const 
     double sum = 0;
     double weight_of_next = 1;
   };
+  if (target.instrumentation() == nullptr) return {};
   const harness::Instrumentation& code = *target.instrumentation();
   std::map<std::string, Score> scores;
   std::vector<Suspect> suspects;
