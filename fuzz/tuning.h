@@ -1,9 +1,8 @@
 // A campaign's tuned constants, each with its reason. The generator's are its weights.h.
 //
-// `scripts/bench guidance php_hunt` shows what a change does.
+// `scripts/bench planted_hunt php_hunt` shows what a change does.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,81 +14,44 @@ using support::Seconds;
 
 // The corpus
 
-// Bounds a campaign's memory. Past it, the oldest program makes way.
+// For a target that has no blocks to go by.
 inline constexpr std::size_t kLargestCorpus = 5000;
-// Mutants of a program that is large or slow would be so too, and more with each generation.
-inline constexpr std::size_t kLargestParent = 10'000;  // bytes
-inline constexpr std::uint64_t kMostStepsOfParent = 20'000;
-inline constexpr Seconds kSlowestParent{0.25};
+// It is all run again on each new build.
+inline constexpr Seconds kSlowestInCorpus{0.25};
 
-// Choosing the next program
+// Choosing the next program. Chances are in percent.
 
-// Of the generator, the corpus and the user's seeds, none that has something to offer is starved.
-inline constexpr std::array<double, 3> kLeastSourceShares = {0.25, 0.05, 0.25};
-// Yields differ by little, so effort follows this power of them. At 1, campaigns on the built-in
-// engine reach 1.5% fewer features.
-inline constexpr double kPowerOfYield = 3;
-// A feature's odds stay within these factors, which keeps it alive, and programs small.
-inline constexpr double kLeastAdvantage = 0.5;
-inline constexpr double kMostAdvantage = 8;
-// A yield remembers about this many tries, since what pays changes as coverage grows.
-inline constexpr double kTriesRemembered = 2000;
-// It starts as if this many had been average, so that the first few decide nothing.
-inline constexpr double kTriesAssumed = 10;
-// Novelty falls off a thousandfold in a campaign, so a program's is measured against this many
-// before it.
-inline constexpr double kProgramsCompared = 30;
-// A program costs about as much as it is long, and this many bytes more for its runs to start.
-inline constexpr double kBytesOfStart = 1000;
-// To weigh every form anew takes as long as to write a program.
-inline constexpr std::uint64_t kProgramsBetweenWeighings = 50;
-// A rare opcode counts for this many rare features, since there are some sixty for each.
-inline constexpr double kWeightOfOpcode = 60;
-// The chance in percent of a program that is owed its try, such as a user's seed.
+// This many functions take three times as long as a generated program, so they get a sixth of the
+// time. More would come to the tracing JIT's limits, and cost more to halve.
+inline constexpr std::uint64_t kFunctionsInBatch = 32;
+inline constexpr std::uint64_t kTurnsPerBatch = 16;
+inline constexpr int kChanceOfProbing = 12;
+// Of a program that has yet to get its first try, such as a user's seed, and then of any of theirs.
 inline constexpr int kChanceOfOwedProgram = 80;
-// The programs that lately reached a new block stand at the edge of what is dark.
-inline constexpr int kChanceOfFavourite = 75;
-inline constexpr std::size_t kMostFavourites = 300;
-// Of each favourite. These two reach new blocks about twice as often as other programs do, and a
-// third does not.
-inline constexpr std::size_t kSiblings = 2;
-// At first every program is a favourite, and one family must not take all the turns.
-inline constexpr int kChanceOfSibling = 50;
-// As factors: enough that most of the model's forms come up again, in other places.
-inline constexpr int kAdvantageOfModelsForm = 100;
-inline constexpr int kRarityOfOtherFeature = 4;
-// Code that the generator did not write has the most to add.
-inline constexpr int kChanceOfUsersDonor = 60;
-// A seed made hot is new code already, so it is mostly left as it is.
-inline constexpr int kChanceToMutateSeed = 30;
-// Parsing a donor takes as long as all the rest of a mutation.
-inline constexpr int kChanceOfDonor = 40;
+inline constexpr int kChanceOfUsersProgram = 40;
+// By itself a test does only what its author has checked.
+inline constexpr int kChanceToFuseSeed = 60;
+inline constexpr int kChanceToMutateSeed = 50;
+// Under --focus. The other programs look for new ways to the aim.
+inline constexpr int kChanceOfSibling = 75;
+// Shared among the aim's blocks, this is less than a second in all.
+inline constexpr std::size_t kSignalsForAim = 100'000;
 
-// Files and requests
+// A server's life
 
-// In percent of programs, and then of those that are scattered.
-inline constexpr int kChanceToScatter = 5;
-inline constexpr int kChanceOfSecondRequest = 8;
+// Of programs, and then of those that are scattered. Preloading takes a process for each run, which
+// costs the time of twenty programs.
+inline constexpr int kChanceToScatter = 8;
+inline constexpr int kChanceOfSecondRequest = 40;
+inline constexpr int kChanceOfInterrupts = 15;
 inline constexpr int kChanceOfPreloading = 3;
 
-// Blocks
+// Settings and feedback
 
-// A block keeps its breakpoint until this many programs have reached it, so that a rare one can be
-// told from a common one. Each hit costs a signal.
-inline constexpr std::uint32_t kProgramsWhileRare = 4;
-inline constexpr std::uint32_t kProgramsWhileRareInAim = 200;
-// A new block counts for this many new features, of which there are far more.
-inline constexpr double kWeightOfBlock = 10;
-// That of one of the first four programs to reach a block.
-inline constexpr double kRarityOfFavourite = 0.25;
-
-// Settings
-
-// On real PHP a change costs the time of some ten programs, which this makes 4%.
-inline constexpr std::uint64_t kTrialsPerVariation = 250;
-// The other spells try new settings, since a bug need not lie in a new block.
-inline constexpr int kChanceOfPayingVariation = 50;
-inline constexpr std::size_t kVariationsRemembered = 64;
+// On real PHP a change costs the time of some twenty programs, which this makes 5%.
+inline constexpr std::uint64_t kTrialsPerVariation = 400;
+// The trace log slows a run by a tenth, and only counts opcodes and features.
+inline constexpr int kChanceOfFeedback = 10;
 
 // A mutant may never end. One that takes this long would not be kept anyway.
 inline constexpr Seconds kTimeForMutant{0.05};

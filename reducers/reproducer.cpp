@@ -12,11 +12,12 @@ harness::Limits limits_for_experiment(const harness::Outcome& reference) {
 }
 
 bool is_right_without(std::span<const harness::Edge> blocked, harness::Target& target,
-                      const Reproducer& reproducer, const harness::Outcome& reference) {
+                      const Reproducer& reproducer, const harness::Outcome& reference,
+                      const std::optional<harness::Limits>& limits) {
   return !blocked.empty() &&
          same_behaviour(reference, target.instrumentation()->run_without(
                                        blocked, reproducer.subject, reproducer.configuration,
-                                       limits_for_experiment(reference)));
+                                       limits.value_or(limits_for_experiment(reference))));
 }
 
 }  // namespace offtrace::reducers

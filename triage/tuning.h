@@ -53,6 +53,8 @@ inline constexpr int kSlackWithBlockedEdge = 2;
 // These take a few milliseconds, and a run with breakpoints some thirty times as long.
 inline constexpr Seconds kTimeForOrdinaryProgram{0.03};
 inline constexpr Seconds kTimeToWatch{0.9};
+// A hang waits all of it out.
+inline constexpr Seconds kTimeToWatchHang{0.225};
 
 // Output that shows memory
 

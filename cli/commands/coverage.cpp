@@ -37,7 +37,8 @@ class CoverageCommand final : public Command {
   void describe(Usage& usage) override {
     usage.option("DIR", "", folder_, "A campaign's folder, or with --php any folder of programs")
         .required = true;
-    usage.option("--focus", "NAME", focus_, "Count only this function; it may have wildcards");
+    usage.option("--focus", "NAME", focus_,
+                 "Count only this function, which may have wildcards, or with --php FILE:LINES");
     usage.flag("--json", json_, "Print every function as JSON");
     target_.describe(usage);
     usage.examples = {"offtrace coverage hunt", "offtrace coverage hunt --focus 'ir_*'",
@@ -46,10 +47,19 @@ class CoverageCommand final : public Command {
 
   int run() override {
     if (!fs::is_directory(folder_)) throw support::Error("there is no folder " + folder_);
-    const fuzz::BlockCoverage coverage = target_.names_php() ? measure() : load();
-    std::vector<FunctionCoverage> functions = in_focus(coverage.by_function());
+    const std::unique_ptr<harness::Target> target =
+        target_.names_php() ? target_.open_one() : nullptr;
+    const bool is_by_line = std::ranges::any_of(focus_, fuzz::names_lines);
+    if (is_by_line && !target) throw support::Error("--focus: lines need the build, as --php");
+    const harness::Blocks chosen =
+        is_by_line ? fuzz::Aim::at(focus_, *target).blocks : harness::Blocks();
+    const fuzz::BlockCoverage coverage = target ? measure(*target) : load();
+    std::vector<FunctionCoverage> functions =
+        is_by_line ? coverage.by_line(chosen, target->instrumentation()->lines_of_blocks())
+                   : in_focus(coverage.by_function());
     FunctionCoverage all = {fmt::format(
-        "in {} of {}", support::counted(functions.size(), "function"), coverage.target)};
+        "in {} of {}", support::counted(functions.size(), is_by_line ? "line" : "function"),
+        coverage.target)};
     for (const FunctionCoverage& function : functions) {
       all.blocks += function.blocks;
       all.reached += function.reached;
@@ -82,9 +92,8 @@ class CoverageCommand final : public Command {
         folder_));
   }
 
-  fuzz::BlockCoverage measure() const {
-    const std::unique_ptr<harness::Target> target = target_.open_one();
-    if (!target->info().jit_problem.empty()) throw support::Error(target->info().jit_problem);
+  fuzz::BlockCoverage measure(harness::Target& target) const {
+    if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
     std::vector<harness::Subject> programs;
     if (fs::exists(fs::path(folder_) / "stats.json")) {
       for (fuzz::CorpusEntry& entry : fuzz::CampaignFolder(folder_, complain).load_corpus())
@@ -99,7 +108,7 @@ class CoverageCommand final : public Command {
         }
       }
     }
-    return fuzz::measure_blocks(*target, programs, target_.limits({}), target_.jobs());
+    return fuzz::measure_blocks(target, programs, target_.limits({}), target_.jobs());
   }
 
   std::vector<FunctionCoverage> in_focus(std::vector<FunctionCoverage> functions) const {

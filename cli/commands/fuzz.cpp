@@ -135,11 +135,11 @@ class FuzzCommand final : public Command {
             })
         .choices = {"new", "introduced"};
     usage.option("--seeds", "DIR", seeds_,
-                 "Programs and tests to make hot, and libraries to splice from");
+                 "Programs and tests to make hot and fuse, and libraries to splice from");
     usage.option("--focus", "NAME", options_.focus,
-                 "Aim at an opcode, or at a C function of PHP's compiler");
+                 "Aim at an opcode, or at a C function or FILE:LINES of PHP's compiler");
     usage.option("--guided", "on|off", options_.guided,
-                 "Keep a corpus and steer by feedback (default: on)");
+                 "Keep a corpus, and run it again on a new build (default: on)");
     usage.option("--reduce", "on|off", options_.reduces,
                  "If off, leave hits in DIR/hits for a later run (default: on)");
     usage.flag("--json", json_, "Print the result as JSON");

@@ -18,7 +18,7 @@ enum class Category : std::uint8_t { Part, Type, Expression, Statement, Member }
 // `x...` is any number of children, and `List<x>` is one List node that holds them.
 // A body is always a Block, with or without braces in the source.
 //
-//   argument  expression, Spread, NamedArgument, or a lone CallablePlaceholder
+//   argument  expression, Spread, NamedArgument, or either placeholder
 //   element   expression, Pair, ByReference, Spread, or None for a skipped place
 //   class     Name (also self, parent, static), expression, or ClassLike after `new`
 //   member    Identifier, or an expression that gives the name
@@ -33,8 +33,9 @@ enum class Category : std::uint8_t { Part, Type, Expression, Statement, Member }
   X(Pair, Part)                      /* [key, value or ByReference] */                             \
   X(ByReference, Part)               /* [place] */                                                 \
   X(Spread, Part)                    /* [expression] */                                            \
-  X(NamedArgument, Part)             /* "name" [expression] */                                     \
-  X(CallablePlaceholder, Part)       /* the dots of f(...) */                                      \
+  X(NamedArgument, Part)             /* "name" [expression or ArgumentPlaceholder] */              \
+  X(CallablePlaceholder, Part)       /* the dots of f(...) and f(1, ...) */                        \
+  X(ArgumentPlaceholder, Part)       /* the question mark of f(?, 1) */                            \
   X(Parameter, Part)                 /* "name" [type?, default?, List<Hook>?], flags */            \
   X(Declarator, Part)                /* "name" [initializer?] */                                   \
   X(Case, Part)                      /* [value? (None is default), Block] */                       \

@@ -223,16 +223,17 @@ Node Parser::arguments() {
 
 Node Parser::argument() {
   if (at(Tag::Ellipsis)) {
-    const bool alone =
-        file_.tokens[position_ - 1].tag == Tag::OpenParen && peek(1).tag == Tag::CloseParen;
-    if (!alone) return prefixed(Kind::Spread, &Parser::expression);
+    if (peek(1).tag != Tag::CloseParen) return prefixed(Kind::Spread, &Parser::expression);
     take();
     return leaf(Kind::CallablePlaceholder, "");
   }
-  if (!at_word() || peek(1).tag != Tag::Colon) return expression();
+  const auto value = [this] {
+    return accept(Tag::Question) ? leaf(Kind::ArgumentPlaceholder, "") : expression();
+  };
+  if (!at_word() || peek(1).tag != Tag::Colon) return value();
   Node node = leaf(Kind::NamedArgument, take().text);
   take();
-  add(node, expression());
+  add(node, value());
   return finish(node);
 }
 

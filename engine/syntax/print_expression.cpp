@@ -209,6 +209,7 @@ void Writer::part(const Node& node) {
     case Kind::Spread: return optional("...", node[0]);
     case Kind::NamedArgument: write(node.text); return optional(": ", node[0]);
     case Kind::CallablePlaceholder: return write("...");
+    case Kind::ArgumentPlaceholder: return write("?");
     case Kind::MatchArm:
       if (node[0].children.empty()) write("default");
       for (const Node& condition : node[0].children) {

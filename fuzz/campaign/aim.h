@@ -1,7 +1,6 @@
-// What --focus names: opcodes, and functions of the target's compiler.
+// What --focus names: opcodes, and functions and lines of the target's compiler.
 #pragma once
 
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,20 +12,17 @@ namespace offtrace::fuzz {
 // `pattern` is a name, with a shell's wildcards if need be.
 bool names_function(const std::string& pattern, const std::string& function);
 
-class Aim {
- public:
+// Whether it has the form FILE, FILE:LINE or FILE:FIRST-LAST, and not that of a function.
+bool names_lines(std::string_view name);
+// The blocks that hold those lines. `lines` is of every block.
+harness::Blocks blocks_at(std::string_view name, std::span<const harness::SourceLine> lines);
+
+struct Aim {
+  harness::Blocks blocks;  // sorted
+  std::vector<std::string> opcodes;
+
   // Throws support::Error for a name that the target does not have.
-  Aim(std::span<const std::string> names, harness::Target& target);
-
-  bool is_set() const { return !blocks_.empty() || !opcodes_.empty(); }
-  bool has(harness::Block block) const { return block < blocks_.size() && blocks_[block]; }
-  bool has_opcode_of(const harness::Observed& observed) const;
-
- private:
-  bool add_functions(const std::string& pattern, std::span<const harness::Piece> pieces);
-
-  std::vector<bool> blocks_;
-  std::set<std::string> opcodes_;
+  static Aim at(std::span<const std::string> names, harness::Target& target);
 };
 
 }  // namespace offtrace::fuzz

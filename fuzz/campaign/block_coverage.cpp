@@ -1,5 +1,7 @@
 #include "fuzz/campaign/block_coverage.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -20,6 +22,23 @@ BlockCoverage BlockCoverage::of(harness::Target& target) {
 
 std::size_t BlockCoverage::count_reached() const {
   return std::count(reached.begin(), reached.end(), true);
+}
+
+harness::Blocks BlockCoverage::dark() const {
+  harness::Blocks blocks;
+  for (harness::Block block = 0; block < reached.size(); ++block) {
+    if (!reached[block]) blocks.push_back(block);
+  }
+  return blocks;
+}
+
+harness::Blocks BlockCoverage::add(const harness::Blocks& blocks) {
+  harness::Blocks firsts;
+  for (const harness::Block block : blocks) {
+    if (!reached[block]) firsts.push_back(block);
+    reached[block] = true;
+  }
+  return firsts;
 }
 
 void BlockCoverage::join(const BlockCoverage& other) {
@@ -47,6 +66,21 @@ std::vector<triage::FunctionCoverage> BlockCoverage::by_function() const {
   for (auto& [name, function] : named) functions.push_back(std::move(function));
   std::ranges::stable_sort(functions, std::greater(), &triage::FunctionCoverage::dark);
   return functions;
+}
+
+std::vector<triage::FunctionCoverage> BlockCoverage::by_line(
+    const harness::Blocks& blocks, std::span<const harness::SourceLine> lines) const {
+  std::map<std::pair<std::string, std::uint32_t>, triage::FunctionCoverage> placed;
+  for (const harness::Block block : blocks) {
+    triage::FunctionCoverage& line = placed[{lines[block].file, lines[block].line}];
+    line.name = fmt::format("{}:{}", lines[block].file, lines[block].line);
+    ++line.blocks;
+    line.reached += reached[block] ? 1 : 0;
+  }
+  std::vector<triage::FunctionCoverage> all;
+  all.reserve(placed.size());
+  for (auto& [place, line] : placed) all.push_back(std::move(line));
+  return all;
 }
 
 }  // namespace offtrace::fuzz

@@ -24,10 +24,16 @@ struct BlockCoverage {
   static BlockCoverage of(harness::Target& target);
 
   std::size_t count_reached() const;
+  harness::Blocks dark() const;
+  // Returns those that were dark.
+  harness::Blocks add(const harness::Blocks& blocks);
   // Adds what another campaign reached, if that ran on the same build or this one on none.
   void join(const BlockCoverage& other);
   // Those with the most unreached blocks come first.
   std::vector<triage::FunctionCoverage> by_function() const;
+  // Of these blocks, in the order of the source. Each has "file:line" for a name.
+  std::vector<triage::FunctionCoverage> by_line(const harness::Blocks& blocks,
+                                                std::span<const harness::SourceLine> lines) const;
 };
 
 // Runs each in all of the target's matrix. Throws support::Error if it has no instrumentation.

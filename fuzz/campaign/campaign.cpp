@@ -50,7 +50,7 @@ class Watch {
 
 CampaignResult run_campaign(harness::Target& target, const CampaignOptions& options) {
   if (!target.info().jit_problem.empty()) throw support::Error(target.info().jit_problem);
-  Shared shared(target, Aim(options.focus, target), options);
+  Shared shared(target, Aim::at(options.focus, target), options);
   std::vector<triage::StoredFinding> regressions = shared.pipeline.find_regressions();
   if (options.awaits_introduced && shared.pipeline.previous() == nullptr &&
       !shared.pipeline.has_lost_previous())

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "fuzz/tuning.h"
-
 namespace offtrace::fuzz {
 
 Observed observe(const harness::TargetProfile& profile, const harness::Judgement& judgement) {
@@ -27,17 +25,6 @@ std::size_t Coverage::add(const Observed& observed) {
     if (!opcodes.contains(opcode)) opcodes.emplace(opcode);
   }
   return features.size() - before;
-}
-
-double Rarity::add(const Observed& observed) {
-  double rarity = 0;
-  for (const std::uint32_t feature : observed.features) rarity += 1.0 / ++features_[feature];
-  for (const std::string_view opcode : observed.opcodes) {
-    auto counted = opcodes_.find(opcode);
-    if (counted == opcodes_.end()) counted = opcodes_.emplace(opcode, 0).first;
-    rarity += tuning::kWeightOfOpcode / ++counted->second;
-  }
-  return rarity;
 }
 
 }  // namespace offtrace::fuzz

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/guide.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "fuzz/target_programs.h"
 #include "fuzz/tuning.h"
@@ -10,19 +11,11 @@
 namespace offtrace::fuzz {
 namespace {
 
-bool suits_corpus(const Candidate& candidate, const harness::Judgement& judgement) {
+bool suits_corpus(const harness::Subject& subject, const harness::Judgement& judgement) {
   const harness::Outcome& reference = judgement.reference();
-  const harness::Subject& subject = candidate.subject;
   return judgement.verdict == harness::Verdict::Agree && reference.exit_code == 0 &&
          subject.files.empty() && subject.requests == 1 &&
-         subject.script.size() < tuning::kLargestParent &&
-         reference.steps < tuning::kMostStepsOfParent && reference.elapsed < tuning::kSlowestParent;
-}
-
-BlockCoverage blocks_so_far(const CampaignFolder& folder, harness::Target& target) {
-  BlockCoverage blocks = BlockCoverage::of(target);
-  if (!blocks.code_id.empty()) blocks.join(folder.load_blocks());
-  return blocks;
+         reference.elapsed < tuning::kSlowestInCorpus;
 }
 
 }  // namespace
@@ -30,102 +23,91 @@ BlockCoverage blocks_so_far(const CampaignFolder& folder, harness::Target& targe
 Guide::Guide(const CampaignFolder& folder, harness::Target& target, Aim aim,
              const CampaignOptions& options)
     : folder_(folder),
-      steers_(options.guided),
-      aim_(std::move(aim)),
+      has_corpus_(options.guided),
+      has_cheap_features_(target.info().reports_features),
       coverage_(folder.load_coverage()),
-      blocks_(blocks_so_far(folder, target), aim_, options.guided),
-      planner_(profile_for(target.info()), options.guided, options.seeds, options.donors) {
-  // What the corpus reaches has to be learnt again on a new build, and for an aim.
-  const BlockCoverage& blocks = blocks_.coverage();
-  const bool tries_again =
-      !blocks.code_id.empty() && (blocks.count_reached() == 0 || aim_.is_set());
-  for (CorpusEntry& entry : folder.load_corpus()) {
-    if (tries_again && steers_) planner_.try_again({entry.source});
-    planner_.add_to_corpus({std::move(entry.source)});
+      blocks_(BlockCoverage::of(target)),
+      models_(std::move(aim)),
+      planner_(profile_for(target.info()), options.seeds, options.donors) {
+  if (!blocks_.code_id.empty()) blocks_.join(folder.load_blocks());
+  list_wanted_blocks();
+  load_corpus();
+}
+
+// On a new build the corpus gets back in seconds what took hours to reach.
+void Guide::load_corpus() {
+  const bool is_new_build = !blocks_.code_id.empty() && blocks_.count_reached() == 0;
+  for (const CorpusEntry& entry : folder_.load_corpus()) {
+    ++corpus_size_;
+    if (has_corpus_ && is_new_build) planner_.try_again({entry.source});
+    if (has_corpus_ && entry.features.empty()) planner_.add_parent({entry.source});
   }
 }
 
+void Guide::list_wanted_blocks() {
+  auto wanted = std::make_shared<harness::Blocks>();
+  std::ranges::set_union(blocks_.dark(), models_.watched(), std::back_inserter(*wanted));
+  wanted_ = std::move(wanted);
+}
+
+// Every other program has varied settings, which last for a spell of programs.
 Trial Guide::next_trial(const Turn& turn) {
-  return {planner_.plan(turn.seed), variation_for(turn), blocks_.wanted()};
-}
-
-// Every other program has varied settings, which last for a spell of programs. Some spells go to
-// those that have lately paid.
-std::optional<std::uint64_t> Guide::variation_for(const Turn& turn) {
-  if (turn.number % 2 == 0) return std::nullopt;
-  const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
-  if (!variation_ || variation_->first < spell) {
-    support::Random random(support::derive_seed(turn.stream, spell));
-    const bool repeats =
-        !paying_variations_.empty() && random.percent(tuning::kChanceOfPayingVariation);
-    variation_ = {spell, repeats ? random.pick(paying_variations_) : random.next()};
+  Trial trial = {.plan = planner_.plan(turn), .blocks = wanted_};
+  support::Random random(support::scramble(turn.seed));
+  if (trial.plan.source <= Source::Inference && random.percent(tuning::kChanceOfSibling))
+    trial.plan.model = models_.draw(random);
+  if (turn.number % 2 == 1 && trial.plan.source != Source::Inference) {
+    const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
+    trial.variation = support::derive_seed(turn.stream, spell);
+    trial.looks_for_leaks = spell % 2 == 0;
   }
-  return variation_->second;
+  // On real PHP feedback takes a server of its own, and so does each variation.
+  trial.wants_feedback = has_cheap_features_ || models_.watches_opcodes() ||
+                         (!trial.variation && random.percent(tuning::kChanceOfFeedback));
+  return trial;
 }
 
-void Guide::credit_variation(std::uint64_t variation, const harness::Blocks& reached) {
-  const auto is_new = [&](harness::Block block) {
-    return !blocks_.coverage().reached[block] && (!aim_.is_set() || aim_.has(block));
-  };
-  if (std::ranges::none_of(reached, is_new)) return;
-  paying_variations_.push_back(variation);
-  if (paying_variations_.size() > tuning::kVariationsRemembered) paying_variations_.pop_front();
-}
-
-void Guide::learn(const Trial& trial, const Candidate& candidate,
-                  const harness::Judgement& judgement, const Observed& observed,
-                  support::Seconds now) {
-  if (steers_ && trial.variation) credit_variation(*trial.variation, observed.blocks);
+void Guide::learn(const Candidate& candidate, const harness::Judgement& judgement,
+                  const Observed& observed, support::Seconds now) {
   const std::size_t new_features = coverage_.add(observed);
-  const auto [anywhere, in_aim] = blocks_.count(observed.blocks);
-  if (new_features + anywhere.first_reached > 0) last_feature_ = now.count();
-  if (!steers_) return;
+  const harness::Blocks firsts = blocks_.add(observed.blocks);
+  const std::size_t watched = models_.watched().size();
+  if (candidate.fresh) models_.note(observed, *candidate.fresh);
+  if (!firsts.empty() || models_.watched().size() != watched) list_wanted_blocks();
+  if (new_features + firsts.size() == 0) return;
+  last_feature_ = now.count();
 
-  // With an aim, only what is new at its functions counts, and all that is new at its opcodes.
-  const bool counts_all = !aim_.is_set() || aim_.has_opcode_of(observed);
-  const BlockWatch::News& news = counts_all ? anywhere : in_aim;
-  const double share_of_features = counts_all ? 1 : 0;
-  planner_.reward(candidate,
-                  share_of_features * static_cast<double>(new_features) +
-                      tuning::kWeightOfBlock * static_cast<double>(news.first_reached),
-                  share_of_features * rarity_.add(observed) + tuning::kWeightOfBlock * news.rarity);
-
-  if (!suits_corpus(candidate, judgement)) return;
-  const bool is_close = aim_.is_set() && (in_aim.rarity >= tuning::kRarityOfFavourite ||
-                                          (counts_all && new_features > 0));
-  if (news.lacking_in_corpus > 0 || is_close) planner_.add_favourite(candidate);
-  if (candidate.source == Source::Corpus) {
-    blocks_.add_to_corpus(observed.blocks);
-  } else if (new_features + anywhere.lacking_in_corpus > 0) {
-    keep(candidate, observed, anywhere.lacking_in_corpus > 0);
-  }
+  if (!has_corpus_ || !suits_corpus(candidate.subject, judgement)) return;
+  // Features have no end, so where there are blocks, only those earn a program its place.
+  const bool has_earned =
+      blocks_.code_id.empty() ? corpus_size_ < tuning::kLargestCorpus : !firsts.empty();
+  for (const harness::Block block : firsts) blocks_.in_corpus[block] = true;
+  if (has_earned && candidate.source != Source::Corpus) keep(candidate, observed, firsts);
 }
 
-// Features have no end, so only a block earns a program its file once the corpus is full.
-void Guide::keep(const Candidate& candidate, const Observed& observed, bool has_new_block) {
-  if (!planner_.add_to_corpus(candidate.subject) && !has_new_block) return;
+// What it has shown tells `merge` which programs the corpus can do without.
+void Guide::keep(const Candidate& candidate, const Observed& observed,
+                 const harness::Blocks& firsts) {
   CorpusEntry entry = {candidate.subject.script, observed.features};
-  const std::uint64_t build = support::stable_hash(blocks_.coverage().code_id);
-  for (const harness::Block block : observed.blocks) {
-    if (!blocks_.coverage().in_corpus[block])
-      entry.features.push_back(static_cast<std::uint32_t>(support::derive_seed(build, block)));
-  }
+  const std::uint64_t build = support::stable_hash(blocks_.code_id);
+  for (const harness::Block block : firsts)
+    entry.features.push_back(static_cast<std::uint32_t>(support::derive_seed(build, block)));
   folder_.add_to_corpus(entry);
-  blocks_.add_to_corpus(observed.blocks);
+  ++corpus_size_;
 }
 
 void Guide::report(Status& status) const {
-  status.corpus = planner_.corpus_size();
+  status.corpus = corpus_size_;
   status.features = coverage_.features.size();
   status.opcodes = coverage_.opcodes.size();
-  status.blocks = blocks_.coverage().reached.size();
-  status.reached = blocks_.coverage().count_reached();
+  status.blocks = blocks_.reached.size();
+  status.reached = blocks_.count_reached();
   status.last_feature = last_feature_;
 }
 
 void Guide::save() const {
   folder_.save(coverage_);
-  folder_.save(blocks_.coverage());
+  folder_.save(blocks_);
 }
 
 }  // namespace offtrace::fuzz

@@ -1,18 +1,15 @@
-// Learns from what programs make the compiler do: keeps the coverage and the corpus, and steers
-// the planner and the choice of settings by them.
+// Plans each trial, and keeps what the trials have made the compiler do: the coverage, and a corpus
+// of the programs that were the first to do something.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 
-#include "fuzz/campaign/aim.h"
-#include "fuzz/campaign/block_watch.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/models.h"
 #include "fuzz/campaign/planner.h"
-#include "fuzz/campaign/tally.h"
 
 namespace offtrace::fuzz {
 
@@ -20,6 +17,8 @@ struct Trial {
   Plan plan;
   std::optional<std::uint64_t> variation;         // see TargetProfile::for_trial()
   std::shared_ptr<const harness::Blocks> blocks;  // to watch
+  bool wants_feedback = false;
+  bool looks_for_leaks = false;
 };
 
 class Guide {
@@ -29,28 +28,27 @@ class Guide {
 
   Trial next_trial(const Turn& turn);
   // `now` is the time since this run started.
-  void learn(const Trial& trial, const Candidate& candidate, const harness::Judgement& judgement,
+  void learn(const Candidate& candidate, const harness::Judgement& judgement,
              const Observed& observed, support::Seconds now);
 
   void report(Status& status) const;
   void save() const;
 
  private:
-  std::optional<std::uint64_t> variation_for(const Turn& turn);
-  void credit_variation(std::uint64_t variation, const harness::Blocks& reached);
-  void keep(const Candidate& candidate, const Observed& observed, bool has_new_block);
+  void load_corpus();
+  void list_wanted_blocks();
+  void keep(const Candidate& candidate, const Observed& observed, const harness::Blocks& firsts);
 
   const CampaignFolder& folder_;
-  bool steers_;
-  Aim aim_;
+  bool has_corpus_;
+  bool has_cheap_features_;
   Coverage coverage_;
-  Rarity rarity_;
-  BlockWatch blocks_;
+  BlockCoverage blocks_;
+  std::shared_ptr<const harness::Blocks> wanted_;  // other jobs may be using an older list
+  Models models_;
   Planner planner_;
+  std::size_t corpus_size_ = 0;
   std::optional<double> last_feature_;
-  std::optional<std::pair<std::uint64_t, std::uint64_t>>
-      variation_;  // after the number of its spell
-  std::deque<std::uint64_t> paying_variations_;
 };
 
 }  // namespace offtrace::fuzz

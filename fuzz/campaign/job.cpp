@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "fuzz/campaign/inference.h"
 #include "fuzz/campaign/shared.h"
+#include "fuzz/generator/sweep.h"
 #include "fuzz/tuning.h"
 #include "support/interrupt.h"
 
@@ -59,20 +61,56 @@ class Job {
 
   void try_program() {
     const Turn turn = shared_.tally.lock()->next_turn();
-    const Trial trial = shared_.guide.lock()->next_trial(turn);
-    const Candidate candidate = carry_out(trial.plan);
-    const harness::Subject& subject = candidate.subject;
-    const Judgement judgement =
-        harness::Oracle(target_, {.limits = limits_for(candidate),
-                                  .feedback = true,
-                                  .blocks = *trial.blocks,
-                                  .hasty = true})
-            .glance(subject, target_.profile().for_trial(subject, trial.variation, turn.number));
-    if (judgement.diverges()) keep(candidate.subject, candidate.origin, judgement);
+    Trial trial = shared_.guide.lock()->next_trial(turn);
+    trial.plan.programs = shared_.schedule.lock()->allow_batch(trial.plan.programs);
+    Candidate candidate = carry_out(trial.plan);
+    if (candidate.source == Source::Inference) return probe(candidate, turn.seed);
+    harness::Subject& subject = candidate.subject;
+    if (trial.looks_for_leaks && candidate.source != Source::Sweep)
+      subject.environment.merge(harness::Environment(target_.info().to_find_leaks));
+
+    const auto rows = target_.profile().for_trial(subject, trial.variation, turn.number);
+    const Judgement judgement = harness::Oracle(target_, {.limits = limits_for(candidate),
+                                                          .feedback = trial.wants_feedback,
+                                                          .blocks = *trial.blocks,
+                                                          .hasty = true})
+                                    .glance(subject, rows);
+    if (judgement.diverges() && !keep_part_of(candidate.functions, candidate.origin, rows))
+      keep(subject, candidate.origin, judgement);
 
     const Observed observed = observe(target_.profile(), judgement);
     shared_.tally.lock()->count_trial(candidate, judgement);
-    shared_.guide.lock()->learn(trial, candidate, judgement, observed, now());
+    shared_.guide.lock()->learn(candidate, judgement, observed, now());
+  }
+
+  Judgement glance(const harness::Subject& subject, std::span<const harness::Configuration> rows) {
+    return harness::Oracle(target_, {.limits = limits(), .hasty = true}).glance(subject, rows);
+  }
+
+  // Halves a batch that went wrong, down to the functions that do so alone. Returns false if
+  // neither half does, as when it takes both to fill a buffer.
+  bool keep_part_of(std::span<const std::string> functions, const triage::Origin& origin,
+                    std::span<const harness::Configuration> rows) {
+    if (functions.size() < 2) return false;
+    bool has_kept = false;
+    const std::size_t middle = functions.size() / 2;
+    for (const auto half : {functions.first(middle), functions.subspan(middle)}) {
+      const harness::Subject subject = {batch_of(half)};
+      const Judgement judgement = glance(subject, rows);
+      if (judgement.diverges() && !keep_part_of(half, origin, rows))
+        keep(subject, origin, judgement);
+      has_kept |= judgement.diverges();
+    }
+    return has_kept;
+  }
+
+  void probe(const Candidate& candidate, std::uint64_t seed) {
+    const auto [checked, exposed] =
+        probe_inferences(target_, candidate.fresh.value().tree, seed, limits());
+    const Judgement judgement = exposed ? glance(*exposed, target_.profile().matrix(*exposed))
+                                        : Judgement{.runs = {{.outcome = checked}}};
+    if (exposed && judgement.diverges()) keep(*exposed, candidate.origin, judgement);
+    shared_.tally.lock()->count_trial(candidate, judgement);
   }
 
   void keep(const harness::Subject& subject, const triage::Origin& origin,

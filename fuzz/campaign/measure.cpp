@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "fuzz/campaign/block_coverage.h"
-#include "fuzz/campaign/block_watch.h"
 #include "support/error.h"
 #include "support/guarded.h"
 #include "support/parallel.h"
@@ -18,9 +17,8 @@ constexpr std::size_t kProgramsPerVariation = 50;
 
 BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::Subject> programs,
                              const harness::Limits& limits, unsigned jobs) {
-  const Aim none({}, target);
-  support::Guarded<BlockWatch> watch(BlockCoverage::of(target), none, /*guides=*/false);
-  if (watch.lock()->coverage().code_id.empty())
+  support::Guarded<BlockCoverage> coverage(BlockCoverage::of(target));
+  if (coverage.lock()->code_id.empty())
     throw support::Error("coverage needs a real PHP with a fork server, and cannot see into " +
                          target.info().name);
 
@@ -32,17 +30,15 @@ BlockCoverage measure_blocks(harness::Target& target, std::span<const harness::S
         target.profile().for_trial(programs[index], index / kProgramsPerVariation, index),
         std::back_inserter(rows));
     for (const harness::Configuration& configuration : rows) {
-      const auto wanted = watch.lock()->wanted();
+      const harness::Blocks dark = coverage.lock()->dark();
       // The first shows the start-up too, which a fork server has behind it.
-      const harness::Outcome outcome = clones[job]->run(programs[index], configuration,
-                                                        {.limits = limits,
-                                                         .blocks = *wanted,
-                                                         .fresh_process = index == 0,
-                                                         .counts_traces = false});
-      watch.lock()->count(outcome.blocks);
+      const harness::Outcome outcome = clones[job]->run(
+          programs[index], configuration,
+          {.limits = limits, .blocks = dark, .fresh_process = index == 0, .counts_traces = false});
+      coverage.lock()->add(outcome.blocks);
     }
   });
-  return watch.lock()->coverage();
+  return *coverage.lock();
 }
 
 }  // namespace offtrace::fuzz

@@ -174,7 +174,7 @@ void join_corpus(std::vector<CorpusEntry>& corpus, std::vector<CorpusEntry> more
 
 }  // namespace
 
-// The longest go first, since a short program makes better mutants.
+// The longest go first, since they take the longest to run again.
 std::vector<CorpusEntry> prune(std::vector<CorpusEntry>& corpus) {
   std::unordered_map<std::uint32_t, std::size_t> showing;
   for (const CorpusEntry& entry : corpus) {

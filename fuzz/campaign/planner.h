@@ -1,28 +1,22 @@
-// Chooses the next program to try: a fresh one, a mutant of the corpus, or a user's seed made hot.
-// Effort moves toward the sources and the generator's features that have lately paid.
+// Chooses what to try next, and makes it.
+//
+// Each source has a fixed share. To move effort toward what reaches new code finds planted mistakes
+// no sooner, and neither do mutants of such programs.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "fuzz/generator/profile.h"
-#include "harness/model/instrumentation.h"
+#include "fuzz/campaign/turn.h"
+#include "fuzz/generator/generator.h"
 #include "harness/model/subject.h"
 #include "triage/explain/finding.h"
 
 namespace offtrace::fuzz {
-
-// The features that the generator was allowed for a program, and the wild forms that it used.
-struct Ingredients {
-  FeatureSet features;
-  std::vector<std::size_t> forms;
-};
 
 struct NamedProgram {
   std::string name;
@@ -31,9 +25,11 @@ struct NamedProgram {
 
 enum class Source : std::uint8_t {
   Generator,
-  Mutator,
-  Seed,
-  Corpus,  // one of its programs, as it is. It is owed, and does not compete with those three.
+  Sweep,      // a batch of small functions
+  Inference,  // a generated program, for the check of what the compiler infers
+  Seed,       // made hot, and perhaps fused with another and mutated
+  Mutator,    // a mutant of a program that the user has put into the corpus
+  Corpus,     // one of its programs as it is, for a build that it is new to
 };
 
 // Cheap to make under a lock. The work is in carry_out().
@@ -44,85 +40,42 @@ struct Plan {
   std::shared_ptr<const NamedProgram> parent;
   std::shared_ptr<const NamedProgram> donor;
   std::shared_ptr<const Ingredients> model;  // of which the generator is to make a sibling
+  // Of a batch: see swept_function().
+  int operators = 0;
+  std::uint64_t first_number = 0;
+  std::uint64_t programs = 1;
 };
 
 struct Candidate {
   harness::Subject subject;
   triage::Origin origin;
   Source source = Source::Generator;
-  std::optional<Ingredients> ingredients;  // of a fresh program
-  bool is_sibling = false;
+  std::optional<Program> fresh;        // as the generator made it
+  std::vector<std::string> functions;  // of a batch
 };
 
 // Falls back on the generator if the parent cannot be used.
 Candidate carry_out(const Plan& plan);
 
-// Gains per try, in which recent tries count the most.
-class Yield {
- public:
-  void add(double gain);
-  double rate() const;
-
- private:
-  double gains_ = 0;
-  double tries_ = 0;
-};
-
-// Keeps the first programs, which show the most that is new, from outweighing the rest.
-class Usual {
- public:
-  // The value as a multiple of those that came lately.
-  double compare(double value);
-
- private:
-  double mean_ = 0;
-};
-
 class Planner {
  public:
-  // Without guidance there are no mutants, and the profile's chances never change.
-  Planner(const Profile& profile, bool guided, const std::vector<NamedProgram>& seeds,
+  Planner(Profile profile, const std::vector<NamedProgram>& seeds,
           const std::vector<NamedProgram>& donors);
 
-  Plan plan(std::uint64_t seed);
+  Plan plan(const Turn& turn);
 
-  // See Rarity for `rarity`.
-  void reward(const Candidate& candidate, double novelty, double rarity);
-
-  // Returns false if the corpus was full, and the program took another's place.
-  bool add_to_corpus(harness::Subject subject);
-  // Most mutants come from these, and a fresh one gets siblings: new programs that lean toward
-  // its ingredients. All of a sibling is new, where most of a mutant has been seen.
-  void add_favourite(const Candidate& candidate);
+  void add_parent(harness::Subject subject);
   void try_again(harness::Subject subject);
-  std::size_t corpus_size() const { return corpus_.size(); }
 
  private:
   using Parent = std::shared_ptr<const NamedProgram>;
 
-  Source draw_source(std::uint64_t seed) const;
-  Profile steered_profile() const;
-
-  void weigh_forms();
-  void reward_features(const Ingredients& ingredients, double gain);
-
   Profile profile_;
-  bool guided_;
   std::vector<Parent> seeds_;
   std::vector<Parent> donors_;  // the seeds too
-  std::deque<Parent> corpus_;
-  std::deque<Parent> favourites_;
-  std::deque<Parent> owed_;                                // as Source::Corpus
-  std::deque<std::shared_ptr<const Ingredients>> models_;  // once for each sibling that is owed
+  std::vector<Parent> parents_;
+  std::deque<Parent> owed_;  // as Source::Corpus
   std::size_t next_seed_ = 0;
-  Usual usual_novelty_;
-  Usual usual_rarity_;
-  std::array<Yield, 3> by_source_;
-  std::array<Yield, kFeatures.size()> with_feature_;
-  std::array<Yield, kFeatures.size()> without_feature_;
-  std::vector<Yield> with_form_;
-  Yield with_any_form_;
-  std::uint64_t programs_with_forms_ = 0;
 };
 
 }  // namespace offtrace::fuzz

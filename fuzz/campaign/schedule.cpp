@@ -1,5 +1,7 @@
 #include "fuzz/campaign/schedule.h"
 
+#include <algorithm>
+
 #include "fuzz/tuning.h"
 #include "support/interrupt.h"
 
@@ -41,6 +43,12 @@ Task Schedule::next_task(support::Seconds now) {
   if (has_run_all) return NothingMore();
   ++programs_;
   return NewProgram();
+}
+
+std::uint64_t Schedule::allow_batch(std::uint64_t programs) {
+  if (options_.runs) programs = std::min(programs, 1 + *options_.runs - programs_);
+  programs_ += programs - 1;
+  return programs;
 }
 
 // The cause that has had the fewest turns gains the most from another witness.

@@ -36,6 +36,8 @@ class Schedule {
 
   // Each `now` is the time since this run started.
   Task next_task(support::Seconds now);
+  // A NewProgram may be a batch. Returns how many of its programs there is still room for.
+  std::uint64_t allow_batch(std::uint64_t programs);
   // To be called once for each WaitingHit that next_task() gave.
   void end_reduction(const WaitingHit& hit, support::Seconds taken);
   // The same for PutOffFlips. If there were none, it is not given again until a hit has been filed.

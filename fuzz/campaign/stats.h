@@ -13,6 +13,8 @@ namespace offtrace::fuzz {
 // Member, which is also the name in JSON.
 #define OFFTRACE_COUNTS(X)                                                                    \
   X(programs)            /* compared with the reference */                                    \
+  X(swept)               /* of those, the small functions that shared runs */                 \
+  X(probed)              /* and those whose inferred types and ranges were checked */         \
   X(mutants)             /* programs that came from the corpus or from a seed */              \
   X(valid)               /* the reference ran to its end with status 0 */                     \
   X(inconclusive)        /* the oracle could not judge */                                     \

@@ -39,8 +39,9 @@ void Tally::choose_stream(const CampaignOptions& options) {
 Turn Tally::next_turn() {
   Stream& stream = stats_.streams.back();
   const std::uint64_t number = stream.next++;
-  return {support::derive_seed(stream.seed, number * stream.shard.count + stream.shard.index),
-          support::derive_seed(~stream.seed, stream.shard.index), number};
+  const std::uint64_t position = number * stream.shard.count + stream.shard.index;
+  return {support::derive_seed(stream.seed, position),
+          support::derive_seed(~stream.seed, stream.shard.index), number, stream.seed, position};
 }
 
 void Tally::count_trial(const Candidate& candidate, const harness::Judgement& judgement) {
@@ -50,11 +51,15 @@ void Tally::count_trial(const Candidate& candidate, const harness::Judgement& ju
     });
   };
   const harness::Outcome& reference = judgement.reference();
+  const std::uint64_t programs = std::max<std::size_t>(candidate.functions.size(), 1);
   Counts& counts = stats_.counts;
-  ++counts.programs;
-  counts.mutants += candidate.source != Source::Generator;
-  counts.valid += reference.end == harness::End::Finished && reference.exit_code == 0;
-  counts.inconclusive += judgement.verdict == harness::Verdict::Inconclusive;
+  counts.programs += programs;
+  counts.swept += candidate.functions.size();
+  counts.probed += candidate.source == Source::Inference;
+  counts.mutants += candidate.source >= Source::Seed;
+  if (reference.end == harness::End::Finished && reference.exit_code == 0) counts.valid += programs;
+  if (judgement.verdict == harness::Verdict::Inconclusive) counts.inconclusive += programs;
+  if (candidate.source == Source::Sweep) return;
   counts.traced += any_traced([](const harness::JitActivity&) { return true; });
   counts.compiled += any_traced([](const harness::JitActivity& jit) { return jit.ran; });
   counts.side_traced +=

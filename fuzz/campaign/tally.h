@@ -3,15 +3,9 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/turn.h"
 
 namespace offtrace::fuzz {
-
-// A program's place in a campaign.
-struct Turn {
-  std::uint64_t seed = 0;    // of the program
-  std::uint64_t stream = 0;  // names random numbers that no other seed or shard has
-  std::uint64_t number = 0;  // counts the programs of this seed and shard
-};
 
 class Tally {
  public:

@@ -1,4 +1,5 @@
-// Adds a wild statement among others, or puts a wild value in the place of another.
+// Adds a wild statement among others, or puts a wild value in the place of another. Where there is
+// no wild code yet, it adds a piece that works on one of the program's variables.
 #include <algorithm>
 
 #include "fuzz/generator/generator.h"
@@ -34,6 +35,9 @@ bool insert_wild_code(const Mutation& mutation) {
     if (gap)
       wild = generate_wild_code(random.next(), profile, program, gap->visible.writable,
                                 /*is_value=*/false);
+    if (gap && !wild && !gap->visible.readable.empty())
+      wild =
+          generate_wild_piece(random.next(), profile, program, random.pick(gap->visible.readable));
     if (wild) gap->block->children.insert(gap->position(), wild->code.begin(), wild->code.end());
   }
   if (wild) add_declarations(program, wild->declarations);

@@ -38,6 +38,10 @@ OFFTRACE_MUTATORS(ROW)
 void mutate(syntax::Node& program, const syntax::Node& donor, const Profile& profile,
             std::uint64_t seed);
 
+// Has the donor's top-level code follow the program's, and work on some of its variables. Declines
+// programs with namespaces or `declare`.
+bool fuse(syntax::Node& program, syntax::Node donor, std::uint64_t seed);
+
 // Runs the program's top-level code many times over, and changes some of its literals once it is
 // hot. Declines a program with no such code, or with several namespaces.
 bool make_hot(syntax::Node& program, std::uint64_t seed, bool is_brief = false);

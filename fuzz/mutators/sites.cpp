@@ -80,6 +80,7 @@ class Walk {
     visit(program, false);
   }
 
+  std::vector<Node*> values;
   ValueSite value;
   StatementSite statement;
 
@@ -195,6 +196,7 @@ class Walk {
     if (!moves_counter && !writes_counter(node)) {
       const bool offered = wants_ == Wants::Value && is_value &&
                            category_of(node.kind) == syntax::Category::Expression;
+      if (offered) values.push_back(&node);
       if (offered && wanted_(node) && draw()) value = {&node, visible()};
       for (std::size_t child = 0; child < node.children.size(); ++child) {
         if (child == 0 && node.is(Kind::Assign) && node[0].is(Kind::Array)) continue;
@@ -227,6 +229,11 @@ std::string_view stem_of(std::string_view variable_name) {
 std::optional<ValueSite> pick_value(Node& program, support::Random& random, const Filter& wanted) {
   ValueSite site = Walk(program, random, Walk::Wants::Value, wanted).value;
   return site.node == nullptr ? std::nullopt : std::optional(std::move(site));
+}
+
+std::vector<Node*> all_values(Node& program) {
+  support::Random unused(0);
+  return Walk(program, unused, Walk::Wants::Value, [](const Node&) { return false; }).values;
 }
 
 std::optional<StatementSite> pick_gap(Node& program, support::Random& random) {

@@ -43,6 +43,8 @@ struct StatementSite {
 using Filter = std::function<bool(const Node&)>;
 
 std::optional<ValueSite> pick_value(Node& program, support::Random& random, const Filter& wanted);
+// Each comes before those that it holds.
+std::vector<Node*> all_values(Node& program);
 // Before a statement, or at the end of a block.
 std::optional<StatementSite> pick_gap(Node& program, support::Random& random);
 // A statement that can be copied, moved or removed without breaking a loop or a declaration.

@@ -12,13 +12,11 @@ namespace {
 
 // What every run with opcache has, or what the mode's name already says.
 bool goes_without_saying(std::string_view name, std::string_view value) {
-  constexpr std::array<std::string_view, 6> kSwitches = {"zend_extension",
-                                                         "opcache.enable",
-                                                         "opcache.enable_cli",
-                                                         "opcache.validate_timestamps",
-                                                         "opcache.file_update_protection",
-                                                         "opcache.jit_buffer_size"};
+  constexpr std::array<std::string_view, 5> kSwitches = {
+      "zend_extension", "opcache.enable", "opcache.enable_cli", "opcache.validate_timestamps",
+      "opcache.file_update_protection"};
   return std::find(kSwitches.begin(), kSwitches.end(), name) != kSwitches.end() ||
+         (name == "opcache.jit_buffer_size" && !value.ends_with('K')) ||
          (name == "opcache.jit" && (value == "disable" || find_mode(value)));
 }
 

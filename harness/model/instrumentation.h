@@ -54,6 +54,11 @@ struct CodePlace {
   friend bool operator==(const CodePlace&, const CodePlace&) = default;
 };
 
+struct SourceLine {
+  std::string file;  // as a CodePlace has it
+  std::uint32_t line = 0;
+};
+
 // Its runs are experiments on the compiler: they say nothing about the real
 // target. It belongs to a Target, and serves the same thread.
 class Instrumentation {
@@ -70,6 +75,8 @@ class Instrumentation {
 
   // The optimizer and the JITs, in the order of their blocks' numbers. See RunOptions::blocks.
   virtual std::span<const Piece> pieces() const { return {}; }
+  // Where each of those blocks starts. Without debug information, each is empty.
+  virtual std::vector<SourceLine> lines_of_blocks() const { return {}; }
   // Of the code that runs only with the JIT on, the share that is among those. Costs four watches.
   virtual double share_seen() { return 1; }
   virtual bool has_names() const { return true; }

@@ -127,6 +127,9 @@ std::optional<Report> report_starting_at(std::string_view line) {
   if (line.starts_with("=== Total ") && contains(line, "memory leaks detected")) {
     return Report{"the debug build reports a memory leak", "", End::CheckFailed};
   }
+  // These are the words of php/preload/heap.cpp.
+  if (line.starts_with("=== ") && line.ends_with(" blocks were never freed ==="))
+    return Report{"a memory leak, which a debug build would report", "", End::CheckFailed};
   constexpr std::array<std::string_view, 8> kValgrindErrors = {"Invalid ",
                                                                "Conditional jump",
                                                                "Use of uninitialised",

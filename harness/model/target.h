@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/belief.h"
 #include "harness/model/instrumentation.h"
 #include "harness/model/profile.h"
 #include "harness/model/verdict.h"
@@ -75,6 +76,9 @@ class Target {
 
   // Null if the branches of its compiler are out of reach.
   virtual Instrumentation* instrumentation() { return nullptr; }
+
+  // Runs the subject, and gives what the compiler made of each assignment whose result is used.
+  virtual Beliefs beliefs_about(const Subject& /*subject*/, const Limits& /*limits*/) { return {}; }
 
   // Of an emulated target: the same for this machine's processor, if that is there. Clones share
   // it.

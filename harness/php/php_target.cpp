@@ -20,6 +20,7 @@
 #include "harness/php/launch/messages.h"
 #include "harness/php/preloading.h"
 #include "harness/php/profile.h"
+#include "harness/php/ssa_dump.h"
 #include "harness/php/variants.h"
 #include "harness/php/web/web_server.h"
 #include "support/error.h"
@@ -175,6 +176,16 @@ class PhpTarget final : public Target, private Instrumentation {
       }
     });
     return lazy_->map ? this : nullptr;
+  }
+
+  Beliefs beliefs_about(const Subject& subject, const Limits& limits) override {
+    if (!what_is_lacking(Mode::Optimizer).empty()) return {};
+    Ini ini = profile_.settings().for_run(subject, profile_.settings().usual(subject).front());
+    ini["opcache.opt_debug_level"] = kDumpBeforeDataFlowPass;
+    // Feedback has standard error buffered.
+    const Outcome outcome = lazy_->build_watch.guard(
+        [&] { return launch(subject, ini, {.limits = limits, .feedback = true}); });
+    return outcome.end == End::Finished ? read_ssa_dump(outcome.errors) : Beliefs();
   }
 
   const Target* native_twin() override {
@@ -339,6 +350,7 @@ class PhpTarget final : public Target, private Instrumentation {
   }
 
   std::span<const Piece> pieces() const override { return lazy_->map->pieces(); }
+  std::vector<SourceLine> lines_of_blocks() const override { return lazy_->map->lines_of_blocks(); }
   bool has_names() const override { return !lazy_->map->is_stripped(); }
   double share_seen() override {
     const Subject probe{std::string(kForkProbe)};

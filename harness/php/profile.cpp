@@ -29,6 +29,10 @@ bool is_set_by_runner(std::string_view name) {
          name == "opcache.jit_max_side_traces" || name == "opcache.jit_max_exit_counters";
 }
 
+bool has_tiny_buffer(const Ini& ini) {
+  return ini.contains(kBuffer) && ini.at(kBuffer).ends_with('K');
+}
+
 }  // namespace
 
 Profile::Profile(const Build& build, const Ini& users)
@@ -91,11 +95,12 @@ bool Profile::is_switch(std::string_view setting) const {
   return std::ranges::count(kSwitches, setting) > 0;
 }
 
-// `opcache.jit=1254` becomes `opcache.jit=tracing`.
+// `opcache.jit=1254` becomes `opcache.jit=tracing`, with a buffer that does not fill.
 Configuration Profile::with_mode_by_name(Configuration configuration) const {
   const auto jit = configuration.ini.find("opcache.jit");
   if (jit != configuration.ini.end() && configuration.mode != Mode::Optimizer) {
     jit->second = name_of(configuration.mode);
+    if (has_tiny_buffer(configuration.ini)) configuration.ini[kBuffer] = kUsualBuffer;
   }
   return configuration;
 }

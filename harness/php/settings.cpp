@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
+#include <tuple>
 
 #include "harness/php/ini_value.h"
 #include "harness/php/knobs.h"
@@ -14,8 +15,6 @@
 
 namespace offtrace::harness::php {
 namespace {
-
-constexpr const char* kBuffer = "opcache.jit_buffer_size";
 
 // What is preloaded may be a part of the program, which even the reference needs.
 bool is_for_opcache(const std::string& name, const std::string& value) {
@@ -210,7 +209,9 @@ Configuration Settings::vary(const Subject& subject, std::uint64_t seed) const {
     ini[kLevel] = fmt::format("0x{:X}", level);
   }
   // A stray write to shared memory then crashes, as it does under php-src's runner and fuzzers.
-  if (support::scramble(seed) % 8 == 0) ini["opcache.protect_memory"] = "1";
+  if (random.percent(25)) ini["opcache.protect_memory"] = "1";
+  // A server fills its buffer in the end, in the middle of any trace. The JIT's stubs take 2.5 KiB.
+  if (random.percent(15)) ini[kBuffer] = random.one_of({"8K", "8K", "12K", "16K"});
   if (trigger == "5" || trigger == "3") {
     ini["opcache.jit_hot_loop"] = random.one_of({"1", "2", "3", "5", "8", "16", "61"});
     ini["opcache.jit_hot_func"] = random.one_of({"1", "2", "3", "8", "32", "127"});
@@ -223,13 +224,14 @@ Configuration Settings::vary(const Subject& subject, std::uint64_t seed) const {
   ini["opcache.jit_max_recursive_returns"] = random.one_of({"0", "1", "2", "2", "3"});
   ini["opcache.jit_max_polymorphic_calls"] = random.one_of({"0", "1", "2", "2"});
   // An application reaches these limits, and a short program only if they are low.
-  for (const auto& [limit, low] : {std::pair("max_root_traces", "4"),
-                                   {"max_side_traces", "1"},
-                                   {"max_exit_counters", "32"},
-                                   {"blacklist_root_trace", "1"},
-                                   {"blacklist_side_trace", "1"},
-                                   {"max_trace_length", "24"}}) {
-    if (random.percent(6)) ini[fmt::format("opcache.jit_{}", limit)] = low;
+  for (const auto& [limit, least, most] : {std::tuple("max_root_traces", 2, 8),
+                                           {"max_side_traces", 0, 2},
+                                           {"max_exit_counters", 8, 64},
+                                           {"blacklist_root_trace", 1, 2},
+                                           {"blacklist_side_trace", 1, 2},
+                                           {"max_trace_length", 8, 64}}) {
+    if (random.percent(8))
+      ini[fmt::format("opcache.jit_{}", limit)] = std::to_string(random.between(least, most));
   }
   return complete(Mode::Tracing, ini, subject);
 }
@@ -296,7 +298,7 @@ Configuration Settings::complete(Mode mode, Ini ini, const Subject& subject) con
   // Without this, opcache silently passes over a file that was written in the last two seconds.
   ini["opcache.file_update_protection"] = "0";
   ini.try_emplace("opcache.jit", mode == Mode::Optimizer ? "disable" : name_of(mode));
-  if (mode != Mode::Optimizer) ini["opcache.jit_buffer_size"] = "64M";
+  if (mode != Mode::Optimizer) ini.try_emplace(kBuffer, kUsualBuffer);
   if (!extension_.empty()) ini["zend_extension"] = extension_;
   // And over one without a date, as those of a phar often are.
   if (uses_phar(subject)) ini["opcache.validate_timestamps"] = "0";

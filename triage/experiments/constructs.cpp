@@ -125,6 +125,7 @@ std::string construct_of(const Site& site) {
     case Kind::StaticCall: return "method call";
     case Kind::Closure:
     case Kind::ArrowFunction:
+    case Kind::ArgumentPlaceholder:
     case Kind::CallablePlaceholder: return "closure";
     case Kind::Yield: return "generator";
     case Kind::Spread:

@@ -21,8 +21,9 @@ std::vector<std::pair<double, harness::Edge>> rank_edges(harness::Target& target
                                                          const FlipTester& tester,
                                                          const BranchProfile& profile,
                                                          const std::function<void()>& on_progress) {
-  const harness::Edges taken = edges_of(target, tester.reproducer(), profile.uncommon(),
-                                        tuning::kTimeToWatch / (tester.hangs() ? 4 : 1));
+  const harness::Edges taken =
+      edges_of(target, tester.reproducer(), profile.uncommon(),
+               tester.hangs() ? tuning::kTimeToWatchHang : tuning::kTimeToWatch);
   harness::Edges sorted = taken;
   std::ranges::sort(sorted);
   const std::vector<harness::Subject> neighbours =

@@ -49,6 +49,7 @@ FlipTester::Effect FlipTester::block(harness::Edge edge) {
   if (const auto known = effects_.find(edge); known != effects_.end()) return known->second;
   const harness::Outcome outcome = target_.instrumentation()->run_without(
       {&edge, 1}, reproducer_.subject, reproducer_.configuration, limits_);
+  can_be_patched_ = outcome.end != harness::End::Unavailable;
   const bool is_as_wrong = outcome.end == usual_.end && outcome.signature == usual_.signature &&
                            (is_limit(outcome.end) || outcome.output == usual_.output);
   return effects_[edge] = {same_behaviour(reference_, outcome), is_as_wrong, traces_in(outcome)};
@@ -58,10 +59,7 @@ bool FlipTester::is_cured_by_any(std::span<const harness::Edge> flips, harness::
   if (std::ranges::any_of(flips, [&](harness::Edge flip) { return is_right_without(flip); }))
     return true;
   // A program that needs a process of its own cannot be patched, and so cannot speak against them.
-  if (target_.instrumentation()
-          ->run_without(flips, reproducer_.subject, reproducer_.configuration, limits_)
-          .end == harness::End::Unavailable)
-    return true;
+  if (!can_be_patched_) return true;
   of_others.emplace_back();
   return of_others.size() > 1 && std::ranges::any_of(flips, [&](harness::Edge flip) {
            of_others.back() = flip;

@@ -55,6 +55,7 @@ class FlipTester {
   harness::Outcome usual_;
   harness::Limits limits_;
   std::optional<bool> is_always_wrong_;
+  bool can_be_patched_ = false;  // by the last try
   std::map<harness::Edge, Effect> effects_;
 };
 

@@ -15,12 +15,10 @@ bool WaitingWitness::resembles(harness::Target& target, std::span<const harness:
     if (!reference)
       reference = target.run(reproducer.subject, {}, {.limits = harness::kGenerousLimits});
     // A hang waits out the limit for nearly every flip.
-    const harness::Limits limits = symptom.kind == harness::Kind::Hang
-                                       ? limits_for_flips(*reference, nullptr)
-                                       : reducers::limits_for_experiment(*reference);
-    return same_behaviour(*reference,
-                          target.instrumentation()->run_without({&flip, 1}, reproducer.subject,
-                                                                reproducer.configuration, limits));
+    return reducers::is_right_without({&flip, 1}, target, reproducer, *reference,
+                                      symptom.kind == harness::Kind::Hang
+                                          ? std::optional(limits_for_flips(*reference, nullptr))
+                                          : std::nullopt);
   });
 }
 

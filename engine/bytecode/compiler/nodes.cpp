@@ -37,6 +37,7 @@ void refuse_node(const Node& node) {
     case Kind::Include: runtime::refuse(node.text, node.line);
     case Kind::VariableVariable: runtime::refuse("variable variables", node.line);
     case Kind::NamedArgument: runtime::refuse("named arguments", node.line);
+    case Kind::ArgumentPlaceholder: runtime::refuse("partial application", node.line);
     case Kind::CallablePlaceholder: runtime::refuse("first-class callables", node.line);
     case Kind::ShellCommand: runtime::refuse("shell commands", node.line);
     case Kind::Attributed: runtime::refuse("attributes", node.line);

@@ -176,6 +176,8 @@ rarity function:
   try { <statement> if (<test>) { return <any>; } } finally <block-loop>
 rarity 805:
   (void) outdated(<scalar>);
+rarity 806:
+  printf('%s:%d ', <text>, <scalar>);  printf('%s%% %s ', <any>, <scalar_place><step>);
 
 // Inside a typed program
 
@@ -184,6 +186,12 @@ bare_piece:
 caught_piece:
   $kept = []; try { <setup> <statements> } catch (\Throwable $thrown) {
     $kept[] = $thrown->getLine(); } $kept[] = [<results>];
+
+// Inside anybody's program, which has set `$given`. That may hold what cannot be serialized.
+
+guest_piece:
+  $time = $GLOBALS['wild_time'] = (($GLOBALS['wild_time'] ?? 0) + 1) % 160; <caught_piece>
+    echo json_encode($kept, JSON_PARTIAL_OUTPUT_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION), "\n";
 
 // The bodies of functions that have `$given` and `$time`
 

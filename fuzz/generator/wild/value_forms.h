@@ -230,6 +230,9 @@ builtin:
   strncmp(<text>, <text>, <small>)
 builtin 805:
   <scalar> |> abs(...)  <any> |> hide(...) |> (fn ($value) => $value ?? 0)
+builtin 806:
+  clamp(<scalar>, <small_literal>, <whole_literal>)  <scalar> |> first_of(?, <scalar>)
+  array_map(<named_callee>, <array>)[<small>] ?? <scalar>  <partial>(<argument>)
 
 // Calls
 
@@ -278,7 +281,19 @@ one_callee value:
 one_callee method:
   fn ($value) => $this-><member>  fn ($value) => <scope>::tell($value)
 one_callee 801:
+  <named_callee>  <named_callee>  <named_callee>  <named_callee>  <named_callee>  <named_callee>
+named_callee 801:
   hide(...)  bump(...)  abs(...)  <holder>->tell(...)  <class>::tell(...)  <holder>->missing(...)
+  as_int(...)  intval(...)  <holder>->poke(...)
+one_callee 806:
+  <partial>  <partial>  <partial>  <partial>  static fn ($value = 0) => <scalar_literal>
+  static function ($value = 0) { return static::class; }
+named_callee 806:
+  <partial>  <partial>  <partial>
+partial value 806:
+  first_of(?, <scalar>)  first_of(<scalar>, ...)  first_of(second: ?)  overwrite(?, <scalar>)
+  overwrite(<scalar_place>, ?)  count_of(<any>, ?, ...)  max(?, <scalar>)  <holder>->poke(?)
+  <class>::tell(?)  <holder>->missing(?, <scalar>)  <one_callee>(?)  descend(<small>, ?)
 scope:
   self  static  parent
 closure value:
@@ -352,6 +367,8 @@ array:
   array_reverse(<array>, true)  array_values(<array>)  get_object_vars(<object>)
   explode('a', <text>)  range(<small>, <range_end>)  array_flip(<array>)
   range(<range_end>, <small>, <range_step>)  array_fill(<small>, 2, <any>)
+array 801:
+  array_map(<named_callee>, <array>)
 range_end:
   <small>  2.5  '3'  <test> ? 1 : 1.5
 range_step:

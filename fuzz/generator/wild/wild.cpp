@@ -25,6 +25,12 @@ void add_declared(const Node& node, std::set<std::string>& names) {
   for (const Node& child : node.children) add_declared(child, names);
 }
 
+Nodes missing_declarations(wild::Writer& writer, const Node& program) {
+  std::set<std::string> declared;
+  add_declared(program, declared);
+  return parse_code(writer.write_declarations(declared));
+}
+
 }  // namespace
 
 bool wild_code(Context& context, Nodes& out) {
@@ -54,6 +60,15 @@ Nodes wild_program(Context& context) {
   return parse_code(wild::Writer(context).write("program", 0));
 }
 
+WildCode generate_wild_piece(std::uint64_t seed, const Profile& profile, const Node& program,
+                             const std::string& given) {
+  Context context(seed, profile);
+  wild::Writer writer(context);
+  Nodes code = parse_code(writer.write("guest_piece", wild::kMain | wild::kOwn));
+  code.insert(code.begin(), statement(assign(variable("given"), variable(given))));
+  return {std::move(code), missing_declarations(writer, program)};
+}
+
 std::optional<WildCode> generate_wild_code(std::uint64_t seed, const Profile& profile,
                                            const Node& program,
                                            const std::vector<std::string>& writable,
@@ -66,10 +81,8 @@ std::optional<WildCode> generate_wild_code(std::uint64_t seed, const Profile& pr
   if (!is_among_wild_code) return std::nullopt;
   // Without kMain it calls nothing that could call it back.
   Nodes code = parse_code(is_value ? writer.write("any", 0) + ";" : writer.write("statement", 0));
-  std::set<std::string> declared;
-  add_declared(program, declared);
   return WildCode{is_value ? nodes(std::move(code[0][0])) : std::move(code),
-                  parse_code(writer.write_declarations(declared))};
+                  missing_declarations(writer, program)};
 }
 
 }  // namespace offtrace::fuzz

@@ -185,6 +185,14 @@ Patches CodeMap::blocking(std::span<const Edge> edges) const {
   return patches;
 }
 
+std::vector<SourceLine> CodeMap::lines_of_blocks() const {
+  std::vector<SourceLine> lines;
+  lines.reserve(block_breakpoints_.size());
+  for (const protocol::Patch& block : block_breakpoints_)
+    lines.push_back(module_at(block.address).sources->line_at(block.address & ~kInExtension));
+  return lines;
+}
+
 CodePlace CodeMap::locate(Edge edge) const {
   const Module& module = module_at(branch_of(edge));
   const Address address = branch_of(edge) & ~kInExtension;

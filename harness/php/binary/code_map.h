@@ -27,6 +27,7 @@ class CodeMap {
   // The compiler's blocks, and a breakpoint for each.
   const std::vector<Piece>& pieces() const { return pieces_; }
   const Patches& block_breakpoints() const { return block_breakpoints_; }
+  std::vector<SourceLine> lines_of_blocks() const;
   // Such as "ASSIGN_OP".
   bool has_opcode(std::string_view name) const;
 

@@ -71,11 +71,25 @@ std::string name_in_tree(const fs::path& file) {
 
 }  // namespace
 
+Dwarf_Line* SourceMap::row_at(std::uint64_t address) {
+  if (!elf_) dwarf_.reset(dwarf_begin_elf(elf_.emplace(path_).handle(), DWARF_C_READ, nullptr));
+  if (!unit_ || dwarf_haspc(&*unit_, address) <= 0) unit_ = unit_with(dwarf_.get(), address);
+  return unit_ ? dwarf_getsrc_die(&*unit_, address) : nullptr;
+}
+
+SourceLine SourceMap::line_at(std::uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  Dwarf_Line* row = row_at(address);
+  int line = 0;
+  if (dwarf_lineno(row, &line) != 0) return {};
+  return {name_in_tree(or_empty(dwarf_linesrc(row, nullptr, nullptr))),
+          static_cast<std::uint32_t>(line)};
+}
+
 void SourceMap::fill_in(std::uint64_t address, CodePlace& place) {
   const std::lock_guard lock(mutex_);
-  if (!elf_) dwarf_.reset(dwarf_begin_elf(elf_.emplace(path_).handle(), DWARF_C_READ, nullptr));
-  std::optional<Dwarf_Die> unit = unit_with(dwarf_.get(), address);
-  Dwarf_Line* row = unit ? dwarf_getsrc_die(&*unit, address) : nullptr;
+  Dwarf_Line* row = row_at(address);
+  std::optional<Dwarf_Die> unit = unit_;
   Dwarf_Files* files = nullptr;
   int line = 0;
   if (dwarf_lineno(row, &line) != 0 || dwarf_getsrcfiles(&*unit, &files, nullptr) != 0) return;

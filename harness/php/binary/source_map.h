@@ -21,11 +21,17 @@ class SourceMap {
   // also corrects the function.
   void fill_in(std::uint64_t address, CodePlace& place);
 
+  // The line itself, also if that is in a header.
+  SourceLine line_at(std::uint64_t address);
+
  private:
+  Dwarf_Line* row_at(std::uint64_t address);
+
   std::filesystem::path path_;
   std::mutex mutex_;
   std::optional<support::ElfReader> elf_;
   std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf_ = {nullptr, dwarf_end};
+  std::optional<Dwarf_Die> unit_;  // of the last row
 };
 
 }  // namespace offtrace::harness::php

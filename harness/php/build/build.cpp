@@ -258,6 +258,8 @@ Build identify(const Options& options) {
   info.slowness = (answers["debug"] == "debug" ? tuning::kSlownessOfDebugBuild : 1) *
                   (has_sanitizer || build.idle.has_ubsan ? tuning::kSlownessOfSanitizer : 1);
   build.launch.slowness = info.slowness;
+  build.launch.is_debug_build = answers["debug"] == "debug";
+  if (!build.launch.is_debug_build) info.to_find_leaks = {{kPrintLeaks, "1"}};
   const std::string& configured = answers["configure"];
   info.facts = {{"php", info.path, "path", info.path},
                 {"version", info.version},

@@ -1,12 +1,14 @@
 #include "harness/php/launch/block_table.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace offtrace::harness::php {
 
-BlockTable::BlockTable(const ControlFolder& control, std::span<const protocol::Patch> breakpoints)
-    : file_(control.put(
+BlockTable::BlockTable(ControlFolder& control, std::span<const protocol::Patch> breakpoints)
+    : brief_(control.brief()),
+      file_(control.put(
           file_of(protocol::Breakpoints::OnBlocks),
           {reinterpret_cast<const char*>(breakpoints.data()), breakpoints.size_bytes()})),
       entries_(static_cast<protocol::Patch*>(file_.data()), breakpoints.size()) {
@@ -14,19 +16,25 @@ BlockTable::BlockTable(const ControlFolder& control, std::span<const protocol::P
 }
 
 void BlockTable::ask_for(std::span<const Block> blocks) {
-  for (const Block block : blocks) entries_[block].reached = 0;
+  if (blocks.empty() || std::ranges::equal(blocks, asked_)) return;
+  Blocks more;
+  std::ranges::set_difference(blocks, asked_, std::back_inserter(more));
+  for (const Block block : more) entries_[block].reached = 0;
+  brief_.table_version += more.empty() ? 0 : 1;
+  asked_.assign(blocks.begin(), blocks.end());
 }
 
-std::size_t BlockTable::count_reached(std::span<const Block> blocks) const {
-  return std::ranges::count_if(blocks, [&](Block block) { return entries_[block].reached != 0; });
+std::size_t BlockTable::count_reached() const {
+  return std::ranges::count_if(asked_, [&](Block block) { return entries_[block].reached != 0; });
 }
 
-Blocks BlockTable::collect(std::span<const Block> blocks) {
-  Blocks reached;
-  for (const Block block : blocks) {
-    if (std::exchange(entries_[block].reached, 1) != 0) reached.push_back(block);
-  }
-  return reached;
+Blocks BlockTable::collect() {
+  if (!std::exchange(brief_.has_hit_breakpoint, false)) return {};
+  const auto reached = std::ranges::stable_partition(
+      asked_, [&](Block block) { return entries_[block].reached == 0; });
+  Blocks blocks(reached.begin(), reached.end());
+  asked_.erase(reached.begin(), reached.end());
+  return blocks;
 }
 
 }  // namespace offtrace::harness::php

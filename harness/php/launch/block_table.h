@@ -1,4 +1,8 @@
-// The breakpoints on the compiler's blocks, in a file that offtrace and php both have mapped.
+// The breakpoints on blocks, in a file that offtrace and php both have mapped.
+//
+// A child of the fork server sets them once and serves many runs, so a run that reaches none of
+// them costs nothing. One that was not asked to watch may set some off too. The next that is gets
+// the credit.
 #pragma once
 
 #include <span>
@@ -10,19 +14,20 @@
 
 namespace offtrace::harness::php {
 
-// Between runs every block counts as reached, so that only those that a run asks for are set.
 class BlockTable {
  public:
-  BlockTable(const ControlFolder& control, std::span<const protocol::Patch> breakpoints);
+  BlockTable(ControlFolder& control, std::span<const protocol::Patch> breakpoints);
 
-  void ask_for(std::span<const Block> blocks);
-  [[nodiscard]] std::size_t count_reached(std::span<const Block> blocks) const;
-  // Returns those that have been reached since.
-  Blocks collect(std::span<const Block> blocks);
+  void ask_for(std::span<const Block> blocks);  // sorted
+  [[nodiscard]] std::size_t count_reached() const;
+  // Those that have been reached. They are watched no more, unless they are asked for again.
+  Blocks collect();
 
  private:
+  protocol::Brief& brief_;
   support::MappedFile file_;
   std::span<protocol::Patch> entries_;
+  Blocks asked_;
 };
 
 }  // namespace offtrace::harness::php

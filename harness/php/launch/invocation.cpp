@@ -185,6 +185,10 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
     return command;
   }
   protocol::Brief& brief = control.brief();
+  const auto leaks = subject.environment.find(kPrintLeaks);
+  brief.counts_blocks =
+      !options.is_debug_build && leaks != subject.environment.end() && leaks->second == "1";
+  brief.repeats = subject.requests > 1;
   brief.starts_at_once = options.sapi != Sapi::Cli;
   fill(brief.argument, argument);
   fill(brief.name, name);

@@ -16,6 +16,9 @@
 
 namespace offtrace::harness::php {
 
+// A debug build heeds this variable. At 1, a release build that offtrace runs reports leaks too.
+inline constexpr const char* kPrintLeaks = "ZEND_ALLOC_PRINT_LEAKS";
+
 struct LaunchOptions {
   std::vector<std::string> command;  // any wrapper, then the binary
   Sapi sapi = Sapi::Cli;
@@ -27,6 +30,7 @@ struct LaunchOptions {
   bool is_emulated = false;  // by qemu, which the command may be a script that starts
   int slowness = 1;          // see TargetInfo
   bool has_sanitizer = false;
+  bool is_debug_build = false;
   bool forks = false;
   // A server's child can take another script's name, so that one server does for them all.
   bool renames = false;

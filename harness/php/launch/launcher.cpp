@@ -135,7 +135,7 @@ Outcome Launcher::launch(Launch launch) {
   Attempt last = attempt(launch, limits);
   // Under qemu the breakpoints may be what took the time, and those that were reached are gone now.
   for (std::size_t reached = 0; options_.is_emulated && blocks_ && last.timed_out();) {
-    const std::size_t before = std::exchange(reached, blocks_->count_reached(options.blocks));
+    const std::size_t before = std::exchange(reached, blocks_->count_reached());
     if (reached == before) break;
     last = attempt(launch, limits);
   }
@@ -148,7 +148,7 @@ Outcome Launcher::launch(Launch launch) {
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
-  if (blocks_) outcome.blocks = blocks_->collect(options.blocks);
+  if (blocks_ && !options.blocks.empty()) outcome.blocks = blocks_->collect();
   if (options.on_output) outcome.output.clear();
   if (!subject.prelude.empty()) outcome.notes = control_.take(protocol::kNotesFile);
   leave_out(subject.ignored, outcome);
@@ -193,11 +193,13 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.report = {};
     return command;
   };
-  // Later requests need the shutdown that a child skips, and a layer is new for each run. A server
-  // would keep what it had preloaded of an earlier subject's files.
+  // A layer is new for each run, and a server would keep what it had preloaded of an earlier
+  // subject's files. A thread-safe php has timers that go by its id, which a child that repeats
+  // has to hide.
   const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
-  if (options_.forks && !launch.options.fresh_process && subject.requests == 1 &&
-      !preloads_own_file && needs_.allow_fork_server()) {
+  if (options_.forks && !launch.options.fresh_process &&
+      (subject.requests == 1 || options_.renames) && !preloads_own_file &&
+      needs_.allow_fork_server()) {
     // The last experiment may have left the server's child to die, and only a new server can help.
     for (int tries = launch.is_patched() ? 2 : 1; tries > 0; --tries) {
       if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))

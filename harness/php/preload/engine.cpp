@@ -43,11 +43,6 @@ Replaced& replaced() {
   return only;
 }
 
-template <typename Symbol>
-Symbol* exported(const char* name) {
-  return reinterpret_cast<Symbol*>(dlsym(RTLD_DEFAULT, name));
-}
-
 void note_fatal_error(Brief::Report& report, int type, const char* file, std::uint32_t line,
                       const char* message) {
   constexpr std::size_t kLongest = 400;

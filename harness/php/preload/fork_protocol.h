@@ -112,13 +112,18 @@ struct Brief {
   bool restrains;  // load kFilterFile
   bool has_private_copy;
   bool has_prelude;
+  bool counts_blocks;  // of php's heap, and reports those that are never freed
   Breakpoints breakpoints;
+  // Rises when the table on blocks gains one. Until then a child that has set them is spared that.
+  std::uint32_t table_version;
+  bool has_hit_breakpoint;  // until offtrace has looked at that table
 
   // For a server's child.
   std::uint16_t milliseconds;  // unless 0, it ends by SIGVTALRM after this much processor time
   bool long_log;               // buffer standard error, and so lose its end if the run is killed
   bool gathers_output;         // and the same for standard output
   bool rewinds;                // then serve the next run too, if it can
+  bool repeats;                // it makes several requests
   std::uint16_t patch_count;
   std::array<Patch, kMostPatches> patches;  // in order of address
 

@@ -23,6 +23,7 @@ struct Process {
   Brief* brief;  // null in the user's wrapper
   bool is_php;
   bool is_running;  // a php that has started up, or any other child
+  int server;       // the id of the fork server that it is or comes from, or 0
   int notes;        // kNotesFile, where it had to be opened in advance
 
   // Tells the processes of a run apart, as an id would, but is the same in every run.
@@ -46,6 +47,16 @@ void for_each_entry(const std::array<char, kSize>& list, Visit visit) {
 
 // Starts the run if php is opening its script at this path.
 void start_if_script(const char* path);
+
+// The function or variable that php exports under this name, or null.
+template <typename Symbol>
+Symbol* exported(const char* name) {
+  return reinterpret_cast<Symbol*>(dlsym(RTLD_DEFAULT, name));
+}
+
+// Counts the blocks of php's heap from now on, and says at the end whether any are left.
+void count_blocks();
+void report_leaks();
 
 // Has php tell the library of each request and each fatal error.
 void hook_engine();
@@ -95,7 +106,7 @@ void try_to_rewind();
 // Each changes this process's own copy of php's code, and returns false if it cannot. Rewinding
 // takes out patches, and leaves breakpoints.
 bool apply_patches(Brief& brief);
-bool set_breakpoints(Breakpoints table);
+bool set_breakpoints(const Brief& brief);
 
 void catch_crashes();
 // Notes where, and then ends the run.

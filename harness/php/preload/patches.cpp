@@ -65,6 +65,7 @@ void on_breakpoint(int signal, siginfo_t* /*information*/, void* context) {
     static std::uint16_t count = 0;
     count += count < UINT16_MAX ? 1 : 0;
     found->reached = count;
+    this_process().brief->has_hit_breakpoint = true;
     return processor.resume_at(registers, instruction);
   }
   // Miscompiled code has raised the same signal.
@@ -108,11 +109,16 @@ bool map_breakpoints(Breakpoints table) {
 
 }  // namespace
 
-bool set_breakpoints(Breakpoints table) {
+bool set_breakpoints(const Brief& brief) {
   static Breakpoints mapped = Breakpoints::None;
-  if (table == Breakpoints::None) return true;
+  static std::uint32_t version = 0;
+  const Breakpoints table = brief.breakpoints;
+  if (table == Breakpoints::None ||
+      (table == Breakpoints::OnBlocks && mapped == table && version == brief.table_version))
+    return true;
   if (mapped != table && !map_breakpoints(table)) return false;
   mapped = table;
+  version = brief.table_version;
   const std::size_t offset = this_processor().breakpoint_offset;
   for (const Module& module : modules()) {
     for (Patch& each : module.patches) {

@@ -229,8 +229,10 @@ int select(int count, fd_set* readers, fd_set* writers, fd_set* others, timeval*
 
 pid_t getpid() noexcept {
   const Brief* brief = running_brief();
-  return brief != nullptr && brief->is_alone && is_asked_by_program() ? kPinnedProcessId
-                                                                      : CALL_HIDDEN(getpid);
+  if (brief == nullptr) return CALL_HIDDEN(getpid);
+  if (is_asked_by_program()) return brief->is_alone ? kPinnedProcessId : CALL_HIDDEN(getpid);
+  // php makes another request only in the process that it started as.
+  return brief->repeats && this_process().server != 0 ? this_process().server : CALL_HIDDEN(getpid);
 }
 
 int kill(pid_t process, int signal) noexcept {

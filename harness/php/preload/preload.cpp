@@ -45,7 +45,8 @@ void prepare_run(char* argument, Brief& brief) {
       putenv(strdup(entry));
     }
   });
-  if (!set_breakpoints(brief.breakpoints)) _exit(1);
+  if (!set_breakpoints(brief)) _exit(1);
+  if (brief.counts_blocks) count_blocks();
   if (brief.restrains && !restrain(brief)) _exit(1);
   brief.report.has_ubsan = has_ubsan;
 }
@@ -66,7 +67,7 @@ bool& awaits_script() {
 void set_up_first_php(Brief& brief) {
   brief.awaits_php = false;
   // A process of its own can show its start-up too, unless opcache.so has yet to be loaded.
-  if (std::getenv(kServeVariable) == nullptr) set_breakpoints(brief.breakpoints);
+  if (std::getenv(kServeVariable) == nullptr) set_breakpoints(brief);
   if (brief.starts_at_once) prepare_run(nullptr, brief);
   awaits_script() = !brief.starts_at_once;
 }
@@ -160,6 +161,7 @@ void exit(int status) noexcept {
     Brief::Report& report = this_process().brief->report;
     (status == 0 ? report.has_child_succeeded : report.has_child_failed) = true;
   }
+  report_leaks();
   exit_served_run(status);
   CALL_HIDDEN(exit, status);
   __builtin_unreachable();

@@ -118,9 +118,9 @@ void wait_for_request() {
 void take_run(Brief& brief) {
   wait_for_request();
   // A child that maps their table after its checkpoint cannot go back.
-  if (brief.rewinds && !set_breakpoints(brief.breakpoints)) _exit(1);
+  if (brief.rewinds && !set_breakpoints(brief)) _exit(1);
   if (brief.rewinds && set_checkpoint()) wait_for_request();
-  send(getpid());
+  send(gettid());
   served_brief() = &brief;
   if (!apply_patches(brief)) _exit(1);
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
@@ -161,7 +161,7 @@ void serve(Brief& brief) {
   if (!sanitizers().looks_for_leaks) skip_module_shutdown();
   std::signal(SIGVTALRM, die_of);
   std::fflush(nullptr);
-  send(getpid());
+  send(this_process().server = getpid());
 
   for (pid_t child = fork(); child != 0; child = fork()) {
     if (child < 0) _exit(1);

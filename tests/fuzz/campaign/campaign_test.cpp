@@ -6,10 +6,9 @@
 
 #include <set>
 
-#include "fuzz/campaign/block_watch.h"
 #include "fuzz/campaign/folder.h"
 #include "fuzz/campaign/merge.h"
-#include "fuzz/generator/wild/grammar.h"
+#include "fuzz/campaign/models.h"
 #include "fuzz/tuning.h"
 #include "harness/phpt/phpt.h"
 #include "support/error.h"
@@ -123,13 +122,17 @@ TEST_F(Campaign, ShardsShareOutTheProgramsOfASeed) {
   EXPECT_THAT(parts, testing::UnorderedElementsAreArray(whole));
 }
 
-TEST_F(Campaign, KeepsAndMutatesProgramsThatShowSomethingNew) {
+TEST_F(Campaign, KeepsProgramsThatShowSomethingNewAndMutatesOnlyTheUsersOwn) {
   const Status first = run(kNever, {.seed = 1, .runs = 300}).status;
   EXPECT_EQ(first.corpus, first.features);
-  EXPECT_GT(first.run.mutants, 20U);
+  EXPECT_EQ(first.run.mutants, 0U);
   const Status resumed = run(kNever, {.runs = 0}).status;
   EXPECT_EQ(resumed.corpus, first.corpus);
   EXPECT_EQ(resumed.features, first.features);
+
+  scratch_.put("out/corpus/mine.php", "<?php for ($i = 0; $i < 9; $i++) { echo 'mine', $i + 1; }");
+  EXPECT_GT(run(kNever, {.runs = 50}).status.run.mutants, 5U);
+  EXPECT_THAT(seen_, testing::Contains(HasSubstr("'mine'")));
 
   const Status unguided = run(kNever, {.seed = 1, .guided = false, .runs = 300}, "blind").status;
   EXPECT_EQ(unguided.corpus + unguided.run.mutants, 0U);
@@ -244,67 +247,49 @@ TEST_F(Campaign, OnlyItsOwnBuildRefutesAHitAndAnyBuildConfirmsIt) {
   EXPECT_NE(json["origin"]["seed"], "0");
 }
 
-TEST(Planner, MovesTowardFeaturesThatPay) {
-  constexpr auto kGoto = static_cast<std::size_t>(Feature::Goto);
-  const Profile profile = Profile::for_engine();
-  Planner planner(profile, true, {}, {});
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
-    const Candidate candidate = carry_out(planner.plan(seed));
-    planner.reward(candidate, 0, candidate.ingredients.value().features[kGoto] ? 1 : 0);
+TEST(Planner, GivesEachShardItsBatchesAndNoExpressionTwice) {
+  Planner planner(Profile::for_php(805), {}, {});
+  std::set<std::pair<int, std::uint64_t>> starts;
+  std::set<std::uint64_t> shards;
+  for (std::uint64_t position = 0; position < 41 * tuning::kTurnsPerBatch; ++position) {
+    const Plan plan = planner.plan({.seed = position, .campaign = 7, .position = position});
+    if (plan.source != Source::Sweep) continue;
+    starts.emplace(plan.operators, plan.first_number / tuning::kFunctionsInBatch);
+    shards.insert(position % 4);
   }
-  const FeatureChances steered = planner.plan(0).profile.chances;
-  EXPECT_GE(steered[kGoto], 2 * profile.chances[kGoto]);
-  EXPECT_EQ(steered[static_cast<std::size_t>(Feature::Generators)], 0);
+  EXPECT_THAT(starts, SizeIs(40));
+  EXPECT_THAT(shards, SizeIs(4));
 }
 
-TEST(Planner, MovesTowardFormsThatPay) {
-  const std::size_t form = wild::grammar().symbols.at("policy").forms.back();
-  Planner planner(Profile::for_php(805), true, {}, {});
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    const Candidate candidate = carry_out(planner.plan(seed));
-    planner.reward(candidate, 0,
-                   std::ranges::binary_search(candidate.ingredients.value().forms, form) ? 1 : 0.1);
-  }
-  EXPECT_GT(planner.plan(0).profile.weight_of_form(form), 200);
+TEST(Models, GiveMostSiblingsToWhatFewestProgramsReach) {
+  Models models({.blocks = {1, 2}});
+  support::Random random(1);
+  EXPECT_EQ(models.draw(random), nullptr);
+  for (int count = 0; count < 200; ++count) models.note({.blocks = {1, 3}}, {.forms = {10}});
+  models.note({.blocks = {2}}, {.forms = {20}});
+  int for_rare = 0;
+  for (int count = 0; count < 50; ++count) for_rare += models.draw(random)->forms[0] == 20 ? 1 : 0;
+  EXPECT_GT(for_rare, 40);
 }
 
-TEST(Planner, GivesAFavouriteSiblingsThatShareMostOfItsForms) {
-  Planner planner(Profile::for_php(805), true, {}, {});
-  Candidate favourite;
-  for (std::uint64_t seed = 0; !favourite.ingredients || favourite.ingredients->forms.size() < 80;)
-    favourite = carry_out(planner.plan(seed++));
-  const Ingredients model = favourite.ingredients.value();
-  planner.add_favourite(favourite);
-
-  std::size_t siblings = 0;
-  for (std::uint64_t seed = 1000; seed < 1030; ++seed) {
-    const Candidate candidate = carry_out(planner.plan(seed));
-    if (!candidate.is_sibling) continue;
-    ++siblings;
-    const auto& [features, forms] = candidate.ingredients.value();
-    EXPECT_EQ(features & model.features, model.features);
-    EXPECT_GT(
-        std::ranges::count_if(
-            forms, [&](std::size_t form) { return std::ranges::binary_search(model.forms, form); }),
-        forms.size() / 2);
-    EXPECT_NE(candidate.subject.script, favourite.subject.script);
-  }
-  EXPECT_EQ(siblings, tuning::kSiblings);
+TEST(Models, StopWatchingABlockThatProvesCommon) {
+  Models models({.blocks = {1, 2}});
+  for (std::size_t count = 0; count < tuning::kSignalsForAim; ++count)
+    models.note({.blocks = {1}}, {});
+  EXPECT_THAT(models.watched(), testing::ElementsAre(2));
 }
 
-TEST(BlockWatch, WatchesABlockUntilItIsCommonAndInTheCorpus) {
-  StandIn target(kNever);
-  const Aim none({}, target);
-  BlockWatch watch({"build", "PHP", {{"f", 3}}, std::vector(3, false), std::vector(3, false)}, none,
-                   /*guides=*/true);
-  EXPECT_EQ(watch.count({0, 1}).anywhere.first_reached, 2U);
-  watch.add_to_corpus({0});
-  const BlockWatch::News again = watch.count({0, 1}).anywhere;
-  EXPECT_EQ(again.first_reached, 0U);
-  EXPECT_EQ(again.lacking_in_corpus, 1U);
-  EXPECT_THAT(*watch.wanted(), testing::ElementsAre(0, 1, 2));
-  for (std::uint32_t more = 0; more < tuning::kProgramsWhileRare; ++more) watch.count({0, 1});
-  EXPECT_THAT(*watch.wanted(), testing::ElementsAre(1, 2));
+TEST(Aim, TakesTheBlocksThatHoldSomeLines) {
+  const std::vector<harness::SourceLine> lines = {{"ir/fold.h", 5},
+                                                  {"ir/fold.h", 9},
+                                                  {"ir/unfold.h", 10},
+                                                  {"ir/fold.h", 12},
+                                                  {"ir/fold.h", 20}};
+  EXPECT_THAT(blocks_at("fold.h:10-12", lines), testing::ElementsAre(1, 3));
+  EXPECT_THAT(blocks_at("php-src/ir/fold.h:20", lines), testing::ElementsAre(4));
+  EXPECT_THAT(blocks_at("fold.h", lines), SizeIs(4));
+  EXPECT_THAT([&] { blocks_at("fold.h:9-x", lines); },
+              ThrowsMessage<support::Error>(HasSubstr("FIRST-LAST")));
 }
 
 TEST(Pruning, KeepsTheShortProgramsThatShowEveryFeatureAndAUsersOwn) {

@@ -25,7 +25,7 @@ Profile all_wild(int version) {
 TEST(WildGrammar, NearlyEveryFormComesUpAndParses) {
   const std::size_t count = wild::grammar().forms.size();
   auto weights = std::make_shared<std::vector<int>>(count, 800);
-  Profile profile = all_wild(805);
+  Profile profile = all_wild(806);
   profile.form_weights = weights;
   std::set<std::size_t> seen;
   for (std::uint64_t seed = 0; seed < 2500; ++seed) {
@@ -45,6 +45,19 @@ TEST(WildGrammar, AFormWithNoWeightIsNeverDrawn) {
   profile.form_weights = weights;
   for (std::uint64_t seed = 0; seed < 100; ++seed)
     EXPECT_THAT(generate(seed, profile).forms, testing::Not(testing::Contains(form)));
+}
+
+TEST(WildGrammar, ASiblingSharesMostOfItsFormsWithItsModel) {
+  Program model;
+  for (std::uint64_t seed = 0; model.forms.size() < 80; ++seed)
+    model = generate(seed, all_wild(805));
+  const Program sibling = generate(1000, leaning_toward(model, Profile::for_php(805)));
+  EXPECT_EQ(sibling.features & model.features, model.features);
+  const auto is_shared = [&](std::size_t form) {
+    return std::ranges::binary_search(model.forms, form);
+  };
+  EXPECT_GT(std::ranges::count_if(sibling.forms, is_shared), sibling.forms.size() / 2);
+  EXPECT_NE(sibling.tree, model.tree);
 }
 
 TEST(WildGrammar, ItsProgramsRunOnEachPhp) {
@@ -73,16 +86,18 @@ TEST(Scatter, LeavesWhatAProgramPrints) {
         function show() { echo (new Two())->sum(), Failure::class; }
         show();)");
     support::Random random(seed);
-    const harness::Subject subject = scatter(tree, random);
+    const harness::Subject subject = scatter(tree, Profile::for_php(805), random);
     const harness::Outcome outcome = php->run(subject, {}, {});
-    EXPECT_THAT(outcome.output, testing::EndsWith("3Exception")) << subject.script;
+    // A deploy may change it for the second request.
+    EXPECT_THAT(outcome.output, testing::HasSubstr("3Exception")) << subject.script;
+    EXPECT_THAT(outcome.files, testing::IsEmpty()) << subject.script;
     for (const char* way : {"require_once", "spl_autoload_register", "eval", "ini_set",
-                            "opcache_invalidate", "mkdir"}) {
+                            "opcache_invalidate", "copy(", "opcache_reset()", "posix_kill"}) {
       if (support::contains(subject.script, way)) ways.insert(way);
     }
     if (subject.ini.contains("opcache.preload")) ways.insert("preload");
   }
-  EXPECT_THAT(ways, testing::SizeIs(7));
+  EXPECT_THAT(ways, testing::SizeIs(9));
 }
 
 }  // namespace
