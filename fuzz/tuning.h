@@ -25,7 +25,8 @@ inline constexpr Seconds kSlowestInCorpus{0.25};
 // time. More would come to the tracing JIT's limits, and cost more to halve.
 inline constexpr std::uint64_t kFunctionsInBatch = 32;
 inline constexpr std::uint64_t kTurnsPerBatch = 16;
-inline constexpr int kChanceOfProbing = 12;
+inline constexpr int kChanceOfProbing = 10;
+inline constexpr int kChanceOfProbingBatch = 30;
 // Of a program that has yet to get its first try, such as a user's seed, and then of any of theirs.
 inline constexpr int kChanceOfOwedProgram = 80;
 inline constexpr int kChanceOfUsersProgram = 40;
@@ -50,6 +51,8 @@ inline constexpr int kChanceOfPreloading = 3;
 
 // On real PHP a change costs the time of some twenty programs, which this makes 5%.
 inline constexpr std::uint64_t kTrialsPerVariation = 400;
+// Twice what a release of PHP gives in a whole spell.
+inline constexpr int kMostHitsInSpell = 6;
 // The trace log slows a run by a tenth, and only counts opcodes and features.
 inline constexpr int kChanceOfFeedback = 10;
 

@@ -75,8 +75,7 @@ inline constexpr std::size_t kLongestGapInCompiler = 32;
 
 // To prepare for rewinding costs as much as some ten runs, which `diff` would not win back.
 inline constexpr std::uint64_t kRunsBeforeRewinding = 10;
-// Enough fork servers for the matrix and for the usual steps of a bisection, which would otherwise
-// spend most of its time starting them.
+// Enough fork servers for the matrix and for the settings that reductions meet again and again.
 inline constexpr std::size_t kMostServers = 40;
 // Bounds what leaks from the built-in engine's runs that were cut short can add up to.
 inline constexpr std::uint64_t kRunsPerWorker = 20'000;

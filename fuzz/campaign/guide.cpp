@@ -50,14 +50,16 @@ void Guide::list_wanted_blocks() {
   wanted_ = std::move(wanted);
 }
 
-// Every other program has varied settings, which last for a spell of programs.
+// Every other program has varied settings, which last for a spell of programs. Some settings have a
+// bug that nearly any program meets, and their spell is cut short.
 Trial Guide::next_trial(const Turn& turn) {
   Trial trial = {.plan = planner_.plan(turn), .blocks = wanted_};
   support::Random random(support::scramble(turn.seed));
-  if (trial.plan.source <= Source::Inference && random.percent(tuning::kChanceOfSibling))
+  if (trial.plan.source == Source::Generator && random.percent(tuning::kChanceOfSibling))
     trial.plan.model = models_.draw(random);
-  if (turn.number % 2 == 1 && trial.plan.source != Source::Inference) {
-    const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
+  const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
+  if (std::exchange(spell_, spell) < spell) hits_in_spell_ = 0;
+  if (turn.number % 2 == 1 && hits_in_spell_ < tuning::kMostHitsInSpell) {
     trial.variation = support::derive_seed(turn.stream, spell);
     trial.looks_for_leaks = spell % 2 == 0;
   }
@@ -67,8 +69,10 @@ Trial Guide::next_trial(const Turn& turn) {
   return trial;
 }
 
-void Guide::learn(const Candidate& candidate, const harness::Judgement& judgement,
-                  const Observed& observed, support::Seconds now) {
+void Guide::learn(const Trial& trial, const Candidate& candidate,
+                  const harness::Judgement& judgement, const Observed& observed,
+                  support::Seconds now) {
+  if (trial.variation && judgement.diverges() && !blocks_.code_id.empty()) ++hits_in_spell_;
   const std::size_t new_features = coverage_.add(observed);
   const harness::Blocks firsts = blocks_.add(observed.blocks);
   const std::size_t watched = models_.watched().size();

@@ -28,7 +28,7 @@ class Guide {
 
   Trial next_trial(const Turn& turn);
   // `now` is the time since this run started.
-  void learn(const Candidate& candidate, const harness::Judgement& judgement,
+  void learn(const Trial& trial, const Candidate& candidate, const harness::Judgement& judgement,
              const Observed& observed, support::Seconds now);
 
   void report(Status& status) const;
@@ -48,6 +48,8 @@ class Guide {
   Models models_;
   Planner planner_;
   std::size_t corpus_size_ = 0;
+  std::uint64_t spell_ = 0;
+  int hits_in_spell_ = 0;
   std::optional<double> last_feature_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/syntax/parser.h"
 #include "fuzz/campaign/inference.h"
 #include "fuzz/campaign/shared.h"
 #include "fuzz/generator/sweep.h"
@@ -64,7 +65,7 @@ class Job {
     Trial trial = shared_.guide.lock()->next_trial(turn);
     trial.plan.programs = shared_.schedule.lock()->allow_batch(trial.plan.programs);
     Candidate candidate = carry_out(trial.plan);
-    if (candidate.source == Source::Inference) return probe(candidate, turn.seed);
+    if (trial.plan.is_probed) return probe(candidate, turn.seed);
     harness::Subject& subject = candidate.subject;
     if (trial.looks_for_leaks && candidate.source != Source::Sweep)
       subject.environment.merge(harness::Environment(target_.info().to_find_leaks));
@@ -80,7 +81,7 @@ class Job {
 
     const Observed observed = observe(target_.profile(), judgement);
     shared_.tally.lock()->count_trial(candidate, judgement);
-    shared_.guide.lock()->learn(candidate, judgement, observed, now());
+    shared_.guide.lock()->learn(trial, candidate, judgement, observed, now());
   }
 
   Judgement glance(const harness::Subject& subject, std::span<const harness::Configuration> rows) {
@@ -105,12 +106,15 @@ class Job {
   }
 
   void probe(const Candidate& candidate, std::uint64_t seed) {
-    const auto [checked, exposed] =
-        probe_inferences(target_, candidate.fresh.value().tree, seed, limits());
+    const auto [checked, exposed] = probe_inferences(
+        target_, candidate.fresh ? candidate.fresh->tree : syntax::parse(candidate.subject.script),
+        seed, limits());
     const Judgement judgement = exposed ? glance(*exposed, target_.profile().matrix(*exposed))
                                         : Judgement{.runs = {{.outcome = checked}}};
     if (exposed && judgement.diverges()) keep(*exposed, candidate.origin, judgement);
-    shared_.tally.lock()->count_trial(candidate, judgement);
+    const auto tally = shared_.tally.lock();
+    tally->count_trial(candidate, judgement);
+    tally->counts().probed += candidate.programs();
   }
 
   void keep(const harness::Subject& subject, const triage::Origin& origin,

@@ -13,8 +13,8 @@ namespace offtrace::fuzz {
 namespace {
 
 triage::Origin origin_of(const Plan& plan, Source source) {
-  constexpr std::array kNames = {"generator", "sweep", "inference", "seed", "mutator", "corpus"};
-  return {kNames[static_cast<std::size_t>(source)], plan.seed,
+  constexpr std::array kNames = {"generator", "sweep", "seed", "mutator", "corpus"};
+  return {plan.is_probed ? "probe" : kNames[static_cast<std::size_t>(source)], plan.seed,
           source >= Source::Seed ? plan.parent->name : ""};
 }
 
@@ -85,15 +85,14 @@ Candidate carry_out(const Plan& plan) {
                 : parent.with_script(syntax::print(*tree)),
             origin_of(plan, plan.source), plan.source};
   }
-  const Source source = plan.parent ? Source::Generator : plan.source;
   Program fresh =
       generate(plan.seed, plan.model ? leaning_toward(*plan.model, plan.profile) : plan.profile);
   if (plan.donor && !plan.parent) {
     support::Random random(plan.seed);
     splice_statement({fresh.tree, syntax::parse(plan.donor->subject.script), random, plan.profile});
   }
-  return {source == Source::Inference ? harness::Subject() : subject_of(fresh.tree, plan),
-          origin_of(plan, source), source, std::move(fresh)};
+  return {plan.is_probed ? harness::Subject() : subject_of(fresh.tree, plan),
+          origin_of(plan, Source::Generator), Source::Generator, std::move(fresh)};
 }
 
 Planner::Planner(Profile profile, const std::vector<NamedProgram>& seeds,
@@ -108,7 +107,10 @@ Plan Planner::plan(const Turn& turn) {
   Plan plan = {.seed = turn.seed, .profile = profile_};
   support::Random random(~turn.seed);
   const bool is_php = profile_.php_version != kEngine;
-  if (is_php && plan_batch(turn, plan)) return plan;
+  if (is_php && plan_batch(turn, plan)) {
+    plan.is_probed = random.percent(tuning::kChanceOfProbingBatch);
+    return plan;
+  }
   if (!owed_.empty() && random.percent(tuning::kChanceOfOwedProgram)) {
     plan.source = Source::Corpus;
     plan.parent = owed_.front();
@@ -122,7 +124,10 @@ Plan Planner::plan(const Turn& turn) {
     plan.source = Source::Mutator;
     plan.parent = random.pick(parents_);
   } else if (is_php && random.percent(tuning::kChanceOfProbing)) {
-    plan.source = Source::Inference;
+    plan.is_probed = true;
+    // PHP infers nothing in a function with a `try`, and next to nothing at the top level.
+    for (const Feature opaque : {Feature::Exceptions, Feature::Juggling, Feature::TopLevel})
+      plan.profile.chances[static_cast<std::size_t>(opaque)] = 0;
   } else if (donors_.size() > seeds_.size() && random.percent(tuning::kChanceOfUsersProgram)) {
     // A library has nothing to run, so its statements go into generated programs.
     plan.donor = random.pick(donors_);

@@ -25,11 +25,10 @@ struct NamedProgram {
 
 enum class Source : std::uint8_t {
   Generator,
-  Sweep,      // a batch of small functions
-  Inference,  // a generated program, for the check of what the compiler infers
-  Seed,       // made hot, and perhaps fused with another and mutated
-  Mutator,    // a mutant of a program that the user has put into the corpus
-  Corpus,     // one of its programs as it is, for a build that it is new to
+  Sweep,    // a batch of small functions
+  Seed,     // made hot, and perhaps fused with another and mutated
+  Mutator,  // a mutant of a program that the user has put into the corpus
+  Corpus,   // one of its programs as it is, for a build that it is new to
 };
 
 // Cheap to make under a lock. The work is in carry_out().
@@ -37,6 +36,7 @@ struct Plan {
   Source source = Source::Generator;
   std::uint64_t seed = 0;
   Profile profile;
+  bool is_probed = false;  // for what the compiler infers, in the place of a run under the JIT
   std::shared_ptr<const NamedProgram> parent;
   std::shared_ptr<const NamedProgram> donor;
   std::shared_ptr<const Ingredients> model;  // of which the generator is to make a sibling
@@ -52,6 +52,8 @@ struct Candidate {
   Source source = Source::Generator;
   std::optional<Program> fresh;        // as the generator made it
   std::vector<std::string> functions;  // of a batch
+
+  std::size_t programs() const { return functions.empty() ? 1 : functions.size(); }
 };
 
 // Falls back on the generator if the parent cannot be used.

@@ -51,11 +51,10 @@ void Tally::count_trial(const Candidate& candidate, const harness::Judgement& ju
     });
   };
   const harness::Outcome& reference = judgement.reference();
-  const std::uint64_t programs = std::max<std::size_t>(candidate.functions.size(), 1);
+  const std::uint64_t programs = candidate.programs();
   Counts& counts = stats_.counts;
   counts.programs += programs;
   counts.swept += candidate.functions.size();
-  counts.probed += candidate.source == Source::Inference;
   counts.mutants += candidate.source >= Source::Seed;
   if (reference.end == harness::End::Finished && reference.exit_code == 0) counts.valid += programs;
   if (judgement.verdict == harness::Verdict::Inconclusive) counts.inconclusive += programs;

@@ -25,6 +25,10 @@ struct RunOptions {
   std::span<const Block> blocks;  // to watch, in order. Only those that are reached cost time.
   bool fresh_process = false;     // share nothing with earlier runs, and use no fork server
 
+  // It only explains a finding. So a setting that need not be there from the start may be given to
+  // a server that runs already, which spares a bisection most of its time.
+  bool sets_late = false;
+
   bool counts_traces = true;   // which real PHP does with a log on standard error
   bool merges_errors = false;  // into the output, as 2>&1 does
   // Have each php say whether the mode was on, in Outcome::audit. The program can tell.

@@ -76,8 +76,7 @@ std::string listing_of(std::string_view log, std::uint32_t number) {
 void find_first_bad_trace(TrialRunner& runner, Bisection& bisection) {
   // A limit of N allows N-1 traces, side traces included.
   const auto allowing = [&](std::uint32_t traces, bool with_log = false) {
-    return runner.with_settings({{"opcache.jit_max_root_traces", std::to_string(traces + 1)}},
-                                with_log);
+    return runner.with_settings({{kRootTraces, std::to_string(traces + 1)}}, with_log);
   };
   const std::optional<std::uint32_t> first =
       first_wrong(kMostTraces, [&](std::uint32_t traces) { return allowing(traces).is_wrong(); });
@@ -106,7 +105,6 @@ Bisection Profile::bisect(TrialRunner& runner) const {
   return bisection;
 }
 
-// Each setting costs the start of a process.
 void Profile::add_details(TrialRunner& runner, Bisection& bisection) const {
   if (bisection.component == "optimizer") return;
   for (const DigitChange& change : kOtherDigits) try_digit(runner, change);

@@ -49,12 +49,17 @@ class Bench:
     scratch: Path  # empty at the start of each benchmark
     quick: bool  # a smaller run, to see that the benchmark works
     shared_folder: Path | None
+    peer: Path | None = None  # another offtrace
 
     def shared(self, name: str) -> Path:
         """A file or folder of the reference material that --shared names."""
         if self.shared_folder is None or not (self.shared_folder / name).exists():
             raise Skip(f"it needs --shared DIR, with {name} in it")
         return self.shared_folder / name
+
+    def versions(self) -> dict[str, Path]:
+        """This offtrace, and any that --beside names."""
+        return {"this": BUILD / "offtrace"} | ({"the other": self.peer} if self.peer else {})
 
     def php(self, version: str = "8.5.9", *options: str) -> str:
         found = self.run(ROOT / "scripts" / "get-php", version, *options, statuses=(0, 2))
@@ -123,6 +128,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
     parser.add_argument("--shared", type=Path, metavar="DIR", help="the reference material")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the files in DIR/NAME")
+    parser.add_argument("--beside", type=Path, metavar="OFFTRACE", help="a build to compare with")
     parser.add_argument("--quick", action="store_true", help="smaller runs, rougher figures")
     parser.add_argument("--list", action="store_true", help="say what each one measures")
     options = parser.parse_args()
@@ -138,7 +144,8 @@ def main() -> None:
         with scratch_folder(options.keep, name) as scratch:
             shared = options.shared.resolve() if options.shared else None
             try:
-                benchmarks[name].run(Bench(scratch, options.quick, shared))
+                peer = options.beside.resolve() if options.beside else None
+                benchmarks[name].run(Bench(scratch, options.quick, shared, peer))
             except Skip as reason:
                 print(f"  skipped: {reason}")
 

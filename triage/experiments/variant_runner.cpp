@@ -103,7 +103,8 @@ harness::Trial VariantRunner::compare(const harness::Subject& subject,
                         : reducers::tuning::kSlackForCompiling;
   trial.outcome = target_.run(subject, trial.configuration,
                               {.limits = limits_like(reference, slack),
-                               .feedback = with_feedback || target_.info().reports_features});
+                               .feedback = with_feedback || target_.info().reports_features,
+                               .sets_late = true});
   if (trial.outcome.end == harness::End::Unavailable) return trial;
   const std::optional<harness::Kind> kind = harness::difference(reference, trial.outcome);
   // One wrong value can be printed, warned about, looped on or followed as a pointer. Only a

@@ -76,11 +76,13 @@ StoredHit parse_hit(std::string_view text, const fs::path& file) {
   return hit;
 }
 
+std::string state_in(const fs::path& folder) {
+  return "A hit that was " + folder.filename().string();
+}
+
 // Returns whether there was such a file.
-bool copy_with_title(const fs::path& file, const fs::path& folder, std::string_view detail) {
-  const std::string state = folder.filename() == HitStore::kFolders.front()
-                                ? kLookalikeTitle
-                                : "A hit that was " + folder.filename().string();
+bool copy_with_title(const fs::path& file, const fs::path& folder, std::string_view state,
+                     std::string_view detail) {
   return Salvage().read(file, [&] {
     harness::Phpt test = harness::Phpt::parse(support::read_file(file), file.string());
     test.set("TEST", fmt::format("{}: {}", state,
@@ -165,15 +167,16 @@ fs::path HitStore::keep_other(const harness::TargetProfile& target,
 
 void HitStore::settle(const fs::path& file, Place fate, std::string_view detail) const {
   // Two jobs may have had the same program, and the first has settled it.
-  if (copy_with_title(file, folder(fate), detail) && has_hit_name(file)) fs::remove(file);
+  if (copy_with_title(file, folder(fate), state_in(folder(fate)), detail) && has_hit_name(file))
+    fs::remove(file);
 }
 
 void HitStore::mark_as_lookalike(const fs::path& file, std::string_view cause) {
-  if (has_hit_name(file)) retitle(file, cause);
+  if (has_hit_name(file)) copy_with_title(file, file.parent_path(), kLookalikeTitle, cause);
 }
 
 void HitStore::retitle(const fs::path& file, std::string_view detail) {
-  copy_with_title(file, file.parent_path(), detail);
+  copy_with_title(file, file.parent_path(), state_in(file.parent_path()), detail);
 }
 
 std::optional<Place> HitStore::furthest_place(const fs::path& name) const {

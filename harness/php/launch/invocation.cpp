@@ -6,6 +6,7 @@
 #include <span>
 
 #include "harness/model/configuration.h"
+#include "harness/php/knobs.h"
 #include "harness/php/launch/test_runner.h"
 #include "support/error.h"
 
@@ -101,6 +102,30 @@ std::string as_list(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+// php reads these as it compiles, but for the digit of opcache.jit that chooses AVX, and a limit
+// above the room that it has made.
+Ini brief_late_settings(protocol::Brief& brief, Ini ini, bool may_be_late) {
+  constexpr int kUsualRootTraces = 1024;
+  constexpr int kLeastWithAvx = 1000;
+  std::vector<std::string> late;
+  const auto number_of = [&](const char* name) {
+    return ini.contains(name) ? std::atoi(ini.at(name).c_str()) : -1;
+  };
+  const auto set_late = [&](const char* name) {
+    late.push_back(fmt::format("{}={}", name, ini.extract(name).mapped()));
+  };
+  if (may_be_late && ini.contains(kLevel)) set_late(kLevel);
+  if (may_be_late && number_of(kRootTraces) > 0 && number_of(kRootTraces) <= kUsualRootTraces)
+    set_late(kRootTraces);
+  if (may_be_late && number_of(kJit) >= kLeastWithAvx) {
+    const bool traces = number_of(kJit) / 10 % 10 == 5;
+    set_late(kJit);
+    ini[kJit] = traces ? "tracing" : "function";
+  }
+  fill(brief.late_settings, as_list(late));
+  return ini;
+}
 
 void brief_children(const LaunchOptions& options, ControlFolder& control, const Subject& subject,
                     const Ini& ini) {

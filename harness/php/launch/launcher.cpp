@@ -159,7 +159,11 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
   const Subject& subject = launch.subject;
   const auto prepare = [&](bool for_server) {
     control_.lay_out(subject);
-    support::Command command = invoke(options_, control_, subject, launch.ini, for_server);
+    // What is preloaded is compiled at the start.
+    const Ini ini = brief_late_settings(
+        control_.brief(), launch.ini,
+        for_server && launch.options.sets_late && !launch.ini.contains("opcache.preload"));
+    support::Command command = invoke(options_, control_, subject, ini, for_server);
     command.merges_errors = launch.options.merges_errors;
     protocol::Brief& brief = control_.brief();
     brief.stands_in = stands_in(subject) && !needs_.real_script;

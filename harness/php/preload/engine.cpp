@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstddef>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "harness/php/preload/library.h"
@@ -71,10 +73,27 @@ void on_error(int type, const ZendString* file, std::uint32_t line, const ZendSt
     replaced().on_error(type, file, line, message);
 }
 
+void change_setting(const char* entry) {
+  constexpr int kAsSystem = 4;
+  constexpr int kAtActivation = 4;
+  constexpr std::uint64_t kInternedString = 1 | (6 | 1ULL << 6) << 32;  // so php never frees it
+  static const auto alter = exported<int(ZendString*, const char*, std::size_t, int, int, int)>(
+      "zend_alter_ini_entry_chars_ex");
+  const char* value = std::strchr(entry, '=') + 1;
+  const std::size_t length = value - 1 - entry;
+  // php may keep the name until the request ends.
+  auto* name = static_cast<ZendString*>(std::calloc(1, sizeof(ZendString) + length));
+  if (name == nullptr || alter == nullptr) _exit(1);
+  *name = {.count_and_type = kInternedString, .length = length};
+  std::memcpy(reinterpret_cast<char*>(name) + offsetof(ZendString, text), entry, length);
+  if (alter(name, value, std::strlen(value), kAsSystem, kAtActivation, 1) != 0) _exit(1);
+}
+
 void start_request() {
   Process& process = this_process();
   process.is_running = true;
   process.brief->report.started = true;
+  if (process.server != 0) for_each_entry(process.brief->late_settings, change_setting);
   // Opcache asks for this at once, and the interpreter only when the program does. Without this,
   // their pinned clocks would be a tick apart.
   static const auto request_time = exported<double()>("sapi_get_request_time");

@@ -92,6 +92,9 @@ struct Brief {
   // Each of "NAME=value", or "NAME" to remove one, ends with a zero, and so does the list.
   std::array<char, 1 << 16> environment;
 
+  // Each "name=value" is set as a request starts, as a web server's own settings are.
+  std::array<char, 1 << 9> late_settings;
+
   // For the program's children. Each php among them gets these arguments before and after its own
   // options, so the second list overrules those. Both are written as the environment is.
   bool follows_children;

@@ -29,6 +29,8 @@ void* on_allocate(std::size_t size) {
 }
 
 void on_free(void* block) {
+  // php ends by giving the heap to its own handler, as if that had made it.
+  if (block == counted().heap) return;
   counted().blocks -= block != nullptr ? 1 : 0;
   counted().free(counted().heap, block);
 }
