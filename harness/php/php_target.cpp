@@ -372,7 +372,10 @@ class PhpTarget final : public Target, private Instrumentation {
               const Configuration& configuration, const Limits& limits) override {
     if (among.empty()) return {};
     return lazy_->build_watch.guard([&] {
-      Patches patches = lazy_->map->breakpoints_on(among);
+      // Hundreds of runs in a row watch the same edges.
+      if (!std::ranges::equal(among, watched_.first))
+        watched_ = {{among.begin(), among.end()}, lazy_->map->breakpoints_on(among)};
+      Patches patches = watched_.second;
       launcher().watch(subject, for_experiment(subject, configuration), {.limits = limits},
                        patches);
       return lazy_->map->edges_between(patches, among);
@@ -481,6 +484,7 @@ class PhpTarget final : public Target, private Instrumentation {
   std::shared_ptr<Lazy> lazy_;
   std::optional<Launcher> launcher_;
   std::map<Ini, Readiness> readiness_;
+  std::pair<Edges, Patches> watched_;
 };
 
 }  // namespace

@@ -72,33 +72,35 @@ BranchProfile::BranchProfile(harness::Target& target, OrdinaryProgram ordinary_p
     for (const auto& [edge, use] : uses_) uses.push_back({edge, use.share, use.programs});
     cache_.write("survey-" + name_, {{"uses", std::move(uses)}});
   }
-  count({});
+  count({}, /*only_those_of_all=*/false);
 }
 
 reducers::Reproducer BranchProfile::program(std::size_t number) const {
   return {ordinary_program_(number), rows_[number % rows_.size()]};
 }
 
-// The first fifth shows which edges are common, and the rest is spared those. On a slow build, that
-// fifth is all.
+// Each edge that is watched costs a signal. So the first few programs show which edges all take,
+// the first fifth which are common, and the rest are spared those. On a slow build, that fifth is
+// all.
 void BranchProfile::take(harness::Target& target, unsigned jobs,
                          const std::function<void()>& on_progress) {
+  constexpr std::size_t kFew = 4 * kSorts;
   std::vector<harness::Edges> taken;
   const harness::Targets clones = clones_of(&target, jobs);
-  for (const std::size_t end : {tuning::kProgramsProfiled / 5, tuning::kProgramsProfiled}) {
+  for (const std::size_t end : {kFew, tuning::kProgramsProfiled / 5, tuning::kProgramsProfiled}) {
     const std::size_t start = taken.size();
     taken.resize(end);
     support::for_each_index(end - start, jobs, [&](std::size_t index, unsigned job) {
       on_progress();
       taken[start + index] = edges_of(*clones[job], program(start + index), uncommon_);
     });
-    count(taken);
-    if (target.info().slowness >= tuning::kSlowBuild) return;
+    count(taken, /*only_those_of_all=*/end == kFew);
+    if (end > kFew && target.info().slowness >= tuning::kSlowBuild) return;
   }
 }
 
 // Gives the uncommon edges their uses by these programs, and then drops those that prove common.
-void BranchProfile::count(std::span<const harness::Edges> taken) {
+void BranchProfile::count(std::span<const harness::Edges> taken, bool only_those_of_all) {
   std::vector<std::size_t> order(taken.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t number) { return taken[number].size(); });
@@ -113,8 +115,10 @@ void BranchProfile::count(std::span<const harness::Edges> taken) {
       if (use.programs.size() < tuning::kProgramsAsked) use.programs.push_back(number);
     }
   }
-  std::erase_if(uncommon_,
-                [this](harness::Edge edge) { return share_taking(edge) > tuning::kCommonestEdge; });
+  std::erase_if(uncommon_, [&](harness::Edge edge) {
+    return only_those_of_all ? share_taking(edge) >= 1
+                             : share_taking(edge) > tuning::kCommonestEdge;
+  });
 }
 
 std::optional<harness::Outcome> BranchProfile::right_outcome(harness::Target& target,

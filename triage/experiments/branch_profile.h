@@ -51,7 +51,7 @@ class BranchProfile {
 
   reducers::Reproducer program(std::size_t number) const;
   void take(harness::Target& target, unsigned jobs, const std::function<void()>& on_progress);
-  void count(std::span<const harness::Edges> taken);
+  void count(std::span<const harness::Edges> taken, bool only_those_of_all);
   // What it does when it is compiled, unless that is wrong.
   std::optional<harness::Outcome> right_outcome(harness::Target& target, std::size_t number) const;
 
