@@ -40,7 +40,7 @@ inline constexpr std::size_t kSignalsForAim = 100'000;
 
 // A server's life
 
-// Of programs, and then of those that are scattered. Preloading takes a process for each run, which
+// Of programs, and then of those that are scattered. Preloading takes a server of its own, which
 // costs the time of twenty programs.
 inline constexpr int kChanceToScatter = 8;
 inline constexpr int kChanceOfSecondRequest = 40;

@@ -6,6 +6,7 @@
 
 #include "engine/syntax/characters.h"
 #include "reducers/tuning.h"
+#include "support/text.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -76,13 +77,15 @@ SameBug::SameBug(harness::Target& target, const harness::Subject& subject,
     : jobs_{{&target}},
       original_limits_(limits),
       symptom_(divergence.symptom()),
-      kind_in_haste_(kind_in_haste(target, subject, divergence, limits)),
-      hasty_(kind_in_haste_ == divergence.kind),
-      times_out_(divergence.failing().outcome.end == harness::End::TimeLimit ||
-                 (!hasty_ && kind_in_haste_ == harness::Kind::Hang)),
       limits_(limits),
       confirmed_(divergence),
       symptoms_met_{symptom_} {
+  const std::optional<harness::Kind> in_haste = kind_in_haste(target, subject, divergence, limits);
+  hasty_ = in_haste == divergence.kind;
+  times_out_ = divergence.failing().outcome.end == harness::End::TimeLimit ||
+               (!hasty_ && in_haste == harness::Kind::Hang);
+  if (!support::contains(subject.script, target.info().process_id))
+    forbidden_ = target.info().process_id;
   while (jobs_.size() < jobs) jobs_.push_back({clones_.emplace_back(target.clone()).get()});
   tighten(divergence);
   if (symptom_.mode == harness::Mode::Optimizer) return;
@@ -105,6 +108,8 @@ bool SameBug::holds(const Reproducer& candidate, unsigned job) {
   harness::Oracle oracle(*jobs_[job].target, {.limits = limits, .hasty = hasty_});
   harness::Judgement& last = jobs_[job].last;
   last = {};
+  // A pass may have put it in the place of getmypid().
+  if (!forbidden_.empty() && support::contains(candidate.subject.script, forbidden_)) return false;
   harness::Outcome reference = oracle.run_reference(candidate.subject);
   if (!is_sound(reference)) return false;
   if (times_out_ && runs_on(*jobs_[job].target, candidate, reference)) {

@@ -57,10 +57,10 @@ class SameBug : public Predicate {
   std::vector<Job> jobs_;
   const harness::Limits original_limits_;
   const harness::Symptom symptom_;
-  const std::optional<harness::Kind> kind_in_haste_;
-  const bool hasty_;  // see OracleOptions
+  bool hasty_ = false;  // see OracleOptions
   // Or it is so slow that a candidate is judged by that alone, and is not waited for.
-  const bool times_out_;
+  bool times_out_ = false;
+  std::string forbidden_;  // text that no candidate may have
   // Simpler modes in which the original is right, and a candidate must be too.
   std::vector<harness::Configuration> innocent_;
   harness::Edges known_flips_;

@@ -60,9 +60,11 @@ class Scatter {
       const bool declares = inner.is(Kind::Function) || inner.is(Kind::ClassLike);
       declares ? send(each, inner) : main_.push_back(std::move(each));
     }
+    // Opcache would give the warnings of compiling in the first request alone.
+    if (subject_.requests > 1) subject_.ini["opcache.record_warnings"] = "1";
     if (preloads_) {
       subject_.files["preload.inc"] = "<?php\n" + preloaded_;
-      subject_.ini = {{"opcache.preload", "preload.inc"}, {"opcache.preload_user", "root"}};
+      subject_.ini.insert({{"opcache.preload", "preload.inc"}, {"opcache.preload_user", "root"}});
       subject_.runs_without_preloading = true;
     } else if (subject_.requests > 1 && random_.percent(10)) {
       subject_.ini["opcache.jit"] = "1225";  // it compiles what the first request made hot

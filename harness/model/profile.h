@@ -64,7 +64,8 @@ struct TargetInfo {
   std::string processor;      // as `uname -m` has it
   std::string build;          // "NTS, debug, sanitizer, shared opcache", for example
   std::vector<std::string> wrapper;
-  Environment environment;    // that a reproduction needs
+  Environment environment;  // that a reproduction needs
+  std::string process_id;   // what a run takes for its own, and which is nobody's outside offtrace
   Environment to_find_leaks;  // what a program needs for that, unless the build always looks
 
   // Of one that is part of offtrace: the options that make it the same again.

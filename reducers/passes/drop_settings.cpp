@@ -109,7 +109,7 @@ bool drop_private_settings(Search& search) {
   });
 }
 
-// With a second request or with preloading, every test has to start a process.
+// A second request makes each test several times as dear, and with preloading most need a process.
 bool avoid_processes(Search& search) {
   Reproducer once = search.best();
   once.subject.requests = 1;

@@ -11,7 +11,7 @@ from edited_php import Change, build, changes, edited_source, source_of
 from harness import ROOT, Bench
 from true_causes import Truth, find_truth, fixed_by_any, wrong_with
 
-PROGRAMS = 20_000
+PROGRAMS = 60_000
 MOST_HITS_OF_CAUSE = 6
 NEAR = 20  # lines
 CORPUS = ROOT / "corpus" / "php-bugs"

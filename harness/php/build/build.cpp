@@ -259,6 +259,7 @@ Build identify(const Options& options) {
                   (has_sanitizer || build.idle.has_ubsan ? tuning::kSlownessOfSanitizer : 1);
   build.launch.slowness = info.slowness;
   build.launch.is_debug_build = answers["debug"] == "debug";
+  info.process_id = std::to_string(protocol::kPinnedProcessId);
   if (!build.launch.is_debug_build) info.to_find_leaks = {{kPrintLeaks, "1"}};
   const std::string& configured = answers["configure"];
   info.facts = {{"php", info.path, "path", info.path},

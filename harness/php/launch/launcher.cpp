@@ -41,6 +41,15 @@ std::string name_of_program(const Subject& subject) {
   return subject.place ? subject.place->real_path().native() : subject.script;
 }
 
+// A server keeps what it has preloaded, so it serves only subjects that have the same files.
+std::uint64_t hash_of_preloaded(const Subject& subject, const Ini& ini) {
+  const auto is_on = ini.find("opcache.enable_cli");
+  if (!ini.contains("opcache.preload") || (is_on != ini.end() && is_on->second == "0")) return 0;
+  Subject only_files;
+  only_files.files = subject.files;
+  return only_files.hash();
+}
+
 Outcome stopped(std::string_view wish, std::string_view advice) {
   return {.end = End::Contained, .message = fmt::format("the program {}{}", wish, advice)};
 }
@@ -197,16 +206,15 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.report = {};
     return command;
   };
-  // A layer is new for each run, and a server would keep what it had preloaded of an earlier
-  // subject's files. A thread-safe php has timers that go by its id, which a child that repeats
-  // has to hide.
-  const bool preloads_own_file = !subject.files.empty() && launch.ini.contains("opcache.preload");
+  // A layer is new for each run. A thread-safe php has timers that go by its id, which a child that
+  // repeats has to hide.
   if (options_.forks && !launch.options.fresh_process &&
-      (subject.requests == 1 || options_.renames) && !preloads_own_file &&
-      needs_.allow_fork_server()) {
+      (subject.requests == 1 || options_.renames) && needs_.allow_fork_server()) {
+    const std::uint64_t preloaded = hash_of_preloaded(subject, launch.ini);
     // The last experiment may have left the server's child to die, and only a new server can help.
     for (int tries = launch.is_patched() ? 2 : 1; tries > 0; --tries) {
-      if (std::optional<Attempt> forked = run_forked(prepare(/*for_server=*/true), limits))
+      if (std::optional<Attempt> forked =
+              run_forked(prepare(/*for_server=*/true), preloaded, limits))
         return std::move(*forked);
     }
   }
@@ -271,12 +279,13 @@ std::unique_ptr<Sandbox> Launcher::make_sandbox(bool has_server,
 }
 
 std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
+                                                      std::uint64_t preloaded,
                                                       const support::ProcessLimits& limits) {
   // It is put back only if it is fit for another run, so an exception leaves none in mid-run.
   std::list<Server> busy;
   const bool is_muted = control_.brief().mutes_preloading;
   const auto found = std::ranges::find_if(servers_, [&](const Server& each) {
-    return each.command == command && each.is_muted == is_muted;
+    return each.command == command && each.is_muted == is_muted && each.preloaded == preloaded;
   });
   const bool is_reused = found != servers_.end();
   if (is_reused) {
@@ -287,7 +296,7 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
       control_.note_litter();
       return std::nullopt;
     }
-    busy.push_front({command, std::move(started), is_muted});
+    busy.push_front({command, std::move(started), is_muted, preloaded});
     if (servers_.size() == tuning::kMostServers) servers_.pop_back();
   }
   ForkServer& server = *busy.front().process;

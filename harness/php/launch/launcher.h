@@ -81,6 +81,7 @@ class Launcher {
     support::Command command;
     std::unique_ptr<ForkServer> process;
     bool is_muted;  // each run repeats what it printed as it preloaded, or did not
+    std::uint64_t preloaded;
   };
 
   Outcome launch(Launch launch);
@@ -89,7 +90,7 @@ class Launcher {
   void recall_needs(const Subject& subject);
   bool meet_needs(const Subject& subject, const Sandbox::Aftermath& aftermath);
   bool need_real_script(const Subject& subject);
-  std::optional<Attempt> run_forked(const support::Command& command,
+  std::optional<Attempt> run_forked(const support::Command& command, std::uint64_t preloaded,
                                     const support::ProcessLimits& limits);
   Attempt run_fresh(support::Command command, const Subject& subject,
                     const support::ProcessLimits& limits);

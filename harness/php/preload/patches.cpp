@@ -38,6 +38,11 @@ std::array<Module, 2>& modules() {
   return both;
 }
 
+Breakpoints& mapped_table() {
+  static Breakpoints table = Breakpoints::None;
+  return table;
+}
+
 // By the file's name alone, since any library may lie in a folder that is named after opcache.
 bool is_opcache(const char* path) {
   const char* slash = std::strrchr(path, '/');
@@ -110,7 +115,7 @@ bool map_breakpoints(Breakpoints table) {
 }  // namespace
 
 bool set_breakpoints(const Brief& brief) {
-  static Breakpoints mapped = Breakpoints::None;
+  Breakpoints& mapped = mapped_table();
   static std::uint32_t version = 0;
   const Breakpoints table = brief.breakpoints;
   if (table == Breakpoints::None ||
@@ -143,3 +148,15 @@ bool apply_patches(Brief& brief) {
 }
 
 }  // namespace offtrace::harness::php::protocol
+
+// php blocks every signal while a program's own handler runs, and may compile that handler. A
+// breakpoint whose signal is blocked ends the process.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's are reserved
+extern "C" int sigprocmask(int how, const sigset_t* signals, sigset_t* before) noexcept {
+  using namespace offtrace::harness::php::protocol;
+  if (signals == nullptr || how == SIG_UNBLOCK || mapped_table() == Breakpoints::None)
+    return CALL_HIDDEN(sigprocmask, how, signals, before);
+  sigset_t others = *signals;
+  sigdelset(&others, this_processor().breakpoint_signal);
+  return CALL_HIDDEN(sigprocmask, how, &others, before);
+}

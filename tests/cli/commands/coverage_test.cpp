@@ -66,6 +66,7 @@ TEST_F(Coverage, FocusTakesOpcodesAndFunctionsAndNamesWhatIsNeither) {
       5);
   for (const auto& [options, complaint] : std::vector<std::pair<std::string, std::string>>{
            {fmt::format("--php '{}' --focus ir_foulding", php_85()), "ir_foulding is no opcode"},
+           {fmt::format("--php '{}' --focus ir_fold.h:9", php_85()), "debug information"},
            {"--focus ADD", "needs a real PHP"},
            {"--focus ADD --guided off", "needs --guided on"}}) {
     const support::ProcessResult result = offtrace("fuzz --out never --runs 1 " + options);

@@ -58,6 +58,18 @@ TEST_F(FuzzCommand, DrawsAStatusScreenOnATerminal) {
   EXPECT_THAT(shell("TERM=dumb " + campaign).output, HasSubstr("] 20 programs ("));
 }
 
+TEST_F(FuzzCommand, CountsTheFunctionsOfABatchAndKeepsOnlyThoseThatGoWrong) {
+  REQUIRE_INSTALLED(php_85());
+  const json result = json::parse(
+      offtrace("fuzz --out c --seed 1 --runs 3000 --jobs 1 --reduce off --json --php " + php_85())
+          .output);
+  EXPECT_EQ(result["programs"], 3000);
+  EXPECT_GT(result["swept"], 1500);
+  EXPECT_GT(result["probed"], 100);
+  EXPECT_THAT(shell(R"(grep -l '"source":"sweep"' c/hits/* | xargs grep -hc '^check(')").output,
+              HasSubstr("1\n"));
+}
+
 TEST_F(FuzzCommand, FindsAFaultAndSaysHowToSeeItAgain) {
   const support::ProcessResult result =
       offtrace("fuzz --out c --fault dropped-finally-temp --stop-after 1 --seed 1 --jobs 1 --json");

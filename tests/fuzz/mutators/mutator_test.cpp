@@ -42,6 +42,24 @@ std::set<std::string> mutants(bool (*mutator)(const Mutation&), const std::strin
   return found;
 }
 
+TEST(Mutators, FusedProgramsShareValuesAndNoNames) {
+  std::set<std::string> fused;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    syntax::Node program = syntax::parse("<?php function test() {} $ours = [1];");
+    ASSERT_TRUE(fuse(program, syntax::parse("<?php echo Test(2); function Test($a) {}"), seed));
+    fused.insert(on_one_line(program));
+  }
+  EXPECT_THAT(fused, Each(HasSubstr("function Test_fused($a)")));
+  EXPECT_THAT(fused, Contains(HasSubstr("echo Test_fused($ours);")));
+  syntax::Node spaced = syntax::parse("<?php namespace A; echo 1;");
+  EXPECT_FALSE(fuse(spaced, syntax::parse("<?php echo 2;"), 0));
+}
+
+TEST(Mutators, WildCodeWorksOnAnyProgramsVariables) {
+  EXPECT_THAT(mutants(insert_wild_code, "function f($mine) { echo 1; }"),
+              Contains(AllOf(HasSubstr("$given = $mine;"), HasSubstr("json_encode($kept"))));
+}
+
 TEST(Mutators, OperatorsStayInTheirFamily) {
   EXPECT_THAT(mutants(change_operator, "echo $a & $b;"),
               testing::ElementsAre("<?php echo $a ^ $b; ", "<?php echo $a | $b; "));
