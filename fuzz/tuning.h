@@ -1,6 +1,6 @@
 // A campaign's tuned constants, each with its reason. The generator's are its weights.h.
 //
-// `scripts/bench planted_hunt php_hunt` shows what a change does.
+// `scripts/bench gate focus first_hunt` shows what a change does.
 #pragma once
 
 #include <cstddef>

@@ -197,7 +197,9 @@ void SameBug::tighten(const harness::Judgement& best) {
 
 void SameBug::keep_other_bug(const harness::Subject& subject, harness::Judgement suspicion) {
   harness::Symptom symptom = suspicion.symptom();
-  if (std::ranges::count(symptoms_met_, symptom) > 0) return;
+  if (symptoms_met_.size() > tuning::kMostOtherSymptoms ||
+      std::ranges::count(symptoms_met_, symptom) > 0)
+    return;
   symptoms_met_.push_back(std::move(symptom));
   harness::Oracle oracle(*jobs_[0].target, {.limits = limits_});
   harness::Judgement judgement = oracle.sift(subject, std::move(suspicion));

@@ -39,7 +39,7 @@ class SameBug : public Predicate {
 
   // Of the last candidate that was confirmed, or else of the original.
   const harness::Judgement& judgement() const { return confirmed_; }
-  // Hears of the first candidate with each other symptom.
+  // Hears of the first candidate with each other symptom, up to a few.
   std::function<void(const OtherBug&)> on_other_bug;
 
  private:

@@ -173,7 +173,7 @@ std::optional<std::string> Search::reference_output(const Edit& edit) {
 
 bool Search::out_of_time() const {
   return (time_limit_ && stopwatch_.elapsed() > *time_limit_) ||
-         (most_tests_ && tests() >= *most_tests_);
+         (most_tests_ && tests() + tuning::kTestsForConfirming * confirmations_ >= *most_tests_);
 }
 
 void Search::begin_tidying() {
@@ -240,6 +240,7 @@ std::optional<std::size_t> Search::keep_first(std::size_t first, std::size_t cou
     for (unsigned job = 0; job < batch.size(); ++job) {
       Trial& trial = batch[job];
       const Reproducer& reproducer = trial.candidate->reproducer;
+      confirmations_ += trial.held && careful_ ? 1 : 0;
       const bool held = trial.held && (!careful_ || predicate_.confirm(reproducer));
       predicate_.settle(reproducer, job, held);
       if (held) {

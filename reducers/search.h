@@ -86,6 +86,7 @@ class Search {
   std::uint64_t tests_ = 0;
   std::string_view pass_;
   bool hasty_ = false;
+  std::uint64_t confirmations_ = 0;
   bool careful_ = false;
 };
 

@@ -26,6 +26,11 @@ inline constexpr Seconds kTimePerByte{5e-6};
 inline constexpr Seconds kTimeToCompile{0.1};
 inline constexpr int kSlackForCompiling = 15;
 
+// A confirmation starts processes, so it counts for this many against a limit on tests.
+inline constexpr std::uint64_t kTestsForConfirming = 30;
+// A wild pointer crashes in a new place with every edit, and each symptom costs a confirmation.
+inline constexpr std::size_t kMostOtherSymptoms = 4;
+
 // A user's test script starts processes of its own, whose times vary more than a forked run's.
 inline constexpr int kScriptSlack = 10;
 inline constexpr Seconds kLeastScriptTime{1};

@@ -70,13 +70,21 @@ class Job {
     if (trial.looks_for_leaks && candidate.source != Source::Sweep)
       subject.environment.merge(harness::Environment(target_.info().to_find_leaks));
 
-    const auto rows = target_.profile().for_trial(subject, trial.variation, turn.number);
+    auto rows = target_.profile().for_trial(subject, trial.variation, turn.number);
+    // A patch that only changes the size of the code would seem to bring the bugs of a full buffer.
+    for (harness::Configuration& row : rows) {
+      if (baseline_ && trial.variation)
+        row = target_.profile().with_room_to_spare(row).value_or(row);
+    }
     const Judgement judgement = harness::Oracle(target_, {.limits = limits_for(candidate),
                                                           .feedback = trial.wants_feedback,
                                                           .blocks = *trial.blocks,
                                                           .hasty = true})
                                     .glance(subject, rows);
-    if (judgement.diverges() && !keep_part_of(candidate.functions, candidate.origin, rows))
+    // With a buffer that fills, every large part of a batch may go wrong.
+    const bool may_split = !target_.profile().with_room_to_spare(rows.front());
+    if (judgement.diverges() &&
+        !(may_split && keep_part_of(candidate.functions, candidate.origin, rows)))
       keep(subject, candidate.origin, judgement);
 
     const Observed observed = observe(target_.profile(), judgement);
@@ -89,7 +97,7 @@ class Job {
   }
 
   // Halves a batch that went wrong, down to the functions that do so alone. Returns false if
-  // neither half does, as when it takes both to fill a buffer.
+  // neither half does, as when it takes both to come to a limit on traces.
   bool keep_part_of(std::span<const std::string> functions, const triage::Origin& origin,
                     std::span<const harness::Configuration> rows) {
     if (functions.size() < 2) return false;

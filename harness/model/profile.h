@@ -128,6 +128,12 @@ class TargetProfile {
     return configuration;
   }
 
+  // The same with a buffer for code that no short program fills, unless it has such a one.
+  virtual std::optional<Configuration> with_room_to_spare(
+      const Configuration& /*configuration*/) const {
+    return std::nullopt;
+  }
+
   // The same, but compiling code sooner: the most eager first.
   virtual std::vector<Configuration> more_eager(const Configuration& /*configuration*/) const {
     return {};

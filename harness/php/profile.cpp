@@ -29,10 +29,6 @@ bool is_set_by_runner(std::string_view name) {
          name == "opcache.jit_max_side_traces" || name == "opcache.jit_max_exit_counters";
 }
 
-bool has_tiny_buffer(const Ini& ini) {
-  return ini.contains(kBuffer) && ini.at(kBuffer).ends_with('K');
-}
-
 }  // namespace
 
 Profile::Profile(const Build& build, const Ini& users)
@@ -100,9 +96,16 @@ Configuration Profile::with_mode_by_name(Configuration configuration) const {
   const auto jit = configuration.ini.find("opcache.jit");
   if (jit != configuration.ini.end() && configuration.mode != Mode::Optimizer) {
     jit->second = name_of(configuration.mode);
-    if (has_tiny_buffer(configuration.ini)) configuration.ini[kBuffer] = kUsualBuffer;
   }
-  return configuration;
+  return with_room_to_spare(configuration).value_or(configuration);
+}
+
+std::optional<Configuration> Profile::with_room_to_spare(const Configuration& configuration) const {
+  if (!configuration.ini.contains(kBuffer) || !configuration.ini.at(kBuffer).ends_with('K'))
+    return std::nullopt;
+  Configuration roomy = configuration;
+  roomy.ini[kBuffer] = kUsualBuffer;
+  return roomy;
 }
 
 std::vector<Configuration> Profile::more_eager(const Configuration& configuration) const {

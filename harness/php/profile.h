@@ -27,6 +27,8 @@ class Profile final : public TargetProfile {
   bool is_switch(std::string_view setting) const override;
   Configuration with_mode_by_name(Configuration configuration) const override;
 
+  std::optional<Configuration> with_room_to_spare(
+      const Configuration& configuration) const override;
   std::vector<Configuration> more_eager(const Configuration& configuration) const override;
   std::vector<Alternatives> workarounds(const Subject& subject, const Configuration& failing,
                                         const Blame& blame,

@@ -49,6 +49,7 @@ class Change:
     is_fix: bool
     is_held_out: bool
     edits: tuple[Edit, ...]
+    area: str = ""  # of a mistake
 
 
 @cache
@@ -56,9 +57,14 @@ def changes() -> dict[str, Change]:
     """Each file is in fixes/ or in mistakes/, and held-out.toml has those kept out of tuning."""
     return {name: Change(name, file.parent.name == "fixes", file.stem == "held-out",
                          tuple(Edit(**edit | {"after": tuple(edit.get("after", ()))})
-                               for edit in entry["edits"]))
+                               for edit in entry["edits"]), entry.get("area", ""))
             for file in sorted(TRUTH.glob("*/*.toml"))
             for name, entry in tomllib.loads(file.read_text()).items()}
+
+
+def mistakes_for(is_quick: bool) -> list[Change]:
+    """A quick run takes those on which the work was tuned, and a full one the others."""
+    return [each for each in changes().values() if not each.is_fix and each.is_held_out != is_quick]
 
 
 @cache

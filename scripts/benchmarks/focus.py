@@ -1,28 +1,44 @@
-"""What a minute with --focus reaches of ten functions that a plain minute barely does."""
+"""How often --focus on the lines of a planted mistake hits it, beside plain drawing in equal time.
+
+Each of five seeds gets a fifth of the mistakes.
+"""
 
 from concurrent.futures import ThreadPoolExecutor
 
+from edited_php import Change, build, mistakes_for, source_of
 from harness import Bench
-from hunting import BACK_END
+from true_causes import hits_of
 
-LEAST_BLOCKS = 30
+SEEDS = range(311, 316)
+TIME = "12s"
 
 
-def campaign(bench: Bench, out: str, *focus: str) -> dict[str, tuple[int, int]]:
-    """For each function, the blocks that it reached and all that there are."""
-    bench.offtrace("fuzz", "--php", bench.php(), *focus, "--time", "10s" if bench.quick else "1m",
-                   "--seed", 311, "--jobs", 1, "--reduce", "off", "--out", out)
-    functions = bench.offtrace("coverage", out, "--json").json()["functions"]
-    return {each["name"]: (each["reached"], each["blocks"]) for each in functions}
+def lines_of(mistake: Change) -> list[str]:
+    """As a patch would give them."""
+    options = []
+    for edit in mistake.edits:
+        source = source_of(edit.file)
+        first = source.count("\n", 0, edit.span_in(source)[0]) + 1
+        options.append(f"--focus={edit.file}:{first}-{first + edit.replace.count(chr(10))}")
+    return options
+
+
+def count_hits(bench: Bench, mistake: Change, seed: int, options: list[str]) -> int:
+    out = bench.scratch / f"{mistake.name}-{len(options)}"
+    bench.offtrace("fuzz", "--php", build([mistake]), *options, "--time", TIME, "--seed", seed,
+                   "--jobs", 1, "--reduce", "off", "--out", out)
+    return len(hits_of(mistake, out))
 
 
 def run(bench: Bench) -> None:
-    plain = campaign(bench, "plain")
-    shares = sorted((reached / blocks, name) for name, (reached, blocks) in plain.items()
-                    if reached > 0 and blocks >= LEAST_BLOCKS and not name.startswith(BACK_END))
-    darkest = [name for _, name in shares[:10]]
-    with ThreadPoolExecutor(2) as pool:
-        aimed = pool.map(lambda name: campaign(bench, name, "--focus", name), darkest)
-        for name, focused in zip(darkest, aimed):
-            bench.report(f"{name}, of {plain[name][1]} blocks: plain and focused",
-                         f"{plain[name][0]} and {focused[name][0]}", "twice as many")
+    for index, seed in enumerate(SEEDS):
+        pairs = []
+        for mistake in mistakes_for(bench.quick)[index::len(SEEDS)]:
+            with ThreadPoolExecutor(2) as pool:
+                focused, plain = (pool.submit(count_hits, bench, mistake, seed, options)
+                                  for options in (lines_of(mistake), ["--guided", "off"]))
+            pairs.append((focused.result(), plain.result()))
+        bench.report(f"seed {seed}: hits of each, focused and plain", pairs)
+        bench.report(f"seed {seed}: mistakes hit more often, and less",
+                     f"{sum(one > other for one, other in pairs)}, "
+                     f"{sum(one < other for one, other in pairs)}", "more than less")

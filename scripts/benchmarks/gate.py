@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from edited_php import Change, build, changes, plain_tree
+from edited_php import Change, build, mistakes_for, plain_tree
 from harness import Bench
 from run_tests import JIT, ask_runner
 from true_causes import wrong_with
@@ -39,8 +39,7 @@ def seconds_to_find(bench: Bench, mistake: Change, offtrace: Path) -> float | No
 
 
 def run(bench: Bench) -> None:
-    mistakes = [each for each in changes().values()
-                if not each.is_fix and each.is_held_out != bench.quick]
+    mistakes = mistakes_for(bench.quick)
     usual = failing_tests(bench, build([]))
     missed = [each for each in mistakes if not failing_tests(bench, build([each])) - usual]
     bench.report("mistakes that php-src's tests catch",

@@ -61,14 +61,8 @@ def fixed_by_any(fixes: list[Change], tests: list[Path]) -> Truth:
     return find_truth(fixes, [test for test in live if test not in unfixed])
 
 
-def mistakes_shown(planted: list[Change], hits: list[Path]) -> Truth:
-    """Gives each hit the first mistake that is enough for it, which spares the common ones a run
-    on every build. `planted` is sorted by hits, so that the next call starts with those."""
+def hits_of(mistake: Change, campaign: Path) -> list[Path]:
+    """Those of a campaign on its build that are its own, and no bug that PHP has anyway."""
+    hits = wrong_with([mistake], sorted((campaign / "hits").glob("*.phpt")))
     live = set(wrong_with([], hits))
-    left = [hit for hit in hits if hit not in live]
-    truth: Truth = {}
-    for change in planted:
-        truth |= {hit: {change.name} for hit in wrong_with([change], left)}
-        left = [hit for hit in left if hit not in truth]
-    planted.sort(key=lambda change: -list(truth.values()).count({change.name}))
-    return truth
+    return [hit for hit in hits if hit not in live]

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "triage/experiments/full_buffer.h"
 #include "triage/explain/suspects.h"
 #include "triage/explain/title.h"
 #include "triage/explain/traits.h"
@@ -56,6 +57,12 @@ Diagnosis diagnose(harness::Target& target, const reducers::Reproducer& reproduc
                    const harness::Judgement& divergence, const std::function<void()>& on_progress) {
   VariantRunner runner(target, reproducer, divergence, on_progress);
   harness::Bisection bisection = target.profile().bisect(runner);
+  if (auto signature = signature_of_full_buffer(target, reproducer.subject, divergence)) {
+    signature->summary =
+        fmt::format("{} JIT, once its buffer is full: {}", name_of(reproducer.configuration.mode),
+                    what_goes_wrong("", divergence, {}));
+    return {std::move(bisection), runner.experiments(), std::move(*signature)};
+  }
   const Neighbourhood neighbourhood = explore(runner, divergence.kind);
   Signature signature = weigh_evidence(bisection, neighbourhood, divergence, target.info());
   signature.summary = bisection.component + ": " +

@@ -170,12 +170,12 @@ std::vector<Shortcut> Catalogue::shortcuts() const {
   return shortcuts;
 }
 
-std::optional<std::size_t> Catalogue::cause_warning_of(const std::string& text,
-                                                       bool is_introduced) const {
-  for (std::size_t index = 0; !text.empty() && index < homes_.size(); ++index) {
+std::optional<std::size_t> Catalogue::cause_with(const std::function<bool(const Witness&)>& is_such,
+                                                 bool is_introduced) const {
+  for (std::size_t index = 0; index < homes_.size(); ++index) {
     const Witness& witness = causes_.witnesses()[index];
-    if (witness.signature.stray_warning == text && witness.signature.flips.found.empty() &&
-        !witness.is_absent && witness.is_introduced_in(build_id_) == is_introduced)
+    if (!witness.is_absent && witness.is_introduced_in(build_id_) == is_introduced &&
+        is_such(witness))
       return causes_.cause_of(index);
   }
   return std::nullopt;

@@ -5,6 +5,7 @@
 // in a finding waits in take_changes(), for the store.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -66,8 +67,9 @@ class Catalogue {
 
   // Those of the most often hit cause first.
   std::vector<Shortcut> shortcuts() const;
-  // A cause that has no flips, and gives this warning by mistake.
-  std::optional<std::size_t> cause_warning_of(const std::string& text, bool is_introduced) const;
+  // The first that has such a witness on this build.
+  std::optional<std::size_t> cause_with(const std::function<bool(const Witness&)>& is_such,
+                                        bool is_introduced) const;
   std::optional<std::size_t> match(const Witness& witness) const {
     return causes_.match(witness, build_id_);
   }

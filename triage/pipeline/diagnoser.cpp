@@ -7,6 +7,7 @@
 #include "support/hash.h"
 #include "support/text.h"
 #include "triage/experiments/flip_tester.h"
+#include "triage/experiments/full_buffer.h"
 #include "triage/store/witness_json.h"
 #include "triage/tuning.h"
 
@@ -68,6 +69,7 @@ std::string Diagnoser::cache_name(harness::Target& target, const Witness& witnes
 
 Flips Diagnoser::flips_of(harness::Target& target, const reducers::Reproducer& reproducer,
                           const harness::Judgement& divergence, const Progress& on_progress) {
+  if (signature_of_full_buffer(target, reproducer.subject, divergence)) return {};
   return puts_off_flips(target) || target.instrumentation() == nullptr
              ? flips_to_come(target)
              : seek_flips(target, reproducer, divergence, on_progress);
@@ -127,7 +129,9 @@ Witness Diagnoser::rediagnose(harness::Target& target, Witness witness, const Pr
   auto& [subject, configuration] = witness.reproducer;
   witness.is_absent = witness.setup != setup_;
   if (!witness.is_absent) return witness;
-  if (target.instrumentation() == nullptr || puts_off_flips(target)) wait = nullptr;
+  if (target.instrumentation() == nullptr || puts_off_flips(target) ||
+      target.profile().with_room_to_spare(configuration))
+    wait = nullptr;
   const std::string name = cache_name(target, witness);
   if (recall(name, witness, wait)) return witness;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "triage/experiments/full_buffer.h"
 #include "triage/explain/priority.h"
 #include "triage/tuning.h"
 
@@ -37,7 +38,7 @@ Hit::Hit(harness::Target& target, const reducers::Reduction& reduction, HitOptio
 
 // A reducer's result has been judged by fresh processes, or not at all, so this takes a glance.
 void Hit::test_rough(const reducers::Reproducer& reproducer) {
-  if (target_.instrumentation() == nullptr) return;
+  if (as_found() == nullptr) return;
   const harness::Judgement judgement =
       harness::Oracle(target_,
                       {.limits = options_.limits, .hasty = judgement_.kind == harness::Kind::Hang})
@@ -45,18 +46,27 @@ void Hit::test_rough(const reducers::Reproducer& reproducer) {
   if (judgement.diverges()) rough_.emplace(target_, reproducer.subject, judgement);
 }
 
+const std::optional<Signature>& Hit::of_full_buffer() {
+  if (!of_full_buffer_) {
+    of_full_buffer_ = judgement_.diverges()
+                          ? signature_of_full_buffer(target_, stored_.subject, judgement_)
+                          : std::nullopt;
+  }
+  return *of_full_buffer_;
+}
+
 bool Hit::is_introduced() {
   if (!is_introduced_) {
     is_introduced_ =
         options_.baseline != nullptr ||
-        (options_.previous != nullptr && judgement_.diverges() &&
+        (options_.previous != nullptr && judgement_.diverges() && !of_full_buffer() &&
          is_new_since(*options_.previous, {stored_.subject, judgement_.failing().configuration}));
   }
   return *is_introduced_;
 }
 
 FlipTester* Hit::as_found() {
-  if (!found_ && judgement_.diverges() && target_.instrumentation() != nullptr)
+  if (!found_ && judgement_.diverges() && target_.instrumentation() != nullptr && !of_full_buffer())
     found_.emplace(target_, stored_.subject, judgement_);
   return found_ ? &*found_ : nullptr;
 }
@@ -110,7 +120,8 @@ Flips Hit::flips_of_own_cause(Diagnoser& diagnoser) {
     return diagnoser.flips_of(target_, each.best, each.judgement, options_.on_progress);
   };
   const auto fit = [&](const Flips& flips) {
-    return flips.found.empty() || has_cause_with(edges_named(target_, flips.best()));
+    return flips.found.empty() || of_full_buffer() ||
+           has_cause_with(edges_named(target_, flips.best()));
   };
   reducers::Reduction& reduction = finding_.bug.reduction;
   Flips flips = flips_of(reduction);
@@ -138,7 +149,7 @@ const Witness& Hit::diagnose(Diagnoser& diagnoser) {
   // The hit may have had an old bug as well. And one that reads stray memory can come and go with
   // any change at all.
   if (options_.previous != nullptr && options_.baseline == nullptr) {
-    is_introduced_ = is_new_since(*options_.previous, best) &&
+    is_introduced_ = !of_full_buffer() && is_new_since(*options_.previous, best) &&
                      FlipTester(target_, best.subject, divergence).is_always_wrong();
   }
   if (is_introduced()) bug.introduced_in = target_.info().build_id;

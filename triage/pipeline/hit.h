@@ -43,7 +43,8 @@ class Hit {
   const HitOptions& options() const { return options_; }
   const harness::Judgement& judgement() const { return judgement_; }
 
-  // The steps, in order. A tester is null on a target without instrumentation.
+  // The steps, in order. A tester is null where flips say nothing.
+  const std::optional<Signature>& of_full_buffer();
   bool is_introduced();  // the baseline or the previous build gets it right
   FlipTester* as_found();
   bool confirm();
@@ -73,6 +74,7 @@ class Hit {
   std::optional<FlipTester> rough_;
   harness::Edges avoided_;  // the flips of the bugs that its reduction is kept out of
   std::optional<Witness> witness_;
+  std::optional<std::optional<Signature>> of_full_buffer_;
   std::optional<bool> is_introduced_;
   bool is_confirmed_ = false;
   bool is_reduced_ = false;

@@ -144,9 +144,10 @@ std::optional<std::size_t> Pipeline::recognise_as_found(Hit& hit,
   harness::Target& target = hit.target();
   hit.options().on_progress(Step::Recognising);
   // A reduction keeps a sanitizer's report or an assertion, which would then be all its signature.
-  if (const std::optional<Signature> reported = signature_of_report(hit.judgement());
-      reported && puts_off_flips(target)) {
-    const Witness witness = {.signature = *reported,
+  std::optional<Signature> plain = hit.of_full_buffer();
+  if (!plain && puts_off_flips(target)) plain = signature_of_report(hit.judgement());
+  if (plain) {
+    const Witness witness = {.signature = *plain,
                              .introduced_in = hit.is_introduced() ? target.info().build_id : ""};
     if (const std::optional<std::size_t> cause = catalogue_.lock()->match(witness)) return cause;
   }
@@ -158,8 +159,18 @@ std::optional<std::size_t> Pipeline::resemble(Hit& hit, std::span<const Shortcut
   if (!hit.options().lookalike_waits || hit.as_found() == nullptr || hit.is_under_way())
     return std::nullopt;
   const bool is_introduced = hit.is_introduced();
-  const std::optional<std::size_t> cause =
-      catalogue_.lock()->cause_warning_of(stray_warning_in(hit.judgement()), is_introduced);
+  const std::string warning = stray_warning_in(hit.judgement());
+  // What is preloaded is compiled before any branch can be flipped, and is dear to reduce.
+  const auto preloads = [](const harness::Subject& subject) {
+    return subject.ini.contains("opcache.preload");
+  };
+  const auto is_alike = [&](const Witness& other) {
+    return (!warning.empty() && other.signature.stray_warning == warning &&
+            other.signature.flips.found.empty()) ||
+           (preloads(hit.stored().subject) && preloads(other.reproducer.subject) &&
+            other.symptom.kind == hit.judgement().kind);
+  };
+  const std::optional<std::size_t> cause = catalogue_.lock()->cause_with(is_alike, is_introduced);
   return cause ? cause : recognise(hit, hit.as_found(), shortcuts, /*are_sure=*/false);
 }
 

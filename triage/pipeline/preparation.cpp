@@ -135,6 +135,7 @@ std::map<std::size_t, Witness> Pipeline::rediagnose_witnesses(const Progress& on
       if (!waiting && witness.is_absent) continue;
       if (previous[job] && target == clones[job].front() &&
           stored[index].setup != diagnoser.setup() &&
+          !target->profile().with_room_to_spare(witness.reproducer.configuration) &&
           is_new_since(*previous[job], waiting ? waiting->reproducer : witness.reproducer))
         witness.introduced_in = target->info().build_id;
       if (waiting)

@@ -38,7 +38,10 @@ simple:
     <scalar_variable> = isset(<fresh#1>->loose) ? <fresh#1>->loose <operator>= <scalar> : 0;
 simple main:
   <keep>  <keep>  <keep>  <keep>  <keep>  <keep>  <keep>  <keep>
+// An array of all the variables shows what an exit has restored. get_defined_vars() would too, but
+// PHP does not optimize a function that calls it.
 keep:
+  if (<late>) { $kept[] = [<results>]; }
   $kept[] = <any>;  $kept[] = <scalar>;  $kept[] = <test>;  $kept[] = <whole>;
   if (<test>) { $kept[] = <clock>; }  $kept[] = <scalar#1>; <statement> $kept[] = <scalar#1>;
 local_object:
@@ -172,6 +175,8 @@ rarity:
   try { return_through(<any>); } catch (\Throwable) { <statement> }
   <scalar_variable> = (new class (<scalar>) extends Plain { function __construct(public $inner) {}
     })->inner;
+rarity main:
+  try { <statement> <statement> } catch (\Throwable) { $kept[] = [<results>]; }
 rarity function:
   try { <statement> if (<test>) { return <any>; } } finally <block-loop>
 rarity 805:
@@ -247,7 +252,9 @@ spell_loop:
   $kept = []; <setup> do { <refresh> <statements+loop> } while (<tick_first> < $end);
     return [$kept, <results>];
   $kept = []; <setup> while (<tick_first> < $end) { <refresh> try { <statements+loop> }
-    catch (\Throwable) { $kept[] = $time; } } return [$kept, <results>];
+    catch (\Throwable) { $kept[] = <after_catch>; } } return [$kept, <results>];
+after_catch:
+  $time  [$time, <results>]
 // A `try` would keep the optimizer from all of it.
 top_level_loop:
   set_exception_handler(function () { echo serialize($GLOBALS['kept']); }); $kept = [];

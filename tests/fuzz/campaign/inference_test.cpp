@@ -62,7 +62,7 @@ TEST_F(Inference, ATestOfTheFirstBeliedValueIsPrinted) {
            {{.types = {"int"}, .least = -2}, "-3", "($probe = $a) < -2"},
            {{{"array"}, {"int"}}, "[1, 'k' => 'a']", "is_string(($probe = $a)['k'] ?? null)"}}) {
     Believer believer(*php_, belief);
-    const auto subject = exposed(believer, "function f($a) { return $a; } f(" + value + ");");
+    const auto subject = exposed(believer, "function f($a = " + value + ") { return $a; } f();");
     ASSERT_TRUE(subject) << value;
     EXPECT_THAT(subject.value().script, testing::HasSubstr(test));
     EXPECT_EQ(php_->run(subject.value(), {}, {}).output, "1");

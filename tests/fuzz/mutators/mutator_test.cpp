@@ -104,8 +104,8 @@ TEST(Mutators, VariablesStandInForWhatALibrarysStatementNeedsOfItsClass) {
               testing::ElementsAre(HasSubstr("$n1 += $n1[$n1] >> 2;")));
 }
 
-TEST(Mutators, WildCodeGoesOnlyAmongWildCodeAndBringsItsDeclarations) {
-  EXPECT_THAT(mutants(insert_wild_code, "function f($n1) { echo 1; }"), IsEmpty());
+TEST(Mutators, WildCodeBringsItsDeclarations) {
+  EXPECT_THAT(mutants(insert_wild_code, "function f() { echo 1; }"), IsEmpty());
   const auto made = mutants(insert_wild_code, "function f($anyScalar1) { echo 1; } f(0);");
   EXPECT_THAT(made, Contains(HasSubstr("class Sample")));
   for (const std::string& each : made)
