@@ -26,7 +26,6 @@ inline constexpr Seconds kSlowestInCorpus{0.25};
 inline constexpr std::uint64_t kFunctionsInBatch = 32;
 inline constexpr std::uint64_t kTurnsPerBatch = 16;
 inline constexpr int kChanceOfProbing = 10;
-inline constexpr int kChanceOfProbingBatch = 30;
 // Of a program that has yet to get its first try, such as a user's seed, and then of any of theirs.
 inline constexpr int kChanceOfOwedProgram = 80;
 inline constexpr int kChanceOfUsersProgram = 40;

@@ -183,6 +183,7 @@ void Search::begin_tidying() {
 
 void Search::resume_carefully(std::size_t position) {
   careful_ = true;
+  most_tests_ = options_.most_tests;
   Reproducer earlier = std::move(history_[position]);
   history_.resize(position);
   best_.reset();

@@ -58,17 +58,20 @@ Candidate batch_for(const Plan& plan) {
 }
 
 // One turn in each round is a batch, and not always the same one, or one shard would get them all.
-// They take turns between the two spaces, and go through each from a place that the seed gives.
+// Three series take turns, each from a place that the seed gives: expressions of two operators, of
+// three, and of three that are probed.
 bool plan_batch(const Turn& turn, Plan& plan) {
   const std::uint64_t round = turn.position / tuning::kTurnsPerBatch;
   if (round == 0 || support::derive_seed(turn.campaign, round) % tuning::kTurnsPerBatch !=
                         turn.position % tuning::kTurnsPerBatch)
     return false;
   plan.source = Source::Sweep;
-  plan.operators = 2 + static_cast<int>(round % 2);
+  const std::uint64_t series = round % 3;
+  plan.operators = series == 0 ? 2 : 3;
+  plan.is_probed = series == 2;
   plan.programs = tuning::kFunctionsInBatch;
-  plan.first_number = support::scramble(turn.campaign) % count_expressions(plan.operators) +
-                      round / 2 * tuning::kFunctionsInBatch;
+  plan.first_number = support::derive_seed(~turn.campaign, series) % count_expressions(plan.operators) +
+                      round / 3 * tuning::kFunctionsInBatch;
   return true;
 }
 
@@ -107,10 +110,7 @@ Plan Planner::plan(const Turn& turn) {
   Plan plan = {.seed = turn.seed, .profile = profile_};
   support::Random random(~turn.seed);
   const bool is_php = profile_.php_version != kEngine;
-  if (is_php && plan_batch(turn, plan)) {
-    plan.is_probed = random.percent(tuning::kChanceOfProbingBatch);
-    return plan;
-  }
+  if (is_php && plan_batch(turn, plan)) return plan;
   if (!owed_.empty() && random.percent(tuning::kChanceOfOwedProgram)) {
     plan.source = Source::Corpus;
     plan.parent = owed_.front();

@@ -136,6 +136,10 @@ TEST(Printer, TheSampleHasEveryKindOfNode) {
     for (const Node& child : node.children) self(self, child);
   };
   visit(visit, parse(every_construct()));
+  // PHP 8.5, which other tests give the sample to, has no partial application.
+  const std::string partial = "<?php\nf(?, 1, name: ?, ...);\n";
+  visit(visit, parse(partial));
+  EXPECT_EQ(print(parse(partial)), partial);
   visit(visit, parse_with_layout("#!php\n" + every_construct()));
   for (auto kind = Kind::None; kind <= Kind::TraitUse;
        kind = static_cast<Kind>(static_cast<int>(kind) + 1)) {
