@@ -160,7 +160,7 @@ Reduction reduce_script(Predicate& predicate, const Reproducer& start,
   if (options.reduce_settings) {
     run(search, {"settings", drop_private_settings});
     run(search, {"settings", avoid_processes});
-    run(search, {"settings", shrink_buffer});
+    run(search, {"settings", resize_buffer});
   }
   reduction.is_rough = stops_when_rough(search, options);
   if (!reduction.is_rough) run_passes(search, options);

@@ -49,16 +49,21 @@ bool names_lines(std::string_view name) {
   return file.ends_with(".c") || file.ends_with(".h") || file.ends_with(".dasc");
 }
 
-// A line in the middle of a block starts none, so the range grows back to one that does.
+// A line in the middle of a block starts none, so the range grows back to one that does, if that is
+// near.
 harness::Blocks blocks_at(std::string_view name, std::span<const harness::SourceLine> lines) {
   const std::string file = fmt::format("/{}", name.substr(0, name.find(':')));
   const auto is_in_file = [&](const harness::SourceLine& each) {
     return ("/" + each.file).ends_with(file) || file.ends_with("/" + each.file);
   };
   const auto [first, last] = range_in(name);
-  std::uint32_t start = 0;
+  constexpr std::uint32_t kLongestBlock = 12;
+  std::uint32_t start = first;
+  std::uint32_t nearest = kLongestBlock;
   for (const harness::SourceLine& each : lines) {
-    if (each.line <= first && each.line > start && is_in_file(each)) start = each.line;
+    if (each.line > first || first - each.line > nearest || !is_in_file(each)) continue;
+    start = each.line;
+    nearest = first - start;
   }
   harness::Blocks blocks;
   for (harness::Block block = 0; block < lines.size(); ++block) {

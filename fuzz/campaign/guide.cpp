@@ -55,7 +55,8 @@ void Guide::list_wanted_blocks() {
 Trial Guide::next_trial(const Turn& turn) {
   Trial trial = {.plan = planner_.plan(turn), .blocks = wanted_};
   support::Random random(support::scramble(turn.seed));
-  if (trial.plan.source == Source::Generator && random.percent(tuning::kChanceOfSibling))
+  if (trial.plan.source == Source::Generator && !trial.plan.is_probed &&
+      random.percent(tuning::kChanceOfSibling))
     trial.plan.model = models_.draw(random);
   const std::uint64_t spell = turn.number / tuning::kTrialsPerVariation;
   if (std::exchange(spell_, spell) < spell) hits_in_spell_ = 0;

@@ -148,10 +148,11 @@ Node exposed_version(const Node& program, std::uint64_t seed, std::size_t belied
 
 Probing probe_inferences(harness::Target& target, const Node& program, std::uint64_t seed,
                          const harness::Limits& limits) {
-  const harness::Beliefs beliefs =
-      target.beliefs_about({syntax::print(named_version(program, seed))}, limits);
+  const harness::Subject named = {syntax::print(named_version(program, seed))};
+  const std::optional<harness::Beliefs> beliefs = target.beliefs_about(named, limits);
+  if (!beliefs) return {.exposed = named};
   const harness::Outcome checked =
-      target.run({syntax::print(checked_version(program, seed, beliefs))}, {}, {.limits = limits});
+      target.run({syntax::print(checked_version(program, seed, *beliefs))}, {}, {.limits = limits});
   const std::string& errors = checked.errors;
   const std::size_t end = errors.find('\0');
   if (!errors.starts_with(kMark) || end == std::string::npos) return {checked};

@@ -20,7 +20,8 @@ namespace offtrace::fuzz {
 
 struct Probing {
   harness::Outcome checked;
-  std::optional<harness::Subject> exposed;  // unless all that was believed is true
+  // Unless all that was believed is true. If the compiler fails on the named version, it is that.
+  std::optional<harness::Subject> exposed;
 };
 
 // The seed chooses the places.

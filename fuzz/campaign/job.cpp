@@ -60,6 +60,16 @@ class Job {
     return own;
   }
 
+  std::vector<harness::Configuration> rows_for(const harness::Subject& subject, const Trial& trial,
+                                               const Turn& turn) const {
+    auto rows = target_.profile().for_trial(subject, trial.variation, turn.number);
+    if (!baseline_ || !trial.variation) return rows;
+    // A patch that only changes the size of the code would seem to bring the bugs of a full buffer.
+    for (harness::Configuration& row : rows)
+      row = target_.profile().with_room_to_spare(row).value_or(row);
+    return rows;
+  }
+
   void try_program() {
     const Turn turn = shared_.tally.lock()->next_turn();
     Trial trial = shared_.guide.lock()->next_trial(turn);
@@ -67,20 +77,21 @@ class Job {
     Candidate candidate = carry_out(trial.plan);
     if (trial.plan.is_probed) return probe(candidate, turn.seed);
     harness::Subject& subject = candidate.subject;
+    const harness::Environment own = subject.environment;
     if (trial.looks_for_leaks && candidate.source != Source::Sweep)
       subject.environment.merge(harness::Environment(target_.info().to_find_leaks));
 
-    auto rows = target_.profile().for_trial(subject, trial.variation, turn.number);
-    // A patch that only changes the size of the code would seem to bring the bugs of a full buffer.
-    for (harness::Configuration& row : rows) {
-      if (baseline_ && trial.variation)
-        row = target_.profile().with_room_to_spare(row).value_or(row);
+    const std::vector<harness::Configuration> rows = rows_for(subject, trial, turn);
+    harness::Oracle oracle(target_, {.limits = limits_for(candidate),
+                                     .feedback = trial.wants_feedback,
+                                     .blocks = *trial.blocks,
+                                     .hasty = true});
+    Judgement judgement = oracle.glance(subject, rows);
+    // Where only the count looks for leaks, a cycle that is left at the end is one in every mode.
+    if (judgement.reference().end == harness::End::CheckFailed && subject.environment != own) {
+      subject.environment = own;
+      judgement = oracle.glance(subject, rows);
     }
-    const Judgement judgement = harness::Oracle(target_, {.limits = limits_for(candidate),
-                                                          .feedback = trial.wants_feedback,
-                                                          .blocks = *trial.blocks,
-                                                          .hasty = true})
-                                    .glance(subject, rows);
     // With a buffer that fills, every large part of a batch may go wrong.
     const bool may_split = !target_.profile().with_room_to_spare(rows.front());
     if (judgement.diverges() &&

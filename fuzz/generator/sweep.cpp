@@ -191,8 +191,9 @@ class Function {
   std::string narrowings() {
     std::string code;
     for (const char* operand : {"$a", "$b"}) {
-      if (random_.percent(35))
-        code += fmt::format(fmt::runtime(random_.pick(kNarrowings)), operand, int_constant()) + " ";
+      if (!random_.percent(35)) continue;
+      const std::string bound = int_constant();
+      code += fmt::format(fmt::runtime(random_.pick(kNarrowings)), operand, bound) + " ";
     }
     return code;
   }

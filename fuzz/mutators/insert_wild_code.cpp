@@ -35,9 +35,10 @@ bool insert_wild_code(const Mutation& mutation) {
     if (gap)
       wild = generate_wild_code(random.next(), profile, program, gap->visible.writable,
                                 /*is_value=*/false);
-    if (gap && !wild && !gap->visible.readable.empty())
-      wild =
-          generate_wild_piece(random.next(), profile, program, random.pick(gap->visible.readable));
+    if (gap && !wild && !gap->visible.readable.empty()) {
+      const std::string& given = random.pick(gap->visible.readable);
+      wild = generate_wild_piece(random.next(), profile, program, given);
+    }
     if (wild) gap->block->children.insert(gap->position(), wild->code.begin(), wild->code.end());
   }
   if (wild) add_declarations(program, wild->declarations);

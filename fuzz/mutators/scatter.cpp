@@ -94,7 +94,8 @@ class Scatter {
     const std::optional<StatementSite> gap = pick_gap(program, random_);
     if (!gap) return;
     gap->block->children.insert(gap->position(), statement(call("interrupt")));
-    add_code(fmt::format(kInterrupts, random_.between(20, 140), random_.between(1, 12)));
+    const int period = random_.between(20, 140);
+    add_code(fmt::format(kInterrupts, period, random_.between(1, 12)));
   }
 
   // What is compiled by then is lost to the next request: all of it, or only the callers.

@@ -82,7 +82,11 @@ class Target {
   virtual Instrumentation* instrumentation() { return nullptr; }
 
   // Runs the subject, and gives what the compiler made of each assignment whose result is used.
-  virtual Beliefs beliefs_about(const Subject& /*subject*/, const Limits& /*limits*/) { return {}; }
+  // Nothing, if the run does not finish.
+  virtual std::optional<Beliefs> beliefs_about(const Subject& /*subject*/,
+                                               const Limits& /*limits*/) {
+    return Beliefs();
+  }
 
   // Of an emulated target: the same for this machine's processor, if that is there. Clones share
   // it.

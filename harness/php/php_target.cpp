@@ -178,14 +178,15 @@ class PhpTarget final : public Target, private Instrumentation {
     return lazy_->map ? this : nullptr;
   }
 
-  Beliefs beliefs_about(const Subject& subject, const Limits& limits) override {
-    if (!what_is_lacking(Mode::Optimizer).empty()) return {};
+  std::optional<Beliefs> beliefs_about(const Subject& subject, const Limits& limits) override {
+    if (!what_is_lacking(Mode::Optimizer).empty()) return Beliefs();
     Ini ini = profile_.settings().for_run(subject, profile_.settings().usual(subject).front());
     ini["opcache.opt_debug_level"] = kDumpBeforeDataFlowPass;
     // Feedback has standard error buffered.
     const Outcome outcome = lazy_->build_watch.guard(
         [&] { return launch(subject, ini, {.limits = limits, .feedback = true}); });
-    return outcome.end == End::Finished ? read_ssa_dump(outcome.errors) : Beliefs();
+    if (outcome.end != End::Finished) return std::nullopt;
+    return read_ssa_dump(outcome.errors);
   }
 
   const Target* native_twin() override {

@@ -121,12 +121,14 @@ bool avoid_processes(Search& search) {
   return improved;
 }
 
-// The less room there is, the less of the program has to stay only to fill it.
-bool shrink_buffer(Search& search) {
-  return search.profile().with_room_to_spare(search.best().configuration) &&
-         attempt(search, [](Reproducer& next) {
-           next.configuration.ini["opcache.jit_buffer_size"] = "4K";
-         });
+// A bug that can do without a full buffer is kept away from one. For the others, the less room
+// there is, the less of the program has to stay only to fill it.
+bool resize_buffer(Search& search) {
+  const auto roomy = search.profile().with_room_to_spare(search.best().configuration);
+  return roomy && (attempt(search, [&](Reproducer& next) { next.configuration = *roomy; }) ||
+                   attempt(search, [](Reproducer& next) {
+                     next.configuration.ini["opcache.jit_buffer_size"] = "4K";
+                   }));
 }
 
 }  // namespace offtrace::reducers

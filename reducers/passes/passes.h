@@ -38,7 +38,7 @@ bool inline_inputs(Search& search);
 bool drop_settings(Search& search);
 bool drop_private_settings(Search& search);
 bool avoid_processes(Search& search);
-bool shrink_buffer(Search& search);
+bool resize_buffer(Search& search);
 bool hurry(Search& search);
 bool warm_up(Search& search);
 bool expose_value(Search& search);

@@ -108,6 +108,23 @@ TEST(SameBug, LeavesRoomForAWrongRunThatPrintsFarMore) {
   EXPECT_LT(reduction.tokens_after, reduction.tokens_before / 5);
 }
 
+TEST(SameBug, NeverSpellsOutThePinnedProcessId) {
+  struct WithId final : PretendTarget {
+    using PretendTarget::PretendTarget;
+    const harness::TargetProfile& profile() const override { return about; }
+    harness::TargetProfile about{{.process_id = "4242"}};
+  };
+  const auto needs_number = [](std::string_view source, const harness::Configuration& /*any*/) {
+    return support::contains(source, "4242") || support::contains(source, "4200 + 42") ? kWrong
+                                                                                       : kRight;
+  };
+  const std::string program = php("$id = 4200 + 42; echo $id;");
+  PretendTarget without(needs_number);
+  EXPECT_THAT(reduce_on(without, program).best.subject.script, HasSubstr("4242"));
+  WithId with(needs_number);
+  EXPECT_THAT(reduce_on(with, program).best.subject.script, HasSubstr("4200 + 42"));
+}
+
 TEST(SameBug, AllowsNoNewWarning) {
   PretendTarget target([](std::string_view source, const harness::Configuration& configuration) {
     return configuration.mode == harness::Mode::Tracing && support::contains(source, "['k']")

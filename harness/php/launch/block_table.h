@@ -1,8 +1,8 @@
 // The breakpoints on blocks, in a file that offtrace and php both have mapped.
 //
 // A child of the fork server sets them once and serves many runs, so a run that reaches none of
-// them costs nothing. One that was not asked to watch may set some off too. The next that is gets
-// the credit.
+// them costs nothing. One that was not asked to watch may set some off too, and those are set
+// again.
 #pragma once
 
 #include <span>

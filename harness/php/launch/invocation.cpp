@@ -211,8 +211,9 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
   }
   protocol::Brief& brief = control.brief();
   const auto leaks = subject.environment.find(kPrintLeaks);
-  brief.counts_blocks =
-      !options.is_debug_build && leaks != subject.environment.end() && leaks->second == "1";
+  // A web server's run starts before php has a heap.
+  brief.counts_blocks = options.sapi == Sapi::Cli && !options.is_debug_build &&
+                        leaks != subject.environment.end() && leaks->second == "1";
   brief.repeats = subject.requests > 1;
   brief.starts_at_once = options.sapi != Sapi::Cli;
   fill(brief.argument, argument);

@@ -157,7 +157,8 @@ Outcome Launcher::launch(Launch launch) {
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
-  if (blocks_ && !options.blocks.empty()) outcome.blocks = blocks_->collect();
+  if (Blocks reached = blocks_ ? blocks_->collect() : Blocks(); !options.blocks.empty())
+    outcome.blocks = std::move(reached);
   if (options.on_output) outcome.output.clear();
   if (!subject.prelude.empty()) outcome.notes = control_.take(protocol::kNotesFile);
   leave_out(subject.ignored, outcome);

@@ -287,6 +287,7 @@ TEST(Aim, TakesTheBlocksThatHoldSomeLines) {
                                                   {"ir/fold.h", 20}};
   EXPECT_THAT(blocks_at("fold.h:10-12", lines), testing::ElementsAre(1, 3));
   EXPECT_THAT(blocks_at("php-src/ir/fold.h:20", lines), testing::ElementsAre(4));
+  EXPECT_THAT(blocks_at("fold.h:999", lines), testing::IsEmpty());
   EXPECT_THAT(blocks_at("fold.h", lines), SizeIs(4));
   EXPECT_THAT([&] { blocks_at("fold.h:9-x", lines); },
               ThrowsMessage<support::Error>(HasSubstr("FIRST-LAST")));

@@ -21,9 +21,9 @@ class Believer final : public harness::Target {
                        const harness::RunOptions& options) override {
     return php_.run(subject, configuration, options);
   }
-  harness::Beliefs beliefs_about(const harness::Subject& subject,
-                                 const harness::Limits& limits) override {
-    harness::Beliefs beliefs = php_.beliefs_about(subject, limits);
+  std::optional<harness::Beliefs> beliefs_about(const harness::Subject& subject,
+                                                const harness::Limits& limits) override {
+    harness::Beliefs beliefs = php_.beliefs_about(subject, limits).value();
     for (auto& [name, belief] : beliefs) belief = belief_;
     return beliefs;
   }

@@ -3,7 +3,9 @@
 
 #include "engine/syntax/printer.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/sweep.h"
 #include "fuzz/mutators/next_input.h"
+#include "fuzz/mutators/scatter.h"
 #include "support/hash.h"
 
 int main() {
@@ -16,6 +18,12 @@ int main() {
     const std::string source = syntax::print(fuzz::generate(seed, Profile::for_engine()).tree);
     show("for the engine", source);
     show("mutated", fuzz::next_input(source, "", seed, 8192, Profile::for_engine()));
-    show("for PHP 8.5", syntax::print(fuzz::generate(seed, Profile::for_php(805)).tree));
+    const Profile php = Profile::for_php(806);
+    const syntax::Node tree = fuzz::generate(seed, php).tree;
+    show("for PHP", syntax::print(tree));
+    show("mutated for PHP", fuzz::next_input(source, "", seed, 8192, php));
+    show("swept", fuzz::swept_function(2 + static_cast<int>(seed % 2), seed, seed));
+    support::Random random(seed);
+    show("scattered", std::to_string(fuzz::scatter(tree, php, random).hash()));
   }
 }

@@ -21,7 +21,8 @@ TEST(SsaDump, GivesTypesElementsAndRangesOnEachPhp) {
           return [$masked = $a & 7, $next = $a + 1, $row = [1, 'a' => 2.5], $none = [],
                   $object = $c, $test = $b > 1, $unknown = $b];
         })"},
-                                                {});
+                                                {})
+                                .value();
     EXPECT_EQ(beliefs.at("masked"), (Belief{.types = {"int"}, .least = 0, .most = 7}));
     EXPECT_EQ(beliefs.at("next"), (Belief{.types = {"float", "int"}, .least = INT64_MIN + 1}));
     EXPECT_EQ(beliefs.at("row"), (Belief{{"array"}, {"float", "int"}}));
