@@ -33,13 +33,18 @@ function interrupt() {{
     }}
 }})";
 
-// The second request finds another text in the file, and leaves the folder as it was.
+// A process keeps its title from one request to the next. A file would too, but the next run of a
+// reproducer would then start with it.
+constexpr std::string_view kCountRequests = R"(
+$is_later = function_exists('cli_get_process_title') && cli_get_process_title() === 'later';
+function_exists('cli_set_process_title') && cli_set_process_title('later');)";
+
+// The second request finds another text in the file.
 constexpr std::string_view kDeploy = R"(
-$is_later = file_exists({0});
 copy($is_later ? {2} : {1}, {0});
 function_exists('opcache_invalidate') && opcache_invalidate({0}, true);
 require {0};
-$is_later && unlink({0});)";
+unlink({0});)";
 
 class Scatter {
  public:
@@ -53,6 +58,7 @@ class Scatter {
 
   harness::Subject spread(Node program) && {
     if (random_.percent(tuning::kChanceOfInterrupts)) add_interrupts(program);
+    if (subject_.requests > 1) add_code(std::string(kCountRequests));
     if (subject_.requests > 1 && random_.percent(30)) add_loss_of_cache();
     for (Node& each : program.children) {
       if (is_heading(each)) continue;

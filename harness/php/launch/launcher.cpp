@@ -191,7 +191,9 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     brief.restrains = options_.containment == Containment::Strict;
     brief.milliseconds = 0;
     brief.long_log = launch.options.feedback;
-    brief.gathers_output = !subject.place && !launch.is_patched() && !launch.options.merges_errors;
+    // Between two requests php writes past the library.
+    brief.gathers_output = !subject.place && subject.requests == 1 && !launch.is_patched() &&
+                           !launch.options.merges_errors;
     brief.breakpoints = launch.watches_branches         ? Breakpoints::OnBranches
                         : launch.options.blocks.empty() ? Breakpoints::None
                                                         : Breakpoints::OnBlocks;

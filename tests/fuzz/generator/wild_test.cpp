@@ -88,6 +88,7 @@ TEST(Scatter, LeavesWhatAProgramPrints) {
     support::Random random(seed);
     const harness::Subject subject = scatter(tree, Profile::for_php(805), random);
     const harness::Outcome outcome = php->run(subject, {}, {});
+    EXPECT_EQ(php->run(subject, {}, {.fresh_process = true}).output, outcome.output);
     // A deploy may change it for the second request.
     EXPECT_THAT(outcome.output, testing::HasSubstr("3Exception")) << subject.script;
     EXPECT_THAT(outcome.files, testing::IsEmpty()) << subject.script;

@@ -35,7 +35,10 @@ TEST_F(ForkedPhp, MakesSeveralRequestsAsAProcessDoes) {
   subject.requests = 3;
   const Outcome fresh = php_->run(subject, tracing_, {.fresh_process = true});
   EXPECT_THAT(fresh.output, HasSubstr("2 hits"));
+  // A child that has been patched is retired, so the two sorts of run come one after the other.
   for (int run = 0; run < 15; ++run) EXPECT_EQ(run_forked(subject).output, fresh.output);
+  for (int run = 0; run < 15; ++run)
+    EXPECT_EQ(php_->run(subject, tracing_, {}).output, fresh.output);
 }
 
 TEST_F(ForkedPhp, PreloadsEachSubjectsOwnFiles) {
