@@ -11,12 +11,20 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/campaign/turn.h"
 #include "fuzz/generator/generator.h"
 #include "harness/model/subject.h"
 #include "triage/explain/finding.h"
 
 namespace offtrace::fuzz {
+
+// A program's place in a campaign.
+struct Turn {
+  std::uint64_t seed = 0;      // of the program
+  std::uint64_t stream = 0;    // names random numbers that no other seed or shard has
+  std::uint64_t number = 0;    // counts the turns of this seed and shard
+  std::uint64_t campaign = 0;  // the seed that all shards share
+  std::uint64_t position = 0;  // counts the turns of them all
+};
 
 struct NamedProgram {
   std::string name;

@@ -3,7 +3,6 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder.h"
-#include "fuzz/campaign/turn.h"
 
 namespace offtrace::fuzz {
 

@@ -5,7 +5,6 @@
 
 #include "fuzz/generator/members.h"
 #include "fuzz/generator/parts.h"
-#include "fuzz/generator/wild/grammar.h"
 
 namespace offtrace::fuzz {
 namespace {
@@ -326,22 +325,6 @@ Program generate(std::uint64_t seed, const Profile& profile) {
   std::ranges::sort(forms);
   forms.erase(std::unique(forms.begin(), forms.end()), forms.end());
   return {{context.features, std::move(forms)}, std::move(file)};
-}
-
-Profile leaning_toward(const Ingredients& model, Profile profile) {
-  constexpr int kRarityOfOtherFeature = 4;
-  constexpr int kAdvantageOfForm = 100;
-  for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
-    int& chance = profile.chances[feature];
-    chance = model.features[feature] ? 100 : chance / kRarityOfOtherFeature;
-  }
-  // It would set all the other features aside.
-  constexpr auto kAllWild = static_cast<std::size_t>(Feature::AllWild);
-  if (!model.features[kAllWild]) profile.chances[kAllWild] = 0;
-  std::vector<int> weights(wild::grammar().forms.size(), 100);
-  for (const std::size_t form : model.forms) weights[form] *= kAdvantageOfForm;
-  profile.form_weights = std::make_shared<std::vector<int>>(std::move(weights));
-  return profile;
 }
 
 }  // namespace offtrace::fuzz

@@ -4,9 +4,12 @@
 
 #include <cstdlib>
 
-#include "harness/php/settings.h"
-
 namespace offtrace::harness::php {
+
+std::string jit_setting(const std::string& digits) {
+  // PHP would read a leading zero as part of a decimal number, but a reader might not.
+  return digits == "0001" ? digits : std::to_string(std::stoi(digits));
+}
 
 std::optional<std::string> jit_with(const Configuration& configuration, const DigitChange& change) {
   const std::string given = configuration.ini.contains(kJit) ? configuration.ini.at(kJit) : "";

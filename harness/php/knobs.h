@@ -60,6 +60,9 @@ inline constexpr std::array<DigitChange, 6> kOtherDigits = {{
     {kOptimization, '5', "inference across functions"},
 }};
 
+// The value of opcache.jit for its four digits. "1" is not one of them: it means "on".
+std::string jit_setting(const std::string& digits);
+
 // The value of opcache.jit with the change, or nothing if the configuration has that already.
 std::optional<std::string> jit_with(const Configuration& configuration, const DigitChange& change);
 

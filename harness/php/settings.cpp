@@ -91,11 +91,6 @@ bool is_test_without_jit(const Subject& subject) {
   return subject.is_test && subject.ini.contains(kJit) && !jit_named_by(subject.ini.at(kJit));
 }
 
-std::string jit_setting(const std::string& digits) {
-  // PHP would read a leading zero as part of a decimal number, but a reader might not.
-  return digits == "0001" ? digits : std::to_string(std::stoi(digits));
-}
-
 std::vector<Configuration> Settings::usual(const Subject& subject) const {
   Ini eager = thresholds_at("1");
   if (subject.is_test) eager.merge(runner_opcache_settings());

@@ -15,9 +15,6 @@
 
 namespace offtrace::harness::php {
 
-// The value of opcache.jit for its four digits. "1" is not one of them: it means "on".
-std::string jit_setting(const std::string& digits);
-
 Ini thresholds_at(const std::string& count);
 
 class Settings {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "reducers/same_bug.h"
 #include "tests/common/pretend_compiler.h"
 #include "tests/common/pretend_target.h"
 #include "tests/reducers/predicates.h"
@@ -114,15 +115,15 @@ TEST(SameBug, NeverSpellsOutThePinnedProcessId) {
     const harness::TargetProfile& profile() const override { return about; }
     harness::TargetProfile about{{.process_id = "4242"}};
   };
-  const auto needs_number = [](std::string_view source, const harness::Configuration& /*any*/) {
-    return support::contains(source, "4242") || support::contains(source, "4200 + 42") ? kWrong
-                                                                                       : kRight;
+  WithId target([](std::string_view, const harness::Configuration&) { return kWrong; });
+  const auto allows = [&](const std::string& original, const std::string& candidate) {
+    const harness::Judgement judgement = harness::Oracle(target, {}).judge({php(original)});
+    return SameBug(target, {php(original)}, judgement, {}, 1)
+        .holds({{php(candidate)}, judgement.failing().configuration}, 0);
   };
-  const std::string program = php("$id = 4200 + 42; echo $id;");
-  PretendTarget without(needs_number);
-  EXPECT_THAT(reduce_on(without, program).best.subject.script, HasSubstr("4242"));
-  WithId with(needs_number);
-  EXPECT_THAT(reduce_on(with, program).best.subject.script, HasSubstr("4200 + 42"));
+  EXPECT_TRUE(allows("echo 4200 + 42;", "echo 4241;"));
+  EXPECT_FALSE(allows("echo 4200 + 42;", "echo 4242;"));
+  EXPECT_TRUE(allows("echo 4242, 1;", "echo 4242;"));
 }
 
 TEST(SameBug, AllowsNoNewWarning) {

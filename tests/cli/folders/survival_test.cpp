@@ -88,7 +88,7 @@ TEST_F(Survival, AFullDiskEndsTheRunAndCorruptsNothing) {
 
 TEST_F(Survival, AHitThatCannotBeWrittenIsHandedOver) {
   const support::ProcessResult full =
-      shell("ulimit -f 1; TMPDIR=$PWD \"$OFFTRACE\" fuzz --jobs 1 --seed 1 --guided off --out c" +
+      shell("ulimit -f 2; TMPDIR=$PWD \"$OFFTRACE\" fuzz --jobs 1 --seed 1 --guided off --out c" +
             every_fault());
   EXPECT_EQ(full.exit_code, 2);
   EXPECT_THAT(full.errors, testing::ContainsRegex("cannot write c/hits/.*--FILE--\n<\\?php"));
