@@ -70,8 +70,9 @@ bool plan_batch(const Turn& turn, Plan& plan) {
   plan.operators = series == 0 ? 2 : 3;
   plan.is_probed = series == 2;
   plan.programs = tuning::kFunctionsInBatch;
-  plan.first_number = support::derive_seed(~turn.campaign, series) % count_expressions(plan.operators) +
-                      round / 3 * tuning::kFunctionsInBatch;
+  plan.first_number =
+      support::derive_seed(~turn.campaign, series) % count_expressions(plan.operators) +
+      round / 3 * tuning::kFunctionsInBatch;
   return true;
 }
 

@@ -51,4 +51,5 @@ def run(bench: Bench) -> None:
         bench.report(f"{label}: of the others, found in {SECONDS} s",
                      f"{sum(each is not None for each in times)} of {len(times)}", "90%")
         bench.report(f"{label}: median seconds", median(each or SECONDS for each in times))
-        bench.report(f"{label}: seconds", " ".join(f"{each:.0f}" if each else "-" for each in times))
+        bench.report(f"{label}: seconds",
+                     " ".join(f"{each:.0f}" if each else "-" for each in times))

@@ -30,10 +30,10 @@ std::size_t BlockTable::count_reached() const {
 
 Blocks BlockTable::collect() {
   if (!std::exchange(brief_.has_hit_breakpoint, false)) return {};
-  const auto reached = std::ranges::stable_partition(
-      asked_, [&](Block block) { return entries_[block].reached == 0; });
-  Blocks blocks(reached.begin(), reached.end());
-  asked_.erase(reached.begin(), reached.end());
+  const auto first = std::stable_partition(
+      asked_.begin(), asked_.end(), [&](Block block) { return entries_[block].reached == 0; });
+  Blocks blocks(first, asked_.end());
+  asked_.erase(first, asked_.end());
   return blocks;
 }
 

@@ -44,7 +44,8 @@ TEST(FullBuffer, ItsHitsShareAFindingUnreducedAndTakeInNoOtherBug) {
   };
   const Disposition first = file("<?php $first = 1 + 2; $second = $first * 3; echo $second;");
   EXPECT_THAT(first.finding.value().title, testing::HasSubstr("once its buffer is full"));
-  const Disposition second = file("<?php foreach (['one', 'two'] as $word) { echo strlen($word); }");
+  const Disposition second =
+      file("<?php foreach (['one', 'two'] as $word) { echo strlen($word); }");
   EXPECT_EQ(second.name, first.name);
   EXPECT_TRUE(second.was_recognised);
   EXPECT_EQ(file("<?php $first = 1 + 2; $second = $first % 3; echo $second;").kind,
