@@ -76,31 +76,37 @@ class Job {
     trial.plan.programs = shared_.schedule.lock()->allow_batch(trial.plan.programs);
     Candidate candidate = carry_out(trial.plan);
     if (trial.plan.is_probed) return probe(candidate, turn.seed);
+
+    const std::vector<harness::Configuration> rows = rows_for(candidate.subject, trial, turn);
+    const Judgement judgement = compare(candidate, trial, rows);
+    // With a buffer that fills, every large part of a batch may go wrong.
+    const bool may_split = !target_.profile().with_room_to_spare(rows.front());
+    if (judgement.diverges() &&
+        !(may_split && keep_part_of(candidate.functions, candidate.origin, rows)))
+      keep(candidate.subject, candidate.origin, judgement);
+
+    const Observed observed = observe(target_.profile(), judgement);
+    shared_.tally.lock()->count_trial(candidate, judgement);
+    shared_.guide.lock()->learn(trial, candidate, judgement, observed, now());
+  }
+
+  // The candidate keeps what it is given to look for leaks, since a hit needs that again.
+  Judgement compare(Candidate& candidate, const Trial& trial,
+                    std::span<const harness::Configuration> rows) {
     harness::Subject& subject = candidate.subject;
     const harness::Environment own = subject.environment;
     if (trial.looks_for_leaks && candidate.source != Source::Sweep)
       subject.environment.merge(harness::Environment(target_.info().to_find_leaks));
-
-    const std::vector<harness::Configuration> rows = rows_for(subject, trial, turn);
     harness::Oracle oracle(target_, {.limits = limits_for(candidate),
                                      .feedback = trial.wants_feedback,
                                      .blocks = *trial.blocks,
                                      .hasty = true});
     Judgement judgement = oracle.glance(subject, rows);
+    if (judgement.reference().end != harness::End::CheckFailed || subject.environment == own)
+      return judgement;
     // Where only the count looks for leaks, a cycle that is left at the end is one in every mode.
-    if (judgement.reference().end == harness::End::CheckFailed && subject.environment != own) {
-      subject.environment = own;
-      judgement = oracle.glance(subject, rows);
-    }
-    // With a buffer that fills, every large part of a batch may go wrong.
-    const bool may_split = !target_.profile().with_room_to_spare(rows.front());
-    if (judgement.diverges() &&
-        !(may_split && keep_part_of(candidate.functions, candidate.origin, rows)))
-      keep(subject, candidate.origin, judgement);
-
-    const Observed observed = observe(target_.profile(), judgement);
-    shared_.tally.lock()->count_trial(candidate, judgement);
-    shared_.guide.lock()->learn(trial, candidate, judgement, observed, now());
+    subject.environment = own;
+    return oracle.glance(subject, rows);
   }
 
   Judgement glance(const harness::Subject& subject, std::span<const harness::Configuration> rows) {

@@ -10,13 +10,16 @@
 namespace offtrace::harness {
 namespace {
 
+constexpr const char* kBufferSize = "opcache.jit_buffer_size";
+
 // What every run with opcache has, or what the mode's name already says.
-bool goes_without_saying(std::string_view name, std::string_view value) {
+bool goes_without_saying(const Configuration& configuration, std::string_view name,
+                         std::string_view value) {
   constexpr std::array<std::string_view, 5> kSwitches = {
       "zend_extension", "opcache.enable", "opcache.enable_cli", "opcache.validate_timestamps",
       "opcache.file_update_protection"};
   return std::find(kSwitches.begin(), kSwitches.end(), name) != kSwitches.end() ||
-         (name == "opcache.jit_buffer_size" && !value.ends_with('K')) ||
+         (name == kBufferSize && !has_small_buffer(configuration)) ||
          (name == "opcache.jit" && (value == "disable" || find_mode(value)));
 }
 
@@ -69,10 +72,15 @@ std::optional<Configuration> first_in_mode(const std::vector<Configuration>& mat
   return found == matrix.end() ? std::nullopt : std::optional(*found);
 }
 
+bool has_small_buffer(const Configuration& configuration) {
+  return configuration.ini.contains(kBufferSize) &&
+         configuration.ini.at(kBufferSize).ends_with('K');
+}
+
 std::string describe(const Configuration& configuration) {
   std::vector<std::string> settings;
   for (const auto& [name, value] : configuration.ini) {
-    if (goes_without_saying(name, value)) continue;
+    if (goes_without_saying(configuration, name, value)) continue;
     const std::string short_name =
         support::replace_all(support::replace_all(name, "opcache.jit_", ""), "opcache.", "");
     settings.push_back(fmt::format("{}={}", short_name, value));

@@ -34,6 +34,9 @@ void add_once(std::vector<Configuration>& matrix, Configuration configuration);
 
 std::optional<Configuration> first_in_mode(const std::vector<Configuration>& matrix, Mode mode);
 
+// Whether a short program may fill the JIT's buffer for code.
+bool has_small_buffer(const Configuration& configuration);
+
 // The mode and the settings that tell it from its neighbours: "tracing (hot_loop=1 registers=4)".
 std::string describe(const Configuration& configuration);
 

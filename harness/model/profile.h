@@ -134,6 +134,8 @@ class TargetProfile {
     return std::nullopt;
   }
 
+  virtual Configuration with_least_room(Configuration configuration) const { return configuration; }
+
   // The same, but compiling code sooner: the most eager first.
   virtual std::vector<Configuration> more_eager(const Configuration& /*configuration*/) const {
     return {};

@@ -274,4 +274,20 @@ bool is_wrong_on(Target& baseline, const Subject& subject, const Configuration& 
                                                         rows.front(), tuning::kProcessesOfBaseline);
 }
 
+bool is_wrong_on(Target& baseline, const Subject& subject, const Judgement& divergence,
+                 const Limits& limits) {
+  const Run& failing = divergence.failing();
+  const auto does_the_same = [&] {
+    Oracle oracle(baseline, {.limits = limits});
+    const Configuration same = baseline.profile().adopt(subject, failing.configuration);
+    const Outcome there =
+        oracle.run_against(subject, divergence.reference(), same, {}, /*hasty=*/true).outcome;
+    // Another version's interpreter may do that too, and be right.
+    return !is_limit(there.end) && same_behaviour(there, failing.outcome) &&
+           same_behaviour(oracle.run_reference(subject), divergence.reference());
+  };
+  return (!baseline.info().has_side_effects && does_the_same()) ||
+         is_wrong_on(baseline, subject, failing.configuration, limits);
+}
+
 }  // namespace offtrace::harness

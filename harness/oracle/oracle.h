@@ -135,5 +135,8 @@ std::optional<Kind> difference(const Outcome& reference, const Outcome& outcome)
 // there, or in one of its usual configurations. One that cannot judge the program excuses nothing.
 bool is_wrong_on(Target& baseline, const Subject& subject, const Configuration& failing,
                  const Limits& limits);
+// The same. Nearly every old bug does just the same there, which then takes only two runs.
+bool is_wrong_on(Target& baseline, const Subject& subject, const Judgement& divergence,
+                 const Limits& limits);
 
 }  // namespace offtrace::harness

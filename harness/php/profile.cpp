@@ -101,11 +101,15 @@ Configuration Profile::with_mode_by_name(Configuration configuration) const {
 }
 
 std::optional<Configuration> Profile::with_room_to_spare(const Configuration& configuration) const {
-  if (!configuration.ini.contains(kBuffer) || !configuration.ini.at(kBuffer).ends_with('K'))
-    return std::nullopt;
+  if (!has_small_buffer(configuration)) return std::nullopt;
   Configuration roomy = configuration;
   roomy.ini[kBuffer] = kUsualBuffer;
   return roomy;
+}
+
+Configuration Profile::with_least_room(Configuration configuration) const {
+  configuration.ini[kBuffer] = "4K";
+  return configuration;
 }
 
 std::vector<Configuration> Profile::more_eager(const Configuration& configuration) const {

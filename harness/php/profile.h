@@ -29,6 +29,7 @@ class Profile final : public TargetProfile {
 
   std::optional<Configuration> with_room_to_spare(
       const Configuration& configuration) const override;
+  Configuration with_least_room(Configuration configuration) const override;
   std::vector<Configuration> more_eager(const Configuration& configuration) const override;
   std::vector<Alternatives> workarounds(const Subject& subject, const Configuration& failing,
                                         const Blame& blame,

@@ -20,7 +20,7 @@ Judged judge_input(const Input& given, Target& target, Target* baseline,
     judgement.give_up({Reason::MissesExpectation, std::exchange(input.miss, {})});
   is_inherited = baseline != nullptr && judgement.diverges() &&
                  is_wrong_on(*baseline, admit(given.subject, given.test, *baseline, limits).subject,
-                             judgement.failing().configuration, limits);
+                             judgement, limits);
   return judged;
 }
 

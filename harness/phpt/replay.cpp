@@ -191,8 +191,7 @@ Replayed replay(const Input& entry, Target& target, Target* baseline, const Limi
       return false;
     if (!judgement.diverges())
       return before.status == Status::Regressed || before.status == Status::KnownFailure;
-    return before.judgement.diverges() ||
-           is_wrong_on(*baseline, before.subject, judgement.failing().configuration, limits);
+    return before.judgement.diverges() || is_wrong_on(*baseline, before.subject, judgement, limits);
   };
   if (!is_unsteady && !fails_there_too()) {
     if (replayed.status == Status::KnownFailure) replayed.status = Status::Regressed;

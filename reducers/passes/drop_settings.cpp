@@ -127,7 +127,7 @@ bool resize_buffer(Search& search) {
   const auto roomy = search.profile().with_room_to_spare(search.best().configuration);
   return roomy && (attempt(search, [&](Reproducer& next) { next.configuration = *roomy; }) ||
                    attempt(search, [](Reproducer& next) {
-                     next.configuration.ini["opcache.jit_buffer_size"] = "4K";
+                     next.configuration = search.profile().with_least_room(next.configuration);
                    }));
 }
 

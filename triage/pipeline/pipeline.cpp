@@ -19,22 +19,6 @@ Disposition disposition_for(const Listing& listing) {
   return {listing.is_known ? Known : Repeat, listing.name};
 }
 
-// Nearly every old bug does just the same there, which two runs show.
-bool is_inherited_from(harness::Target& baseline, const Hit& hit) {
-  const harness::Subject& subject = hit.stored().subject;
-  const harness::Run& failing = hit.judgement().failing();
-  const harness::Run there =
-      harness::Oracle(baseline, {.limits = hit.options().limits})
-          .run_against(subject, hit.judgement().reference(),
-                       baseline.profile().adopt(subject, failing.configuration), {},
-                       /*hasty=*/true);
-  // Another version's interpreter may do that too, and be right.
-  return (!is_limit(there.outcome.end) && same_behaviour(there.outcome, failing.outcome) &&
-          same_behaviour(baseline.run(subject, {}, {.limits = hit.options().limits}),
-                         hit.judgement().reference())) ||
-         is_wrong_on(baseline, subject, failing.configuration, hit.options().limits);
-}
-
 // Whether a shortcut is enough to file this hit by.
 bool is_sure_of(const Hit& hit, const Shortcut& shortcut) {
   return shortcut.is_sure && shortcut.kinds.contains(hit.judgement().kind);
@@ -84,7 +68,8 @@ Disposition Pipeline::process(Hit& hit) {
     if (!was_kept && !scratch_)
       kept = hits.keep(target.profile(), {stored.subject, failing}, stored.origin).file;
     harness::Target* baseline = hit.options().baseline;
-    disposition = baseline != nullptr && is_inherited_from(*baseline, hit)
+    disposition = baseline != nullptr && is_wrong_on(*baseline, stored.subject, hit.judgement(),
+                                                     hit.options().limits)
                       ? Disposition{Inherited, "the baseline gets it wrong too"}
                       : identify(hit);
   }

@@ -45,9 +45,13 @@ std::string name_of_program(const Subject& subject) {
 std::uint64_t hash_of_preloaded(const Subject& subject, const Ini& ini) {
   const auto is_on = ini.find("opcache.enable_cli");
   if (!ini.contains("opcache.preload") || (is_on != ini.end() && is_on->second == "0")) return 0;
-  Subject only_files;
-  only_files.files = subject.files;
-  return only_files.hash();
+  Subject loaded;
+  loaded.files = subject.files;
+  const auto names_script = [](const auto& file) {
+    return support::contains(file.second, kProgramName);
+  };
+  if (std::ranges::any_of(subject.files, names_script)) loaded.script = subject.script;
+  return loaded.hash();
 }
 
 Outcome stopped(std::string_view wish, std::string_view advice) {
