@@ -65,6 +65,34 @@ inline constexpr Seconds kTimeToEmulateBreakpoints{30};
 // slow, and long enough that one which waits for the clock in a loop gets there.
 inline constexpr std::chrono::nanoseconds kClockTick{10'000};
 
+// Servers
+
+inline constexpr std::chrono::seconds kTimeToConnect{10};
+// Databases hang up as soon as their client has.
+inline constexpr Seconds kTimeToHangUp{2};
+// How often a client that has departed from the recording is asked whether it waits.
+inline constexpr std::chrono::microseconds kPauseForClient{100};
+inline constexpr std::chrono::milliseconds kLongestPause{100};
+// It is held in memory.
+inline constexpr std::uint64_t kLargestRecording = 2048ULL << 20;
+
+// Timing the modes
+
+// Each mode is run twice, which shows how much a time varies, and a quick one up to this often.
+inline constexpr std::size_t kMostTimedRuns = 5;
+inline constexpr Seconds kTimeForTiming{0.25};
+
+// Soaking
+
+// An episode has so many visitors, as far as its run stays this short. Short ones try more
+// settings, and long ones get code hot at the user's own thresholds.
+inline constexpr int kFewestVisits = 3;
+inline constexpr int kMostVisits = 150;
+inline constexpr Seconds kLongestEpisode{10};
+// They share one run of the reference.
+inline constexpr int kRunsOfEpisode = 4;
+inline constexpr Seconds kLeastTimeToShrink{60};
+
 // Stripped binaries
 
 // In functions. Any from 8 to 64 finds the same 99.7% of 8.5.9's compiler, and 1,000 takes in all

@@ -92,6 +92,8 @@ void run_passes(Search& search, const ReduceOptions& options) {
     return;
   }
   shrink_to_fixed_point(search);
+  if (run(search, {"servers", print_what_is_sent})) shrink_to_fixed_point(search);
+  run(search, {"servers", drop_servers});
   if (options.reduce_settings && may_be_only_for_heat(search, options) &&
       run(search, {"thresholds", hurry}))
     shrink_to_fixed_point(search);
@@ -157,6 +159,7 @@ Reduction reduce_script(Predicate& predicate, const Reproducer& start,
     reduction.notes.push_back(parse_error.value_or("the test depends on comments or layout") +
                               ", so the program was reduced by lines and tokens");
   }
+  run(search, {"servers", drop_servers});
   if (options.reduce_settings) {
     run(search, {"settings", drop_private_settings});
     run(search, {"settings", avoid_processes});

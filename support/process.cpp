@@ -296,6 +296,7 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
 
 void Child::finish(ProcessResult& result) {
   result.set_wait_status(end_group());
+  result.processor_time = processor_time_;
   drain(errors_, result.errors);
 }
 
@@ -306,11 +307,19 @@ bool Child::has_ended() const {
   return status_ || waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+pid_t Child::reap(pid_t which, int& status, int options) {
+  rusage usage{};
+  const pid_t reaped = wait4(which, &status, options, &usage);
+  for (const timeval& part : {usage.ru_utime, usage.ru_stime})
+    processor_time_ += std::chrono::seconds(part.tv_sec) + std::chrono::microseconds(part.tv_usec);
+  return reaped;
+}
+
 // Reaps those of the group that have ended.
 bool Child::has_orphans() {
   while (true) {
     int status = 0;
-    const pid_t reaped = waitpid(-id_, &status, WNOHANG);
+    const pid_t reaped = reap(-id_, status, WNOHANG);
     if (reaped == id_) status_ = status;
     if (reaped <= 0) return reaped == 0;
   }
@@ -320,9 +329,9 @@ int Child::end_group() {
   if (id_ == 0) return 0;
   if (!status_ || has_orphans()) kill(-id_, SIGKILL);
   int status = status_.value_or(0);
-  while (!status_ && waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  while (!status_ && reap(id_, status, 0) < 0 && errno == EINTR) {
   }
-  while (waitpid(-id_, nullptr, 0) > 0) {
+  for (int others = 0; reap(-id_, others, 0) > 0;) {
   }
   id_ = 0;
   return status;

@@ -58,7 +58,8 @@ struct ProcessResult {
   std::string output;
   std::string errors;  // standard error; of a flood, only the start and the end
   Seconds elapsed{};
-  std::string orphan;  // after a time-out: the name of a process that had outlived the child
+  Seconds processor_time{};  // of the child and all that it started, once it has ended by itself
+  std::string orphan;        // after a time-out: the name of a process that had outlived the child
 
   bool succeeded() const { return end == End::Exited && exit_code == 0; }
   void set_wait_status(int status);
@@ -112,10 +113,12 @@ class Child {
  private:
   bool has_ended() const;
   bool has_orphans();
+  pid_t reap(pid_t which, int& status, int options);
   int end_group();
 
   pid_t id_ = 0;
   std::optional<int> status_;  // once the child itself has been reaped
+  Seconds processor_time_{};
   Descriptor output_;
   Descriptor errors_;
   Descriptor channel_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <optional>
 
 #include "support/error.h"
@@ -136,6 +137,31 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::string labelled(std::string_view label, std::string_view message) {
   if (message.starts_with(label.substr(0, label.find(' ')))) return std::string(message);
   return fmt::format("{}: {}", label, message);
+}
+
+std::string percent_encoded(std::string_view bytes, std::string_view kept) {
+  std::string text;
+  for (const char& byte : bytes) {
+    const auto code = static_cast<unsigned char>(byte);
+    const bool is_plain = std::isalnum(code) != 0 || contains("-._~", {&byte, 1});
+    text += is_plain || contains(kept, {&byte, 1}) ? std::string(1, byte)
+                                                   : fmt::format("%{:02X}", code);
+  }
+  return text;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view digits = text.substr(at + 1, 2);
+    const char* end = digits.data() + digits.size();
+    unsigned char byte = 0;
+    const bool is_escape = text[at] == '%' && digits.size() == 2 &&
+                           std::from_chars(digits.data(), end, byte, 16).ptr == end;
+    decoded += is_escape ? static_cast<char>(byte) : text[at];
+    if (is_escape) at += digits.size();
+  }
+  return decoded;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -31,6 +31,10 @@ inline bool contains(std::string_view text, std::string_view part) {
 // "<label>: <message>", unless the message already says as much.
 std::string labelled(std::string_view label, std::string_view message);
 
+// As in a URL. Encoding spares letters, digits, "-._~" and the bytes of `kept`.
+std::string percent_encoded(std::string_view bytes, std::string_view kept = {});
+std::string percent_decoded(std::string_view text);
+
 // "1 hit" or "2 hits".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -35,6 +35,7 @@ class BlameCommand final : public Command {
     harness::Target& target = *targets.front();
     if (!target.info().has_whole_language)
       throw support::Error("blame needs --php, the binary to run it with");
+    program_.check(target);
     announce_side_effects(target, "a hundred times if it diverges");
     triage::Application application(target, input, program_.limits(target_),
                                     std::filesystem::path(out_) / "blame.resume",

@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/options/paths.h"
 #include "cli/options/program_flags.h"
 #include "cli/options/target_flags.h"
 #include "cli/terminal/console.h"
 #include "cli/terminal/judgement_report.h"
+#include "cli/terminal/owner_summary.h"
 #include "cli/terminal/progress_line.h"
 #include "harness/phpt/judge.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/in_order.h"
 #include "support/text.h"
 
@@ -45,7 +48,8 @@ struct Report {
   Standing standing = kAgrees;
   std::string text;
   std::string complaint;
-  std::vector<std::string> row;  // of the table of versions
+  std::vector<std::string> row;                         // of the table of versions
+  std::vector<std::vector<triage::junit::Case>> cases;  // for each target
 };
 
 std::string table_of(const std::vector<std::vector<std::string>>& rows) {
@@ -80,6 +84,7 @@ class DiffCommand final : public Command {
   void describe(Usage& usage) override {
     usage.option("PATH", "", paths_, ".php or .phpt files, folders of them, or -");
     usage.flag("--json", json_, "Print one line of JSON for each file");
+    usage.option("--junit", "FILE", junit_file_, "Also write the verdicts as JUnit XML");
     usage.flag(kGitBisectFlag, git_bisect_,
                "Exit as `git bisect run` expects: 125 if the build cannot be judged");
     program_.describe(usage);
@@ -89,12 +94,15 @@ class DiffCommand final : public Command {
         "offtrace diff bug.php --php sapi/cli/php",
         "offtrace diff --php php -- vendor/bin/phpunit",
         "offtrace diff --php php-fpm8.2 --request-list requests.txt -- public/index.php",
+        "offtrace diff --php php-fpm8.2 --connect db:3306 --request-list visit.har --soak 5m -- "
+        "index.php",
         "offtrace diff tests/ --php php8.2 --php php8.5",
         "offtrace diff bug.php --php php --wrapper 'valgrind -q --undef-value-errors=no'",
         "offtrace diff corpus/ --fault stale-flags"};
   }
 
   int run() override {
+    if (!junit_file_.empty()) reserve_junit_file(junit_file_, "diff");
     const std::vector<std::string> files = harness::list_inputs(program_.or_script(paths_));
     shows_runs_ = files.size() == 1;
     Targets targets;
@@ -111,6 +119,7 @@ class DiffCommand final : public Command {
         clones_of_each(targets, std::min<std::size_t>(target_.jobs(), files.size()) - 1);
     jobs.insert(jobs.begin(), std::move(targets));
     table_ = {table_heading(jobs.front())};
+    for (const std::string& name : std::span(table_.front()).subspan(1)) suites_.push_back({name});
     const Targets baselines = clones_of(target_.open_baseline().get(), jobs.size());
 
     support::publish_in_order(
@@ -121,6 +130,7 @@ class DiffCommand final : public Command {
         [&](Report report) { publish(std::move(report)); });
     if (!json_ && jobs.front().size() > 1) print("\n" + table_of(table_));
     if (!json_ && files.size() > 1) print_summary(files.size());
+    if (!junit_file_.empty()) support::write_file(junit_file_, triage::junit::to_xml(suites_));
     return (git_bisect_ ? kBisectStatus : kExitStatus)[most_pressing_];
   }
 
@@ -130,6 +140,7 @@ class DiffCommand final : public Command {
       return judge(program_.read(file), targets, baseline);
     } catch (const support::Error& error) {
       Report report{.standing = kUnreadable, .complaint = harness::naming(file, error.what())};
+      report.cases.assign(targets.size(), {{file, triage::junit::Result::Error, error.what()}});
       if (!json_) return report;
       report.text = json_line({{"file", support::valid_utf8(file)},
                                {"verdict", "inconclusive"},
@@ -148,12 +159,15 @@ class DiffCommand final : public Command {
     std::size_t deciding = 0;
     for (const auto& target : targets) {
       // A bisection asks whether the modes differ, and old commits may well print otherwise.
-      const auto [input, judgement, is_inherited] =
+      const harness::Judged judged =
           judge_input(given, *target, baseline,
                       {.limits = program_.limits(target_),
                        .exhaustive = true,
                        .on_status = shows_runs_ ? progress_.on_status() : nullptr},
                       /*heeds_expectation=*/!git_bisect_);
+      const auto& [input, judgement, is_inherited, safeties, speeds] = judged;
+      const std::string text = report_text(input, *target, judgement) + summary_text(judged);
+      report.cases.push_back(junit_cases(judged, without_colour(text)));
       if (const Standing standing = is_inherited ? kInherited : standing_of(judgement);
           standing > report.standing) {
         report.standing = standing;
@@ -162,13 +176,14 @@ class DiffCommand final : public Command {
       report.row.push_back(short_verdict(judgement));
       if (json_) {
         all.push_back(report_json(input, *target, judgement));
+        all.back().update(summary_json(judged));
         if (baseline != nullptr && judgement.diverges()) all.back()["inherited"] = is_inherited;
       } else if (is_inherited) {
         report.text += support::printable(
             fmt::format("{}: no failure: {} on {}, but the baseline gets it wrong too\n",
                         given.name, short_verdict(judgement), target->info().name));
       } else if (targets.size() == 1 || judgement.verdict != harness::Verdict::Agree) {
-        report.text += report_text(input, *target, judgement);
+        report.text += text;
       }
     }
     if (json_) {
@@ -184,6 +199,8 @@ class DiffCommand final : public Command {
     if (!report.complaint.empty()) complain(report.complaint);
     print(report.text);
     if (!report.row.empty()) table_.push_back(std::move(report.row));
+    for (std::size_t index = 0; index < report.cases.size(); ++index)
+      std::ranges::move(report.cases[index], std::back_inserter(suites_[index].cases));
     ++counts_[report.standing];
     most_pressing_ = std::max(most_pressing_, report.standing);
   }
@@ -197,6 +214,7 @@ class DiffCommand final : public Command {
   }
 
   std::vector<std::string> paths_;
+  std::string junit_file_;
   bool json_ = false;
   bool git_bisect_ = false;
   ProgramFlags program_;
@@ -205,6 +223,7 @@ class DiffCommand final : public Command {
   mutable ProgressLine progress_;
 
   std::vector<std::vector<std::string>> table_;
+  std::vector<triage::junit::Suite> suites_;
   std::array<std::size_t, kExitStatus.size()> counts_{};
   Standing most_pressing_ = kAgrees;
 };

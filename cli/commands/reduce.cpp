@@ -83,9 +83,10 @@ class ReduceCommand final : public Command {
     const bool has_test = !options_.test.empty();
     if (has_test && support::trim(options_.test).empty())
       throw support::Error("--test needs a command");
-    if (has_test && input.subject.is_command)
-      throw support::Error("--test judges one file, and no command");
-    is_application_ = input.subject.is_command |= !has_test && triage::is_phar_file(file_);
+    if (has_test && program_.is_application())
+      throw support::Error("--test judges one file, and no command or site");
+    is_application_ = input.subject.is_command |=
+        !has_test && (program_.is_application() || triage::is_phar_file(file_));
     options_.limits =
         has_test ? target_.limits({.timeout = kScriptTimeout}) : program_.limits(target_);
     options_.jobs = target_.jobs();

@@ -48,7 +48,7 @@ class ReplayCommand final : public Command {
   }
 
   int run() override {
-    if (!junit_file_.empty()) reserve_junit_file();
+    if (!junit_file_.empty()) reserve_junit_file(junit_file_, "replay");
     const std::vector<std::string> files = harness::list_inputs(paths_);
     if (std::count(files.begin(), files.end(), "-") != 0)
       standard_input_ = harness::read_input("-");
@@ -161,18 +161,6 @@ class ReplayCommand final : public Command {
     complain(reason + ", so the replay proves nothing");
     suites_.back().cases.push_back({"JIT code runs", junit::Result::Error, reason});
     inconclusive_ = true;
-  }
-
-  // The results of an earlier replay must not stand for one that is cut short.
-  void reserve_junit_file() const {
-    if (junit_file_.ends_with(".php") || junit_file_.ends_with(".phpt")) {
-      throw support::Error("--junit takes the name of a report, and would overwrite " +
-                           junit_file_);
-    }
-    if (std::error_code ignored; std::filesystem::is_other(junit_file_, ignored)) return;
-    check_replaceable(junit_file_, "a JUnit report of offtrace's", junit::is_own_report);
-    const junit::Suite unfinished{"offtrace", {{"replay", junit::Result::Error, "did not finish"}}};
-    support::write_file(junit_file_, junit::to_xml({&unfinished, 1}));
   }
 
   std::vector<std::string> paths_;

@@ -55,6 +55,8 @@ class TriageCommand final : public Command {
 
   int run() override {
     paths_ = program_.or_script(paths_);
+    if (program_.is_application() && paths_.size() > 1)
+      throw support::Error("with --connect, --soak or --modes, triage takes one program");
     const harness::Targets targets = target_.open_all();
     const harness::Target& target = *targets.front();
     program_.check(target);
@@ -65,7 +67,8 @@ class TriageCommand final : public Command {
                         target_.limits(harness::kGenerousLimits));
     try {
       batch.find_regressions();
-      if (program_.has_command() || (paths_.size() == 1 && triage::is_phar_file(paths_.front()))) {
+      if (program_.is_application() ||
+          (paths_.size() == 1 && triage::is_phar_file(paths_.front()))) {
         add_application(batch, targets);
       } else {
         batch.add_files(

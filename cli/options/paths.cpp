@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "triage/reports/junit.h"
 #include "triage/store/folder.h"
 
 namespace offtrace::cli {
@@ -17,6 +18,16 @@ void check_replaceable(const std::filesystem::path& path, std::string_view expec
   throw support::Error(
       fmt::format("will not overwrite {}, which is not {}; remove it, or give another name",
                   path.string(), expected));
+}
+
+void reserve_junit_file(const std::string& file, const std::string& command) {
+  namespace junit = triage::junit;
+  if (file.ends_with(".php") || file.ends_with(".phpt"))
+    throw support::Error("--junit takes the name of a report, and would overwrite " + file);
+  if (std::error_code ignored; std::filesystem::is_other(file, ignored)) return;
+  check_replaceable(file, "a JUnit report of offtrace's", junit::is_own_report);
+  const junit::Suite unfinished{"offtrace", {{command, junit::Result::Error, "did not finish"}}};
+  support::write_file(file, junit::to_xml({&unfinished, 1}));
 }
 
 void require_findings_in(const std::filesystem::path& folder) {

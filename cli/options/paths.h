@@ -14,6 +14,10 @@ namespace offtrace::cli {
 void check_replaceable(const std::filesystem::path& path, std::string_view expected,
                        const std::function<bool(std::string_view)>& is_replaceable);
 
+// Says in it that `command` did not finish, so that earlier results cannot stand for one that is
+// cut short. Throws support::Error if it is another file.
+void reserve_junit_file(const std::string& file, const std::string& command);
+
 // Throws support::Error unless it is a folder that --out has named.
 void require_findings_in(const std::filesystem::path& folder);
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/terminal/console.h"
 #include "harness/oracle/commands.h"
+#include "harness/site/request_list.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -12,6 +14,15 @@ namespace offtrace::cli {
 namespace {
 
 constexpr unsigned kMostRequests = 10'000;
+constexpr unsigned kMostWorkers = 64;
+
+unsigned count_up_to(unsigned most, const std::string& text) {
+  unsigned count = 0;
+  parse_value(text, count);
+  if (count == 0 || count > most)
+    throw support::Error(fmt::format("expected 1 to {}, not {}", most, text));
+  return count;
+}
 
 // php passes over a php.ini that it cannot read, without a word.
 std::filesystem::path checked_php_ini(const std::string& path) {
@@ -61,14 +72,23 @@ void ProgramFlags::describe(Usage& usage) {
                [this](const std::string& path) {
                  input_ = path == "-" ? support::read_standard_input() : support::read_file(path);
                });
-  usage.custom(
-      "--requests", "N", "Run it N times on one opcache and JIT, as a web server does",
-      [this](const std::string& text) {
-        parse_value(text, requests_);
-        if (requests_ == 0 || requests_ > kMostRequests)
-          throw support::Error(fmt::format("expected 1 to {}, not {}", kMostRequests, text));
-      });
-  usage.custom("--request-list", "FILE", "For php-cgi and php-fpm: lines such as GET /cart?id=3",
+  usage.custom("--requests", "N", "Run it N times on one opcache and JIT, as a web server does",
+               [this](const std::string& text) { requests_ = count_up_to(kMostRequests, text); });
+  usage
+      .custom("--ignore", "REGEX", "Leave matching lines out of the comparison",
+              [this](const std::string& regex) { ignored_.emplace_back(regex); })
+      .repeatable = true;
+  usage
+      .custom("--modes", "LIST",
+              "all (the default), mine for your own JIT settings, optimizer, tracing or function",
+              [this](const std::string& list) { modes_ = harness::ModeChoice::parse(list); })
+      .choices = {"all", "mine", "optimizer", "tracing", "function"};
+  describe_site(usage);
+}
+
+void ProgramFlags::describe_site(Usage& usage) {
+  usage.custom("--request-list", "FILE",
+               "For php-cgi and php-fpm: lines such as GET /cart?id=3, or a browser's .har",
                [this](const std::string& path) {
                  web_requests_ = harness::parse_requests(support::read_file(path), path);
                });
@@ -77,9 +97,15 @@ void ProgramFlags::describe(Usage& usage) {
                  pool_ = harness::php::parse_pool(support::read_file(path), path);
                });
   usage
-      .custom("--ignore", "REGEX", "Leave matching lines out of the comparison",
-              [this](const std::string& regex) { ignored_.emplace_back(regex); })
+      .custom("--connect", "ADDRESS",
+              "A server that it needs, as HOST:PORT or a socket's path. Only one run talks to it",
+              [this](const std::string& name) { servers_.push_back(harness::Server::find(name)); })
       .repeatable = true;
+  usage.custom("--workers", "N", "For php-fpm: this many workers share one opcache",
+               [this](const std::string& text) { workers_ = count_up_to(kMostWorkers, text); });
+  usage.option("--soak", "TIME", soak_,
+               "Replay the requests for this long, through deploys, resets, a full buffer and "
+               "exhausted limits");
 }
 
 std::vector<std::string> ProgramFlags::or_script(std::vector<std::string> paths) const {
@@ -118,12 +144,28 @@ harness::Input ProgramFlags::read(const std::string& path) const {
   subject.environment.insert(pool_.environment.begin(), pool_.environment.end());
   subject.locked = pool_.locked;
   subject.ignored = ignored_;
+  subject.workers = workers_;
+  if (!servers_.empty())
+    subject.servers = std::make_shared<harness::Servers>(harness::Servers{servers_});
+  input.modes = modes_;
+  input.time_to_soak = soak_;
   return input;
 }
 
 void ProgramFlags::check(const harness::Target& target) const {
   if (has_command() && !target.info().has_whole_language)
     throw support::Error("a command after -- needs --php, the binary to run it with");
+  if ((!servers_.empty() || soak_ || workers_ > 1) && !target.info().has_whole_language)
+    throw support::Error("--connect, --soak and --workers need --php, the binary to run it with");
+  if (soak_ && target.info().has_side_effects)
+    throw support::Error(
+        "--soak would do all for real, again and again; use --connect, and leave containment on");
+  std::vector<std::string> names;
+  std::ranges::transform(servers_, std::back_inserter(names), &harness::Server::name);
+  if (!names.empty())
+    complain(fmt::format(
+        "one run will talk to {} for real, and every other gets the answers that it got",
+        support::join(names, " and ")));
 }
 
 }  // namespace offtrace::cli

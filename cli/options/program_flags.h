@@ -9,15 +9,19 @@
 #include "cli/options/target_flags.h"
 #include "harness/php/web/pool.h"
 #include "harness/phpt/inputs.h"
+#include "harness/site/servers.h"
 
 namespace offtrace::cli {
 
 class ProgramFlags {
  public:
-  // `--`, -c, --stdin, --requests, --request-list, --pool and --ignore.
   void describe(Usage& usage);
 
   bool has_command() const { return !command_.empty(); }
+  // Whether even a lone file is to be taken for a whole application.
+  bool is_application() const {
+    return has_command() || !servers_.empty() || soak_ || !modes_.is_all();
+  }
 
   // The files to read: those given, or else the command's script. Throws support::Error unless it
   // is one or the other.
@@ -30,10 +34,12 @@ class ProgramFlags {
     return target.limits(has_command() ? harness::kCommandLimits : harness::kGenerousLimits);
   }
 
-  // Throws support::Error if the target cannot run a command.
+  // Throws support::Error if the target cannot do what they ask. Says what is going to be real.
   void check(const harness::Target& target) const;
 
  private:
+  void describe_site(Usage& usage);
+
   std::vector<std::string> command_;
   std::filesystem::path php_ini_;
   std::optional<std::string> input_;
@@ -41,6 +47,10 @@ class ProgramFlags {
   std::vector<harness::WebRequest> web_requests_;
   harness::php::Pool pool_;
   std::vector<harness::Pattern> ignored_;
+  std::vector<harness::Server> servers_;
+  unsigned workers_ = 1;
+  std::optional<support::Seconds> soak_;
+  harness::ModeChoice modes_;
 };
 
 }  // namespace offtrace::cli

@@ -44,4 +44,10 @@ std::string paint(Colour colour, std::string_view text, std::FILE* stream) {
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text);
 }
 
+std::string without_colour(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\x1b', at)) != std::string::npos;)
+    text.erase(at, text.find('m', at) - at + 1);
+  return text;
+}
+
 }  // namespace offtrace::cli

@@ -28,5 +28,6 @@ bool is_terminal(std::FILE* stream);
 enum class Colour : std::uint8_t { Bold = 1, Dim = 2, Red = 31, Green = 32, Yellow = 33 };
 // Colours the text if the stream is a terminal and NO_COLOR is not set.
 std::string paint(Colour colour, std::string_view text, std::FILE* stream = stdout);
+std::string without_colour(std::string text);
 
 }  // namespace offtrace::cli

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cli/terminal/console.h"
+#include "cli/terminal/owner_summary.h"
 #include "harness/oracle/evidence.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -58,7 +59,7 @@ std::optional<std::string> command_to_see(const harness::Input& input,
                                           const harness::TargetProfile& profile,
                                           const harness::Configuration& failing,
                                           const harness::Outcome& reference) {
-  if (profile.info.is_web_server) return std::nullopt;
+  if (profile.info.is_web_server || input.subject.servers) return std::nullopt;
   std::optional<std::string> plain = profile.plain_command(input.subject, failing, input.name);
   if (!plain) return plain;
   if (!input.test && !input.piped)
@@ -176,7 +177,7 @@ std::string omissions_text(const Judgement& judgement) {
 
 // What any verdict ends with.
 std::string closing_text(const harness::Input& input, const Judgement& judgement) {
-  return statuses_text(judgement) +
+  return statuses_text(judgement) + soak_text(input) +
          (input.miss.empty() ? ""
                              : fmt::format("  every run misses the test's expectation: {}\n",
                                            printable(input.miss))) +
@@ -333,6 +334,7 @@ ordered_json report_json(const harness::Input& input, const harness::Target& tar
                         {"functions", jit.functions},
                         {"traces", jit.root_traces + jit.side_traces}};
   }
+  json.update(soak_json(input));
   json["runs"] = ordered_json::array();
   for (const harness::Run& run : judgement.runs) json["runs"].push_back(run_json(run));
   return json;

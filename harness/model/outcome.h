@@ -89,6 +89,7 @@ struct Audit {
   std::vector<Omission> left_out;
   std::size_t requests = 0;  // in all processes
   std::size_t loaded_files = 0;
+  std::uint64_t code_bytes = 0;  // in the fullest buffer of a JIT
 };
 
 struct Outcome {
@@ -117,7 +118,8 @@ struct Outcome {
   std::string last_rewrite;
 
   support::Seconds elapsed{};
-  std::uint64_t steps = 0;  // built-in engine only
+  support::Seconds processor_time{};  // of all its processes, unless it was forked from a server
+  std::uint64_t steps = 0;            // built-in engine only
   JitActivity jit;
 
   // Real PHP: what can set two runs apart, although neither is wrong.

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cctype>
+#include <span>
 
 #include "support/error.h"
 
@@ -55,6 +56,23 @@ bool Pattern::matches(std::string_view text) const {
   pcre2_match_data_free(match);
   if (result < 0 && result != PCRE2_ERROR_NOMATCH) throw_pattern_error(result);
   return result >= 0;
+}
+
+std::vector<Pattern::Match> Pattern::find_all(std::string_view text) const {
+  const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
+      pcre2_match_data_create_from_pattern(code_.get(), nullptr), pcre2_match_data_free);
+  const std::span ends(pcre2_get_ovector_pointer(data.get()),
+                       std::size_t{2} * pcre2_get_ovector_count(data.get()));
+  std::vector<Match> all;
+  for (std::size_t start = 0; pcre2_match(code_.get(), bytes_of(text), text.size(), start,
+                                          PCRE2_NOTEMPTY, data.get(), nullptr) > 0;
+       start = ends[1]) {
+    Match& match = all.emplace_back();
+    for (std::size_t at = 0; at < ends.size(); at += 2)
+      match.push_back(ends[at] == PCRE2_UNSET ? ""
+                                              : text.substr(ends[at], ends[at + 1] - ends[at]));
+  }
+  return all;
 }
 
 }  // namespace offtrace::harness

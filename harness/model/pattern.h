@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct pcre2_real_code_8;
 
@@ -20,6 +21,9 @@ class Pattern {
 
   const std::string& text() const { return text_; }
   bool matches(std::string_view text) const;
+  // For each match, its text and then that of each group. A group that took no part is empty.
+  using Match = std::vector<std::string_view>;
+  std::vector<Match> find_all(std::string_view text) const;
 
  private:
   Pattern(std::string regex, unsigned options);

@@ -180,7 +180,8 @@ Outcome outcome_of(support::ProcessResult process, const Limits& limits) {
                   .signal = process.signal,
                   .output = std::move(process.output),
                   .errors = std::move(process.errors),
-                  .elapsed = process.elapsed};
+                  .elapsed = process.elapsed,
+                  .processor_time = process.processor_time};
   if (const std::optional<Report> report = first_report(outcome.errors)) {
     outcome.end = report->end;
     outcome.signature = report->what + (report->frames.empty() ? "" : " in " + report->frames);

@@ -45,6 +45,12 @@ std::string TargetProfile::command(const Subject& subject, const Configuration& 
   for (const auto& [name, value] : all_settings(subject, configuration)) {
     words.insert(words.end(), {"-d", fmt::format("{}={}", name, value)});
   }
+  if (!subject.web_requests.empty())
+    words.insert(words.end(), {"--request-list", request_file_for(file)});
+  for (const auto& [option, count] :
+       {std::pair("--requests", subject.requests), {"--workers", subject.workers}}) {
+    if (count > 1) words.insert(words.end(), {option, std::to_string(count)});
+  }
   words.push_back(file);
   return support::join_command(words);
 }

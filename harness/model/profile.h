@@ -85,6 +85,20 @@ struct Observed {
   std::set<std::string_view> opcodes;  // in compiled traces; they point into an outcome
 };
 
+// What a JIT has compiled once all of a program is hot.
+struct Demand {
+  std::uint64_t code_bytes = 0;
+  std::uint64_t traces = 0;
+};
+
+// One of a JIT's limits, beside that demand.
+struct Capacity {
+  std::string setting;
+  std::string unit;  // "KB" or "traces"
+  std::uint64_t limit;
+  std::uint64_t demand;
+};
+
 class TargetProfile {
  public:
   explicit TargetProfile(TargetInfo about = {}) : info(std::move(about)) {}
@@ -97,6 +111,10 @@ class TargetProfile {
   // What `diff` compares with the reference, simplest first.
   virtual std::vector<Configuration> matrix(const Subject& /*subject*/) const {
     return {{Mode::Tracing}};
+  }
+  // The user's own settings, if they have a JIT on.
+  virtual std::optional<Configuration> own_row(const Subject& /*subject*/) const {
+    return std::nullopt;
   }
   // The user's settings that the reference gets too: `common_ini` in a finding.
   virtual Ini common_ini(const Subject& /*subject*/) const { return {}; }
@@ -138,6 +156,21 @@ class TargetProfile {
 
   // The same, but compiling code sooner: the most eager first.
   virtual std::vector<Configuration> more_eager(const Configuration& /*configuration*/) const {
+    return {};
+  }
+
+  // A server's life
+
+  // The same, but it soon compiles all that runs, and comes to no limit.
+  virtual Configuration unbounded(Configuration configuration) const { return configuration; }
+  // The same as after weeks: code is hot, and the buffer or a limit may run out in the middle of
+  // it.
+  virtual Configuration aged(Configuration configuration, const Demand& /*demand*/,
+                             std::uint64_t /*seed*/) const {
+    return configuration;
+  }
+  virtual std::vector<Capacity> capacities(const Configuration& /*configuration*/,
+                                           const Demand& /*demand*/) const {
     return {};
   }
 

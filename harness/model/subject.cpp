@@ -76,7 +76,7 @@ Subject Subject::detached() const {
 
 bool Subject::is_lone_script() const {
   return files.empty() && arguments.empty() && input.empty() && environment.empty() &&
-         requests == 1 && web_requests.empty() && php_ini.empty();
+         requests == 1 && web_requests.empty() && php_ini.empty() && !servers;
 }
 
 std::size_t Program::size() const {
@@ -90,15 +90,21 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   const auto& [script, files] = static_cast<const Program&>(*this);
   const auto& [ini, arguments, input, environment, requests, place, is_test, cleanup,
                has_real_clock, has_own_settings, is_command, other_command, runs_without_preloading,
-               php_ini, inherited, web_requests, locked, ignored] =
+               php_ini, inherited, web_requests, locked, ignored, workers, servers] =
       static_cast<const Deployment&>(*this);
-  const auto& [prelude, fakes, uncached, stand_ins] = static_cast<const Experiment&>(*this);
+  const auto& [prelude, fakes, uncached, stand_ins, homes, hides_sent] =
+      static_cast<const Experiment&>(*this);
 
   const Place where = place.value_or(Place());
   std::vector<std::string> patterns = {text_of(web_requests)};
   for (const Pattern& pattern : ignored) patterns.push_back(pattern.text());
   // Without any, a subject keeps the name that earlier releases gave it.
   if (!locked.empty()) seed = hash_of(seed, locked);
+  if (workers > 1 || servers || !homes.empty())
+    seed = hash_of(seed, workers, servers != nullptr, homes, hides_sent);
+  for (const WebRequest& request : web_requests) {
+    if (request.repeats) seed = hash_of(seed, *request.repeats);
+  }
   return hash_of(seed, script, files, ini, arguments, input, environment, requests,
                  where.folder.native(), where.script.native(), where.holds_script, is_test, cleanup,
                  has_real_clock, has_own_settings, is_command, other_command,

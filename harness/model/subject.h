@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,6 +17,8 @@
 namespace offtrace::harness {
 
 using Environment = std::map<std::string, std::string>;
+
+struct Servers;  // see harness/site/servers.h
 
 // Where a user's program lives.
 struct Place {
@@ -64,6 +67,8 @@ struct Deployment {
   std::vector<WebRequest> web_requests;  // for php-cgi and php-fpm, sent `requests` times over
   std::set<std::string> locked;          // settings that php-fpm lets no script change
   std::vector<Pattern> ignored;          // lines that are left out of every outcome
+  unsigned workers = 1;                  // of php-fpm, which take turns
+  std::shared_ptr<Servers> servers;      // that it may connect to, or null. They are never stored.
 };
 
 // What offtrace changes for a few runs, to learn something. It is never stored or posted.
@@ -73,6 +78,10 @@ struct Experiment {
   unsigned fakes = 0;
   std::vector<std::string> uncached;             // paths, or their starts, to keep from opcache
   std::map<std::string, std::string> stand_ins;  // the text that php finds at each real path
+  // The real paths for which `files` has such texts, each with its name there. One that is gone
+  // from there is empty.
+  std::map<std::string, std::string> homes;
+  bool hides_sent = false;  // what goes to `servers` is not compared
 };
 
 // All three together. A function that needs only one of them takes that one.

@@ -33,6 +33,7 @@ struct RunOptions {
   bool merges_errors = false;  // into the output, as 2>&1 does
   // Have each php say whether the mode was on, in Outcome::audit. The program can tell.
   bool audits = false;
+  bool records = false;  // it is the one run that talks to Subject::servers
   // As a test runner would run it: its children keep their own settings, and preloading warns.
   bool as_written = false;
 
@@ -93,7 +94,8 @@ class Target {
   virtual const Target* native_twin() { return nullptr; }
 
   // Gives a user's subject these extensions, and those that it has under the user's own command.
-  // Returns the name of one that is missing.
+  // If it has servers that no run has talked to, that run is made now. Returns the name of an
+  // extension that is missing.
   virtual std::optional<std::string> furnish(Subject& /*subject*/,
                                              std::span<const std::string> extensions,
                                              const Limits& /*limits*/) {
@@ -108,7 +110,7 @@ class Target {
   // For the oracle, when all runs agree: whether they did other work than the user's would.
   virtual std::optional<Doubt> doubt_agreement(const Subject& /*subject*/,
                                                const Outcome& /*reference*/,
-                                               const Limits& /*limits*/) {
+                                               const Limits& /*limits*/, bool /*doubts_pins*/) {
     return std::nullopt;
   }
 };

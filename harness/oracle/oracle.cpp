@@ -53,6 +53,14 @@ bool blame(Judgement& judgement) {
   return true;
 }
 
+Judgement concluded(Judgement judgement) {
+  if (blame(judgement)) return judgement;
+  const auto unfinished = std::ranges::find_if(
+      judgement.runs, [](const Run& run) { return run.outcome.end != End::Finished; });
+  if (unfinished != judgement.runs.end()) judgement.give_up(doubt_about(unfinished->outcome));
+  return judgement;
+}
+
 }  // namespace
 
 std::optional<Kind> difference(const Outcome& reference, const Outcome& outcome) {
@@ -124,7 +132,8 @@ void Oracle::announce(const Configuration& configuration) {
 
 Outcome Oracle::run_reference(const Subject& subject, bool afresh) {
   announce({});
-  return target_.run(subject, {}, {.limits = options_.limits, .fresh_process = afresh});
+  return target_.run(subject, {},
+                     {.limits = options_.limits, .fresh_process = afresh || options_.is_timed});
 }
 
 Judgement Oracle::compare(const Subject& subject, Outcome reference,
@@ -137,11 +146,15 @@ Judgement Oracle::compare(const Subject& subject, Outcome reference,
     judgement.untried.assign(configurations.begin(), configurations.end());
     run_untried(subject, judgement, options_.hasty);
   }
-  if (blame(judgement)) return judgement;
-  const auto unfinished = std::ranges::find_if(
-      judgement.runs, [](const Run& run) { return run.outcome.end != End::Finished; });
-  if (unfinished != judgement.runs.end()) judgement.give_up(doubt_about(unfinished->outcome));
-  return judgement;
+  return concluded(std::move(judgement));
+}
+
+Judgement Oracle::compare(const Outcome& reference, std::span<const Run> runs) {
+  Judgement judgement;
+  judgement.runs.emplace_back().outcome = reference;
+  for (const Run& run : runs)
+    judgement.runs.push_back({run.configuration, run.outcome, difference(reference, run.outcome)});
+  return concluded(std::move(judgement));
 }
 
 // Up to the first difference that may be enough.
@@ -182,6 +195,7 @@ Run Oracle::run_against(const Subject& subject, const Outcome& reference,
   options.limits.max_steps = tuning::kStepFactor * reference.steps + tuning::kSpareSteps;
   options.limits.timeout =
       tuning::kTimeFactor * reference.elapsed + time_to_compile(subject, hasty);
+  options.fresh_process |= options_.is_timed;
   if (options.fresh_process) options.limits.timeout += tuning::kTimeToStart;
   // Another process could write into the middle of a line of the log.
   options.counts_traces &= !reference.has_children || options.feedback;
@@ -250,8 +264,12 @@ Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
   if (judgement.diverges()) return judgement;
 
   std::optional<Doubt> doubt = missing_evidence(subject, target_.info(), runs);
-  if (judgement.verdict == Verdict::Agree && !doubt)
-    doubt = target_.doubt_agreement(subject, judgement.reference(), options_.limits);
+  if (judgement.verdict == Verdict::Agree && !doubt) {
+    const std::optional<Run>& unpinned = judgement.with_real_clock;
+    doubt = target_.doubt_agreement(
+        subject, judgement.reference(), options_.limits,
+        /*doubts_pins=*/!unpinned || !does_same_work(judgement.reference(), unpinned->outcome));
+  }
   // An earlier row says more. But a glance that was not audited has not looked into the modes.
   const auto says_more = [&](Row row) {
     return row == Row::WorkDone || (row < row_of(judgement.reason) && audit_in(runs) != nullptr);

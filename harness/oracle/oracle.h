@@ -35,6 +35,8 @@ struct Judgement {
   std::vector<Run> runs;                // the reference first
   std::size_t failing_index = 0;
   std::vector<Configuration> untried;  // since a glance may stop at the first difference
+  // A run that is compared only for the work that it does. It spares confirm() one of its own.
+  std::optional<Run> with_real_clock;
 
   // Once it has been sifted: where the run at `failing_index` differs, also if that is no evidence.
   std::vector<Difference> differences;
@@ -70,7 +72,8 @@ struct OracleOptions {
   // For glances by the thousand, where each hang would cost a second: soon suspect one. That makes
   // no false verdict, since confirm() always waits in full.
   bool hasty = false;
-  OnStatus on_status;  // before each run
+  bool is_timed = false;  // so each run is a process of its own: see Outcome::processor_time
+  OnStatus on_status;     // before each run
 };
 
 class Oracle {
@@ -102,6 +105,9 @@ class Oracle {
   Outcome run_reference(const Subject& subject, bool afresh = false);
   Judgement compare(const Subject& subject, Outcome reference,
                     std::span<const Configuration> configurations);
+
+  // The same for runs that have been made.
+  static Judgement compare(const Outcome& reference, std::span<const Run> runs);
 
   // Within limits that follow from what the reference used.
   Run run_against(const Subject& subject, const Outcome& reference,

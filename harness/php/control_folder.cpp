@@ -36,7 +36,10 @@ void ControlFolder::lay_out(const Subject& subject) {
   }
   for (const auto& [name, text] : subject.files) put(own_folder_ / name, text);
   if (input_ != subject.input) put(input_file(), input_.emplace(subject.input));
-  lay_out_stand_ins(subject.stand_ins);
+  std::map<std::string, std::string> stand_ins = subject.stand_ins;
+  for (const auto& [path, name] : subject.homes)
+    stand_ins.try_emplace(path, subject.files.contains(name) ? subject.files.at(name) : "");
+  lay_out_stand_ins(stand_ins);
 }
 
 void ControlFolder::lay_out_stand_ins(const std::map<std::string, std::string>& wanted) {
@@ -59,9 +62,7 @@ void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
     if (const std::string own = users("auto_prepend_file"); !own.empty())
       code += fmt::format("require <<<'END'\n{}\nEND;\n", own);
     ini["auto_prepend_file"] = put(tool_file("prelude.php"), code);
-    // A hardened php.ini is not to keep the experiment from running.
-    if (ini.contains("open_basedir") && !users("open_basedir").empty())
-      ini["open_basedir"] = as_ini_value(users("open_basedir") + ":" + tool_file("").native());
+    open_tools_to_scripts(ini);
   }
   if (!subject.uncached.empty()) {
     std::string list = support::join(subject.uncached, "\n") + "\n";
@@ -73,6 +74,12 @@ void ControlFolder::lay_out_experiment(const Subject& subject, Ini& ini) const {
     ini["opcache.blacklist_filename"] =
         put(tool_file(fmt::format("blacklist-{:x}", support::stable_hash(list))), list);
   }
+}
+
+void ControlFolder::open_tools_to_scripts(Ini& ini) const {
+  const std::string allowed =
+      ini.contains("open_basedir") ? from_ini_value(ini["open_basedir"]) : "";
+  if (!allowed.empty()) ini["open_basedir"] = as_ini_value(allowed + ":" + tool_file("").native());
 }
 
 std::string ControlFolder::take(const char* name) const {

@@ -39,6 +39,8 @@ class ControlFolder {
   void lay_out(const Subject& subject);
   // Writes the files for its prelude and its uncached paths, and names them in `ini`.
   void lay_out_experiment(const Subject& subject, Ini& ini) const;
+  // A hardened php.ini is not to keep offtrace's own scripts from running.
+  void open_tools_to_scripts(Ini& ini) const;
   // Reads and removes a file that the last run may have added to, such as kNotesFile.
   std::string take(const char* name) const;
 

@@ -15,6 +15,7 @@ inline constexpr const char* kBuffer = "opcache.jit_buffer_size";
 inline constexpr const char* kUsualBuffer = "64M";
 inline constexpr const char* kLevel = "opcache.optimization_level";
 inline constexpr const char* kRootTraces = "opcache.jit_max_root_traces";
+inline constexpr const char* kRevalidation = "opcache.revalidate_freq";
 inline constexpr const char* kRecordWarnings = "opcache.record_warnings";
 inline constexpr unsigned long kDefaultLevel = 0x7FFEBFFF;
 

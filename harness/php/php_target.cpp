@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <random>
 #include <set>
 
 #include "engine/syntax/parser.h"
@@ -24,6 +25,7 @@
 #include "harness/php/variants.h"
 #include "harness/php/web/web_server.h"
 #include "support/error.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -121,6 +123,8 @@ class PhpTarget final : public Target, private Instrumentation {
     if (!info().is_web_server && !subject.web_requests.empty())
       return {.end = End::Unsupported,
               .message = "a --request-list needs php-cgi or php-fpm as --php"};
+    if (subject.workers > 1 && build_.launch.sapi != Sapi::Fpm)
+      return {.end = End::Unsupported, .message = "--workers needs php-fpm as --php"};
     if (std::string why = info().is_web_server ? why_not_served(subject) : ""; !why.empty())
       return {.end = End::Unsupported, .message = std::move(why)};
     Ini ini = profile_.settings().for_run(subject, configuration);
@@ -208,6 +212,7 @@ class PhpTarget final : public Target, private Instrumentation {
       add_usual_extensions(subject, limits);
     }
     std::optional<std::string> missing = load_extensions(build_, extensions, subject.ini);
+    if (!missing && subject.servers && !subject.servers->first_run) record(subject, limits);
     subject.runs_without_preloading =
         !missing && profile_.settings().preloads(subject) &&
         runs_without_preloading(*this, subject, profile_.settings(), limits);
@@ -222,10 +227,13 @@ class PhpTarget final : public Target, private Instrumentation {
   }
 
   std::optional<Doubt> doubt_agreement(const Subject& subject, const Outcome& reference,
-                                       const Limits& limits) override {
+                                       const Limits& limits, bool doubts_pins) override {
     return lazy_->build_watch.guard([&] {
-      const std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
-      return doubt ? doubt : doubt_pins(subject, reference, limits);
+      std::optional<Doubt> doubt = doubt_failure(subject, reference, limits);
+      if (subject.servers && !does_same_work(subject.servers->first_run.value(), reference))
+        doubt = {Reason::FailsOnlyHere,
+                 "it does other work with the recorded answers than it did with its servers"};
+      return doubt || !doubts_pins ? doubt : doubt_pins(subject, reference, limits);
     });
   }
 
@@ -271,16 +279,25 @@ class PhpTarget final : public Target, private Instrumentation {
     return outcome;
   }
 
+  void record(const Subject& subject, const Limits& limits) {
+    Servers& servers = *subject.servers;
+    std::random_device chance;
+    servers.seed = std::uniform_int_distribution<std::uint64_t>(1)(chance);
+    servers.epoch = build_.launch.pins.epoch;
+    servers.first_run = run(subject, {}, {.limits = limits, .records = true});
+    servers.first_subject = subject.hash(support::stable_hash(info().build_id));
+  }
+
   // Gives a subject the extensions of the user's own php, where it needs them.
   void add_usual_extensions(Subject& subject, const Limits& limits) {
     Subject furnished = subject;
     load_extensions(build_, usual_extensions_that_load(), furnished.ini);
     if (subject.is_test) load_extensions(build_, extensions_for_tests(build_), furnished.ini);
     // A program that does without them keeps a short command.
-    const bool needs_them =
-        furnished.ini != subject.ini && (subject.is_test || info().has_side_effects ||
-                                         !same_behaviour(run(subject, {}, {.limits = limits}),
-                                                         run(furnished, {}, {.limits = limits})));
+    const bool needs_them = furnished.ini != subject.ini &&
+                            (subject.is_test || info().has_side_effects || subject.servers ||
+                             !same_behaviour(run(subject, {}, {.limits = limits}),
+                                             run(furnished, {}, {.limits = limits})));
     if (needs_them) subject = std::move(furnished);
   }
 

@@ -14,6 +14,9 @@ class Profile final : public TargetProfile {
   const Settings& settings() const { return settings_; }
 
   std::vector<Configuration> matrix(const Subject& subject) const override;
+  std::optional<Configuration> own_row(const Subject& subject) const override {
+    return settings_.own(subject);
+  }
   Ini common_ini(const Subject& subject) const override;
   std::vector<Omission> omissions(const Subject& subject) const override {
     return settings_.omissions(subject);
@@ -31,6 +34,11 @@ class Profile final : public TargetProfile {
       const Configuration& configuration) const override;
   Configuration with_least_room(Configuration configuration) const override;
   std::vector<Configuration> more_eager(const Configuration& configuration) const override;
+  Configuration unbounded(Configuration configuration) const override;
+  Configuration aged(Configuration configuration, const Demand& demand,
+                     std::uint64_t seed) const override;
+  std::vector<Capacity> capacities(const Configuration& configuration,
+                                   const Demand& demand) const override;
   std::vector<Alternatives> workarounds(const Subject& subject, const Configuration& failing,
                                         const Blame& blame,
                                         const std::filesystem::path& folder) const override;

@@ -101,14 +101,24 @@ std::vector<Configuration> Settings::usual(const Subject& subject) const {
       if (subject.is_command && !thresholds.empty())
         thresholds[fmt::format("opcache.jit_max_{}", limit)] = "100000";
     }
+    // A pinned clock seldom gets to opcache's next look at the files.
+    if (!subject.web_requests.empty() && !thresholds.empty()) thresholds[kRevalidation] = "0";
     add_once(rows, complete(Mode::Tracing, thresholds, subject));
   }
   rows.push_back(complete(Mode::Function, {}, subject));
   return rows;
 }
 
-std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
-                                                  std::vector<Configuration> rows) const {
+std::optional<Configuration> Settings::own(const Subject& subject) const {
+  if (std::optional<Configuration> row = unlike_others(subject))
+    return row->mode == Mode::Optimizer ? std::nullopt : row;
+  const Ini given = users_for(subject);
+  if (!given.contains(kJit) && !given.contains(kBuffer)) return std::nullopt;
+  const std::optional<Mode> mode = jit_named_by(given.contains(kJit) ? given.at(kJit) : "tracing");
+  return mode ? std::optional(complete(*mode, {}, subject)) : std::nullopt;
+}
+
+std::optional<Configuration> Settings::unlike_others(const Subject& subject) const {
   Ini given = subject.inherited;
   for (const auto& [name, value] : users_for(subject)) given[name] = value;
   // All rows have the user's other settings as they are, and those of the JIT that -d gives.
@@ -122,19 +132,26 @@ std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
   if (given.contains(kBuffer) && std::atoi(given[kBuffer].c_str()) == 0) given.erase(kBuffer);
   Ini own;
   std::ranges::copy_if(given, std::inserter(own, own.end()), is_changed_elsewhere);
-  if (own.empty()) return rows;
+  if (own.empty()) return std::nullopt;
   // Before PHP 8.4 a buffer was enough to switch the tracing JIT on.
   const Mode mode =
       jit_named_by(given.contains(kJit) ? given[kJit] : "tracing").value_or(Mode::Optimizer);
   if (mode == Mode::Optimizer)
     std::erase_if(own, [](const auto& entry) { return entry.first.starts_with("opcache.jit"); });
-  if (own.empty()) return rows;
+  if (own.empty()) return std::nullopt;
   Configuration row = complete(mode, {}, subject);
   for (const auto& [name, value] : own) row.ini[name] = value;
-  std::erase(rows, row);
+  return row;
+}
+
+std::vector<Configuration> Settings::with_own_jit(const Subject& subject,
+                                                  std::vector<Configuration> rows) const {
+  std::optional<Configuration> row = unlike_others(subject);
+  if (!row) return rows;
+  std::erase(rows, *row);
   rows.insert(std::ranges::find_if(
                   rows, [](const Configuration& each) { return each.mode != Mode::Optimizer; }),
-              std::move(row));
+              std::move(*row));
   return rows;
 }
 

@@ -30,6 +30,8 @@ class Settings {
   std::vector<Configuration> matrix(const Subject& subject) const;
   // For runs with side effects: each JIT once, and the tracing one at its most eager too.
   std::vector<Configuration> fewest(const Subject& subject) const;
+  // The user's own, unless they leave the JIT off.
+  std::optional<Configuration> own(const Subject& subject) const;
   std::optional<Configuration> as_written(const Subject& subject) const;
   // Those of the user's that make opcache print or log its own work, which no comparison gets.
   Ini diagnostics(const Subject& subject) const;
@@ -42,7 +44,9 @@ class Settings {
 
  private:
   Ini users_for(const Subject& subject) const;
-  // With the user's own settings, exactly as they are given, before all others of a JIT.
+  // The user's own settings, exactly as they are given, unless another row has them.
+  std::optional<Configuration> unlike_others(const Subject& subject) const;
+  // With that before all others of a JIT.
   std::vector<Configuration> with_own_jit(const Subject& subject,
                                           std::vector<Configuration> rows) const;
   Configuration complete(Mode mode, Ini ini, const Subject& subject) const;

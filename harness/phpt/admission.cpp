@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "harness/site/servers.h"
 #include "support/error.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace offtrace::harness {
@@ -58,16 +60,41 @@ void ask_whether_to_skip(const std::string& condition, Target& target, const Lim
     admission.needed_jit = tracing->ini;
 }
 
+// The run that has talked to the servers is the best reference that there is.
+Outcome reference_for(Oracle& oracle, const Subject& subject) {
+  const Servers* servers = subject.servers.get();
+  const bool is_at_hand =
+      servers != nullptr && servers->first_run &&
+      servers->first_subject == subject.hash(support::stable_hash(oracle.target().info().build_id));
+  return is_at_hand ? *servers->first_run : oracle.run_reference(subject);
+}
+
+Judgement judge_modes(const Subject& subject, Target& target, const OracleOptions& options,
+                      const ModeChoice& modes) {
+  const std::vector<Configuration> rows = modes.rows(target.profile(), subject);
+  Oracle oracle(target, options);
+  Judgement judgement = oracle.compare(subject, reference_for(oracle, subject), rows);
+  // Speed is measured against opcache alone. If that is not to be judged, it can try the real
+  // clock.
+  if (options.is_timed && !first_in_mode(rows, Mode::Optimizer) && judgement.runs.size() > 1) {
+    Subject unpinned = subject;
+    unpinned.has_real_clock = true;
+    if (const auto alone = first_in_mode(target.profile().matrix(subject), Mode::Optimizer))
+      judgement.with_real_clock = oracle.run_against(unpinned, judgement.reference(), *alone, {});
+  }
+  return oracle.confirm(subject, std::move(judgement));
+}
+
 }  // namespace
 
-Judgement Admission::judge(Target& target, const OracleOptions& options) {
+Judgement Admission::judge(Target& target, const OracleOptions& options, const ModeChoice& modes) {
   if (obstacle) return Judgement::inconclusive(*obstacle);
-  Judgement judgement = Oracle(target, options).judge(subject);
+  Judgement judgement = judge_modes(subject, target, options, modes);
   if (judgement.verdict != Verdict::Inconclusive || judgement.reason != Reason::FailsOnlyHere ||
       subject.has_real_clock || target.info().has_side_effects)
     return judgement;
   subject.has_real_clock = true;
-  return Oracle(target, options).judge(subject);
+  return judge_modes(subject, target, options, modes);
 }
 
 Admission admit(Subject subject, const std::optional<Phpt>& test, Target& target,

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "harness/oracle/mode_choice.h"
 #include "harness/oracle/oracle.h"
 #include "harness/phpt/phpt.h"
 
@@ -18,7 +19,7 @@ struct Admission {
   Ini needed_jit;  // the settings of a JIT, if --SKIPIF-- declines to run without one
 
   // The oracle's judgement, or the obstacle as one. A subject that needs the real clock gets it.
-  Judgement judge(Target& target, const OracleOptions& options);
+  Judgement judge(Target& target, const OracleOptions& options, const ModeChoice& modes = {});
 };
 
 // Throws support::Error for a --SKIPIF-- whose answer php-src's runner would refuse.

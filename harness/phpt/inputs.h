@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "harness/model/subject.h"
+#include "harness/oracle/mode_choice.h"
+#include "harness/oracle/soak.h"
 #include "harness/phpt/marks.h"
 #include "harness/phpt/phpt.h"
 
@@ -20,6 +22,9 @@ struct Input {
   std::optional<std::string> piped;  // its whole text, if no file holds it
   std::uint32_t lines_before_program = 0;
   std::string miss;  // of a test whose every run misses its expectation: how
+  ModeChoice modes;
+  std::optional<support::Seconds> time_to_soak;
+  std::optional<SoakReport> soak;  // once it has been soaked
 
   // For a line of the program, where an editor has it.
   std::uint32_t line_in_file(std::uint32_t line) const { return lines_before_program + line; }

@@ -24,6 +24,7 @@ Json surroundings_json(const Subject& subject) {
   if (!subject.input.empty()) json["stdin"] = bytes_json(subject.input);
   for (const auto& [name, value] : subject.environment) json["env"][name] = bytes_json(value);
   if (subject.requests != 1) json["requests"] = subject.requests;
+  if (subject.workers != 1) json["workers"] = subject.workers;
   if (!subject.web_requests.empty())
     json["request_list"] = bytes_json(text_of(subject.web_requests));
   for (const auto& [name, value] : subject.inherited) json["php_ini"][name] = bytes_json(value);
@@ -53,6 +54,7 @@ void read_surroundings(const Json& json, Subject& subject) {
     subject.arguments.push_back(read_bytes(word));
   subject.input = read_bytes(json.value("stdin", Json("")));
   subject.requests = json.value("requests", 1U);
+  subject.workers = json.value("workers", 1U);
   if (json.contains("request_list"))
     subject.web_requests = read_stored_requests(read_bytes(json["request_list"]));
   subject.inherited = pairs("php_ini");

@@ -25,6 +25,9 @@ class Bundler {
   // One that does all that the application does.
   harness::Subject whole() const;
 
+  // The application itself, where it lies, with copies that stand in for its sources.
+  harness::Subject in_place() const;
+
   // One that runs `code` instead, with other texts for the sources.
   harness::Subject with(std::string_view code, const Texts& texts) const;
 
@@ -32,6 +35,7 @@ class Bundler {
   static std::string loading(const std::string& path);
 
  private:
+  std::string routing() const;
   void free_from_place(const std::string& path, const Outline& outline, Rewrite& rewrite) const;
 
   const harness::Subject& application_;

@@ -6,6 +6,7 @@
 
 #include "reducers/application/eviction.h"
 #include "reducers/tuning.h"
+#include "support/dropping.h"
 #include "support/files.h"
 
 namespace offtrace::reducers {
@@ -79,8 +80,8 @@ class CulpritSearch {
     // go.
     for (std::size_t before = 0; before != cached.size();) {
       before = cached.size();
-      narrowed_ = without(
-          drop_what_can_go(before, [&](const auto& drops) { return is_wrong(without(drops)); }));
+      narrowed_ = without(support::drop_what_can_go(
+          before, [&](const auto& drops) { return is_wrong(without(drops)); }));
       std::erase_if(cached, [&](const std::string& path) {
         return std::ranges::count(narrowed_.uncached, path) > 0;
       });
@@ -117,7 +118,7 @@ class CulpritSearch {
       }
       return wider;
     };
-    evictions_ = with(drop_what_can_go(
+    evictions_ = with(support::drop_what_can_go(
         std::ranges::count(evictions_, Eviction::None),
         [&](const auto& drops) { return is_wrong(evicting(narrowed_, with(drops))); }));
   }

@@ -9,11 +9,14 @@
 
 namespace offtrace::reducers {
 
-// A bundle with only the code that matters, which is wrong too, or nothing if the application is
-// wrong only in its own tree. `culprits` is called only if they are needed.
-// See Bundler for `stem`.
+// A bundle with only the code that matters, which is wrong too. If the application is wrong only
+// in its own tree, it has Experiment::homes, and if only with its very files, there is none.
+// `culprits` is called only if they are needed. See Bundler for `stem`.
 std::optional<Reproducer> extract(Trials& trials, const Texts& sources,
                                   const std::function<std::vector<harness::Culprit>()>& culprits,
                                   const std::string& stem);
+
+// A bundle of one that has homes. It may well be right.
+Reproducer copy_out_of_tree(Reproducer reproducer, const std::string& stem);
 
 }  // namespace offtrace::reducers

@@ -7,6 +7,7 @@
 
 #include "harness/oracle/commands.h"
 #include "reducers/application/bundle.h"
+#include "support/dropping.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
@@ -56,7 +57,7 @@ class Observation {
     for (const std::string_view line : support::split_lines(notes))
       read_note(support::split(line, '\t'));
     std::erase_if(sources, [&](const auto& each) {
-      return !each.first.empty() && !asked_.contains(each.first);
+      return !each.first.empty() && bundle.homes.empty() && !asked_.contains(each.first);
     });
   }
 
@@ -184,7 +185,7 @@ void drop_what_never_ran(Trials& trials, Reproducer& bundle) {
     return trials.is_wrong(without(drops));
   };
   if (is_wrong_without(std::vector<bool>(dead.size())))
-    bundle = without(drop_what_can_go(dead.size(), is_wrong_without));
+    bundle = without(support::drop_what_can_go(dead.size(), is_wrong_without));
 }
 
 void load_directly(Trials& trials, Reproducer& bundle) {

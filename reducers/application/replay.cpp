@@ -239,6 +239,7 @@ class Replayer {
     harness::Subject bundle = bundler_.with(code + loads + calls, texts);
     bundle.requests = 1;  // the recording has the calls of them all
     bundle.web_requests.clear();
+    bundle.workers = 1;
     return bundle;
   }
 

@@ -26,6 +26,7 @@ bool drop_from_comment(Search& search) {
 
 // A cookie, a password in a form or an id in a path is seldom what a bug needs.
 bool drop_from_request(Search& search, std::size_t index) {
+  if (search.best().subject.web_requests[index].event()) return false;
   bool improved = false;
   const auto drop = [&](const std::function<void(harness::WebRequest&)>& change) {
     improved |=
@@ -76,6 +77,7 @@ bool drop_from_subject(Search& search) {
     improved |= drop_from_request(search, index);
   for (unsigned fewer = 1; fewer < search.best().subject.requests; fewer += (fewer + 1) / 2)
     drop([&](harness::Subject& next) { next.requests = fewer; });
+  if (before.workers > 1) drop([](harness::Subject& next) { next.workers = 1; });
   if (!before.input.empty()) drop([](harness::Subject& next) { next.input.clear(); });
   return improved;
 }
@@ -126,7 +128,7 @@ bool avoid_processes(Search& search) {
 bool resize_buffer(Search& search) {
   const auto roomy = search.profile().with_room_to_spare(search.best().configuration);
   return roomy && (attempt(search, [&](Reproducer& next) { next.configuration = *roomy; }) ||
-                   attempt(search, [](Reproducer& next) {
+                   attempt(search, [&](Reproducer& next) {
                      next.configuration = search.profile().with_least_room(next.configuration);
                    }));
 }

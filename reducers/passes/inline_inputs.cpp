@@ -1,8 +1,4 @@
 // Replaces what a program reads from outside with the value that it got, however long that is.
-#include <fmt/core.h>
-
-#include <cctype>
-
 #include "reducers/passes/passes.h"
 #include "reducers/passes/probe.h"
 #include "support/files.h"
@@ -13,8 +9,11 @@ namespace {
 
 constexpr std::uintmax_t kLongestInput = 1U << 20;
 
-bool reads_input(const Site& site) {
+bool reads_input(const Site& site, bool has_servers) {
   if (!site.is_value() || site.role != Role::Read || site.is_constant) return false;
+  // What a client of a database hands out.
+  static const harness::Pattern kFetches("(?i)fetch|^curl_exec$|^[hm]?get(?:all)?$");
+  if (has_servers && is_call(site.node) && kFetches.matches(callee_of(site.node))) return true;
   if (site.is(Kind::Call)) {
     return support::contains(
         " file_get_contents file stream_get_contents parse_ini_file glob scandir getenv "
@@ -39,25 +38,23 @@ std::optional<Node> as_data_url(const Node& path) {
   if (!path.is(Kind::String) || !std::filesystem::is_regular_file(path.text, missing) ||
       std::filesystem::file_size(path.text, missing) > kLongestInput)
     return std::nullopt;
-  std::string url = "data:,";
-  for (const unsigned char byte : support::read_file(path.text))
-    url += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte))
-                                   : fmt::format("%{:02X}", byte);
-  return build::string(std::move(url));
+  return build::string("data:," + support::percent_encoded(support::read_file(path.text)));
 }
 
 // Returns whether it replaced one.
 bool inline_one(Search& search) {
+  const bool has_servers = search.best().subject.servers != nullptr;
   std::vector<const Site*> sites;
   for (const Site& site : search.outline()) {
-    if (reads_input(site) || names_opened_file(site)) sites.push_back(&site);
+    if (reads_input(site, has_servers) || names_opened_file(site)) sites.push_back(&site);
   }
   std::vector<Nodes> values = probe_values(search, sites, kLongestInput);
   Edits edits;
   for (std::size_t index = 0; index < sites.size(); ++index) {
     if (values[index].size() != 1) continue;
-    std::optional<Node> value =
-        reads_input(*sites[index]) ? std::move(values[index][0]) : as_data_url(values[index][0]);
+    std::optional<Node> value = reads_input(*sites[index], has_servers)
+                                    ? std::move(values[index][0])
+                                    : as_data_url(values[index][0]);
     if (value) edits.push_back(replacing(sites[index]->node, std::move(*value)));
   }
   return search.choose(edits);

@@ -38,6 +38,8 @@ bool inline_inputs(Search& search);
 bool drop_settings(Search& search);
 bool drop_private_settings(Search& search);
 bool avoid_processes(Search& search);
+bool drop_servers(Search& search);
+bool print_what_is_sent(Search& search);
 bool resize_buffer(Search& search);
 bool hurry(Search& search);
 bool warm_up(Search& search);

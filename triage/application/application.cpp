@@ -5,6 +5,7 @@
 
 #include "engine/syntax/lexer.h"
 #include "harness/oracle/commands.h"
+#include "harness/phpt/judge.h"
 #include "reducers/application/culprits.h"
 #include "reducers/application/extract.h"
 #include "reducers/application/phars.h"
@@ -54,7 +55,12 @@ Application::Application(harness::Target& target, harness::Input input,
   if (earlier != key_) return;
   read_stored(checkpoint_, [&](const Json& json) {
     json.at("answers").get_to(answers_);
-    if (json.contains("best")) best_ = read_witness(json.at("best")).reproducer;
+    if (json.contains("best")) {
+      harness::Subject& best = best_.emplace(read_witness(json.at("best")).reproducer).subject;
+      best.homes = json.value("homes", best.homes);
+      best.hides_sent = json.value("hides_sent", false);
+      if (json.value("has_servers", false)) best.servers = input_.subject.servers;
+    }
     on_note("going on from " + checkpoint_.string());
   });
 }
@@ -67,7 +73,13 @@ std::size_t Application::count_tokens() const {
 
 void Application::save() const {
   Json json = {{"application", key_}, {"answers", answers_}};
-  if (best_) json["best"] = witness_json({.reproducer = *best_});
+  if (best_) {
+    const harness::Subject& best = best_->subject;
+    json.update({{"best", witness_json({.reproducer = *best_})},
+                 {"homes", best.homes},
+                 {"hides_sent", best.hides_sent},
+                 {"has_servers", best.servers != nullptr}});
+  }
   write_stored(checkpoint_, json, /*indent=*/-1);
 }
 
@@ -77,9 +89,11 @@ void Application::finish() {
 
 const harness::Judgement& Application::judgement() {
   if (judgement_) return *judgement_;
-  judgement_ =
-      admission_.judge(target_, {.limits = limits_, .exhaustive = true, .on_status = on_status_});
+  const harness::OracleOptions options = {
+      .limits = limits_, .exhaustive = true, .on_status = on_status_};
+  judgement_ = admission_.judge(target_, options, input_.modes);
   input_.subject.has_real_clock = admission_.subject.has_real_clock;
+  soak_if_wanted(input_, *judgement_, target_, options);
   return *judgement_;
 }
 
@@ -133,9 +147,19 @@ std::optional<reducers::Reduction> Application::reduce(const std::string& stem,
     best_ = progress.best;
     save();
   };
-  if (options.time_limit) *options.time_limit -= stopwatch.elapsed();
-  reducers::Reduction reduction =
-      reducers::reduce(target_, harness::Subject(best_.value().subject), divergence, options);
+  const auto reduce_best = [&] {
+    reducers::ReduceOptions rest = options;
+    if (rest.time_limit) *rest.time_limit -= stopwatch.elapsed();
+    return reducers::reduce(target_, harness::Subject(best_.value().subject), divergence, rest);
+  };
+  reducers::Reduction reduction = reduce_best();
+  // What tied it to its tree may have gone by now.
+  if (!reduction.best.subject.homes.empty() && !reduction.ran_out_of_time) {
+    best_ = reducers::copy_out_of_tree(reduction.best, stem);
+    divergence = judge_best();
+    if (divergence.diverges()) reduction = reduce_best();
+    best_ = reduction.best;
+  }
   reduction.tests += answers_.size();
   reduction.tokens_before = count_tokens();
   return reduction;

@@ -17,8 +17,9 @@
 
 namespace offtrace::triage {
 
-inline constexpr std::string_view kOnlyInOwnTree =
-    "it goes wrong only in its own tree, and not in a copy of its sources";
+inline constexpr std::string_view kOnlyAsItIs =
+    "it goes wrong only with its files as they are, and not once their comments and layout are "
+    "gone";
 
 // A phar is a whole application, also where it is named without `--`.
 bool is_phar_file(const std::filesystem::path& file);
@@ -42,7 +43,8 @@ class Application {
   const harness::Blame& blame();
   std::vector<harness::Workaround> workarounds(const std::filesystem::path& folder);
 
-  // Nothing if it goes wrong only in its own tree. Other files are named `stem`.1.inc and so on.
+  // Nothing if it goes wrong only with its files exactly as they are. Other files are named
+  // `stem`.1.inc and so on.
   std::optional<reducers::Reduction> reduce(const std::string& stem,
                                             reducers::ReduceOptions options);
 

@@ -34,7 +34,7 @@ class ApplicationFiles {
   std::vector<std::string> save(const harness::Subject& subject) const;
   std::filesystem::path beside(const std::string& name) const { return out_.parent_path() / name; }
   std::filesystem::path test_file() const;
-  std::filesystem::path request_file() const { return beside(stem() + ".requests"); }
+  std::filesystem::path request_file() const { return harness::request_file_for(script_); }
   bool is_other_file(const std::string& name) const;
 
   std::filesystem::path out_;

@@ -19,6 +19,17 @@ std::string versions_marked_in(const std::filesystem::path& test) {
   return {};
 }
 
+// What a reduced application still needs of its owner's machine.
+std::vector<std::string> ties_of(const harness::Subject& subject) {
+  std::vector<std::string> ties;
+  if (subject.servers) ties.emplace_back("the result still needs the answers of a server");
+  if (!subject.homes.empty()) ties.emplace_back("the result still needs its own tree");
+  for (const auto& [path, name] : subject.homes)
+    ties.push_back(
+        fmt::format("there, {} has to be {}", path, subject.files.contains(name) ? name : "empty"));
+  return ties;
+}
+
 // The first time on a build, this takes a minute.
 std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit,
                                                         const PipelineOptions& known_bugs) {
@@ -51,7 +62,8 @@ BlameReport blame(Application& application, const harness::Targets& targets,
     }
   }
   if (known_bugs.known.empty()) return report;
-  if (const auto reduction = application.reduce("repro", {.jobs = known_bugs.jobs})) {
+  if (const auto reduction = application.reduce("repro", {.jobs = known_bugs.jobs});
+      reduction && ties_of(reduction->best.subject).empty()) {
     Hit hit(application.target(), *reduction, {});
     report.known = find_known_cause(hit, known_bugs);
   }
@@ -86,7 +98,7 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
   if (ran_out_of_time && reduction->tokens_after >= tokens_before) return job.cut_short();
   if (!reduction) {
     application.finish();
-    return {End::NoProgress, std::string(kOnlyInOwnTree)};
+    return {End::NoProgress, std::string(kOnlyAsItIs)};
   }
 
   const harness::Subject& subject = reduction->best.subject;
@@ -94,6 +106,7 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
                                 .reduction = *reduction,
                                 .files = files.save_result(*reduction, target.profile()),
                                 .literals = job.literals_of(reduction->best, &target)};
+  for (std::string& tie : ties_of(subject)) result.reduction.notes.push_back(std::move(tie));
   const harness::Family& family = target.info().family;
   const std::string risk =
       security_risk(family, reduction->judgement.kind,
@@ -110,8 +123,12 @@ std::optional<BlameReport::KnownCause> triage_application(Application& applicati
                                                           const PipelineOptions& known_bugs) {
   const std::optional<reducers::Reduction> reduction =
       application.reduce("repro", {.jobs = known_bugs.jobs});
-  if (!reduction) {
-    fate = {fate.file, Fate::Status::Inconclusive, std::string(kOnlyInOwnTree)};
+  const std::vector<std::string> ties =
+      reduction ? ties_of(reduction->best.subject) : std::vector{std::string(kOnlyAsItIs)};
+  if (!ties.empty()) {
+    fate = {fate.file, Fate::Status::Inconclusive,
+            ties.front() +
+                (reduction ? ", so it is nothing to post; `reduce` gives what is left of it" : "")};
     return std::nullopt;
   }
   Hit hit = batch.add_reduced(*reduction, fate);

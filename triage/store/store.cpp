@@ -197,6 +197,8 @@ StoredFinding store_finding(const fs::path& campaign, const Finding& found, std:
   support::write_file(draft / "repro.phpt", regression_test(bug));
   for (const auto& [name, text] : files_of_test(bug.reduction.best.subject))
     support::write_file(draft / name, text);
+  if (const auto& requests = bug.reduction.best.subject.web_requests; !requests.empty())
+    support::write_file(harness::request_file_for(draft / "repro.php"), text_of(requests));
   support::write_file(draft / "original.php", finding.original.script);
   support::write_file(draft / "report.md", report_markdown(bug));
   write_stored(draft / "finding.json", finding_json(finding, folder.filename()));

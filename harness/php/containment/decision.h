@@ -19,11 +19,12 @@ struct Answer {
 };
 
 // The caller gets this file: as the call's result, or else in the place of one of its descriptors,
-// after which the call goes through.
+// after which the call goes through, unless that is all that it was for.
 struct Handover {
   support::Descriptor file;
   bool closes_on_exec = false;
   std::optional<int> in_place_of;
+  bool completes_call = false;
 };
 
 // It ends the run. The rest says with what the call would have gone through.
@@ -34,6 +35,7 @@ struct Refusal {
   std::optional<std::filesystem::path> copied_first;  // before the program starts
   bool needs_network = false;
   bool needs_company = false;  // see Walls::is_alone
+  std::string server;          // for --connect
 };
 
 using Decision = std::variant<GoThrough, Answer, Handover, Refusal>;

@@ -35,6 +35,7 @@ Decision hand_over(int listener, std::uint64_t call, const Handover& handover) {
   }
   const int descriptor = ioctl(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
   if (descriptor < 0) return Answer{-errno};
+  if (handover.completes_call) return Answer{0};
   return handover.in_place_of ? Decision() : Answer{descriptor};
 }
 
@@ -143,6 +144,7 @@ void Sandbox::answer_call() {
     // While the caller waits, its group's number cannot have passed to another.
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return;
     if (!refusal_) refusal_ = *refused;
+    if (walls_.switchboard != nullptr) walls_.switchboard->hold();
     if (greeting_.group > 1 && greeting_.group != getpgrp()) kill(-greeting_.group, SIGKILL);
     response.error = -EPERM;
   } else if (const Answer* answer = std::get_if<Answer>(&decision)) {

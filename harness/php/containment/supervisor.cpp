@@ -65,6 +65,12 @@ Decision Supervisor::judge(int number, const Call* call, const Caller& caller) {
   const Effect effect = call != nullptr ? call->effect : Effect::Forbidden;
   // bash tries this whenever it starts. A run has no terminal, as under cron.
   if (effect == Effect::Open && caller.file(*call) == "/dev/tty") return Answer{-ENXIO};
+  if (walls_.switchboard != nullptr && effect == Effect::Send &&
+      call->name == std::string_view("connect")) {
+    if (std::optional<Decision> decision =
+            walls_.switchboard->connect(caller.address(*call), caller))
+      return std::move(*decision);
+  }
   if (walls_.only_watches && effect != Effect::Execute && effect != Effect::LeaveGroup) {
     ledger_.watch(number, caller, group_, walls_.control);
     return GoThrough();
@@ -218,7 +224,7 @@ Decision Supervisor::use_own_network(const std::string& wish) const {
   return GoThrough();
 }
 
-// A program may talk to itself, and to nobody else.
+// A program may talk to itself, and to nobody else but through the switchboard.
 Decision Supervisor::use_socket(Effect effect, const Caller& caller, const std::string& address) {
   using enum SocketAddress::Sort;
   const SocketAddress named = SocketAddress::parse(address);
@@ -244,8 +250,10 @@ Decision Supervisor::use_socket(Effect effect, const Caller& caller, const std::
                                                (ledger_.touched.contains(file) && !fs::exists(file))
                                          : abstract_sockets_.contains(named.text);
   if (is_own) return GoThrough();
-  if (named.port == SocketAddress::kNameServer) return Refusal{"looks up a host at " + named.text};
-  return Refusal{"connects to " + named.text};
+  if (named.port == SocketAddress::kNameServer)
+    return Refusal{.wish = "looks up a host at " + named.text, .server = "HOST:PORT"};
+  return Refusal{.wish = "connects to " + named.text,
+                 .server = named.sort == File || named.port != 0 ? named.text : ""};
 }
 
 // A program may signal itself and its children, and nobody else.

@@ -15,6 +15,7 @@
 #include "harness/php/containment/layers.h"
 #include "harness/php/containment/ledger.h"
 #include "harness/php/containment/redirection.h"
+#include "harness/php/containment/switchboard.h"
 
 namespace offtrace::harness::php {
 
@@ -33,6 +34,7 @@ struct Walls {
   bool is_web_server = false;  // which listens for offtrace before any program runs
   bool is_alone = false;       // see protocol::Brief
   bool only_watches = false;
+  Switchboard* switchboard = nullptr;
 
   // Whether the real folder is there for runs to write in.
   bool is_free(const std::filesystem::path& folder) const;

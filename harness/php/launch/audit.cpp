@@ -21,6 +21,7 @@ function offtrace_audit($notes) {
   if (empty($status['opcache_enabled'])) $notes .= "no-opcache $where\0";
   elseif (empty($status['jit']['on']) || !$status['jit']['buffer_size']) $notes .= "no-jit $where\0";
   elseif ($status['jit']['buffer_free'] < $status['jit']['buffer_size'] / 100) $notes .= "full $where\0";
+  if (!empty($status['jit']['on'])) $notes .= 'code ' . $status['jit']['buffer_size'] - $status['jit']['buffer_free'] . "\0";
   @offtrace_note($notes);
 }
 function offtrace_audit_files($is_last = false) {
@@ -57,6 +58,8 @@ void check_processes(Notes& notes, Mode mode, const TargetInfo& target, Audit& a
     lacks(fmt::format("opcache is off in {}", *notes["no-opcache"].begin()));
   if (mode != Mode::Optimizer && !notes["no-jit"].empty())
     lacks(fmt::format("the JIT is off in {}", *notes["no-jit"].begin()));
+  for (const std::string_view bytes : notes["code"])
+    audit.code_bytes = std::max<std::uint64_t>(audit.code_bytes, std::atoll(bytes.data()));
   if (!notes["full"].empty())
     audit.left_out.push_back({fmt::format("the last code of {}", *notes["full"].begin()),
                               "the JIT's buffer is full, so it is interpreted"});

@@ -127,6 +127,10 @@ Ini brief_late_settings(protocol::Brief& brief, Ini ini, bool may_be_late) {
   return ini;
 }
 
+void brief_hosts(protocol::Brief& brief, const Switchboard* switchboard) {
+  fill(brief.hosts, switchboard != nullptr ? as_list(switchboard->hosts()) : "");
+}
+
 void brief_children(const LaunchOptions& options, ControlFolder& control, const Subject& subject,
                     const Ini& ini) {
   protocol::Brief& brief = control.brief();
@@ -192,7 +196,7 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
     append(subject.arguments);
   } else {
     append(server_arguments(options.sapi, control, subject, ini));
-    command.environment["PHP_FCGI_MAX_REQUESTS"] = std::to_string(count_requests(subject));
+    command.environment["PHP_FCGI_MAX_REQUESTS"] = std::to_string(count_requests(subject).front());
   }
 
   // These differ from script to script, so a server is started without them. Empty is unset.

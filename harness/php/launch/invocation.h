@@ -47,6 +47,9 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
 // Moves into the Brief the settings that a server's child may get late, and returns the others.
 Ini brief_late_settings(protocol::Brief& brief, Ini ini, bool may_be_late);
 
+// `switchboard` may be null.
+void brief_hosts(protocol::Brief& brief, const Switchboard* switchboard);
+
 // Fills in the part of the Brief that has the program's children run with the same opcache. Without
 // settings, they are only followed.
 void brief_children(const LaunchOptions& options, ControlFolder& control, const Subject& subject,

@@ -98,6 +98,30 @@ void Launcher::watch(const Subject& subject, Ini ini, const RunOptions& options,
   std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
 }
 
+// What this php or this machine cannot do.
+std::optional<Outcome> Launcher::refuse(const Launch& launch) {
+  const Subject& subject = launch.subject;
+  if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
+      !need_real_script(subject))
+    return stopped_for_want("has to lie in its own folder",
+                            "can neither load its library into this php nor put a file there");
+  const bool touches =
+      std::ranges::count(subject.web_requests, Event::Touch, &WebRequest::event) > 0;
+  if ((!subject.stand_ins.empty() || !subject.homes.empty() || touches) &&
+      !options_.preload_library)
+    return Outcome{.end = End::Unsupported, .message = "this php does not load offtrace's library"};
+  if (options_.containment == Containment::Strict && options_.sapi != Sapi::Cli)
+    return stopped_for_want("is run by a server", why_no_sandbox());
+  // The strict filter takes effect only after php has started up.
+  for (const char* setting : {"opcache.preload", "error_log"}) {
+    if (options_.containment == Containment::Strict && launch.ini.contains(setting))
+      return stopped_for_want(fmt::format("sets {}", setting), why_no_sandbox());
+  }
+  if (subject.servers && !why_no_sandbox().empty())
+    return stopped_for_want("needs a server", why_no_sandbox());
+  return std::nullopt;
+}
+
 Outcome Launcher::launch(Launch launch) {
   const Subject& subject = launch.subject;
   const RunOptions& options = launch.options;
@@ -106,19 +130,9 @@ Outcome Launcher::launch(Launch launch) {
   control_.lay_out_experiment(subject, launch.ini);
   launch.ini["opcache.lockfile_path"] = control_.path() / protocol::kToolFolder;
   recall_needs(subject);
-  if (stands_in(subject) && !options_.preload_library && !needs_.real_script &&
-      !need_real_script(subject))
-    return stopped_for_want("has to lie in its own folder",
-                            "can neither load its library into this php nor put a file there");
-  if (!subject.stand_ins.empty() && !options_.preload_library)
-    return {.end = End::Unsupported, .message = "this php does not load offtrace's library"};
-  if (options_.containment == Containment::Strict && options_.sapi != Sapi::Cli)
-    return stopped_for_want("is run by a server", why_no_sandbox());
-  // The strict filter takes effect only after php has started up.
-  for (const char* setting : {"opcache.preload", "error_log"}) {
-    if (options_.containment == Containment::Strict && launch.ini.contains(setting))
-      return stopped_for_want(fmt::format("sets {}", setting), why_no_sandbox());
-  }
+  if (std::optional<Outcome> refused = refuse(launch)) return std::move(*refused);
+  std::optional<Switchboard> switchboard;
+  if (subject.servers) launch.switchboard = &switchboard.emplace(*subject.servers, options.records);
 
   support::ProcessLimits limits{.timeout = options.limits.timeout,
                                 .max_output = options.limits.max_output,
@@ -161,12 +175,24 @@ Outcome Launcher::launch(Launch launch) {
   }
   if (options.on_output && last.process) last.process->output = std::move(streamed);
   Outcome outcome = read_outcome(std::move(last), options.limits);
+  if (switchboard) switchboard->finish(outcome, /*shows_sent=*/!subject.hides_sent);
   if (Blocks reached = blocks_ ? blocks_->collect() : Blocks(); !options.blocks.empty())
     outcome.blocks = std::move(reached);
   if (options.on_output) outcome.output.clear();
   if (!subject.prelude.empty()) outcome.notes = control_.take(protocol::kNotesFile);
   leave_out(subject.ignored, outcome);
   return outcome;
+}
+
+protocol::Pins Launcher::pins_for(const Launch& launch) const {
+  if (launch.options.on_output) return {};
+  protocol::Pins pins = launch.pins;
+  if (launch.subject.has_real_clock) pins.epoch = 0;
+  if (const Servers* servers = launch.subject.servers.get()) {
+    if (pins.epoch != 0) pins.epoch += servers->epoch - options_.pins.epoch;
+    pins.seed = servers->seed;
+  }
+  return pins;
 }
 
 Launcher::Attempt Launcher::attempt(const Launch& launch, const support::ProcessLimits& limits) {
@@ -181,8 +207,8 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
     command.merges_errors = launch.options.merges_errors;
     protocol::Brief& brief = control_.brief();
     brief.stands_in = stands_in(subject) && !needs_.real_script;
-    brief.pins = launch.options.on_output ? protocol::Pins() : launch.pins;
-    if (subject.has_real_clock) brief.pins.epoch = 0;
+    brief.pins = pins_for(launch);
+    brief_hosts(brief, launch.switchboard);
     brief.written_since = options_.pins.epoch / std::nano::den;
     brief.mutes_preloading =
         (subject.runs_without_preloading || !launch.ini.contains("opcache.preload")) &&
@@ -215,7 +241,7 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
   };
   // A layer is new for each run. A thread-safe php has timers that go by its id, which a child that
   // repeats has to hide.
-  if (options_.forks && !launch.options.fresh_process &&
+  if (options_.forks && !launch.options.fresh_process && !subject.servers &&
       (subject.requests == 1 || options_.renames) && needs_.allow_fork_server()) {
     const std::uint64_t preloaded = hash_of_preloaded(subject, launch.ini);
     // The last experiment may have left the server's child to die, and only a new server can help.
@@ -225,14 +251,16 @@ Launcher::Attempt Launcher::attempt(const Launch& launch, const support::Process
         return std::move(*forked);
     }
   }
-  return launch.is_patched() ? Attempt()
-                             : run_fresh(prepare(/*for_server=*/false), subject, limits);
+  return launch.is_patched() ? Attempt() : run_fresh(prepare(/*for_server=*/false), launch, limits);
 }
 
 void Launcher::recall_needs(const Subject& subject) {
   const auto known =
       known_needs_.empty() ? known_needs_.end() : known_needs_.find(name_of_program(subject));
   needs_ = known == known_needs_.end() ? Needs() : known->second;
+  if (known == known_needs_.end() && subject.is_command && subject.place &&
+      options_.containment == Containment::Supervised)
+    needs_.presume_layers(subject.place->folder);
 }
 
 // A server keeps these files open, so they are emptied and not removed.
@@ -249,6 +277,7 @@ void Launcher::take_descriptors(Attempt& attempt) const {
 // Returns whether the run is to be made again, in a sandbox that has more.
 bool Launcher::meet_needs(const Subject& subject, const Sandbox::Aftermath& aftermath) {
   const std::optional<Refusal>& refusal = aftermath.refusal;
+  if (!aftermath.breakdown.empty()) return needs_.give_up_presumption();
   if (!refusal) return false;
   const bool has_more = needs_.meet(*refusal);
   if (has_more && !refusal->needs_company) return true;
@@ -269,7 +298,8 @@ bool Launcher::is_alone() const {
 }
 
 std::unique_ptr<Sandbox> Launcher::make_sandbox(bool has_server,
-                                                const std::filesystem::path& stand_in) {
+                                                const std::filesystem::path& stand_in,
+                                                Switchboard* switchboard) {
   if (!why_no_sandbox().empty()) return nullptr;
   control_.brief().awaits_php = options_.preload_library.has_value();
   return std::make_unique<Sandbox>(Walls{.control = control_.path(),
@@ -282,7 +312,8 @@ std::unique_ptr<Sandbox> Launcher::make_sandbox(bool has_server,
                                          .awaits_php = &control_.brief().awaits_php,
                                          .is_web_server = options_.sapi != Sapi::Cli,
                                          .is_alone = is_alone(),
-                                         .only_watches = options_.containment == Containment::Off});
+                                         .only_watches = options_.containment == Containment::Off,
+                                         .switchboard = switchboard});
 }
 
 std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& command,
@@ -322,17 +353,25 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   return attempt;
 }
 
-Launcher::Attempt Launcher::run_fresh(support::Command command, const Subject& subject,
+Launcher::Attempt Launcher::run_fresh(support::Command command, const Launch& launch,
                                       const support::ProcessLimits& limits) {
+  const Subject& subject = launch.subject;
+  if (launch.switchboard != nullptr) launch.switchboard->begin_attempt();
   control_.note_litter();
   const bool puts_script = needs_.real_script && stands_in(subject);
-  const std::unique_ptr<Sandbox> sandbox =
-      make_sandbox(/*has_server=*/false, puts_script ? subject.place->real_path() : "");
+  const std::unique_ptr<Sandbox> sandbox = make_sandbox(
+      /*has_server=*/false, puts_script ? subject.place->real_path() : "", launch.switchboard);
   if (sandbox) command = sandbox->confine(std::move(command), enter_program());
   Attempt attempt;
-  attempt.process = options_.sapi == Sapi::Cli ? support::run_process(command, limits)
-                                               : serve_requests(options_.sapi, command, control_,
-                                                                subject, limits, attempt.replies);
+  if (options_.sapi == Sapi::Cli) {
+    attempt.process = support::run_process(command, limits);
+  } else {
+    Visit visit(subject, control_, launch.switchboard, limits.max_output);
+    attempt.process = serve(options_.sapi, command, visit, limits);
+    attempt.replies = std::move(visit.replies);
+    attempt.gaps = std::move(visit.gaps);
+    attempt.left_out = std::move(visit.left_out);
+  }
   if (sandbox) attempt.aftermath = sandbox->end_run();
   take_descriptors(attempt);
   return attempt;
@@ -353,6 +392,8 @@ Outcome Launcher::read_outcome(Attempt attempt, const Limits& limits) {
   if (options_.containment == Containment::Strict && outcome.signature == "SIGSYS")
     return stopped_for_want("writes, connects or forks", why_no_sandbox());
   outcome.replies = std::move(attempt.replies);
+  outcome.gaps = std::move(attempt.gaps);
+  outcome.left_out = std::move(attempt.left_out);
   for (auto [path, file] : aftermath.written) {
     file.contents = without_own_paths(file.contents);
     outcome.files[without_own_paths(path)] = std::move(file);

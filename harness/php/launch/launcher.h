@@ -64,6 +64,7 @@ class Launcher {
     protocol::Pins pins;
     std::span<const protocol::Patch> patches;
     bool watches_branches = false;
+    Switchboard* switchboard = nullptr;
 
     bool is_patched() const { return watches_branches || !patches.empty(); }
   };
@@ -71,6 +72,8 @@ class Launcher {
     std::optional<support::ProcessResult> process;
     Sandbox::Aftermath aftermath;
     std::vector<Reply> replies;
+    std::vector<Doubt> gaps;  // of a visit
+    std::vector<Omission> left_out;
     std::map<int, std::string> descriptors;  // what it wrote to those that offtrace inherited
 
     bool timed_out() const {
@@ -85,6 +88,8 @@ class Launcher {
   };
 
   Outcome launch(Launch launch);
+  std::optional<Outcome> refuse(const Launch& launch);
+  protocol::Pins pins_for(const Launch& launch) const;
   Attempt attempt(const Launch& launch, const support::ProcessLimits& limits);
   void take_descriptors(Attempt& attempt) const;
   void recall_needs(const Subject& subject);
@@ -92,11 +97,11 @@ class Launcher {
   bool need_real_script(const Subject& subject);
   std::optional<Attempt> run_forked(const support::Command& command, std::uint64_t preloaded,
                                     const support::ProcessLimits& limits);
-  Attempt run_fresh(support::Command command, const Subject& subject,
+  Attempt run_fresh(support::Command command, const Launch& launch,
                     const support::ProcessLimits& limits);
   bool is_alone() const;
-  std::unique_ptr<Sandbox> make_sandbox(bool has_server,
-                                        const std::filesystem::path& stand_in = {});
+  std::unique_ptr<Sandbox> make_sandbox(bool has_server, const std::filesystem::path& stand_in = {},
+                                        Switchboard* switchboard = nullptr);
   Outcome read_outcome(Attempt attempt, const Limits& limits);
   std::string without_own_paths(std::string_view text) const;
 

@@ -20,6 +20,21 @@ bool Needs::meet(const Refusal& refusal) {
   return !std::exchange(copy, true) || copies_more;
 }
 
+void Needs::presume_layers(const std::filesystem::path& folder) {
+  if (!why_no_layers().empty()) return;
+  std::error_code missing;
+  for (const auto& each : {folder, std::filesystem::temp_directory_path(missing)}) {
+    const std::filesystem::path real = canonical(each, missing);
+    if (const auto layer = missing ? std::nullopt : layer_for(real)) layers.insert(*layer);
+  }
+  are_layers_presumed = true;
+}
+
+bool Needs::give_up_presumption() {
+  if (are_layers_presumed) layers.clear();
+  return std::exchange(are_layers_presumed, false);
+}
+
 bool Needs::put_script_at(const std::filesystem::path& path) {
   if (real_script) return false;
   const std::optional<std::filesystem::path> layer =
@@ -31,6 +46,10 @@ bool Needs::put_script_at(const std::filesystem::path& path) {
 }
 
 std::string advice_on(const Refusal& refusal) {
+  if (!refusal.server.empty())
+    return fmt::format(
+        "; with --connect {}, one run talks to that server, and the others get its answers",
+        refusal.server);
   const std::string& lack = refusal.needs_network ? why_no_namespaces()
                             : refusal.layer       ? why_no_layers()
                                                   : why_no_sandbox();

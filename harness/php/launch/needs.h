@@ -18,6 +18,13 @@ struct Needs {
   bool network = false;
   bool company = false;  // it starts processes, or needs its real id
 
+  bool are_layers_presumed = false;
+
+  // A test suite writes its cache last of all, and would then run twice. So a command gets layers
+  // on its own folder and on that for temporary files from the start, unless those cannot be laid.
+  void presume_layers(const std::filesystem::path& folder);
+  bool give_up_presumption();
+
   bool allow_fork_server() const { return layers.empty() && !copy && !network && !company; }
 
   // Each returns whether there is more now, which takes a machine that can give it.

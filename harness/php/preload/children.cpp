@@ -57,8 +57,9 @@ void count_child() {
 
 void become_child() {
   Process& process = this_process();
-  if (process.is_running)
-    process.lineage = support::derive_seed(process.lineage, std::exchange(process.children, 0));
+  if (!process.is_running) return;
+  process.lineage = support::derive_seed(process.lineage, std::exchange(process.children, 0));
+  process.is_worker = false;
 }
 
 // Calls `start` with the variables that a child is to have in the place of these. It allocates

@@ -93,6 +93,7 @@ void start_request() {
   Process& process = this_process();
   process.is_running = true;
   process.brief->report.started = true;
+  if (process.is_worker) pin_request();
   if (process.server != 0) for_each_entry(process.brief->late_settings, change_setting);
   // Opcache asks for this at once, and the interpreter only when the program does. Without this,
   // their pinned clocks would be a tick apart.

@@ -74,6 +74,8 @@ int with_pinned_times(int result, struct stat* status) {
   if (result != 0) return result;
   for (timespec* time : {&status->st_atim, &status->st_mtim, &status->st_ctim})
     pin_file_time(*time);
+  if (Brief* brief = running_brief(); brief != nullptr && brief->touches.count > 0)
+    status->st_mtim.tv_sec += brief->touches.find(status->st_ino).seconds;
   return result;
 }
 

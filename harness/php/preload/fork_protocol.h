@@ -78,6 +78,25 @@ inline constexpr std::size_t kMostPatches = 4096;  // in a Brief
 
 using PathText = std::array<char, 4096>;
 
+// The files that have been touched between a web server's requests, by their inodes. Each seems so
+// many seconds younger to php, and nothing is written.
+struct Touches {
+  struct Entry {
+    std::uint32_t inode;  // its low half, since an overlay may use the other
+    std::uint32_t seconds;
+  };
+  static constexpr std::size_t kMost = 12'000;
+  std::uint32_t count;
+  std::array<Entry, 1 << 14> entries;
+
+  // That of the file, or else the free one that it would get.
+  Entry& find(std::uint32_t inode) {
+    std::size_t at = inode * std::uint64_t{0x9E3779B1} >> 8;
+    while (entries[at %= entries.size()].seconds != 0 && entries[at].inode != inode) ++at;
+    return entries[at];
+  }
+};
+
 // One run. It takes effect when php opens its script, which is after start-up.
 struct Brief {
   // The script: as php's command line has it, as the program is to see it, and its absolute path.
@@ -103,6 +122,15 @@ struct Brief {
   // A child that is the first of these binaries, the `php` of the user's PATH, becomes the second.
   PathText usual_php;
   PathText tested_php;
+
+  // Each "name=address" is a host that the program finds without a name server.
+  std::array<char, 1 << 12> hosts;
+
+  // A web server's next request. Whichever worker takes it goes on with this clock, and draws by
+  // this number.
+  std::uint64_t request_number;
+  std::int64_t request_clock;  // in nanoseconds since the epoch
+  Touches touches;
 
   Pins pins;
   std::int64_t written_since;  // in seconds. A file that was changed later has a pinned time.

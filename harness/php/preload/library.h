@@ -23,6 +23,7 @@ struct Process {
   Brief* brief;  // null in the user's wrapper
   bool is_php;
   bool is_running;  // a php that has started up, or any other child
+  bool is_worker;   // of the web server that offtrace has started
   int server;       // the id of the fork server that it is or comes from, or 0
   int notes;        // kNotesFile, where it had to be opened in advance
 
@@ -30,6 +31,9 @@ struct Process {
   std::uint64_t lineage;
   std::uint64_t children;
   std::int64_t elapsed;  // on its pinned clock, in nanoseconds
+  // OpenSSL's are counted apart, so that a login to a database does not depend on what came before.
+  std::uint64_t draws;
+  std::uint64_t draws_of_openssl;
 };
 Process& this_process();
 
@@ -75,7 +79,10 @@ void hide_from_program();
 void ask_for_real_id();
 
 // Fills them and returns true, if chance is pinned in this process.
-bool draw_bytes(void* bytes, std::size_t size);
+bool draw_bytes(void* bytes, std::size_t size, bool is_for_openssl = false);
+
+// See Brief::request_number.
+void pin_request();
 
 // The time that a file which the run has written has on the pinned clock.
 void pin_file_time(timespec& time);

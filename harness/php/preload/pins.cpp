@@ -82,6 +82,7 @@ Seconds& seconds() {
 std::int64_t advance(Brief& brief, std::int64_t step) {
   const std::int64_t before = brief.pins.epoch + this_process().elapsed;
   this_process().elapsed += step;
+  if (this_process().is_worker) brief.request_clock = this_process().elapsed;
   std::atomic_ref(brief.report.clock_moved) += step;
   const std::int64_t second = (before + step) / kSecond;
   if (second != before / kSecond) {
@@ -105,9 +106,10 @@ std::int64_t read_clock(Brief& brief) {
   return advance(brief, brief.pins.tick);
 }
 
-unsigned char draw(const Brief& brief) {
-  static std::uint64_t draws = 0;
-  return support::derive_seed(brief.pins.seed + this_process().lineage, ++draws) & 0xFF;
+unsigned char draw(const Brief& brief, bool is_for_openssl = false) {
+  Process& process = this_process();
+  const std::uint64_t number = is_for_openssl ? ~++process.draws_of_openssl : ++process.draws;
+  return support::derive_seed(brief.pins.seed + process.lineage, number) & 0xFF;
 }
 
 pid_t real_id(pid_t process) {
@@ -124,11 +126,19 @@ bool is_asked_by_program() {
 
 }  // namespace
 
-bool draw_bytes(void* bytes, std::size_t size) {
+void pin_request() {
+  Process& process = this_process();
+  Brief& brief = *process.brief;
+  process.lineage = support::scramble(brief.request_number);
+  process.children = process.draws = process.draws_of_openssl = 0;
+  note_wait(brief.request_clock - process.elapsed);
+}
+
+bool draw_bytes(void* bytes, std::size_t size, bool is_for_openssl) {
   const Brief* brief = running_brief();
   if (brief == nullptr || brief->pins.seed == 0) return false;
   for (unsigned char& byte : std::span(static_cast<unsigned char*>(bytes), size))
-    byte = draw(*brief);
+    byte = draw(*brief, is_for_openssl);
   return true;
 }
 
@@ -266,7 +276,7 @@ ssize_t getrandom(void* bytes, std::size_t size, unsigned flags) {
 
 // OpenSSL mixes addresses into what it gets from the kernel, so it is pinned at its own door.
 int RAND_bytes(unsigned char* bytes, int size) {
-  if (draw_bytes(bytes, size)) return 1;
+  if (draw_bytes(bytes, size, /*is_for_openssl=*/true)) return 1;
   // It is out of reach in a program that has loaded OpenSSL for one module alone.
   static const auto hidden =
       reinterpret_cast<decltype(&RAND_bytes)>(dlsym(RTLD_NEXT, "RAND_bytes"));

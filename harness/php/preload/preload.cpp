@@ -69,6 +69,7 @@ void set_up_first_php(Brief& brief) {
   // A process of its own can show its start-up too, unless opcache.so has yet to be loaded.
   if (std::getenv(kServeVariable) == nullptr) set_breakpoints(brief);
   if (brief.starts_at_once) prepare_run(nullptr, brief);
+  this_process().is_worker = brief.starts_at_once;
   awaits_script() = !brief.starts_at_once;
 }
 

@@ -1,5 +1,7 @@
-// Keeps a copy of what the run sends over the sockets that it has connected, in kSentFile.
+// Keeps a copy of what the run sends over the sockets that it has connected, in kSentFile, and
+// finds the hosts of its servers for it.
 #include <fcntl.h>
+#include <netdb.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -54,6 +56,18 @@ ssize_t note_sent(ssize_t sent, int descriptor, std::span<const iovec> parts,
   return sent;
 }
 
+// Null unless it is one of Brief::hosts.
+const char* address_of(const char* host) {
+  const char* address = nullptr;
+  if (host == nullptr || !this_process().is_running) return nullptr;
+  for_each_entry(this_process().brief->hosts, [&](const char* entry) {
+    const std::size_t length = std::strlen(host);
+    if (std::strncmp(entry, host, length) == 0 && entry[length] == '=')
+      address = entry + length + 1;
+  });
+  return address;
+}
+
 }  // namespace
 }  // namespace offtrace::harness::php::protocol
 
@@ -62,6 +76,21 @@ using namespace offtrace::harness::php::protocol;
 // The C library's headers give these parameters reserved names.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
+
+int getaddrinfo(const char* host, const char* service, const addrinfo* wishes, addrinfo** found) {
+  const char* address = address_of(host);
+  if (address == nullptr) return CALL_HIDDEN(getaddrinfo, host, service, wishes, found);
+  addrinfo plain = wishes != nullptr ? *wishes : addrinfo();
+  plain.ai_flags &= ~AI_ADDRCONFIG;  // a run's own network has no interface but the loopback
+  return CALL_HIDDEN(getaddrinfo, address, service, &plain, found);
+}
+
+int gethostbyname_r(const char* host, hostent* entry, char* room, std::size_t size, hostent** found,
+                    int* error) {
+  const char* address = address_of(host);
+  return CALL_HIDDEN(gethostbyname_r, address != nullptr ? address : host, entry, room, size, found,
+                     error);
+}
 
 int connect(int descriptor, const sockaddr* address, socklen_t size) {
   if (bool* mark = connected_mark(descriptor)) {

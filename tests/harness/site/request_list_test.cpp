@@ -1,5 +1,6 @@
 // Each line of a request list is read as it was meant, or refused by its number.
-#include "harness/model/web_request.h"
+
+#include "harness/site/request_list.h"
 
 #include <gmock/gmock.h>
 

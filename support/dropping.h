@@ -1,0 +1,15 @@
+// Finds what a failure can do without, by halves.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace offtrace::support {
+
+// For each of `count` things, whether it can go. `holds` has said yes to the result, unless that
+// drops nothing. It takes some 1.5 log2(count) calls for each thing that stays.
+std::vector<bool> drop_what_can_go(std::size_t count,
+                                   const std::function<bool(const std::vector<bool>&)>& holds);
+
+}  // namespace offtrace::support
