@@ -10,7 +10,7 @@ from harness import Bench
 from true_causes import hits_of
 
 SEEDS = range(311, 316)
-TIME = "12s"
+TIME = "20s"
 
 
 def lines_of(mistake: Change) -> list[str]:

@@ -1,0 +1,35 @@
+--TEST--
+2.0 - $i has its operands the wrong way round
+--DESCRIPTION--
+known-failure: php 8.4, php 8.5.9, php 8.6
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=function
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+function f($a) {
+    for ($i = 0; $i < 2; $i++) {
+        $b = $a;
+        $b = 2.0;
+        $b -= $i;
+        $c = $b;
+    }
+    var_dump($c);
+}
+
+var_dump(f(0));
+?>
+--EXPECT--
+float(1)
+NULL

@@ -1,0 +1,37 @@
+--TEST--
+A product that overflows compares wrongly with its own factor
+--DESCRIPTION--
+known-failure: php 8.4, php 8.5.9, php 8.6
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+function f($a) {
+    for ($i = 0; $i < 2; $i++) {
+        $b[] = ($c = $a) * 2 - 0 <=> ($c = $a);
+    }
+    return $b;
+}
+
+for ($j = 0; $j < 20; $j++) {
+    foreach ([0, 4611686018427387904] as $a) {
+        $b = f($a);
+    }
+    $d = $b;
+}
+var_dump($d[0]);
+?>
+--EXPECT--
+int(1)

@@ -1,0 +1,167 @@
+--TEST--
+A product of ints is -0.0 once the same trace has seen floats
+--DESCRIPTION--
+known-failure: php 8.4, php 8.5.9, php 8.6
+--EXTENSIONS--
+opcache
+--INI--
+opcache.enable_cli=1
+opcache.file_update_protection=0
+opcache.jit=tracing
+opcache.jit_buffer_size=64M
+opcache.jit_hot_func=127
+opcache.jit_hot_loop=61
+opcache.jit_hot_return=8
+opcache.jit_hot_side_exit=8
+opcache.jit_max_exit_counters=8192
+opcache.jit_max_root_traces=1024
+opcache.jit_max_side_traces=128
+--FILE--
+<?php
+function f($a) {
+    for ($i = 0; $i < 3; $i++) {
+        $b = (0 - $a) * min($a, 0);
+        $a = false;
+    }
+    return $b;
+}
+
+$c = [0.5, 0.0, 0, 0, 0, 0, 0, 0];
+foreach ($c as $d) {
+    foreach ($c as $a) {
+        $e[] = f($a);
+    }
+}
+var_dump($e);
+?>
+--EXPECT--
+array(64) {
+  [0]=>
+  int(0)
+  [1]=>
+  int(0)
+  [2]=>
+  int(0)
+  [3]=>
+  int(0)
+  [4]=>
+  int(0)
+  [5]=>
+  int(0)
+  [6]=>
+  int(0)
+  [7]=>
+  int(0)
+  [8]=>
+  int(0)
+  [9]=>
+  int(0)
+  [10]=>
+  int(0)
+  [11]=>
+  int(0)
+  [12]=>
+  int(0)
+  [13]=>
+  int(0)
+  [14]=>
+  int(0)
+  [15]=>
+  int(0)
+  [16]=>
+  int(0)
+  [17]=>
+  int(0)
+  [18]=>
+  int(0)
+  [19]=>
+  int(0)
+  [20]=>
+  int(0)
+  [21]=>
+  int(0)
+  [22]=>
+  int(0)
+  [23]=>
+  int(0)
+  [24]=>
+  int(0)
+  [25]=>
+  int(0)
+  [26]=>
+  int(0)
+  [27]=>
+  int(0)
+  [28]=>
+  int(0)
+  [29]=>
+  int(0)
+  [30]=>
+  int(0)
+  [31]=>
+  int(0)
+  [32]=>
+  int(0)
+  [33]=>
+  int(0)
+  [34]=>
+  int(0)
+  [35]=>
+  int(0)
+  [36]=>
+  int(0)
+  [37]=>
+  int(0)
+  [38]=>
+  int(0)
+  [39]=>
+  int(0)
+  [40]=>
+  int(0)
+  [41]=>
+  int(0)
+  [42]=>
+  int(0)
+  [43]=>
+  int(0)
+  [44]=>
+  int(0)
+  [45]=>
+  int(0)
+  [46]=>
+  int(0)
+  [47]=>
+  int(0)
+  [48]=>
+  int(0)
+  [49]=>
+  int(0)
+  [50]=>
+  int(0)
+  [51]=>
+  int(0)
+  [52]=>
+  int(0)
+  [53]=>
+  int(0)
+  [54]=>
+  int(0)
+  [55]=>
+  int(0)
+  [56]=>
+  int(0)
+  [57]=>
+  int(0)
+  [58]=>
+  int(0)
+  [59]=>
+  int(0)
+  [60]=>
+  int(0)
+  [61]=>
+  int(0)
+  [62]=>
+  int(0)
+  [63]=>
+  int(0)
+}
