@@ -48,6 +48,15 @@ inline constexpr std::uint64_t kLeastOutputOfApplication = 16U << 20;
 // An application of fewer bytes is reduced as a whole, which stays closer to it than a replay.
 inline constexpr std::size_t kLargestWholeApplication = 20'000;
 
+// In tokens. Above this a test costs far more than a run, and small edits are not worth theirs.
+inline constexpr std::size_t kLargeProgram = 3000;
+// A statement is tried if it leads to one part in so many of all that runs. The program is pruned
+// again after one part in so many has been cut.
+inline constexpr std::size_t kLightestCut = 200;
+inline constexpr std::size_t kGainToPrune = 5;
+// One declaration that is missed costs a dozen tests.
+inline constexpr std::size_t kMostFailuresInPruning = 6;
+
 // Each costs some five runs to try as the start of a replay.
 inline constexpr std::size_t kMostFunctionsReplayed = 10;
 

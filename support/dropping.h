@@ -12,4 +12,13 @@ namespace offtrace::support {
 std::vector<bool> drop_what_can_go(std::size_t count,
                                    const std::function<bool(const std::vector<bool>&)>& holds);
 
+template <typename Thing>
+std::vector<Thing> kept_of(const std::vector<Thing>& things, const std::vector<bool>& is_dropped) {
+  std::vector<Thing> kept;
+  for (std::size_t index = 0; index < things.size(); ++index) {
+    if (!is_dropped[index]) kept.push_back(things[index]);
+  }
+  return kept;
+}
+
 }  // namespace offtrace::support

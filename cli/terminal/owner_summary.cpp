@@ -91,7 +91,12 @@ std::string summary_text(const harness::Judged& judged) {
                             : fmt::format("has no verdict; --modes {} gives it one", name_of(mode)),
                         safety == Safety::Safe ? speed_text(judged, mode) : "");
   }
-  return text + compiled_text(judged.judgement);
+  const bool is_timed = support::contains(text, "processor time");
+  return text +
+         (is_timed ? "  those times include compiling, which a server that goes on running does "
+                     "only once\n"
+                   : "") +
+         compiled_text(judged.judgement);
 }
 
 ordered_json summary_json(const harness::Judged& judged) {

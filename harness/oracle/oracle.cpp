@@ -183,6 +183,7 @@ bool Oracle::can_hurry(const Subject& subject) {
 }
 
 Seconds Oracle::time_to_compile(const Subject& subject, bool hasty) {
+  if (options_.time_to_compile) return *options_.time_to_compile;
   if (subject.is_command) return tuning::kTimeToCompile + tuning::kTimeToCompileApplication;
   if (!hasty || !can_hurry(subject)) return tuning::kTimeToCompile;
   return std::min<Seconds>(tuning::kTimeToCompile, tuning::kHastyTimeToCompile +

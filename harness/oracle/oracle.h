@@ -73,7 +73,9 @@ struct OracleOptions {
   // no false verdict, since confirm() always waits in full.
   bool hasty = false;
   bool is_timed = false;  // so each run is a process of its own: see Outcome::processor_time
-  OnStatus on_status;     // before each run
+  // What a run may take beyond a multiple of the reference, where that has been measured.
+  std::optional<support::Seconds> time_to_compile;
+  OnStatus on_status;  // before each run
 };
 
 class Oracle {

@@ -23,8 +23,8 @@ struct Episode {
 
 class Episodes {
  public:
-  Episodes(Oracle& oracle, const Subject& subject)
-      : subject_(subject), has_events_(oracle.target().info().is_web_server) {
+  Episodes(Target& target, const Limits& limits, const Subject& subject)
+      : subject_(subject), has_events_(target.info().is_web_server) {
     if (!has_events_) return;
     // As `--requests` has them, since a recording of servers has all of those.
     std::size_t number = 0;
@@ -36,8 +36,7 @@ class Episodes {
       }
     }
     const std::filesystem::path folder = subject.place.value().real_path().parent_path();
-    for (const std::filesystem::path file :
-         loaded_files(oracle.target(), subject, oracle.limits())) {
+    for (const std::filesystem::path file : loaded_files(target, subject, limits)) {
       if (std::error_code missing; is_regular_file(file, missing))
         files_.push_back(file.lexically_relative(folder));
     }
@@ -102,8 +101,8 @@ class Shrinker {
         row_(divergence_.failing().configuration),
         time_(time) {}
 
-  // `users` is the row that was aged.
-  std::pair<Subject, Judgement> shrink(const Configuration& users) && {
+  // `users` is the row that was aged. `judge` confirms the result.
+  std::pair<Subject, Judgement> shrink(const Configuration& users, Oracle& judge) && {
     const Subject whole = best_;
     for (bool has_shrunk = true; has_shrunk;) {
       const std::pair before(best_.hash(), row_);
@@ -112,7 +111,7 @@ class Shrinker {
       restore_settings(users);
       has_shrunk = before != std::pair(best_.hash(), row_);
     }
-    Judgement judgement = oracle_.judge(best_, {&row_, 1});
+    Judgement judgement = judge.judge(best_, {&row_, 1});
     if (judgement.diverges()) return {std::move(best_), std::move(judgement)};
     return {whole, std::move(divergence_)};
   }
@@ -132,10 +131,7 @@ class Shrinker {
     const Subject before = best_;
     support::drop_what_can_go(before.web_requests.size(), [&](const std::vector<bool>& is_dropped) {
       Subject shorter = before;
-      shorter.web_requests.clear();
-      for (std::size_t index = 0; index < is_dropped.size(); ++index) {
-        if (!is_dropped[index]) shorter.web_requests.push_back(before.web_requests[index]);
-      }
+      shorter.web_requests = support::kept_of(before.web_requests, is_dropped);
       return !shorter.web_requests.empty() && take_if_wrong(std::move(shorter), row_);
     });
   }
@@ -178,27 +174,29 @@ std::vector<Configuration> rows_to_age(const Judgement& judgement) {
   return rows;
 }
 
-Demand demand_of(Oracle& oracle, const Subject& subject, const Configuration& row) {
-  Target& target = oracle.target();
-  const Outcome outcome = target.run(subject, target.profile().unbounded(row),
-                                     {.limits = oracle.limits(), .audits = true});
-  return {outcome.audit.value_or(Audit()).code_bytes,
-          outcome.jit.root_traces + outcome.jit.side_traces};
-}
-
 }  // namespace
 
-SoakReport soak(Oracle& oracle, Subject& subject, Judgement& judgement, Seconds time,
-                const OnStatus& on_status) {
+SoakReport soak(Target& target, const Limits& limits, Subject& subject, Judgement& judgement,
+                Seconds time, const OnStatus& on_status) {
   const support::Stopwatch stopwatch;
-  const TargetProfile& profile = oracle.target().profile();
-  const Episodes episodes(oracle, subject);
+  const TargetProfile& profile = target.profile();
+  const Episodes episodes(target, limits, subject);
   const std::vector<Configuration> rows = rows_to_age(judgement);
+  // The oracle would wait long for any application to compile, and a full buffer often means a
+  // hang.
+  Seconds longest{};
   std::vector<Demand> demands;
-  demands.reserve(rows.size());
-  for (const Configuration& row : rows)
+  for (const Configuration& row : rows) {
+    const Outcome hot = target.run(episodes.make(tuning::kFewestVisits, nullptr).subject,
+                                   profile.unbounded(row), {.limits = limits, .audits = true});
     demands.push_back(
-        demand_of(oracle, episodes.make(tuning::kFewestVisits, nullptr).subject, row));
+        {hot.audit.value_or(Audit()).code_bytes, hot.jit.root_traces + hot.jit.side_traces});
+    longest = std::max(longest, hot.elapsed);
+  }
+  Oracle oracle(target,
+                {.limits = limits,
+                 .time_to_compile = tuning::kTimeToCompile + tuning::kTimeFactor * longest});
+  Oracle impatient(target, {.limits = limits, .time_to_compile = 2 * longest});
   SoakReport report;
   if (rows.front().mode != Mode::Optimizer)
     report.capacities = profile.capacities(rows.front(), demands.front());
@@ -239,9 +237,9 @@ SoakReport soak(Oracle& oracle, Subject& subject, Judgement& judgement, Seconds 
       if (!found.diverges()) continue;
       report.has_failed = true;
       if (on_status) on_status("shrinking what the soak has found");
-      std::tie(subject, judgement) = Shrinker(oracle, episode.subject, std::move(found),
+      std::tie(subject, judgement) = Shrinker(impatient, episode.subject, std::move(found),
                                               std::max(time, tuning::kLeastTimeToShrink))
-                                         .shrink(rows[which]);
+                                         .shrink(rows[which], oracle);
       return report;
     }
   }

@@ -71,6 +71,11 @@ bool uses_phar(const Subject& subject) {
                            support::contains(subject.script, "phar://"));
 }
 
+// A pinned clock seldom gets to opcache's next look at the files.
+Ini noticing_deploys(const Subject& subject) {
+  return subject.web_requests.empty() ? Ini() : Ini{{kRevalidation, "0"}};
+}
+
 // What php.ini says of these would switch off the very modes that are to be compared.
 bool is_left_to_the_matrix(const std::string& name) {
   return name.starts_with("opcache.jit") || name.starts_with("opcache.enable") ||
@@ -101,8 +106,7 @@ std::vector<Configuration> Settings::usual(const Subject& subject) const {
       if (subject.is_command && !thresholds.empty())
         thresholds[fmt::format("opcache.jit_max_{}", limit)] = "100000";
     }
-    // A pinned clock seldom gets to opcache's next look at the files.
-    if (!subject.web_requests.empty() && !thresholds.empty()) thresholds[kRevalidation] = "0";
+    if (!thresholds.empty()) thresholds.merge(noticing_deploys(subject));
     add_once(rows, complete(Mode::Tracing, thresholds, subject));
   }
   rows.push_back(complete(Mode::Function, {}, subject));
@@ -159,6 +163,7 @@ std::vector<Configuration> Settings::matrix(const Subject& subject) const {
   if (is_test_without_jit(subject)) return {complete(Mode::Optimizer, {}, subject)};
   std::vector<Configuration> rows = with_own_jit(subject, usual(subject));
   const auto add = [&](Mode mode, Ini ini) {
+    ini.merge(noticing_deploys(subject));
     add_once(rows, complete(mode, std::move(ini), subject));
   };
   add(Mode::Tracing, {{"opcache.jit_max_polymorphic_calls", "0"}});

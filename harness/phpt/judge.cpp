@@ -38,8 +38,8 @@ std::map<Mode, Safety> safeties_in(Oracle& oracle, const Subject& subject,
 void soak_if_wanted(Input& input, Judgement& judgement, Target& target,
                     const OracleOptions& options) {
   if (!input.time_to_soak || judgement.verdict != Verdict::Agree) return;
-  Oracle oracle(target, {.limits = options.limits});
-  input.soak = soak(oracle, input.subject, judgement, *input.time_to_soak, options.on_status);
+  input.soak = soak(target, options.limits, input.subject, judgement, *input.time_to_soak,
+                    options.on_status);
 }
 
 Judged judge_input(const Input& given, Target& target, Target* baseline,

@@ -1,7 +1,6 @@
 #include "reducers/application/extract.h"
 
 #include "reducers/application/bundle.h"
-#include "reducers/application/pruning.h"
 #include "reducers/application/replay.h"
 #include "reducers/tuning.h"
 
@@ -30,10 +29,6 @@ std::optional<Reproducer> extract(Trials& trials, const Texts& sources,
   if (!bundle) bundle = replay_culprits(trials, bundler, culprits());
   if (!bundle && !is_small) bundle = whole();
   if (!bundle) bundle = if_wrong(bundler.in_place());
-  if (!bundle) return std::nullopt;
-
-  drop_what_never_ran(trials, *bundle);
-  if (bundle->subject.homes.empty()) load_directly(trials, *bundle);
   return bundle;
 }
 

@@ -9,9 +9,9 @@
 
 namespace offtrace::reducers {
 
-// A bundle with only the code that matters, which is wrong too. If the application is wrong only
-// in its own tree, it has Experiment::homes, and if only with its very files, there is none.
-// `culprits` is called only if they are needed. See Bundler for `stem`.
+// A bundle which is wrong too: a replay of the culprit, or else all of the application. If the
+// application is wrong only in its own tree, it has Experiment::homes, and if only with its very
+// files, there is none. `culprits` is called only if they are needed. See Bundler for `stem`.
 std::optional<Reproducer> extract(Trials& trials, const Texts& sources,
                                   const std::function<std::vector<harness::Culprit>()>& culprits,
                                   const std::string& stem);

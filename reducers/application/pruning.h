@@ -5,12 +5,13 @@
 // dropped by halves, and every step is tested.
 #pragma once
 
+#include "reducers/application/observation.h"
 #include "reducers/application/trials.h"
 
 namespace offtrace::reducers {
 
 // The files, functions and branches that never ran, as far as it stays wrong without them.
-void drop_what_never_ran(Trials& trials, Reproducer& bundle);
+void drop_what_never_ran(Trials& trials, const Observation& observation, Reproducer& bundle);
 
 // Its autoloaders and computed paths, for plain includes in the order in which they were needed.
 void load_directly(Trials& trials, Reproducer& bundle);

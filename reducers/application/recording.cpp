@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "harness/oracle/commands.h"
 #include "support/text.h"
 
@@ -12,7 +15,7 @@ namespace {
 // out: the replay is tried before it is used.
 constexpr std::string_view kRecorder = R"php(
 final class OfftraceRecorder {
-    const MOST_OBJECTS = 40, DEEPEST = 8, LONGEST_CALL = 200000, MOST_BYTES = 400000, MOST_CALLS = 100000;
+    const MOST_OBJECTS = 40, DEEPEST = 8, LONGEST_CALL = 200000, MOST_BYTES = 400000, MOST_CALLS = 100000, MOST_RESULTS = 20;
     private static int $bytes = 0, $calls = 0;
     private static array $last = [];
     private array $objects = [];
@@ -37,6 +40,15 @@ final class OfftraceRecorder {
             self::$bytes += strlen(implode($fields)) + 200;
             self::note('call', ...self::$last = $fields);
         }
+    }
+
+    static function result(int $site, mixed $value): mixed {
+        static $counts = [];
+        if (($counts[$site] = ($counts[$site] ?? 0) + 1) > self::MOST_RESULTS) return $value;
+        $result = new self();
+        $code = $result->export($value, 0) ?? 'null';
+        self::note('result', (string) $site, $result->setup ? "(function () { $result->setup return $code; })()" : $code);
+        return $value;
     }
 
     static function finish(): void {
@@ -109,6 +121,8 @@ void read_note(const std::vector<std::string_view>& fields, Recording& recording
     recording.total += std::strtoull(std::string(fields[1]).c_str(), nullptr, 10);
   if (fields.size() < 3) return;
   if (sort == "constant") recording.constants.emplace(fields[1], fields[2]);
+  if (sort == "result")
+    recording.results[std::strtoul(fields[1].data(), nullptr, 10)].emplace_back(fields[2]);
   if (sort == "caller") recording.callers.emplace_back(fields[1], fields[2]);
   if (sort == "call")
     recording.calls.push_back(
@@ -117,8 +131,26 @@ void read_note(const std::vector<std::string_view>& fields, Recording& recording
 
 }  // namespace
 
+std::vector<const Site*> outward_calls(const Source& source, const Routine& routine) {
+  static const harness::Pattern kBuiltin(
+      "^(?:strlen|count|abs|min|max|intdiv|in_array|is_\\w+|array_\\w+|func_\\w+|compact|define|"
+      "defined)$");
+  std::set<std::string> own;
+  for (const Routine& each : source.routines()) own.insert(key_of(each.site->node.text));
+  std::vector<const Site*> calls;
+  for (const Site& site : routine.site->subtree()) {
+    // The result of one that is only a link in a chain is of no use once the last is replaced.
+    const bool is_link = site.index == 0 && is_call(site.parent->node);
+    if (is_call(site.node) && !site.is(Kind::New) && site.role == Role::Read && !site.is_constant &&
+        !is_link && !own.contains(callee_of(site.node)) &&
+        !(site.is(Kind::Call) && kBuiltin.matches(callee_of(site.node))))
+      calls.push_back(&site);
+  }
+  return calls;
+}
+
 Recording record_calls(Trials& trials, const std::string& path, const Source& source,
-                       const Routine& routine, std::uint64_t first) {
+                       const Routine& routine, std::uint64_t first, bool with_results) {
   harness::Subject subject = trials.original().subject;
   subject.prelude = fmt::format("const OFFTRACE_FIRST_CALL = {};{}{}", first, kRecorder,
                                 harness::at_end_of_request("OfftraceRecorder::finish();"));
@@ -131,7 +163,16 @@ Recording record_calls(Trials& trials, const std::string& path, const Source& so
             : "$this";
     Nodes statements = statements_of(std::string("\\OfftraceRecorder::record(") + receiver +
                                      ", \\func_get_args());");
-    statements.insert(statements.end(), body.children.begin(), body.children.end());
+    const std::vector<const Site*> calls =
+        with_results ? outward_calls(source, routine) : std::vector<const Site*>();
+    for (std::size_t index = calls.size(); index-- > 0;) {
+      const Node& call = calls[index]->node;
+      rewrite.replace(
+          call, build::static_call("\\OfftraceRecorder", "result",
+                                   build::nodes(build::integer(static_cast<std::int64_t>(index)),
+                                                rewrite.apply(call))));
+    }
+    std::ranges::move(rewrite.apply(body).children, std::back_inserter(statements));
     rewrite.replace(body, build::block(std::move(statements)));
   }));
   Recording recording;

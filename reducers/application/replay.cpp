@@ -132,6 +132,39 @@ std::string code_for(const Recording& recording, const Routine& routine, Manner 
   return code;
 }
 
+// Stands for each call that leads out of the culprit's file. What went there is printed.
+constexpr std::string_view kOutside = R"(function offtrace_outside($site, ...$arguments) {{
+    static $counts = [];
+    print_r($arguments);
+    $results = match ($site) {{ {}default => [null] }};
+    return $results[($counts[$site] = ($counts[$site] ?? -1) + 1) % count($results)];
+}}
+)";
+
+// How much of the application a replay has. The less, the cheaper it is to try and to reduce.
+enum class Reach : std::uint8_t {
+  OwnFile,   // and any class that it asks for
+  AllFiles,  // that declare functions
+  Isolated,  // its own file, with recorded results in the place of the culprit's outward calls
+};
+
+void isolate(const Source& source, const Routine& routine, Rewrite& rewrite) {
+  const std::vector<const Site*> calls = outward_calls(source, routine);
+  for (std::size_t index = calls.size(); index-- > 0;) {
+    const Node& call = calls[index]->node;
+    Nodes arguments = rewrite.apply(call.children.back()).children;
+    arguments.insert(arguments.begin(), build::integer(static_cast<std::int64_t>(index)));
+    rewrite.replace(call, build::call("\\offtrace_outside", std::move(arguments)));
+  }
+}
+
+std::string outside_for(const Recording& recording) {
+  std::string arms;
+  for (const auto& [site, results] : recording.results)
+    arms += fmt::format("{} => [{}], ", site, support::join(results, ", "));
+  return fmt::format(kOutside, arms);
+}
+
 class Replayer {
  public:
   Replayer(Trials& trials, const Bundler& bundler) : trials_(trials), bundler_(bundler) {
@@ -158,6 +191,10 @@ class Replayer {
   }
 
  private:
+  struct Culprit {
+    const std::string& path;
+    const Routine& routine;
+  };
   struct Replay {
     Reproducer reproducer;
     std::uint64_t right_calls;
@@ -169,8 +206,17 @@ class Replayer {
     const Routine& same = commented.routines().at(&routine - sources_.at(path).routines().data());
     const Recording all = record_calls(trials_, path, commented, same, 0);
     waiting_.insert(waiting_.end(), all.callers.begin(), all.callers.end());
-    const std::optional<Replay> whole =
-        replay(all, routine, {Manner::FirstOverAgain, Manner::Each, Manner::EachInFull});
+    const Culprit culprit = {path, routine};
+    const std::initializer_list<Manner> every_manner = {Manner::FirstOverAgain, Manner::Each,
+                                                        Manner::EachInFull};
+    Reach reach = Reach::OwnFile;
+    std::optional<Replay> whole = replay(all, culprit, reach, every_manner);
+    if (!whole) whole = replay(all, culprit, reach = Reach::AllFiles, every_manner);
+    if (!whole && !all.calls.empty() && !outward_calls(commented, same).empty()) {
+      whole = replay(record_calls(trials_, path, commented, same, 0, /*with_results=*/true),
+                     culprit, Reach::Isolated, every_manner);
+      if (whole) return whole->reproducer;
+    }
     if (!whole) return std::nullopt;
     if (all.total <= tuning::kFewCalls) return whole->reproducer;
 
@@ -178,10 +224,12 @@ class Replayer {
     Recording one = record_calls(trials_, path, commented, same, whole->right_calls);
     one.calls.resize(std::min<std::size_t>(one.calls.size(), 1));
     for (Recording::Call& call : one.calls) call.times = tuning::kCallsToGetHot;
-    return replay(one, routine, {Manner::Each, Manner::EachInFull}).value_or(*whole).reproducer;
+    return replay(one, culprit, reach, {Manner::Each, Manner::EachInFull})
+        .value_or(*whole)
+        .reproducer;
   }
 
-  std::optional<Replay> replay(const Recording& recording, const Routine& routine,
+  std::optional<Replay> replay(const Recording& recording, const Culprit& culprit, Reach reach,
                                std::initializer_list<Manner> manners) {
     if (recording.calls.empty()) return std::nullopt;
     const harness::Configuration& failing = trials_.original().configuration;
@@ -191,7 +239,8 @@ class Replayer {
         rows.push_back(std::move(eager));
     }
     for (const Manner manner : manners) {
-      const harness::Subject bundle = bundle_for(recording, code_for(recording, routine, manner));
+      const harness::Subject bundle =
+          bundle_for(recording, code_for(recording, culprit.routine, manner), culprit, reach);
       for (const harness::Configuration& row : rows) {
         if (!trials_.is_wrong({bundle, row})) continue;
         if (const auto divergence = trials_.confirm({bundle, row}))
@@ -201,7 +250,8 @@ class Replayer {
     return std::nullopt;
   }
 
-  harness::Subject bundle_for(const Recording& recording, const std::string& calls) const {
+  harness::Subject bundle_for(const Recording& recording, const std::string& calls,
+                              const Culprit& culprit, Reach reach) const {
     Texts texts;
     std::string classes;
     std::string loads;
@@ -209,8 +259,11 @@ class Replayer {
     std::set<std::string> declared;
     for (const auto& each : sources_) {
       const auto& [path, source] = each;
-      if (!source.parses()) continue;
+      const bool is_own = path == culprit.path;
+      if (!source.parses() || (!is_own && reach != Reach::AllFiles && source.class_names().empty()))
+        continue;
       texts[path] = source.edited([&](Rewrite& rewrite) {
+        if (is_own && reach == Reach::Isolated) isolate(each.second, culprit.routine, rewrite);
         keep_declarations(each.second.outline(), rewrite);
         open_members(each.second.outline(), calls, rewrite);
       });
@@ -224,9 +277,11 @@ class Replayer {
           declared.insert(key_of(site.node.text));
         is_loaded_first |= site.is(Kind::Function) || site.is(Kind::Const);
       }
-      if (is_loaded_first) loads += Bundler::loading(path) + ";\n";
+      if (is_loaded_first && (is_own || reach == Reach::AllFiles))
+        loads += Bundler::loading(path) + ";\n";
     }
     std::string code = fmt::format("{}error_reporting({});\n", kStirrer, recording.error_level);
+    if (reach == Reach::Isolated) code += outside_for(recording);
     code += fmt::format(
         "spl_autoload_register(function ($class) {{ if ($path = [{}][strtolower($class)] ?? 0) "
         "require_once \\{}($path); }});\n",
@@ -240,6 +295,7 @@ class Replayer {
     bundle.requests = 1;  // the recording has the calls of them all
     bundle.web_requests.clear();
     bundle.workers = 1;
+    bundle.servers.reset();
     return bundle;
   }
 

@@ -54,7 +54,7 @@ bool Trials::is_like_original(const harness::Judgement& judgement) const {
          (status == 0 || status == reference_.exit_code);
 }
 
-bool Trials::is_wrong(const Reproducer& variant) {
+bool Trials::is_wrong(const Reproducer& variant, Warnings warnings) {
   const std::uint64_t key = variant.subject.hash(
       support::stable_hash(support::join(harness::php_arguments(variant.configuration.ini), " ")));
   if (answers_.contains(key)) return answers_.at(key);
@@ -66,7 +66,11 @@ bool Trials::is_wrong(const Reproducer& variant) {
   plain.uncached.clear();
   harness::Outcome reference =
       plain.hash() == original_.subject.hash() ? reference_ : oracle.run_reference(plain);
-  if (reference.exit_code != 0 && reference.exit_code != reference_.exit_code)
+  const auto count_warnings = [](const harness::Outcome& each) {
+    return harness::diagnostics_in(each.output).size();
+  };
+  if ((reference.exit_code != 0 && reference.exit_code != reference_.exit_code) ||
+      (warnings == Warnings::NoNewOnes && count_warnings(reference) > count_warnings(reference_)))
     return answers_[key] = false;
   harness::Judgement judgement =
       oracle.compare(subject, std::move(reference), {&variant.configuration, 1});

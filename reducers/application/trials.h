@@ -30,7 +30,9 @@ class Trials {
   void begin_step(std::string_view name) { step_ = name; }
 
   // Whether it ends well in the interpreter, and otherwise in its configuration.
-  bool is_wrong(const Reproducer& variant);
+  // An edit that leaves a variable undefined may bring another bug out.
+  enum class Warnings : std::uint8_t { Any, NoNewOnes };
+  bool is_wrong(const Reproducer& variant, Warnings warnings = Warnings::Any);
   bool is_wrong(harness::Subject variant) {
     return is_wrong({std::move(variant), original_.configuration});
   }

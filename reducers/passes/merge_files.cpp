@@ -6,6 +6,7 @@
 #include "reducers/passes/chunks.h"
 #include "reducers/passes/passes.h"
 #include "reducers/source.h"
+#include "reducers/tuning.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -77,7 +78,7 @@ void propose_merging(const Outline& outline, Sites run, Edits& edits) {
 
 bool merge_files(Search& search) {
   const std::size_t count = plain_includes(search.outline()).size();
-  if (count == 0) return false;
+  if (count == 0 || search.outline().root().size > tuning::kLargeProgram) return false;
   bool improved = flatten_namespaces(search);
   for (std::size_t length = std::bit_ceil(count); length > 0; length /= 2)
     improved |= delete_runs(search, plain_includes, length, propose_merging);

@@ -7,8 +7,10 @@
 #include "harness/oracle/commands.h"
 #include "harness/phpt/judge.h"
 #include "reducers/application/culprits.h"
+#include "reducers/application/cutting.h"
 #include "reducers/application/extract.h"
 #include "reducers/application/phars.h"
+#include "reducers/packing.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -57,6 +59,7 @@ Application::Application(harness::Target& target, harness::Input input,
     json.at("answers").get_to(answers_);
     if (json.contains("best")) {
       harness::Subject& best = best_.emplace(read_witness(json.at("best")).reproducer).subject;
+      is_cut_down_ = json.value("is_cut_down", true);
       best.homes = json.value("homes", best.homes);
       best.hides_sent = json.value("hides_sent", false);
       if (json.value("has_servers", false)) best.servers = input_.subject.servers;
@@ -76,6 +79,7 @@ void Application::save() const {
   if (best_) {
     const harness::Subject& best = best_->subject;
     json.update({{"best", witness_json({.reproducer = *best_})},
+                 {"is_cut_down", is_cut_down_},
                  {"homes", best.homes},
                  {"hides_sent", best.hides_sent},
                  {"has_servers", best.servers != nullptr}});
@@ -136,10 +140,8 @@ std::optional<reducers::Reduction> Application::reduce(const std::string& stem,
   if (!divergence.diverges() && judgement().diverges()) {
     best_ = extract(
         trials(), sources_, [this] { return blame().culprits; }, stem);
-    divergence = judge_best();
+    is_cut_down_ = false;
   }
-  if (!divergence.diverges()) return std::nullopt;
-
   options.on_progress = [this, users = options.on_progress](const reducers::Progress& progress) {
     users(progress);
     on_status_(progress.text());
@@ -147,6 +149,18 @@ std::optional<reducers::Reduction> Application::reduce(const std::string& stem,
     best_ = progress.best;
     save();
   };
+  if (best_ && !is_cut_down_ && judgement().diverges()) {
+    reducers::Reproducer bundle = *best_;
+    cut_down(trials(), bundle, [&] {
+      options.on_progress({bundle, /*improved=*/true, "cutting",
+                           reducers::count_tokens(bundle.subject), answers_.size()});
+    });
+    best_ = std::move(bundle);
+    is_cut_down_ = true;
+    divergence = judge_best();
+  }
+  if (!divergence.diverges()) return std::nullopt;
+
   const auto reduce_best = [&] {
     reducers::ReduceOptions rest = options;
     if (rest.time_limit) *rest.time_limit -= stopwatch.elapsed();

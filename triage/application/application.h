@@ -69,6 +69,7 @@ class Application {
   std::optional<reducers::Reproducer> best_;
   std::optional<harness::Judgement> judgement_;
   std::optional<reducers::Trials> trials_;
+  bool is_cut_down_ = false;
   bool has_blamed_ = false;
 };
 

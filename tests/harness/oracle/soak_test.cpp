@@ -54,7 +54,7 @@ class Soak : public testing::Test {
     subject_.workers = 4;
     judgement_ = oracle.judge(subject_);
     EXPECT_EQ(judgement_.verdict, Verdict::Agree);
-    return soak(oracle, subject_, judgement_, support::Seconds(seconds), {});
+    return soak(server, {}, subject_, judgement_, support::Seconds(seconds), {});
   }
 
   support::ScratchFolder folder_;
