@@ -64,12 +64,15 @@ inline constexpr Seconds kTimeToEmulateBreakpoints{30};
 // What each reading adds to a pinned clock. It is short enough that a program seldom thinks itself
 // slow, and long enough that one which waits for the clock in a loop gets there.
 inline constexpr std::chrono::nanoseconds kClockTick{10'000};
+// A web server reads the clock a few times itself, so the next request starts well after that.
+inline constexpr std::chrono::nanoseconds kTimeBetweenRequests{1'000'000};
 
 // Servers
 
 inline constexpr std::chrono::seconds kTimeToConnect{10};
 // Databases hang up as soon as their client has.
 inline constexpr Seconds kTimeToHangUp{2};
+inline constexpr Seconds kTimeToTakeAll{60};
 // How often a client that has departed from the recording is asked whether it waits.
 inline constexpr std::chrono::microseconds kPauseForClient{100};
 inline constexpr std::chrono::milliseconds kLongestPause{100};

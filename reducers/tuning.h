@@ -50,12 +50,12 @@ inline constexpr std::size_t kLargestWholeApplication = 20'000;
 
 // In tokens. Above this a test costs far more than a run, and small edits are not worth theirs.
 inline constexpr std::size_t kLargeProgram = 3000;
-// A statement is tried if it leads to one part in so many of all that runs. The program is pruned
-// again after one part in so many has been cut.
-inline constexpr std::size_t kLightestCut = 200;
-inline constexpr std::size_t kGainToPrune = 5;
+// A statement is tried if it leads to one part in so many of the program.
+inline constexpr std::size_t kLightestCut = 2000;
+// To observe and prune again costs as much as some eight tests.
+inline constexpr std::size_t kCutsBeforePruning = 24;
 // One declaration that is missed costs a dozen tests.
-inline constexpr std::size_t kMostFailuresInPruning = 6;
+inline constexpr std::size_t kMostFailuresInPruning = 4;
 
 // Each costs some five runs to try as the start of a replay.
 inline constexpr std::size_t kMostFunctionsReplayed = 10;

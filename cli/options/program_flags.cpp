@@ -157,6 +157,9 @@ void ProgramFlags::check(const harness::Target& target) const {
     throw support::Error("a command after -- needs --php, the binary to run it with");
   if ((!servers_.empty() || soak_ || workers_ > 1) && !target.info().has_whole_language)
     throw support::Error("--connect, --soak and --workers need --php, the binary to run it with");
+  if (!servers_.empty() && target.info().has_side_effects)
+    throw support::Error(
+        "--connect needs containment on, to keep all runs but one from the server");
   if (soak_ && target.info().has_side_effects)
     throw support::Error(
         "--soak would do all for real, again and again; use --connect, and leave containment on");

@@ -76,6 +76,7 @@ struct Experiment {
   std::string prelude;  // code to run first, which can fill Outcome::notes by offtrace_note()
   // Unless 0: which made-up values it gets for the memory in use, the ids of objects and the like.
   unsigned fakes = 0;
+  bool pins_memory = false;                      // it gets them for the memory in use alone
   std::vector<std::string> uncached;             // paths, or their starts, to keep from opcache
   std::map<std::string, std::string> stand_ins;  // the text that php finds at each real path
   // The real paths for which `files` has such texts, each with its name there. One that is gone

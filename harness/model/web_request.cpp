@@ -24,7 +24,8 @@ bool is_named(const WebRequest::Header& header, std::string_view name) {
 
 bool fits_on_line(std::string_view body) {
   return support::printable(body) == body && support::trim(body) == body &&
-         !support::contains(body, "\n") && !support::contains(body, " #");
+         !support::contains(body, "\n") &&
+         (!support::contains(body, " #") || body.starts_with('{'));  // or it would start a comment
 }
 
 }  // namespace

@@ -37,15 +37,7 @@ std::optional<Doubt> is_php(const Subject& subject, const Outcome& reference) {
   return Doubt{Reason::NoWork, "php finds no code in it, and only prints its text"};
 }
 
-// A program that has only complained, or sent its visitor away, has got nothing hot. Nothing counts
-// the traces of children.
-bool got_hot(Runs runs) {
-  const auto tracing = std::ranges::find_if(
-      runs, [](const Run& run) { return run.configuration.mode == Mode::Tracing; });
-  return runs.front().outcome.has_children || tracing == runs.end() || tracing->outcome.jit.ran;
-}
-
-std::optional<Doubt> requests_were_served(Runs runs) {
+std::optional<Doubt> requests_were_served(Runs runs, const GotHot& got_hot) {
   const Outcome& reference = runs.front().outcome;
   const auto cut = std::ranges::find(reference.replies, 0, &Reply::status);
   if (cut != reference.replies.end())
@@ -54,14 +46,14 @@ std::optional<Doubt> requests_were_served(Runs runs) {
     const auto has_page = [](const Reply& reply) {
       return reply.status < 300 && !reply.is_error();
     };
-    if (std::ranges::any_of(reference.replies, has_page) || got_hot(runs)) return std::nullopt;
+    if (std::ranges::any_of(reference.replies, has_page) || got_hot()) return std::nullopt;
     return Doubt{Reason::NoWork, "every request is sent elsewhere before any code gets hot"};
   }
   if (!reference.fatal_errors.empty()) return fails_with(reference.fatal_errors);
   return fails_anyway("every reply is an error");
 }
 
-std::optional<Doubt> command_got_to_work(Runs runs) {
+std::optional<Doubt> command_got_to_work(Runs runs, const GotHot& got_hot) {
   const Outcome& reference = runs.front().outcome;
   const Audit* audit = audit_in(runs);
   // A suite with a failing test has run the others, even if that test's own process died.
@@ -69,7 +61,7 @@ std::optional<Doubt> command_got_to_work(Runs runs) {
   if (deaths > 0 && (reference.exit_code == 255 || (audit != nullptr && deaths >= audit->requests)))
     return fails_with(reference.fatal_errors);
   if (reference.exit_code == 0 ||
-      (reference.exit_code != 255 && !support::trim(reference.output).empty() && got_hot(runs)))
+      (reference.exit_code != 255 && !support::trim(reference.output).empty() && got_hot()))
     return std::nullopt;
   const std::string_view said =
       support::trim(reference.errors.empty() ? reference.output : reference.errors);
@@ -77,12 +69,12 @@ std::optional<Doubt> command_got_to_work(Runs runs) {
                                   said.empty() ? "" : ": ", said.substr(0, said.find('\n'))));
 }
 
-std::optional<Doubt> work_was_done(const Subject& subject, Runs runs) {
+std::optional<Doubt> work_was_done(const Subject& subject, Runs runs, const GotHot& got_hot) {
   const Outcome& reference = runs.front().outcome;
   if (!reference.replies.empty()) {
-    if (auto doubt = requests_were_served(runs)) return doubt;
+    if (auto doubt = requests_were_served(runs, got_hot)) return doubt;
   } else if (subject.is_command) {
-    if (auto doubt = command_got_to_work(runs)) return doubt;
+    if (auto doubt = command_got_to_work(runs, got_hot)) return doubt;
     // A shell script goes on after a php that has failed, and a pipe hides its status.
     if (!subject.other_command.empty() && reference.exit_code == 0 &&
         reference.has_only_failing_phps)
@@ -153,7 +145,8 @@ const Audit* audit_in(Runs runs) {
   return found == runs.end() ? nullptr : &found->outcome.audit.value();
 }
 
-std::optional<Doubt> missing_evidence(const Subject& subject, const TargetInfo& target, Runs runs) {
+std::optional<Doubt> missing_evidence(const Subject& subject, const TargetInfo& target, Runs runs,
+                                      const GotHot& got_hot) {
   if (runs.front().outcome.end != End::Finished) return doubt_about(runs.front().outcome);
   std::vector<Doubt> doubts;
   for (const Run& run : runs) {
@@ -163,7 +156,7 @@ std::optional<Doubt> missing_evidence(const Subject& subject, const TargetInfo& 
     if (outcome.end == End::Unavailable || outcome.end == End::NotStarted)
       doubts.push_back(doubt_about(outcome));
   }
-  if (auto doubt = work_was_done(subject, runs)) doubts.push_back(std::move(*doubt));
+  if (auto doubt = work_was_done(subject, runs, got_hot)) doubts.push_back(std::move(*doubt));
   if (const Audit* audit = audit_in(runs)) {
     doubts.insert(doubts.end(), audit->gaps.begin(), audit->gaps.end());
   } else if (target.needs_audit || runs.size() == 1) {

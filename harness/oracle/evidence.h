@@ -15,10 +15,13 @@ namespace offtrace::harness {
 // About a run that did not finish.
 Doubt doubt_about(const Outcome& outcome);
 
+// A program that has only complained, or sent its visitor away, has got nothing hot.
+using GotHot = std::function<bool()>;
+
 // What the first row without evidence lacks. The reference comes first among the runs, whose
 // differences have all been excused.
 std::optional<Doubt> missing_evidence(const Subject& subject, const TargetInfo& target,
-                                      std::span<const Run> runs);
+                                      std::span<const Run> runs, const GotHot& got_hot);
 
 // Whether two runs took the same way, as far as their endings, their words and their numbers of
 // lines tell. Their times and all that follows from those may differ.

@@ -30,7 +30,8 @@ std::vector<Configuration> ModeChoice::rows(const TargetProfile& target,
   const std::optional<Configuration> own = has_own ? target.own_row(subject) : std::nullopt;
   if (has_own && !own)
     throw support::Error(
-        "--modes mine: your settings leave the JIT off; give those that you would use, such as "
+        "--modes mine: your settings leave the JIT off, perhaps by a file in conf.d; give those "
+        "that you would use, such as "
         "-d opcache.jit=tracing, or name a mode");
   for (const Mode mode : modes) {
     if (!first_in_mode(all, mode))

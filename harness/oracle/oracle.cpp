@@ -251,6 +251,18 @@ Judgement Oracle::sift(const Subject& subject, Judgement judgement) {
   return judgement;
 }
 
+// Only the tracing JIT tells, so it is run for this if it is not to be judged. Nothing counts the
+// traces of children.
+bool Oracle::got_hot(const Subject& subject, const Judgement& judgement) {
+  if (judgement.reference().has_children) return true;
+  for (const Run& run : judgement.runs) {
+    if (run.configuration.mode == Mode::Tracing) return run.outcome.jit.ran;
+  }
+  const auto tracing = first_in_mode(target_.profile().matrix(subject), Mode::Tracing);
+  return !tracing || judgement.verdict != Verdict::Agree ||
+         run_against(subject, judgement.reference(), *tracing, {}).outcome.jit.ran;
+}
+
 Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
   Judgement judgement = sift(subject, std::move(suspicion));
   std::vector<Run>& runs = judgement.runs;
@@ -264,7 +276,8 @@ Judgement Oracle::confirm(const Subject& subject, Judgement suspicion) {
     judgement.not_compared.push_back(std::move(omission));
   if (judgement.diverges()) return judgement;
 
-  std::optional<Doubt> doubt = missing_evidence(subject, target_.info(), runs);
+  std::optional<Doubt> doubt =
+      missing_evidence(subject, target_.info(), runs, [&] { return got_hot(subject, judgement); });
   if (judgement.verdict == Verdict::Agree && !doubt) {
     const std::optional<Run>& unpinned = judgement.with_real_clock;
     doubt = target_.doubt_agreement(

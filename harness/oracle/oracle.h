@@ -121,6 +121,7 @@ class Oracle {
  private:
   void run_untried(const Subject& subject, Judgement& judgement, bool hasty);
   support::Seconds time_to_compile(const Subject& subject, bool hasty);
+  bool got_hot(const Subject& subject, const Judgement& judgement);
   void announce(const Configuration& configuration);
   bool has_side_effects() const { return target_.info().has_side_effects; }
 

@@ -41,29 +41,37 @@ Speeds compare_times(const std::map<Mode, std::vector<double>>& times) {
   return speeds;
 }
 
-Speeds measure_speeds(Oracle& oracle, const Subject& subject, const Judgement& judgement,
-                      bool repeats) {
-  std::map<Mode, Configuration> rows;
+Speeds measure_speeds(Oracle& oracle, const Subject& subject, Judgement& judgement, bool repeats) {
+  std::map<Mode, const Run*> firsts;
+  for (const Run& run : judgement.runs) firsts.emplace(run.configuration.mode, &run);
+  if (judgement.with_real_clock) firsts.emplace(Mode::Optimizer, &*judgement.with_real_clock);
   std::map<Mode, std::vector<double>> times;
   const auto take = [&](const Run& run) {
     if (is_timed(run.outcome))
       times[run.configuration.mode].push_back(run.outcome.processor_time.count());
   };
-  const auto take_first = [&](const Run& run) {
-    if (rows.emplace(run.configuration.mode, run.configuration).second) take(run);
-  };
-  for (const Run& run : std::span(judgement.runs).subspan(1)) take_first(run);
-  if (judgement.with_real_clock) take_first(*judgement.with_real_clock);
-  std::erase_if(rows, [&](const auto& row) { return !times.contains(row.first); });
+  for (const auto& [mode, run] : firsts) take(*run);
+  std::erase_if(firsts, [&](const auto& each) {
+    return each.first == Mode::Interpreter || !times.contains(each.first);
+  });
 
-  take(judgement.runs.front());
-
+  std::vector<Run> surprises;
   const support::Stopwatch stopwatch;
-  for (std::size_t count = 1; repeats && rows.size() > 1 && count < tuning::kMostTimedRuns &&
+  for (std::size_t count = 1; repeats && firsts.size() > 1 && count < tuning::kMostTimedRuns &&
                               (count == 1 || stopwatch.elapsed() < tuning::kTimeForTiming);
        ++count) {
-    for (const auto& [mode, row] : rows)
-      take(oracle.run_against(subject, judgement.reference(), row, {}));
+    for (const auto& [mode, first] : firsts) {
+      Run run = oracle.run_against(subject, judgement.reference(), first->configuration, {});
+      take(run);
+      const bool is_judged = !judgement.with_real_clock || first != &*judgement.with_real_clock;
+      if (is_judged && run.difference && !same_behaviour(run.outcome, first->outcome))
+        surprises.push_back(std::move(run));
+    }
+  }
+  if (judgement.verdict == Verdict::Agree && !surprises.empty()) {
+    Judgement again = oracle.sift(subject, Oracle::compare(judgement.reference(), surprises));
+    again.runs.insert(again.runs.end(), judgement.runs.begin() + 1, judgement.runs.end());
+    if (again.verdict != Verdict::Agree) judgement = std::move(again);
   }
   return compare_times(times);
 }

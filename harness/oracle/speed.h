@@ -22,8 +22,8 @@ using Speeds = std::map<Mode, Speed>;
 // From times in seconds. Nothing, without one of the optimizer.
 Speeds compare_times(const std::map<Mode, std::vector<double>>& times);
 
-// Of the first row of each mode in a judgement. With `repeats`, it makes more runs.
-Speeds measure_speeds(Oracle& oracle, const Subject& subject, const Judgement& judgement,
-                      bool repeats);
+// Of the first row of each mode in a judgement. With `repeats`, it makes more runs, and one
+// of those that goes wrong takes an agreement away.
+Speeds measure_speeds(Oracle& oracle, const Subject& subject, Judgement& judgement, bool repeats);
 
 }  // namespace offtrace::harness

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "harness/oracle/evidence.h"
 #include "harness/site/servers.h"
+#include "harness/tuning.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -69,19 +71,52 @@ Outcome reference_for(Oracle& oracle, const Subject& subject) {
   return is_at_hand ? *servers->first_run : oracle.run_reference(subject);
 }
 
+// Speed is measured against opcache alone. Where that is not to be judged, its run can be the one
+// that tries the real clock.
+std::optional<Run> run_for_speed(const Subject& subject, Target& target,
+                                 const OracleOptions& options,
+                                 const std::vector<Configuration>& rows) {
+  const auto alone = first_in_mode(target.profile().matrix(subject), Mode::Optimizer);
+  if (!options.is_timed || first_in_mode(rows, Mode::Optimizer) || !alone) return std::nullopt;
+  Subject unpinned = subject;
+  unpinned.has_real_clock = true;
+  if (options.on_status) options.on_status("timing opcache alone");
+  return Run{*alone,
+             target.run(unpinned, *alone, {.limits = options.limits, .fresh_process = true})};
+}
+
+// A test runner ends by printing the memory that it used, and it takes four more runs to prove that
+// this is all that differs. With made-up amounts nothing does. That is enough for an agreement, if
+// the program does the same work with the real ones.
+std::optional<Judgement> agree_at_once(Subject subject, Target& target, OracleOptions options,
+                                       const std::vector<Configuration>& rows,
+                                       const Run& unpinned) {
+  if (subject.servers || unpinned.outcome.end != End::Finished) return std::nullopt;
+  subject.pins_memory = true;
+  options.limits.timeout =
+      std::min(options.limits.timeout,
+               tuning::kTimeFactor * unpinned.outcome.elapsed + tuning::kTimeToCompileApplication);
+  Oracle oracle(target, options);
+  Outcome reference = oracle.run_reference(subject);
+  if (!does_same_work(reference, unpinned.outcome)) return std::nullopt;
+  Judgement judgement = oracle.compare(subject, std::move(reference), rows);
+  if (judgement.verdict != Verdict::Agree) return std::nullopt;
+  judgement.with_real_clock = unpinned;
+  judgement = oracle.confirm(subject, std::move(judgement));
+  return judgement.verdict == Verdict::Agree ? std::optional(std::move(judgement)) : std::nullopt;
+}
+
 Judgement judge_modes(const Subject& subject, Target& target, const OracleOptions& options,
                       const ModeChoice& modes) {
   const std::vector<Configuration> rows = modes.rows(target.profile(), subject);
+  std::optional<Run> unpinned = run_for_speed(subject, target, options, rows);
+  if (unpinned && modes.is_only_own()) {
+    if (auto agreement = agree_at_once(subject, target, options, rows, *unpinned))
+      return std::move(*agreement);
+  }
   Oracle oracle(target, options);
   Judgement judgement = oracle.compare(subject, reference_for(oracle, subject), rows);
-  // Speed is measured against opcache alone. If that is not to be judged, it can try the real
-  // clock.
-  if (options.is_timed && !first_in_mode(rows, Mode::Optimizer) && judgement.runs.size() > 1) {
-    Subject unpinned = subject;
-    unpinned.has_real_clock = true;
-    if (const auto alone = first_in_mode(target.profile().matrix(subject), Mode::Optimizer))
-      judgement.with_real_clock = oracle.run_against(unpinned, judgement.reference(), *alone, {});
-  }
+  judgement.with_real_clock = std::move(unpinned);
   return oracle.confirm(subject, std::move(judgement));
 }
 

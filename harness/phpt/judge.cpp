@@ -51,12 +51,11 @@ Judged judge_input(const Input& given, Target& target, Target* baseline,
   Judged judged = {given, admission.judge(target, timed, given.modes)};
   auto& [input, judgement, is_inherited, safeties, speeds] = judged;
   input.subject = admission.subject;
-  if (given.subject.is_command && judgement.verdict != Verdict::Inconclusive) {
-    Oracle oracle(target, timed);
+  Oracle oracle(target, timed);
+  if (timed.is_timed && judgement.verdict != Verdict::Inconclusive)
+    speeds = measure_speeds(oracle, input.subject, judgement, !given.modes.is_only_own());
+  if (given.subject.is_command && judgement.verdict != Verdict::Inconclusive)
     safeties = safeties_in(oracle, input.subject, judgement);
-    if (timed.is_timed)
-      speeds = measure_speeds(oracle, input.subject, judgement, !given.modes.is_only_own());
-  }
   input.miss = miss_in_every_run(admission, given.test, judgement, target, limits);
   if (!input.miss.empty() && judgement.verdict == Verdict::Agree && heeds_expectation &&
       !admission.is_expected_to_fail && marks_of(given).expectation_binds(target.info()))

@@ -55,7 +55,8 @@ std::optional<Entry> read_entry(const json& given) {
   const json& response = member(given, "response");
   const std::string url = request.at("url");
   const std::vector<Pattern::Match> address = kAddress.find_all(url);
-  if (address.empty() || member(response, "status") == 0) return std::nullopt;
+  if (address.empty() || (member(response, "status").is_number() && response["status"] <= 0))
+    return std::nullopt;
   Entry entry = {std::string(address[0][1]),
                  std::string(address[0][2]),
                  {request.at("method"), "/" + std::string(address[0][3]),

@@ -1,5 +1,7 @@
 #include "harness/site/page.h"
 
+#include <nlohmann/json.hpp>
+
 #include <filesystem>
 #include <map>
 
@@ -8,6 +10,8 @@
 
 namespace offtrace::harness {
 namespace {
+
+using nlohmann::json;
 
 struct Tag {
   std::string name;
@@ -68,6 +72,20 @@ void add_input(Tag& tag, Offer& form) {
   if (type == "password") form.passwords.insert(name);
 }
 
+// The outermost come last, and so count.
+void add_members(const json& whole, Fields& values) {
+  std::vector<const json*> levels = {&whole};
+  Fields members;
+  for (std::size_t next = 0; next < levels.size(); ++next) {
+    for (const auto& [name, value] : levels[next]->items()) {
+      if (value.is_structured()) levels.push_back(&value);
+      if (value.is_string() || value.is_number())
+        members.push_back({name, value.is_string() ? value.get<std::string>() : value.dump()});
+    }
+  }
+  values.insert(values.end(), members.rbegin(), members.rend());
+}
+
 }  // namespace
 
 std::vector<Offer> Page::offers(std::string_view path) const {
@@ -98,11 +116,20 @@ std::vector<Offer> Page::offers(std::string_view path) const {
 Fields Page::named_values() const {
   static const Pattern kMeta = pattern_for_tags("meta");
   static const Pattern kMember(R"re("([\w-]++)"\s*:\s*(?|"((?:[^"\\]++|\\/)*+)"|(-?\d++)))re");
+  static const Pattern kAssigned(
+      R"re((?i)\b(\w*(?:token|nonce|[cx]srf)\w*)\s*=\s*(["'])([\w+/=.-]{8,})\2)re");
   Fields values;
   for (const auto& [name, value] : headers) {
     values.push_back(name == "set-cookie" ? Field::decode(value.substr(0, value.find(';')))
                                           : Field{name, value});
   }
+  if (const json whole = json::parse(body, nullptr, /*allow_exceptions=*/false);
+      whole.is_structured()) {
+    add_members(whole, values);
+    return values;
+  }
+  for (const Pattern::Match& variable : kAssigned.find_all(body))
+    values.push_back({std::string(variable[1]), std::string(variable[3])});
   for (Tag& tag : tags_in(body, kMeta))
     values.push_back({tag.attributes["name"], tag.attributes["content"]});
   for (const Pattern::Match& member : kMember.find_all(body))

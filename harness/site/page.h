@@ -29,7 +29,7 @@ struct Page {
 
   // Of the reply to a request for `path`.
   std::vector<Offer> offers(std::string_view path) const;
-  // Those of its headers, cookies, <meta> tags and JSON, also of JSON inside a script.
+  // Those of its headers, cookies, <meta> tags and JSON, and the tokens that a script spells out.
   Fields named_values() const;
   // Those that a reader sees.
   std::set<std::string> words() const;

@@ -55,16 +55,23 @@ void TokenJar::take(const WebRequest& request, const Page& page, std::vector<Off
   static const Pattern kBearer("(?i)^(?:(?:access|auth)_?)?token$|^jwt$");
   Fields values = page.named_values();
   for (const Field& each : values) {
-    if (request.method == "POST" && kBearer.matches(each.name)) bearer_ = each.value;
+    if (request.method == "POST" && request.header("Authorization") == nullptr &&
+        kBearer.matches(each.name))
+      bearer_ = each.value;
   }
   for (const Offer& offer : offers) {
     // What a link happens to call its parameter hides no value of the page's own.
     values.insert(values.begin(), offer.query.begin(), offer.query.end());
     values.insert(values.end(), offer.hidden.begin(), offer.hidden.end());
   }
+  std::map<std::string, int> counts;
   for (const auto& [name, value] : values) {
     latest_[name] = value;
-    if (const std::string sort = sort_of_token(name); !sort.empty()) against_forgery_[sort] = value;
+    // A page may have several of one name, each for another script.
+    if (is_named_like_token(name)) latest_[name + "." + std::to_string(++counts[name])] = value;
+    // A site that speaks of nonces has one for each action, and calls that for its scripts no more.
+    const std::string sort = sort_of_token(name);
+    if (!sort.empty() && (sort != "nonce" || name == sort)) against_forgery_[sort] = value;
   }
   offers_.insert(offers_.begin(), std::move_iterator(offers.begin()),
                  std::move_iterator(offers.end()));
@@ -152,7 +159,9 @@ void TokenJar::add_hidden_fields(WebRequest& request) const {
            (given.empty() || each.inputs.empty() || std::ranges::any_of(given, has));
   });
   for (const Field& field : form != nullptr ? form->hidden : Fields()) {
-    if (find_field(given, field.name) == nullptr)
+    // A guess must not turn a POST into a DELETE.
+    if (find_field(given, field.name) == nullptr &&
+        (field.name != "_method" || !form->inputs.empty() || given.empty()))
       request.body += (request.body.empty() ? "" : "&") + field.encoded();
   }
 }

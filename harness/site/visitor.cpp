@@ -22,15 +22,9 @@ bool names_login(std::string_view target) {
   return kLogin.matches(target);
 }
 
-// How a reply sends its visitor back to the login, if it does.
-std::string denial_in(const Page& page, const std::vector<Offer>& offers,
-                      const std::set<std::string>& posted) {
-  if (page.status == kUnauthorized || page.status == kForbidden)
-    return fmt::format("gets {}", page.status);
-  const auto asks_again = [&](const Offer& form) {
-    return form.passwords.size() == 1 && posted.contains(*form.passwords.begin());
-  };
-  return std::ranges::any_of(offers, asks_again) ? "is asked for the password again" : "";
+bool names_logout(std::string_view target) {
+  static const Pattern kLogout(R"((?i)(?:\b|_|user)(?:log|sign)[-_]?o(?:ut|ff)(?:\b|_))");
+  return kLogout.matches(target);
 }
 
 // Two pages of one site have its menus in common, whatever else has changed.
@@ -81,34 +75,47 @@ void Visitor::forget() {
   is_logged_out_ = true;
 }
 
+// One who is logged in may well post a password for another reason.
 bool Visitor::is_login(const WebRequest& request) const {
   static const Pattern kPassword(R"((?i)(?:^|[&"\[_]|%5B)(?:pass(?:word|wd)?|pwd)(?:[="\]]|%5D))");
-  return request.method == "POST" &&
-         (names_login(request.path()) || kPassword.matches(request.body) ||
+  if (request.method != "POST") return false;
+  if (names_login(request.path())) return true;
+  return (is_logged_out_ || logins_.back().path == request.path()) &&
+         (kPassword.matches(request.body) ||
           std::ranges::any_of(fields_of(request),
                               [&](const Field& each) { return passwords_.contains(each.name); }));
 }
 
+std::string Visitor::Login::denial_in(const Page& page, const std::vector<Offer>& offers) const {
+  if (page.status == kUnauthorized || page.status == kForbidden)
+    return fmt::format("gets {}", page.status);
+  const std::string_view location = page.header("location");
+  if (names_login(location.substr(0, location.find('?')))) return "is sent back to it";
+  const auto asks_again = [&](const Offer& form) {
+    return (form.path == path || names_login(form.path)) && form.passwords.size() == 1 &&
+           names.contains(*form.passwords.begin());
+  };
+  return std::ranges::any_of(offers, asks_again) ? "is asked for the password again" : "";
+}
+
 void Visitor::follow_login(const WebRequest& request, const Page& page,
                            const std::vector<Offer>& offers) {
-  static const Pattern kLogout("(?i)(?:log|sign)[-_]?o(?:ut|ff)");
   if (is_login(request)) {
-    Login& login = logins_.emplace_back(Login{request.heading()});
+    Login& login = logins_.emplace_back(Login{request.heading(), std::string(request.path())});
     for (const Field& field : fields_of(request)) login.names.insert(field.name);
     const std::string denial = page.status >= kFirstError ? fmt::format("gets {}", page.status)
-                                                          : denial_in(page, offers, login.names);
-    login.has_failed_at_once = !denial.empty();
+                                                          : login.denial_in(page, offers);
     if (!denial.empty()) login.failure = "it " + denial;
+    // Some sites greet a visitor at the login's own path, so after a redirect the next reply
+    // decides.
+    login.has_failed_at_once = !denial.empty() && page.header("location").empty();
     is_logged_out_ = false;
     return;
   }
-  is_logged_out_ |= kLogout.matches(request.target);
+  is_logged_out_ |= names_logout(request.target);
   if (is_logged_out_) return;
   Login& login = logins_.back();
-  const std::string_view location = page.header("location");
-  const std::string denial = names_login(location.substr(0, location.find('?')))
-                                 ? "is sent back to it"
-                                 : denial_in(page, offers, login.names);
+  const std::string denial = login.denial_in(page, offers);
   if (!denial.empty() && login.failure.empty())
     login.failure = fmt::format("after it, {} {}", request.heading(), denial);
   login.has_failed_at_once |= !denial.empty() && login.replies == 0;

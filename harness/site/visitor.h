@@ -29,13 +29,18 @@ class Visitor {
  private:
   struct Login {
     std::string heading;
+    std::string path;
     std::set<std::string> names;  // of what it posted
     std::string failure;          // the first sign of one
     bool has_failed_at_once = false;
     int replies = 0;  // since
     int denials = 0;
 
-    bool has_failed() const { return has_failed_at_once || 2 * denials > replies; }
+    bool has_failed() const {
+      return has_failed_at_once || 2 * denials > replies || (replies == 0 && !failure.empty());
+    }
+    // How a reply sends its visitor back here, if it does.
+    std::string denial_in(const Page& page, const std::vector<Offer>& offers) const;
   };
 
   bool is_login(const WebRequest& request) const;

@@ -27,12 +27,21 @@ std::size_t size_without_blocks(const Site& statement) {
   return size;
 }
 
-// The heaviest first.
-std::vector<Stretch> weigh(std::span<const Observation::Visit> visits) {
+// The heaviest first. What a file declares counts for the statement that loads it.
+std::vector<Stretch> weigh(const Observation& observation) {
+  std::map<const Site*, std::size_t> declared;
+  for (const auto& [include, names] : observation.loads) {
+    for (const std::string& name : names) {
+      if (const auto file = observation.sources.find(name); file != observation.sources.end())
+        declared[include->statement] += size_without_blocks(file->second.outline().root());
+    }
+  }
+  const std::span visits = observation.first_visits;
   std::vector<Stretch> stretches(visits.size());
   for (std::size_t at = visits.size(); at-- > 0;) {
     const auto& [statement, depth] = visits[at];
-    Stretch& stretch = stretches[at] = {at, at + 1, size_without_blocks(*statement)};
+    Stretch& stretch =
+        stretches[at] = {at, at + 1, size_without_blocks(*statement) + declared[statement]};
     while (stretch.end < visits.size() && (visits[stretch.end].depth > depth ||
                                            statement->contains(*visits[stretch.end].statement))) {
       stretch.weight += stretches[stretch.end].weight;
@@ -84,45 +93,70 @@ class Cutter {
   }
 
   // Returns whether it has deleted any. It stops when it is time to prune.
+  //
+  // The lighter a statement, the likelier it can go. So each success doubles how many are tried at
+  // once, and each failure halves that.
   bool cut_heaviest() {
     const Observation observation(trials_, bundle_.subject);
-    const std::vector<Stretch> stretches = weigh(observation.first_visits);
     trials_.begin_step("cutting");
-    std::size_t total = 0;
-    for (const auto& visit : observation.first_visits)
-      total += size_without_blocks(*visit.statement);
-    std::vector<bool> is_gone(stretches.size());
+    const std::size_t total = count_tokens(bundle_.subject);
+    const auto statement_of = [&](const Stretch& each) {
+      return observation.first_visits[each.first].statement;
+    };
+    std::vector<Stretch> waiting = weigh(observation);
+    std::erase_if(waiting, [&](const Stretch& each) {
+      return each.weight * tuning::kLightestCut < total ||
+             needed_.contains(key_of(observation, *statement_of(each)));
+    });
     std::vector<const Site*> deleted;
-    std::size_t gain = 0;
-    for (const auto& [first, end, weight] : stretches) {
-      if (weight * tuning::kLightestCut < total || gain * tuning::kGainToPrune > total) break;
-      if (is_gone[first]) continue;
-      deleted.push_back(observation.first_visits[first].statement);
-      if (try_without(observation, deleted)) {
-        gain += weight;
-        std::fill_n(is_gone.begin() + static_cast<std::ptrdiff_t>(first), end - first, true);
-      } else {
-        deleted.pop_back();
+    for (std::size_t tests = 0, count = 1;
+         !waiting.empty() && (deleted.empty() || tests < tuning::kCutsBeforePruning); ++tests) {
+      count = std::min(count, waiting.size());
+      const auto end = waiting.begin() + static_cast<std::ptrdiff_t>(count);
+      std::transform(waiting.begin(), end, std::back_inserter(deleted), statement_of);
+      if (try_without(observation, deleted, count)) {
+        waiting.erase(waiting.begin(), end);
+        count *= 2;
+        continue;
       }
+      deleted.resize(deleted.size() - count);
+      if (count == 1) {
+        needed_.insert(key_of(observation, *statement_of(waiting.front())));
+        waiting.erase(waiting.begin());
+      }
+      count = (count + 1) / 2;
     }
     return !deleted.empty();
   }
 
-  // Only the file of the last is printed again.
-  bool try_without(const Observation& observation, std::span<const Site* const> deleted) {
-    const auto& file = *std::ranges::find_if(observation.sources, [&](const auto& each) {
-      return each.second.outline().root().contains(*deleted.back());
-    });
-    const std::string key = file.first + syntax::print(deleted.back()->node);
-    if (needed_.contains(key)) return false;
+  static const std::string& file_of(const Observation& observation, const Site& site) {
+    return std::ranges::find_if(
+               observation.sources,
+               [&](const auto& each) { return each.second.outline().root().contains(site); })
+        ->first;
+  }
+
+  // It stays the same from one observation to the next.
+  static std::string key_of(const Observation& observation, const Site& statement) {
+    const std::string text = syntax::print(statement.node);
+    return file_of(observation, statement) + statement.scope->node.text +
+           text.substr(0, text.find('\n'));
+  }
+
+  // Only the files of the last `count` are printed again.
+  bool try_without(const Observation& observation, std::span<const Site* const> deleted,
+                   std::size_t count) {
+    std::set<std::string> names;
+    for (const Site* statement : deleted.last(count))
+      names.insert(file_of(observation, *statement));
     Reproducer candidate = bundle_;
-    (file.first.empty() ? candidate.subject.script : candidate.subject.files[file.first]) =
-        file.second.edited([&](Rewrite& rewrite) {
-          for (const Site* statement : deleted) rewrite.remove(statement->node);
-        });
-    if (take_if_wrong(std::move(candidate))) return true;
-    needed_.insert(key);
-    return false;
+    for (const std::string& name : names) {
+      (name.empty() ? candidate.subject.script : candidate.subject.files[name]) =
+          observation.sources.at(name).edited([&](Rewrite& rewrite) {
+            for (const Site* statement : deleted) rewrite.remove(statement->node);
+          });
+    }
+    return take_if_wrong(std::move(candidate));
   }
 
   Trials& trials_;

@@ -20,7 +20,7 @@ constexpr std::string_view kDemandedMethods =
     "jsonserialize serialize unserialize __tostring accept haschildren getchildren seek ";
 
 // The bodies come first, since nothing can miss them. What demands a method comes before the
-// methods, and those that the program may ask for by name come last.
+// methods. One that the program may ask for by name is left to the passes.
 std::vector<const Site*> dead_sites(const Observation& observation) {
   std::vector<const Site*> bodies;
   std::vector<const Site*> demands;
@@ -44,9 +44,8 @@ std::vector<const Site*> dead_sites(const Observation& observation) {
       }
     }
   }
-  std::stable_partition(routines.begin(), routines.end(), [&](const Site* site) {
-    return !strings.contains(key_of(site->node.text));
-  });
+  std::erase_if(routines,
+                [&](const Site* site) { return strings.contains(key_of(site->node.text)); });
   bodies.insert(bodies.end(), demands.begin(), demands.end());
   for (const Site* routine : routines) bodies.push_back(&with_attributes(*routine));
   return bodies;

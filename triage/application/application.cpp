@@ -104,7 +104,9 @@ const harness::Judgement& Application::judgement() {
 reducers::Trials& Application::trials() {
   const auto on_trial = [this](std::string_view step) {
     save();
-    on_status_(fmt::format("{} after {}", step, support::counted(answers_.size(), "test")));
+    on_status_(fmt::format(
+        "{} after {}{}", step, support::counted(answers_.size(), "test"),
+        best_ ? fmt::format(", at {} tokens", reducers::count_tokens(best_->subject)) : ""));
   };
   if (!trials_)
     trials_.emplace(target_, input_.subject, sources_, judgement(), limits_, answers_, on_trial);

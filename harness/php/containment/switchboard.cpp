@@ -273,6 +273,7 @@ void Switchboard::relay(Line& line, const std::string& heard) {
     if (starts_encryption(opening))
       return give_up(tape.server, fmt::format("the program starts TLS; {}", kInPlain));
   }
+  const bool was_open = !uplink.has_ended();
   uplink.send(heard);
   if (line.client.has_ended()) uplink.hang_up();
 
@@ -284,7 +285,7 @@ void Switchboard::relay(Line& line, const std::string& heard) {
     return give_up(tape.server, fmt::format("the recording would be over {} MB",
                                             tuning::kLargestRecording >> 20));
   if (!uplink.has_ended()) return;
-  tape.was_hung_up = true;
+  tape.was_hung_up |= was_open && !line.client.has_ended();
   line.client.hang_up();
   line.is_done = line.client.has_ended() && line.client.has_sent_all();
   if (line.is_done) uplinks_.erase(&tape);
@@ -297,10 +298,15 @@ void Switchboard::give_up(std::size_t server, std::string_view why) {
 
 void Switchboard::finish(Outcome& outcome, bool shows_sent) {
   thread_ = {};
-  // A client need not wait for an answer to its last words.
-  for (const support::Stopwatch stopwatch;
-       !is_held_ && !lines_.empty() && stopwatch.elapsed() < tuning::kTimeToHangUp;)
+  // A client need not wait for an answer to its last words, and a server may be slow to take them.
+  const auto is_behind = [](const auto& entry) { return !entry.second.has_sent_all(); };
+  for (const support::Stopwatch stopwatch; !is_held_ && !lines_.empty();) {
+    const auto slow = std::ranges::find_if(uplinks_, is_behind);
+    if (slow == uplinks_.end() && stopwatch.elapsed() > tuning::kTimeToHangUp) break;
+    if (slow != uplinks_.end() && stopwatch.elapsed() > tuning::kTimeToTakeAll)
+      give_up(slow->first->server, "it has not taken all that the program sent");
     pump();
+  }
   if (!trouble_.empty()) throw support::Error(trouble_);
   for (Line& line : lines_) talks_[line.talk].exchanges = std::move(line.playback).exchanges();
 

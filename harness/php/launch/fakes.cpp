@@ -84,15 +84,16 @@ constexpr auto kFakes = std::to_array<Fake>({
      "return $case_insensitive ? strcasecmp(...$parts) : offtrace_order(...$parts);"},
 });
 
-}  // namespace
+constexpr std::string_view kRisingMemory = "static $calls = 0; return 16777216 + 65536 * $calls++;";
 
-std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers) {
+std::string defining(std::span<const Fake> fakes, Ini& ini, const FakeValues& values,
+                     bool with_timers) {
   std::string& disabled = ini["disable_functions"];
   std::erase(disabled, '"');
   const std::string users = "," + support::replace_all(disabled, " ", "") + ",";
   std::string file = fmt::format("const OFFTRACE_FIRST = {}, OFFTRACE_STEP = {};{}", values.first,
                                  values.step, kHelpers);
-  for (const Fake& fake : kFakes) {
+  for (const Fake& fake : fakes) {
     // The user's own php.ini may have taken it away.
     if ((fake.sort == Timer && !with_timers) ||
         support::contains(users, fmt::format(",{},", fake.name)))
@@ -104,6 +105,23 @@ std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers)
         fake.name, fake.parameters, fake.body);
   }
   return file;
+}
+
+}  // namespace
+
+std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers) {
+  return defining(kFakes, ini, values, with_timers);
+}
+
+std::string fake_memory(Ini& ini) {
+  std::array<Fake, 2> fakes = {kFakes[0], kFakes[1]};
+  for (Fake& fake : fakes) fake.body = kRisingMemory;
+  return defining(fakes, ini, {}, /*with_timers=*/false);
+}
+
+std::optional<Omission> omission_of_memory(std::string_view notes) {
+  if (!support::contains(notes, "fake memory_get")) return std::nullopt;
+  return Omission{"the memory in use", "both runs were told the same made-up amounts"};
 }
 
 std::optional<Variant> variant_for(std::string_view notes, const FakeValues& values) {

@@ -26,7 +26,13 @@ inline constexpr std::array<FakeValues, 3> kFakeValues = {
 // Takes the functions away in `ini`, and returns a prelude that defines them anew.
 std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers);
 
-// What a run with that prelude is a variant of, if its notes say that it called a fake.
+// The same for the memory in use alone, which rises for good, so that a loop that waits for it
+// ends.
+std::string fake_memory(Ini& ini);
+// What a run with that has left out, by its notes.
+std::optional<Omission> omission_of_memory(std::string_view notes);
+
+// What a run with fake_functions() is a variant of, if its notes say that it called a fake.
 std::optional<Variant> variant_for(std::string_view notes, const FakeValues& values);
 
 }  // namespace offtrace::harness::php

@@ -68,10 +68,20 @@ Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options
                       protocol::Pins pins) {
   if (subject.fakes != 0) {
     Subject faked = subject;
+    faked.pins_memory = false;
     faked.prelude += fake_functions(ini, kFakeValues.at(std::exchange(faked.fakes, 0) - 1),
                                     /*with_timers=*/options_.containment != Containment::Off &&
                                         (subject.has_real_clock || !options_.preload_library));
     return run(faked, std::move(ini), options, pins);
+  }
+  if (subject.pins_memory) {
+    Subject faked = subject;
+    faked.pins_memory = false;
+    faked.prelude += fake_memory(ini);
+    Outcome outcome = run(faked, std::move(ini), options, pins);
+    if (const auto omission = omission_of_memory(outcome.notes))
+      outcome.left_out.push_back(*omission);
+    return outcome;
   }
   Outcome outcome = launch({subject, ini, options, pins});
   if (!subject.cleanup.empty() && options_.containment == Containment::Off) {

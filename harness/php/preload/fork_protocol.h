@@ -129,7 +129,8 @@ struct Brief {
   // A web server's next request. Whichever worker takes it goes on with this clock, and draws by
   // this number.
   std::uint64_t request_number;
-  std::int64_t request_clock;  // in nanoseconds since the epoch
+  std::int64_t request_clock;        // in nanoseconds since the epoch
+  std::int64_t clock_after_request;  // as the program last saw it
   Touches touches;
 
   Pins pins;

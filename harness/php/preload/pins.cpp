@@ -78,11 +78,18 @@ Seconds& seconds() {
   return only;
 }
 
+bool is_asked_by_program() {
+  static const auto is_executing = exported<bool()>("zend_is_executing");
+  return is_executing != nullptr && gettid() == CALL_HIDDEN(getpid) && is_executing();
+}
+
 // Returns the new time.
 std::int64_t advance(Brief& brief, std::int64_t step) {
   const std::int64_t before = brief.pins.epoch + this_process().elapsed;
   this_process().elapsed += step;
-  if (this_process().is_worker) brief.request_clock = this_process().elapsed;
+  // php-fpm reads the clock between requests too, while offtrace looks at this.
+  if (this_process().is_worker && is_asked_by_program())
+    brief.clock_after_request = this_process().elapsed;
   std::atomic_ref(brief.report.clock_moved) += step;
   const std::int64_t second = (before + step) / kSecond;
   if (second != before / kSecond) {
@@ -114,14 +121,6 @@ unsigned char draw(const Brief& brief, bool is_for_openssl = false) {
 
 pid_t real_id(pid_t process) {
   return process == kPinnedProcessId ? CALL_HIDDEN(getpid) : process;
-}
-
-// php compares its id with its thread's, and with the one that its heap was made under. It does
-// both outside the program.
-bool is_asked_by_program() {
-  static const auto is_executing =
-      reinterpret_cast<bool (*)()>(dlsym(RTLD_DEFAULT, "zend_is_executing"));
-  return is_executing != nullptr && gettid() == CALL_HIDDEN(getpid) && is_executing();
 }
 
 }  // namespace
@@ -240,6 +239,8 @@ int select(int count, fd_set* readers, fd_set* writers, fd_set* others, timeval*
 pid_t getpid() noexcept {
   const Brief* brief = running_brief();
   if (brief == nullptr) return CALL_HIDDEN(getpid);
+  // php compares its id with its thread's, and with the one that its heap was made under. It does
+  // both outside the program.
   if (is_asked_by_program()) return brief->is_alone ? kPinnedProcessId : CALL_HIDDEN(getpid);
   // php makes another request only in the process that it started as.
   return brief->repeats && this_process().server != 0 ? this_process().server : CALL_HIDDEN(getpid);

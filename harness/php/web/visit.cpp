@@ -9,6 +9,7 @@
 #include <condition_variable>
 
 #include "harness/site/route.h"
+#include "harness/tuning.h"
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -191,6 +192,7 @@ bool Visit::send(const WebRequest& request, std::size_t index, unsigned worker,
   brief.request_number = request.repeats.value_or(index);
   if (switchboard_ != nullptr)
     brief.request_clock = switchboard_->begin_request(brief.request_number, brief.request_clock);
+  brief.clock_after_request = brief.request_clock;
   const WebRequest whole = visitor_.prepare(request);
   const Environment variables = variables_for(whole, entry_);
   if (too_long_among(variables)) return false;
@@ -207,6 +209,7 @@ bool Visit::send(const WebRequest& request, std::size_t index, unsigned worker,
   visitor_.take(request, page);
   // Once a new worker answers, php-fpm has also logged the end of the old one.
   await_worker(socket, stop);
+  brief.request_clock = brief.clock_after_request + tuning::kTimeBetweenRequests.count();
   reply.had_fatal_error = fatal_bytes != before ||
                           support::contains(response.output, "\nFatal error: ") ||
                           support::contains(response.errors, "PHP Fatal error: ");

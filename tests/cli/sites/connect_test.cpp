@@ -196,6 +196,8 @@ TEST_F(Connect, IsSuggestedAndSaysWhatIsWrongWithAServer) {
                                             HasSubstr("--connect " + server.address())));
   EXPECT_FALSE(exists(server.folder() / "bodies"));
   EXPECT_THAT(complaint("--connect no.sock"), HasSubstr("there is no socket at no.sock"));
+  EXPECT_THAT(complaint("--containment off --connect " + server.address()),
+              HasSubstr("needs containment on"));
   EXPECT_THAT(complaint("--connect index.php"), HasSubstr("index.php is no socket"));
   EXPECT_THAT(complaint("--connect localhost:70000"), HasSubstr("70000 is no port"));
 

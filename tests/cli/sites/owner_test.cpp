@@ -15,17 +15,22 @@ class Owner : public SiteTest {
 };
 
 TEST_F(Owner, IsJudgedOnlyByTheirOwnSettings) {
-  put_script("index.php", "echo Stock::level(), ' at ', time();");
-  folder_.put("php.ini",
-              "opcache.jit=tracing\nopcache.jit_buffer_size=32M\nopcache.jit_hot_loop=200\n");
-  const json mine = diff("--modes mine -c php.ini");
+  put_script("index.php", "echo Stock::level(), ' at ', time(), ' in ', memory_get_usage();");
+  folder_.put("php.ini", "opcache.jit_hot_loop=200\n");
+  const json mine = diff("--modes mine -c php.ini -d opcache.jit=tracing");
   EXPECT_EQ(mine["verdict"], "agree") << mine;
   ASSERT_EQ(mine["runs"].size(), 2);
   EXPECT_EQ(mine["runs"][1]["ini"]["opcache.jit_hot_loop"], "200");
   EXPECT_EQ(mine["modes"], json({{"tracing", "safe"}}));
+  EXPECT_EQ(mine["not_compared"][0]["where"], "the memory in use");
   EXPECT_GT(mine["speed"]["tracing"], 0);
   EXPECT_EQ(mine["speed_uncertainty"]["tracing"], json());
-  EXPECT_EQ(diff("-c php.ini")["verdict"], "diverge");
+  EXPECT_EQ(diff("-c php.ini -d opcache.jit=tracing")["verdict"], "diverge");
+}
+
+TEST_F(Owner, GetsNoAgreementOnNoWorkInAnyMode) {
+  put_script("index.php", "echo 'cannot read the settings'; exit(1);");
+  EXPECT_EQ(diff("--modes function")["reason"], "fails with the JIT off too");
 }
 
 TEST_F(Owner, IsToldWhatIsWrongWithTheModes) {

@@ -42,6 +42,9 @@ TEST(Subject, HashesAllThatCanChangeARun) {
       [](Subject& it) { it.ignored.emplace_back("a"); },
       [](Subject& it) { it.prelude = "a"; },
       [](Subject& it) { it.fakes = 1; },
+      [](Subject& it) { it.pins_memory = true; },
+      [](Subject& it) { it.workers = 2; },
+      [](Subject& it) { it.homes["/a.php"] = "a.inc"; },
       [](Subject& it) { it.uncached = {"a"}; },
       [](Subject& it) { it.stand_ins["a"] = "a"; },
   };

@@ -35,5 +35,30 @@ TEST(Speed, ClaimsNoCertaintyFromSingleRunsAndNoShareWithoutOpcacheAlone) {
   EXPECT_TRUE(compare_times({{Mode::Tracing, {1, 2}}}).empty());
 }
 
+// Its tracing JIT is right the first time, and then crashes.
+class Wearing final : public Target, private TargetProfile {
+ public:
+  const TargetProfile& profile() const override { return *this; }
+  std::unique_ptr<Target> clone() const override { return std::make_unique<Wearing>(); }
+  Outcome run(const Subject& /*subject*/, const Configuration& row,
+              const RunOptions& /*options*/) override {
+    return {.end = row.mode == Mode::Tracing && runs_++ > 0 ? End::Crashed : End::Finished,
+            .processor_time = support::Seconds(1)};
+  }
+
+ private:
+  int runs_ = 0;
+};
+
+TEST(Speed, ACrashInARunThatIsOnlyTimedCounts) {
+  Wearing target;
+  Oracle oracle(target, {});
+  const std::vector<Configuration> rows = {{Mode::Optimizer}, {Mode::Tracing}};
+  Judgement judgement = oracle.judge({}, rows);
+  ASSERT_EQ(judgement.verdict, Verdict::Agree);
+  measure_speeds(oracle, {}, judgement, /*repeats=*/true);
+  EXPECT_EQ(judgement.symptom(), (Symptom{Kind::Crash, Mode::Tracing}));
+}
+
 }  // namespace
 }  // namespace offtrace::harness

@@ -78,6 +78,32 @@ TEST_F(Browsing, DoubtsAVisitOnlyIfNoLoginInItWorks) {
   EXPECT_EQ(doubt(), "");
 }
 
+TEST_F(Browsing, TakesNoOtherPasswordForALogin) {
+  get("POST /login email=a&password=b", {302, {{"location", "/"}}});
+  get("/profile", {200, {}, "<form method=post><input type=password name=password></form>"});
+  EXPECT_EQ(doubt(), "");
+
+  visitor_ = {};
+  get("POST /login email=a&password=wrong", {302, {{"location", "/login"}}});
+  EXPECT_EQ(doubt(), "the login POST /login fails: it is sent back to it");
+  get("/catalog-outdoor", {403});
+  get("POST /post.php post_password=", {302, {{"location", "/login"}}});
+  get("/public", {200});
+  EXPECT_THAT(doubt(), HasSubstr("the login POST /login fails"));
+}
+
+TEST_F(Browsing, GuessesNothingThatWouldChangeWhatARequestDoes) {
+  get("/cart",
+      {200,
+       {},
+       R"(<form method=post><input type=hidden name=_method value=DELETE><input type=hidden name=_token value=t></form>
+      <script>api = {"nonce":"rest"}</script><input type=hidden name=_wpnonce value=other>)"});
+  EXPECT_EQ(sent("POST /cart qty=2\nX-WP-Nonce: old"),
+            "POST /cart qty=2&_token=t\n  X-WP-Nonce: rest");
+  get("/order", {200, {}, R"({"author": {"id": 2}, "id": 17, "user": {"id": 1}})"});
+  EXPECT_EQ(sent("DELETE /orders/{{reply.id}}"), "DELETE /orders/17");
+}
+
 json entry(const std::string& url, json request, json response) {
   request.emplace("method", "GET");
   request["url"] = url;
@@ -103,7 +129,8 @@ TEST_F(Browsing, ReadsAHarWithTheTokensAndCookiesLeftToTheSite) {
            {{"headers", headers({{"Set-Cookie", "id=old; path=/"}})},
             {"content",
              {{"mimeType", "text/html"},
-              {"text", R"(<script>x = {"restToken":"0123456789"}</script>)"}}}}),
+              {"text",
+               R"(<script>x = {"restToken":"0123456789"}; var restToken = "another-one"; y = {"restToken":"yet-another"}</script>)"}}}}),
        entry("https://shop.test/app.js?v=1", {}, {}), entry("https://ads.test/a", {}, {}),
        entry("https://ads.test/b", {}, {}), entry("https://shop.test/blocked", {}, {{"status", 0}}),
        entry("data:,", {}, {}),
@@ -116,7 +143,11 @@ TEST_F(Browsing, ReadsAHarWithTheTokensAndCookiesLeftToTheSite) {
   EXPECT_EQ(text_of(read_stored_requests(text_of(requests))), text_of(requests));
   EXPECT_EQ(text_of(parse_requests(text_of(requests), "list")), text_of(requests));
   EXPECT_EQ(sent(requests[0]), "GET /\n  Host: shop.test\n  Scheme: https\n  Cookie: lang=de");
-  visitor_.take(requests[0], {200, {{"set-cookie", "id=new; path=/"}}, R"({"restToken":"fresh"})"});
+  visitor_.take(
+      requests[0],
+      {200,
+       {{"set-cookie", "id=new; path=/"}},
+       R"(x = {"restToken":"fresh"}; var restToken = "different"; y = {"restToken":"last"})"});
   const WebRequest second = visitor_.prepare(requests[1]);
   EXPECT_EQ(second.body, "two\r\nlines");
   EXPECT_EQ(*second.header("X-Key"), "fresh");
