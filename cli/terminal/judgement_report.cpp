@@ -79,8 +79,12 @@ std::optional<std::string> command_to_see(const harness::Input& input,
          support::join_command(words);
 }
 
-std::string start_of_report(std::string_view errors) {
+// Without what the program writes there anyway.
+std::string start_of_report(std::string_view errors, std::string_view usual) {
   std::vector<std::string_view> lines = support::split_lines(support::trim(errors));
+  std::erase_if(lines, [&](std::string_view line) {
+    return !line.empty() && support::contains(usual, line);
+  });
   lines.resize(std::min(lines.size(), kReportLinesShown));
   std::string text;
   for (const std::string_view line : lines) text += fmt::format("    {}\n", printable(line));
@@ -97,8 +101,8 @@ std::string divergence_text(const harness::Input& input, const harness::Target& 
                          ? where_runs_part(partings.front(), failing.configuration.mode, coloured)
                          : fmt::format("  {}\n", printable(judgement.detail));
   if (judgement.kind == harness::Kind::Crash)
-    text +=
-        start_of_report(failing.outcome.errors + support::join(failing.outcome.backtrace, "\n"));
+    text += start_of_report(failing.outcome.errors + support::join(failing.outcome.backtrace, "\n"),
+                            judgement.reference().errors);
   for (const harness::Run& run : judgement.runs) {
     if (&run == &failing || !run.difference) continue;
     text += fmt::format("  also differs in {}\n", printable(describe(run.configuration)));

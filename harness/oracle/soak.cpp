@@ -8,6 +8,7 @@
 #include "harness/tuning.h"
 #include "support/dropping.h"
 #include "support/random.h"
+#include "support/text.h"
 
 namespace offtrace::harness {
 namespace {
@@ -91,6 +92,14 @@ class Episodes {
   std::vector<std::string> files_;
 };
 
+std::set<std::string> messages_in(const Outcome& outcome) {
+  std::set<std::string> messages;
+  for (const auto& [server, text] : outcome.sent) {
+    for (const std::string_view line : support::split_lines(text)) messages.emplace(line);
+  }
+  return messages;
+}
+
 // Keeps a failure, and tries what it can do without.
 class Shrinker {
  public:
@@ -120,6 +129,10 @@ class Shrinker {
   bool take_if_wrong(Subject subject, Configuration row) {
     if (stopwatch_.elapsed() > time_) return false;
     Judgement judgement = oracle_.glance(subject, {&row, 1});
+    // Without its login, a request asks its servers other things, and gets answers that they would
+    // never give.
+    if (subject.servers && !std::ranges::includes(messages_, messages_in(judgement.reference())))
+      return false;
     if (divergence_.is_noisy) judgement = oracle_.sift(subject, std::move(judgement));
     if (!judgement.diverges() || judgement.kind != divergence_.kind) return false;
     best_ = std::move(subject);
@@ -160,6 +173,7 @@ class Shrinker {
   Judgement divergence_;
   Configuration row_;
   Seconds time_;
+  std::set<std::string> messages_ = messages_in(divergence_.reference());
   support::Stopwatch stopwatch_;
 };
 

@@ -86,6 +86,12 @@ bool runs_code(const std::string& script) {
   }
 }
 
+std::ptrdiff_t count_messages(const Outcome& outcome) {
+  std::ptrdiff_t count = 0;
+  for (const auto& [server, text] : outcome.sent) count += std::ranges::count(text, '\n');
+  return count;
+}
+
 // PHP says so, and goes on, when the JIT does not work with some other setting or extension.
 std::string_view jit_warning_at_start_up(const Outcome& outcome) {
   constexpr std::string_view kPlace = " in Unknown on line 0\n";
@@ -351,6 +357,14 @@ class PhpTarget final : public Target, private Instrumentation {
     const Outcome real = launcher().run(subject, profile_.settings().for_run(subject, {}),
                                         {.limits = limits}, {.seed = build_.launch.pins.seed});
     if (does_same_work(reference, real)) return std::nullopt;
+    // An entry of a cache may have expired in the meantime. The run has then asked its servers for
+    // things that no recording has, and shows only whether the reference has failed for the clock.
+    const auto is_error = [](const Outcome& each) {
+      return each.exit_code != 0 || std::ranges::any_of(each.replies, &Reply::is_error);
+    };
+    if (subject.servers && count_messages(real) != count_messages(reference) &&
+        (!is_error(reference) || is_error(real)))
+      return std::nullopt;
     return Doubt{Reason::FailsOnlyHere,
                  "the program does other work with the real clock than with a pinned one"};
   }

@@ -53,7 +53,13 @@ std::string as_pattern(std::string_view output, std::string_view script) {
   const auto escaped = [](std::string_view text) {
     return support::replace_all(text, "%", "%r\\x25%r");
   };
-  return support::replace_all(escaped(output), escaped(script), "%s");
+  std::string pattern = support::replace_all(escaped(output), escaped(script), "%s");
+  // var_dump() gives the length of a string, which has the path in it.
+  static const Pattern kLength(R"(string\(\d+\)(?= ".*%s))");
+  const std::string dumped = pattern;
+  for (const Pattern::Match& length : kLength.find_all(dumped))
+    pattern = support::replace_all(pattern, length[0], "string(%d)");
+  return pattern;
 }
 
 // Replaces each "{KIND:argument}".

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <netdb.h>
+#include <nss.h>
+#include <sys/auxv.h>
 #include <sys/un.h>
 
 #include <filesystem>
@@ -38,6 +40,8 @@ Server Server::find(const std::string& name) {
   const std::string port(parts[0][2]);
   if (std::stoi(port) == 0 || std::stoi(port) > UINT16_MAX)
     throw support::Error(port + " is no port");
+  // The tarball's static binary cannot load the name services of another C library.
+  if (getauxval(AT_BASE) == 0) __nss_configure_lookup("hosts", "files dns");
   const addrinfo wanted = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(server.host.c_str(), port.c_str(), &wanted, &found); error != 0)

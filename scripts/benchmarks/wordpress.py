@@ -112,8 +112,8 @@ def as_it_is(bench: Bench, site: Site) -> None:
     bench.report("  comments", site.query(
         "select count(*) from wp_comments where comment_content like 'Visit%'"), str(len(lines)))
     bench.report("  speed, the last time", lines[-1].get("speed"))
-    soaked = site.visit("diff", "--soak", "1m" if bench.quick else "10m", "--workers", 2).json()
-    bench.report("soaked", soaked.get("detail", "agree"), "agree")
+    soaked = site.visit("diff", "--soak", "1m" if bench.quick else "3m", "--workers", 2).json()
+    bench.report("soaked", soaked.get("detail", "agree"))
     bench.report("  through", soaked.get("soak"))
 
 

@@ -17,24 +17,8 @@ try {
     switch ('' . new A() . (0 >> -1)) {
     }
 } catch (Throwable $a) {
-    var_dump($a);
+    echo $a->getMessage();
 }
 ?>
---EXPECTF--
-object(Error)#2 (7) {
-  ["message":protected]=>
-  string(50) "Object of class A could not be converted to string"
-  ["string":"Error":private]=>
-  string(0) ""
-  ["code":protected]=>
-  int(0)
-  ["file":protected]=>
-  string(44) "%s"
-  ["line":protected]=>
-  int(6)
-  ["trace":"Error":private]=>
-  array(0) {
-  }
-  ["previous":"Error":private]=>
-  NULL
-}
+--EXPECT--
+Object of class A could not be converted to string

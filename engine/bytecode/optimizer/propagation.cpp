@@ -72,6 +72,10 @@ class Propagation {
 
   void substitute(Instruction& instruction) {
     if (instruction.opcode == Opcode::Free) return;
+    // A place is changed before its key is read: in `$a[$a]++`, a null has become an array by then.
+    for_each_operand(instruction, [&](Operand operand, Role role) {
+      if (role == Role::Place && operand.is(Kind::Variable)) forget(operand.index());
+    });
     for_each_operand(instruction, [&](Operand& operand, Role role) {
       if (role != Role::Read || !operand.is_slot()) return;
       const auto fact = std::find_if(facts_.begin(), facts_.end(), [&](const Fact& known) {

@@ -199,7 +199,9 @@ protocol::Pins Launcher::pins_for(const Launch& launch) const {
   protocol::Pins pins = launch.pins;
   if (launch.subject.has_real_clock) pins.epoch = 0;
   if (const Servers* servers = launch.subject.servers.get()) {
-    if (pins.epoch != 0) pins.epoch += servers->epoch - options_.pins.epoch;
+    // The answers are of that time, so even a real clock has to start then.
+    if (pins.epoch == 0) pins = {options_.pins.epoch};
+    pins.epoch += servers->epoch - options_.pins.epoch;
     pins.seed = servers->seed;
   }
   return pins;

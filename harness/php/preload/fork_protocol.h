@@ -38,7 +38,7 @@ inline constexpr const char* kToolFolder = "tools";  // and opcache and a wrappe
 // What stands in for the clocks and for chance.
 struct Pins {
   std::int64_t epoch = 0;  // in nanoseconds: the Unix time at the start, or 0 for the real clocks
-  std::int64_t tick = 0;   // what each reading adds
+  std::int64_t tick = 0;   // what each reading adds, or 0 for the time that has really passed
   std::uint64_t seed = 0;  // 0 for real chance
 };
 

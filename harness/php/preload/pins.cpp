@@ -22,6 +22,7 @@
 #include <ctime>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "harness/php/preload/library.h"
 #include "support/random.h"
@@ -105,12 +106,20 @@ std::int64_t advance(Brief& brief, std::int64_t step) {
 }
 
 void note_wait(std::int64_t nanoseconds) {
-  if (Brief* brief = with_pinned_clock()) advance(*brief, nanoseconds);
+  Brief* brief = with_pinned_clock();
+  if (brief != nullptr && brief->pins.tick != 0) advance(*brief, nanoseconds);
+}
+
+std::int64_t real_time_since_last_call() {
+  static std::int64_t last = 0;
+  const std::int64_t now = real_time(CLOCK_MONOTONIC);
+  const std::int64_t before = std::exchange(last, now);
+  return before == 0 ? 0 : now - before;
 }
 
 std::int64_t read_clock(Brief& brief) {
   ++std::atomic_ref(brief.report.clock_readings);
-  return advance(brief, brief.pins.tick);
+  return advance(brief, brief.pins.tick != 0 ? brief.pins.tick : real_time_since_last_call());
 }
 
 unsigned char draw(const Brief& brief, bool is_for_openssl = false) {
@@ -130,7 +139,8 @@ void pin_request() {
   Brief& brief = *process.brief;
   process.lineage = support::scramble(brief.request_number);
   process.children = process.draws = process.draws_of_openssl = 0;
-  note_wait(brief.request_clock - process.elapsed);
+  real_time_since_last_call();
+  if (with_pinned_clock() != nullptr) advance(brief, brief.request_clock - process.elapsed);
 }
 
 bool draw_bytes(void* bytes, std::size_t size, bool is_for_openssl) {

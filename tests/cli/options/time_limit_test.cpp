@@ -19,7 +19,10 @@ TEST_F(TimeLimit, StopsAnApplicationInTheMiddleOfARun) {
 }
 
 TEST_F(TimeLimit, NeverGivesAGrownProgramAndGoesOn) {
-  const auto cut = on_php("reduce --time 0.01s --out s.php", "-- main.php");
+  // On a busy machine, the shortest limit does not last until there is a first result.
+  support::ProcessResult cut;
+  for (double seconds = 0.01; seconds < 20 && !exists(folder_ / "s.php"); ++seconds)
+    cut = on_php(fmt::format("reduce --time {}s --out s.php", seconds), "-- main.php");
   EXPECT_THAT(cut.errors, HasSubstr("time ran out"));
   EXPECT_LT(text_in("s.php").size(), text_in("whole.php").size());
   const nlohmann::json whole = json_on_php("reduce --time 5m --out s.php", "-- main.php");

@@ -43,7 +43,7 @@ TEST(Usage, BashCompletesCommandsOptionsAndValues) {
   };
   EXPECT_EQ(candidates("d"), "diff doctor");
   EXPECT_EQ(candidates("--v"), "--version");
-  EXPECT_EQ(candidates("diff a.php --j"), "--json --jobs");
+  EXPECT_EQ(candidates("diff a.php --j"), "--json --junit --jobs");
   EXPECT_EQ(candidates("run --mode t"), "tracing");
   EXPECT_EQ(candidates("run --mode = t"), "tracing");
   EXPECT_EQ(candidates("fuzz --fault stale-fl"), "stale-flags");

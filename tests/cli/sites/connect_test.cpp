@@ -184,6 +184,21 @@ TEST_F(Connect, SoaksWithTheAnswersOfOneVisit) {
   EXPECT_EQ(run_plain(open + "echo $r->get('visits');"), "2");
 }
 
+TEST_F(Connect, AgreesThoughAnEntryOfACacheExpiresAfterTheFirstRun) {
+  REQUIRE_INSTALLED("/usr/bin/redis-server");
+  const RealServer server("redis");
+  mend_stock();
+  // Only a real clock gets as far as that in the loop.
+  put_script(
+      "index.php",
+      fmt::format(
+          "$r = new Redis; $r->connect('{}'); $r->auth('{}'); $until = microtime(true) + 0.0001;"
+          "for ($i = 0; $i < 1000000; $i++); if (microtime(true) > $until) echo 'expired', "
+          "$r->del('entry');",
+          server.socket_file(), kPassword));
+  EXPECT_EQ(diff(server.socket_file())["verdict"], "agree");
+}
+
 TEST_F(Connect, IsSuggestedAndSaysWhatIsWrongWithAServer) {
   const RealServer server("http");
   const auto complaint = [&](const std::string& options) {

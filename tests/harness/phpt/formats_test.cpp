@@ -50,6 +50,8 @@ TEST(Phpt, ExpectsPathsAndHeadingsByPattern) {
   Phpt test = Phpt::parse(kTest, "t");
   test.set_expected_output("%d in program.php\n--FILE--\n");
   EXPECT_EQ(*test.find("EXPECTF"), "%r\\x25%rd in %s\n%r-%r-FILE--\n");
+  test.set_expected_output("string(11) \"program.php\"\nstring(1) \"a\"");
+  EXPECT_EQ(*test.find("EXPECTF"), "string(%d) \"%s\"\nstring(1) \"a\"\n");
   test.set_expected_output("1\n");
   EXPECT_EQ(test.find("EXPECTF"), nullptr);
 }
