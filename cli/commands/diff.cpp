@@ -94,8 +94,7 @@ class DiffCommand final : public Command {
         "offtrace diff bug.php --php sapi/cli/php",
         "offtrace diff --php php -- vendor/bin/phpunit",
         "offtrace diff --php php-fpm8.2 --request-list requests.txt -- public/index.php",
-        "offtrace diff --php php-fpm8.2 --connect db:3306 --request-list visit.har --soak 5m -- "
-        "index.php",
+        "offtrace diff --php php-fpm8.2 --connect db:3306 --request-list a.har -- index.php",
         "offtrace diff tests/ --php php8.2 --php php8.5",
         "offtrace diff bug.php --php php --wrapper 'valgrind -q --undef-value-errors=no'",
         "offtrace diff corpus/ --fault stale-flags"};

@@ -26,7 +26,7 @@ struct SoakReport {
 };
 
 // `judgement` is that of `subject`, and agrees. On a failure both become those of the shortest
-// episode that has it. Episodes are the same each time, so the same command finds that again.
+// episode that has it. Episodes are seeded, but a slow site gets shorter ones.
 SoakReport soak(Target& target, const Limits& limits, Subject& subject, Judgement& judgement,
                 support::Seconds time, const OnStatus& on_status);
 

@@ -54,7 +54,7 @@ class ListReader {
     if (support::printable(line) != line)
       refuse(line_, "this is not plain text; save the list as UTF-8, and write other bytes as %XX");
     if (has_comment(line)) refuse(line_, "a comment needs a line of its own");
-    header ? read_header(std::move(*header)) : read_request(line);
+    header ? read_header(*header) : read_request(line);
   }
 
   std::vector<WebRequest> finish() && {
@@ -103,7 +103,7 @@ class ListReader {
       refuse(line_, fmt::format("nothing follows {}", requests_.back().method));
   }
 
-  void read_header(WebRequest::Header header) {
+  void read_header(WebRequest::Header& header) {
     static const Pattern kName(R"(^(?!(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$)\w[\w.-]*$)");
     auto& [name, value] = header;
     if (!kName.matches(name))

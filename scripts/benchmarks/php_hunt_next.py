@@ -9,7 +9,7 @@ from hunting import plain_php_repeats, report_findings
 
 # The reducer has tried to do without each, so what is left is taken to be needed.
 SERVERS_LIFE: dict[str, Callable[[str, Any], bool]] = {
-    "a full buffer": lambda _, ini: ini.get("opcache.jit_buffer_size", "").endswith("K"),
+    "a full buffer": lambda _, ini: str(ini.get("opcache.jit_buffer_size")).endswith("K"),
     "a file that changes": lambda source, _: "cli_get_process_title" in source,
     "a reset": lambda source, _: "opcache_reset" in source,
     "an interrupt": lambda source, _: "pcntl_signal" in source,
