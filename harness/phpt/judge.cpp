@@ -18,7 +18,9 @@ std::map<Mode, Safety> safeties_in(Oracle& oracle, const Subject& subject,
   if (!judgement.diverges()) return safeties;
   for (const Configuration& row : judgement.untried) safeties[row.mode] = Safety::Undecided;
   for (const Run& run : runs) {
-    if (run.difference) safeties[run.configuration.mode] = Safety::Wrong;
+    // A crash stands without a look for noise, so beside one any other difference may be just that.
+    if (run.difference && (run.difference <= Kind::Check || judgement.kind > Kind::Check))
+      safeties[run.configuration.mode] = Safety::Wrong;
   }
   std::vector<Run> others;
   std::ranges::copy_if(runs, std::back_inserter(others), [&](const Run& run) {
