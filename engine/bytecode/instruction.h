@@ -99,7 +99,8 @@ enum class Flow : std::uint8_t {
   X(ReadConstant, Next, Read, No, No)       /* = the constant a, or else as PrepareFunction */     \
   X(DefineConstant, Next, Read, Read, No)                                                          \
                                                                                                    \
-  X(NewArray, Next, No, No, No)             /* = [], with room for `extra` */                      \
+  X(NewArray, Next, Read, No, No)           /* = a copy of a?, or [] with room for `extra` */      \
+  X(FillElement, Next, Place, No, Read)     /* the null at position `extra` of that copy = c */    \
   X(AddElement, Next, Place, Read, Read)    /* a[b?] = c, in a literal; c may be a reference */    \
   X(AddElements, Next, Place, Read, No)     /* ...b, in a literal or (`extra`) a call */           \
   X(ReadElement, Next, Read, Read, No)      /* = a[b], as `fetch` */                               \

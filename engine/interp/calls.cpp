@@ -94,8 +94,6 @@ Slot Machine::slots_to_unset(const Function& function) const {
   return options_.checkers ? function.slot_count : function.variables_end();
 }
 
-// Completes the frame, whose callee, context and arguments are in place, and moves the cursor into
-// it. Says whether it runs compiled code.
 bool Machine::enter(Value* frame, std::uint32_t count, const Instruction* call_site) {
   const Callable* callee = &callable_of(frame);
   Value* const arguments = frame + kHeaderSlots;
@@ -231,7 +229,7 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   frame[kContextSlot].initialize(Value(closure.as_object()->slots()[runtime::kClosureContext]));
   Value* slot = frame + kHeaderSlots;
   for (const Value& argument : arguments) (slot++)->initialize(Value(argument.deref()));
-  for (; slot < frame + slots_to_unset(function); ++slot) slot->initialize({});
+  for (const Value* end = frame + slots_to_unset(function); slot < end; ++slot) slot->initialize({});
   mark_call(frame, nullptr, arguments.size());
   native_callers_.push_back(std::exchange(cursor, {frame, function.code.data()}));
   Value result = interpret();
@@ -272,7 +270,8 @@ void Machine::remember_fit(const Instruction& check, const runtime::TypeHint& ty
     if (!type.admits(value.type())) return;
     if (value.is_set()) check.fitted = value.type();
     if (type.admits(Type::Null)) check.cache.value = &type;
-  } else if ((type.bits & runtime::TypeHint::kCallable) == 0 &&
+  } else if (((type.bits & runtime::TypeHint::kCallable) == 0 ||
+              value.as_object()->cls->is_closure) &&
              fits_exactly(*this, value, type, {scope()})) {
     check.cache.key = value.as_object()->cls;
   }

@@ -68,13 +68,12 @@ Value parameters_of(const Function& function) {
 
 }  // namespace
 
-Value Machine::make_closure(const Function& function) {
+Value Machine::make_closure(const Function& function, const Value& context) {
   Value closure =
       Object::allocate(classes_.closure_class(),
                        kClosureVariables + function.captures.size() + function.statics.size());
   const std::span<Value> slots = closure.as_object()->slots();
-  slots[kClosureFunction] = Value::address(&classes_.in_scope(function, scope()));
-  const Value& context = cursor.frame[bytecode::kContextSlot];
+  slots[kClosureFunction] = Value::address(&function);
   const bool drops_this = function.is_static && context.is(Type::Object);
   slots[kClosureContext] = drops_this ? Value::address(context.as_object()->cls) : context;
   return closure;

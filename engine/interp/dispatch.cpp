@@ -108,8 +108,9 @@ AssignElement:
 AppendElement:
   OR_ELSE(now.append_element(), Grow);
 Grow:
-  if (Array* array = now.array_to_grow(); array != nullptr) {
+  if (Value* container = now.array_to_grow(); container != nullptr) {
     SAVE();
+    Array* array = &own_array(*container);
     if (!now.pc->b.present()) {
       array->append(now.take(now.pc->c));
     } else if (Value& element = array->at(runtime::Key::of(now[now.pc->b]));
@@ -146,7 +147,8 @@ New:
 
 NewArray:
   SAVE();
-  now.give(Value::adopt(Array::make(now.pc->extra)));
+  now.give(now.pc->a.present() ? now[now.pc->a].as_array()->copy()
+                               : Value::adopt(Array::make(now.pc->extra)));
   NEXT();
 
 IncrementAndRepeat:
@@ -216,7 +218,7 @@ Return : {
   const Instruction* call = call_site_of(now.frame);
   if (call == nullptr || !now.is_plain(now.pc->a)) [[unlikely]] {
     SAVE();
-    Value result = take(now.pc->a);
+    Value result = now.is_plain(now.pc->a) ? now.take(now.pc->a) : take(now.pc->a);
     empty_frame(now.frame, now.pc->extra);
     if (call == nullptr) {
       cursor = {};

@@ -79,6 +79,11 @@ bool Machine::execute(const Instruction& instruction) {
     case Opcode::Unset: slot(a).clear(); break;
     case Opcode::DefineConstant: define_constant(slot(a).text(), read(instruction.b)); break;
     case Opcode::AddElement: add_element(instruction); break;
+    case Opcode::FillElement: {
+      Value value = take(instruction.c);
+      slot(a).as_array()->value_at(instruction.extra) = std::move(value);
+      break;
+    }
     case Opcode::AddElements: add_elements(instruction); break;
     case Opcode::UnsetElement: unset_element(instruction); break;
     case Opcode::BindProperty: bind_property(instruction); break;
@@ -141,7 +146,9 @@ Value Machine::compute(const Instruction& instruction) {
     }
     case Opcode::ReadConstant: return read_constant(instruction);
 
-    case Opcode::NewArray: return Value::adopt(Array::make(instruction.extra));
+    case Opcode::NewArray:
+      return a.present() ? slot(a).as_array()->copy()
+                         : Value::adopt(Array::make(instruction.extra));
     case Opcode::ReadElement: return read_element(instruction);
     case Opcode::ElementPlace: return element_place(instruction);
     case Opcode::AssignElement: return assign_element(instruction);
@@ -195,7 +202,13 @@ Value Machine::compute(const Instruction& instruction) {
         return Value::null();
       }
       error("Using $this when not in object context");
-    case Opcode::MakeClosure: return make_closure(program_.functions[instruction.extra]);
+    case Opcode::MakeClosure:
+      if (instruction.cache.value == nullptr) {
+        instruction.cache.value =
+            &classes_.in_scope(program_.functions[instruction.extra], scope());
+      }
+      return make_closure(*static_cast<const Function*>(instruction.cache.value),
+                          cursor.frame[kContextSlot]);
 
     case Opcode::SendVariable:
     case Opcode::SendValue:

@@ -43,7 +43,7 @@ inline constexpr int kForms = 3;
   X(Bind, now.bind()) X(InstanceOf, now.instance_of()) X(PropertyPlace, now.property_place())      \
   X(ReadStatic, now.read_static()) X(UpdateStatic, now.update_static())                            \
   X(StartIteration, now.start_iteration()) X(CurrentKey, now.current_key())                        \
-  X(JumpIfGiven, now.test_if_given())                                                              \
+  X(JumpIfGiven, now.test_if_given()) X(FillElement, now.fill_element())                           \
   X(LoadCaptured, now.load_captured())                                                             \
   X(AssignProperty, now.assign_property()) X(UpdateProperty, now.update_property())                \
   X(FindClass, now.find_class()) X(ClassConstant, now.class_constant())                            \

@@ -73,6 +73,17 @@ class Machine final : public runtime::Context {
   Value operate_purely(const Value* frame, const Instruction& instruction, std::int64_t& steps);
   Value call_purely(Value* callee, const Instruction& call, std::int64_t& steps);
   bool is_pure_at_cursor();
+  // The same for arguments that need no conversion, which a trace has put in lent_arguments()
+  // without counting them. They are taken out again. Says whether there is a result.
+  bool call_with_lent(std::int64_t& steps, Value* result, const Instruction* call,
+                      const Callable* function);
+  const Value* lent_arguments() const { return lent_arguments_.data(); }
+
+  // Completes the frame, whose callee, context and arguments are in place, and moves the cursor
+  // into it. Says whether it runs compiled code.
+  bool enter(Value* frame, std::uint32_t count, const Instruction* call_site);
+  // `function` is the copy for the scope in which the closure is made.
+  Value make_closure(const Function& function, const Value& context);
 
   const bytecode::Program& program() const { return program_; }
   const Value& scratch_place() const { return scratch_place_; }
@@ -160,7 +171,6 @@ class Machine final : public runtime::Context {
   Value clone(const Value& value);
 
   // closures.cpp
-  Value make_closure(const Function& function);
   void capture(const Instruction& instruction);
 
   // variables.cpp
@@ -241,7 +251,6 @@ class Machine final : public runtime::Context {
   Value send(const Instruction& instruction);
   std::uint32_t spread_arguments(Value* frame, std::uint32_t count);
   Slot slots_to_unset(const Function& function) const;
-  bool enter(Value* frame, std::uint32_t count, const Instruction* call_site);
   void collect_surplus(Value* frame, std::uint32_t count);
   Value run_builtin(const Instruction* site, bool is_strict);
   Value call_builtin(const Instruction& instruction);
@@ -282,6 +291,7 @@ class Machine final : public runtime::Context {
   Value scratch_place_;
   const Value* scratch_frame_ = nullptr;  // that is writing through it
   runtime::PureContext pure_context_;
+  std::array<Value, Callable::kPlainArguments> lent_arguments_;
 
   struct RunningMagic {
     const Object* object;

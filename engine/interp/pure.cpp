@@ -48,6 +48,23 @@ Value Machine::call_purely(Value* callee, const Instruction& call, std::int64_t&
   });
 }
 
+bool Machine::call_with_lent(std::int64_t& steps, Value* result, const Instruction* call,
+                             const Callable* function) {
+  static const Value kNoObject;
+  const std::span<Value> arguments(lent_arguments_.data(), call->extra);
+  Value given = purely(steps, [&] {
+    return runtime::run_as_given({.context = pure_context_,
+                                  .arguments = arguments,
+                                  .self = kNoObject,
+                                  .is_direct = (call->variant & bytecode::kIsDynamic) == 0,
+                                  .function = function});
+  });
+  for (Value& argument : lent_arguments_) argument.leak();
+  if (!given.is_defined()) return false;
+  result->initialize(std::move(given));
+  return true;
+}
+
 bool Machine::is_pure_at_cursor() {
   const Instruction& instruction = *cursor.pc;
   std::int64_t steps = steps_left;

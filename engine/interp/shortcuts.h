@@ -175,12 +175,19 @@ class Shortcuts : public Running {
     return go_on();
   }
   // The array of an AssignElement or an AddElement, if only memory is needed to add the element.
-  OFFTRACE_INLINE Array* array_to_grow() const {
-    const Value& container = place(pc->a).deref();
+  OFFTRACE_INLINE Value* array_to_grow() const {
+    Value& container = place(pc->a).deref();
     const bool has_key = (*this)[pc->b].is(Type::Int) || (*this)[pc->b].is(Type::String);
-    const bool can_grow = is_own_array(container) && is_plain(pc->c) && !pc->result.present() &&
+    // An array that is stored into itself is copied only after it has been read.
+    const bool can_grow = container.is(Type::Array) && is_plain(pc->c) && !pc->result.present() &&
+                          (*this)[pc->c].bits() != container.bits() &&
                           (pc->b.present() ? has_key : container.as_array()->is_packed());
-    return can_grow ? container.as_array() : nullptr;
+    return can_grow ? &container : nullptr;
+  }
+  OFFTRACE_INLINE bool fill_element() {
+    if (!is_plain(pc->c)) return false;
+    take_into(slot(pc->a).as_array()->value_at(pc->extra), pc->c);
+    return go_on();
   }
 
   OFFTRACE_INLINE bool update_element() { return update<true>(own_element(), pc->c); }
@@ -323,7 +330,7 @@ class Shortcuts : public Running {
   }
 
   OFFTRACE_INLINE bool check_result() {
-    if (!pc->a.present() || !has_passed_before((*this)[pc->a])) [[unlikely]]
+    if (!pc->a.present() || !(has_passed_before((*this)[pc->a]) || is_static((*this)[pc->a]))) [[unlikely]]
       return false;
     return pc->a == pc->result ? go_on() : copy();
   }
@@ -381,6 +388,8 @@ class Shortcuts : public Running {
     const auto is_simple = [](const Value& value) {
       return value.is_defined() && !value.is(Type::Reference);
     };
+    if (left.is(Type::Array) && right.is(Type::Array) && right.as_array()->size() == 0)
+      return (left.as_array()->size() == 0) == (kOpcode == Opcode::Identical);
     if (!is_simple(left) || !is_simple(right) ||
         (left.type() == right.type() && (left.is(Type::Float) || left.is(Type::Array))))
       return std::nullopt;
@@ -395,6 +404,14 @@ class Shortcuts : public Running {
     if (value.type() == pc->fitted) [[likely]]
       return value.is_defined();
     return value.is(Type::Null) ? pc->cache.value != nullptr : is_cached(value);
+  }
+
+  // Whether the result is of the called class, and the function's type is `static`.
+  OFFTRACE_INLINE bool is_static(const Value& result) const {
+    const Function& function = function_of(frame);
+    return result.is(Type::Object) && result.as_object()->cls == called_class_of(frame) &&
+           (function.return_type.bits & runtime::TypeHint::kStatic) != 0 &&
+           !function.returns_reference;
   }
 
   // Whether the instruction's cache is for this object's class, or could be made so.
@@ -434,7 +451,7 @@ class Shortcuts : public Running {
       return &array.packed_values()[key.bits()];
     return search(array, key);
   }
-  [[gnu::noinline]] static Value* search(const Array& array, const Value& key) {
+  [[gnu::noinline, gnu::flatten]] static Value* search(const Array& array, const Value& key) {
     if (key.is(Type::Int)) return array.find(key.as_int());
     return key.is(Type::String) ? array.find(runtime::Key::of_text(key.as_string())) : nullptr;
   }

@@ -24,6 +24,7 @@ using runtime::Fault;
 // first: a bug that needs several is put down to the earliest, since nearly all need peeling too.
 // clang-format off
 #define OFFTRACE_PASSES(X)    \
+  X(Lend, lend)               \
   X(Ranges, ranges)           \
   X(DeadStores, dead_stores)  \
   X(Share, share)             \

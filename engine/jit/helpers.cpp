@@ -67,11 +67,20 @@ Word call_purely(NativeState& state, Value* frame, const bytecode::Instruction* 
   return 1;
 }
 
-Value* find_index(NativeState&, const Array* array, std::int64_t index) {
+Word call_with_lent(NativeState& state, Value* result, const bytecode::Instruction* call,
+                    const runtime::Callable* builtin) {
+  return state.machine->call_with_lent(state.steps_left, result, call, builtin) ? 1 : 0;
+}
+
+Word enter(NativeState& state, Value* frame, const bytecode::Instruction* call) {
+  return attempt(state, [&] { return state.machine->enter(frame, call->extra, call), 1; });
+}
+
+[[gnu::flatten]] Value* find_index(NativeState&, const Array* array, std::int64_t index) {
   return array->find(index);
 }
 
-Value* find_name(NativeState&, const Array* array, String* name) {
+[[gnu::flatten]] Value* find_name(NativeState&, const Array* array, String* name) {
   return array->find(Key::of_text(name));
 }
 
@@ -104,6 +113,10 @@ Array* separate(NativeState& state, Value* cell) {
 
 Array* new_array(NativeState& state, Word capacity) {
   return attempt(state, [&] { return Array::make(capacity); });
+}
+
+Word copy_array(NativeState& state, const Array* array) {
+  return attempt(state, [&] { return array->copy().leak(); });
 }
 
 Word skip_gaps(NativeState&, const Array* array, Word position) {
@@ -140,7 +153,7 @@ std::int64_t order_strings(NativeState&, const String* left, const String* right
 // Only of a tail that is too short for a call of memcpy().
 [[gnu::always_inline]] inline bool try_append(Word left, Word right) {
   const std::string_view tail = reinterpret_cast<String*>(right)->view();
-  return tail.size() <= runtime::kShortCopy && reinterpret_cast<String*>(left)->try_append(tail);
+  return tail.size() <= 2 * runtime::kShortCopy && reinterpret_cast<String*>(left)->try_append(tail);
 }
 
 // These two are out of line, so that the quick cases below have no registers to save.
@@ -184,6 +197,25 @@ Word substring(NativeState& state, const String* string, std::int64_t offset, st
 
 Word spell(NativeState& state, std::int64_t number) {
   return attempt(state, [&] { return to_string(*state.machine, Value::integer(number)).leak(); });
+}
+
+std::int64_t string_to_int(NativeState& state, String* string) {
+  return to_int(*state.machine, Value::share(string));
+}
+
+Word string_to_float(NativeState& state, String* string) {
+  return std::bit_cast<Word>(to_float(*state.machine, Value::share(string)));
+}
+
+Word clone(NativeState& state, const runtime::Object* object) {
+  return attempt(state, [&] { return object->clone().leak(); });
+}
+
+Word make_closure(NativeState& state, const bytecode::Function* function, Word context, Word type) {
+  return attempt(state, [&] {
+    const Value held = Value::share(static_cast<Type>(type), context);
+    return state.machine->make_closure(*function, held).leak();
+  });
 }
 
 Word instantiate(NativeState& state, const runtime::Class* cls) {

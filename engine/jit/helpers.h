@@ -16,6 +16,8 @@ namespace offtrace::jit {
   X(execute, kNoMemory, kAllMemory)          /* (frame, instruction): 1, or 2 if it jumps */       \
   X(operate_purely, kNoMemory, kCounts)      /* the same, but 0 only means that it did nothing */  \
   X(call_purely, kNoMemory, kCounts)                                                               \
+  X(call_with_lent, kNoMemory, kCounts)      /* (cell for the result, instruction, builtin) */     \
+  X(enter, kNoMemory, kCounts)               /* (frame, Call): packs up the surplus arguments */   \
   X(find_index, kShapes, kNoMemory)          /* (array, int): the element's address, or null */    \
   X(find_name, kShapes, kNoMemory)           /* (array, string) */                                 \
   X(add_index, kNoMemory, kGrowth)           /* the same, for a null element that it adds */       \
@@ -25,6 +27,7 @@ namespace offtrace::jit {
   X(remove_name, kNoMemory, kGrowth)                                                               \
   X(separate, kNoMemory, kReplacement)       /* (cell with an array): a copy, if it is shared */   \
   X(new_array, kNoMemory, kCounts)           /* (capacity): an empty array, owned */               \
+  X(copy_array, kNoMemory, kCounts)          /* (array): owned */                                  \
   X(skip_gaps, kShapes, kNoMemory)           /* (array, position): that of the next entry */       \
   X(set_byte, kNoMemory, kShapes)            /* (string, index, byte) */                           \
   X(apply, kNoMemory, kNoMemory)             /* (float, the address of a C function) */            \
@@ -36,7 +39,11 @@ namespace offtrace::jit {
   X(append_text, kNoMemory, kReplacement)    /* (cell with a string, right, TextOperands) */       \
   X(substring, kNoMemory, kCounts)           /* (string, offset, length): a string, owned */       \
   X(spell, kNoMemory, kCounts)               /* (int): a string, owned */                          \
-  X(instantiate, kNoMemory, kCounts)         /* (class that is ready): an object, owned */
+  X(string_to_int, kShapes, kNoMemory)                                                             \
+  X(string_to_float, kShapes, kNoMemory)                                                           \
+  X(instantiate, kNoMemory, kCounts)         /* (class that is ready): an object, owned */         \
+  X(clone, kNoMemory, kCounts)               /* (object without __clone): owned */                 \
+  X(make_closure, kNoMemory, kCounts)        /* (function, context, its type): owned */
 // clang-format on
 
 #define ROW(name, ...) name,

@@ -50,7 +50,8 @@ class Recorder {
         return machine_.slot(instruction.a).is(Type::Object) && end(End::Exit);
       case Opcode::Call: {
         const runtime::Callable& callee = interp::callable_in(machine_.slot(instruction.a));
-        return !interp::is_builtin(callee) && !interp::is_plain_call(callee, instruction) &&
+        const bool spreads = (instruction.variant & bytecode::kSpreadsLast) != 0;
+        return !interp::is_builtin(callee) && (callee.builtin != nullptr || spreads) &&
                end(End::Exit);
       }
       case Opcode::Return: {
@@ -134,7 +135,8 @@ class Recorder {
                !(instruction.opcode == Opcode::NextValue && step.jumped())) {
       const Value& result = machine_.slot(instruction.result);
       step.result = see(result);
-      if (is_prepare(instruction.opcode)) step.callee = &interp::callable_in(result);
+      if (is_prepare(instruction.opcode) || instruction.opcode == Opcode::MakeClosure)
+ step.callee = &interp::callable_in(result);
     }
     recording_.steps.push_back(std::move(step));
     return true;
@@ -224,6 +226,8 @@ class Recorder {
         return function.is_closure ? nullptr : &function.static_values[instruction.extra];
       }
       case Opcode::This:
+      case Opcode::MakeClosure:
+      case Opcode::CheckResult:
       case Opcode::FindClass:
       case Opcode::PrepareStatic: return &frame[bytecode::kContextSlot];
       case Opcode::JumpIfGiven: return &frame[bytecode::kArgumentCountSlot];

@@ -40,7 +40,7 @@ struct Step {
   Seen target;
   const runtime::Property* property = nullptr;
   const runtime::Callable* callee = nullptr;
-  std::array<Seen, 3> arguments;  // the first of a call
+  std::array<Seen, runtime::Callable::kPlainArguments> arguments;  // the first of a call
 
   // Of an element in a hash table.
   bool is_in_run = false;

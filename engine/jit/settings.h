@@ -25,6 +25,7 @@ namespace offtrace::jit {
   X(ranges, 1, 0, 1, "Remove overflow and bounds checks that ranges rule out")                     \
   X(select, 1, 0, 1, "Compute both arms of a short branch, and select the results")                \
   X(peel, 1, 0, 1, "Peel the first iteration of a loop, which hoists what is invariant")           \
+  X(lend, 1, 0, 1, "Call builtins with arguments that are neither counted nor checked again")      \
   X(fuel, -1, -1, 1000000000, "Rewrites that the passes above may make in all; -1 is no limit")    \
   X(registers, 32, 3, 32, "The most registers of each class that the allocator may hand out")      \
   X(shuffle_registers, 0, 0, 65535, "If not 0, seeds a random choice among the free registers")    \

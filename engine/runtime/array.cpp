@@ -5,12 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "engine/runtime/heap.h"
-
 namespace offtrace::runtime {
 namespace {
-
-constexpr std::uint32_t kLeastCapacity = 8;
 
 // A value does not mind where it lies.
 void relocate(const Value* from, std::size_t count, Value* to) {
@@ -20,7 +16,8 @@ void relocate(const Value* from, std::size_t count, Value* to) {
 
 // Counting this array's own hold on a reference, one holder means that nothing is joined to it.
 const Value& for_copy(const Value& value, const Array* owner) {
-  if (!value.is(Type::Reference) || value.as_counted()->count > 1) return value;
+  if (!value.is(Type::Reference) || value.as_counted()->count > 1) [[likely]]
+    return value;
   const Value& inner = value.deref();
   return inner.is(Type::Array) && inner.as_array() == owner ? value : inner;
 }
@@ -43,37 +40,28 @@ const int Array::kBucketNameOffset = offsetof(Bucket, name);
 const int Array::kBucketIndexOffset = offsetof(Bucket, index);
 #pragma GCC diagnostic pop
 
-Array* Array::make(std::uint32_t capacity) {
-  Heap& heap = Heap::current();
-  heap.require_room(sizeof(Array) + capacity * sizeof(Value));  // so neither part leaks
-  auto* array = new (heap.allocate(sizeof(Array))) Array;
-  if (capacity > 0) array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
-  array->capacity_ = capacity;
-  return array;
-}
-
 Value Array::copy() const {
-  Value result = Value::adopt(make());
-  if (capacity_ == 0) return result;
-  void* storage = Heap::current().allocate(storage_bytes());
-  Array& copy = *result.as_array();
-  copy = *this;
+  if (capacity_ == 0) return Value::adopt(make());
+  Heap& heap = Heap::current();
+  heap.require_room(sizeof(Array) + storage_bytes());  // so neither part leaks
+  void* const storage = heap.allocate(storage_bytes());
+  Array& copy = *new (heap.allocate(sizeof(Array))) Array(*this);
   copy.count = 1;
   if (is_packed()) {
-    copy.values_ = static_cast<Value*>(storage);
-    Value* to = copy.values_;
+    Value* to = copy.values_ = static_cast<Value*>(storage);
     for (const Value& value : std::span(values_, used_)) new (to++) Value(for_copy(value, this));
-    return result;
+    return Value::adopt(&copy);
   }
-  copy.buckets_ = static_cast<Bucket*>(storage);
-  copy.index_ = reinterpret_cast<Position*>(copy.buckets_ + capacity_);
-  std::copy_n(index_, chain_count(), copy.index_);
-  for (Position at = 0; at < used_; ++at) {
-    const Bucket& from = buckets_[at];
-    new (copy.buckets_ + at) Bucket{for_copy(from.value, this), from.next, from.name, from.index};
+  Bucket* to = copy.buckets_ = static_cast<Bucket*>(storage);
+  copy.index_ = reinterpret_cast<Position*>(to + capacity_);
+  // Pieces of a fixed size need no call, and most tables have just one.
+  for (std::size_t chain = 0, end = chain_count(); chain < end; chain += kLeastChains)
+    std::memcpy(copy.index_ + chain, index_ + chain, kLeastChains * sizeof(Position));
+  for (const Bucket& from : std::span(buckets_, used_)) {
+    new (to++) Bucket{for_copy(from.value, this), from.next, from.name, from.index};
     if (from.name != nullptr) ++from.name->count;
   }
-  return result;
+  return Value::adopt(&copy);
 }
 
 void Array::destroy() {
@@ -99,20 +87,6 @@ bool Array::is_list() const {
   return true;
 }
 
-std::size_t Array::storage_bytes() const {
-  return capacity_ *
-         (is_packed() ? sizeof(Value) : sizeof(Bucket) + kChainsPerBucket * sizeof(Position));
-}
-
-Value* Array::search_chain(Position first, const String& name) const {
-  for (Position at = first; at != kNone; at = buckets_[at].next) {
-    Bucket& bucket = buckets_[at];
-    if (bucket.index == name.cached_hash && bucket.name != nullptr && bucket.name->equals(name))
-      return &bucket.value;
-  }
-  return nullptr;
-}
-
 Value* Array::find_name(std::string_view name) const {
   if (is_packed()) return nullptr;
   for (Position at = chain_of(std::uint64_t{hash_bytes(name)}); at != kNone;) {
@@ -121,11 +95,6 @@ Value* Array::find_name(std::string_view name) const {
     at = bucket.next;
   }
   return nullptr;
-}
-
-Value& Array::at(Key key) {
-  Value* found = find(key);
-  return found != nullptr ? *found : add(key);
 }
 
 Value& Array::add(Key key) {
@@ -211,13 +180,21 @@ void Array::grow_packed(std::uint32_t capacity) {
   capacity_ = capacity;
 }
 
+// Turns an array that has no storage yet into a hash table.
+void Array::start_table() {
+  buckets_ = static_cast<Bucket*>(Heap::current().allocate(kLeastCapacity * kBytesPerBucket));
+  index_ = reinterpret_cast<Position*>(buckets_ + kLeastCapacity);
+  capacity_ = kLeastCapacity;
+  std::fill_n(index_, kLeastChains, kNone);
+}
+
 // Moves the entries to a new hash table with room for more.
-void Array::rehash() {
+[[gnu::noinline]] void Array::rehash() {
   const bool keep_gaps = iteration_mark_ != 0;
   const std::uint32_t kept = keep_gaps ? used_ : size_;
   const std::uint32_t capacity = std::bit_ceil(std::max(kLeastCapacity, kept + kept / 4 + 1));
   Heap& heap = Heap::current();
-  void* storage = heap.allocate(capacity * (sizeof(Bucket) + kChainsPerBucket * sizeof(Position)));
+  void* storage = heap.allocate(capacity * kBytesPerBucket);
 
   const Array old = *this;
   if (is_packed() && size_ > 0) next_index_ = run_size_ = size_;
@@ -242,7 +219,8 @@ void Array::rehash() {
 }
 
 Value& Array::add_hashed(Key key) {
-  if (is_packed() || used_ == capacity_) rehash();
+  if (is_packed() || used_ == capacity_) [[unlikely]]
+    capacity_ == 0 ? start_table() : rehash();
   if (key.name != nullptr) {
     ++key.name->count;
   } else {

@@ -13,6 +13,7 @@
 #include <span>
 #include <string_view>
 
+#include "engine/runtime/heap.h"
 #include "engine/runtime/value.h"
 
 namespace offtrace::runtime {
@@ -73,7 +74,14 @@ class Array : public Counted {
     Position position_;
   };
 
-  static Array* make(std::uint32_t capacity = 0);
+  [[gnu::always_inline]] static Array* make(std::uint32_t capacity = 0) {
+    Heap& heap = Heap::current();
+    heap.require_room(sizeof(Array) + capacity * sizeof(Value));  // so neither part leaks
+    auto* array = new (heap.allocate(sizeof(Array))) Array;
+    if (capacity > 0) array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
+    array->capacity_ = capacity;
+    return array;
+  }
   // A packed array of what `element` gives for each index. That must not throw.
   template <typename Element>
   static Value generate(std::uint32_t size, const Element& element) {
@@ -91,7 +99,9 @@ class Array : public Counted {
   bool is_packed() const { return index_ == nullptr; }
   bool is_list() const;
   // Of the entries, which are a block of their own.
-  std::size_t storage_bytes() const;
+  std::size_t storage_bytes() const {
+    return capacity_ * (is_packed() ? sizeof(Value) : kBytesPerBucket);
+  }
 
   [[gnu::always_inline]] Value* find(Key key) const {
     if (key.name != nullptr) return is_packed() ? nullptr : find_by_name(*key.name);
@@ -112,7 +122,10 @@ class Array : public Counted {
   std::span<Value> packed_values() const { return {values_, packed_size_}; }
 
   // The entry for `key`, added as null if it was missing. Adding moves the other entries.
-  Value& at(Key key);
+  Value& at(Key key) {
+    Value* found = find(key);
+    return found != nullptr ? *found : add(key);
+  }
   // The same for a key that is known to be missing.
   Value& add(Key key);
   Value& at_name(std::string_view name);
@@ -191,6 +204,10 @@ class Array : public Counted {
   static_assert(sizeof(Bucket) == 1 << kBucketSizeLog2);
 
   static constexpr std::uint32_t kChainsPerBucket = 2;
+  static constexpr std::uint32_t kLeastCapacity = 8;
+  static constexpr std::uint32_t kLeastChains = kChainsPerBucket * kLeastCapacity;
+  static constexpr std::size_t kBytesPerBucket =
+      sizeof(Bucket) + kChainsPerBucket * sizeof(Position);
   static constexpr Position kNone = ~Position{0};
   static constexpr std::int64_t kNoIndexYet = INT64_MIN;
 
@@ -211,13 +228,19 @@ class Array : public Counted {
     return nullptr;
   }
   Value* find_by_name(const String& name) const {
-    const Position first = chain_of(std::uint64_t{name.hash()});
-    if (first == kNone) return nullptr;
-    // Equal literals are one string.
-    return buckets_[first].name == &name ? &buckets_[first].value : search_chain(first, name);
+    const std::uint32_t hash = name.hash();
+    for (Position at = chain_of(std::uint64_t{hash}); at != kNone; at = buckets_[at].next) {
+      Bucket& bucket = buckets_[at];
+      // Equal literals are one string.
+      if (bucket.name == &name) [[likely]]
+        return &bucket.value;
+      if (bucket.index == hash && bucket.name != nullptr && bucket.name->equals(name))
+        return &bucket.value;
+    }
+    return nullptr;
   }
-  Value* search_chain(Position first, const String& name) const;
   bool make_room_and_append(Value value);
+  void start_table();
   void grow_packed(std::uint32_t capacity);
   void rehash();
   Value& add_hashed(Key key);

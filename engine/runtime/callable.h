@@ -82,7 +82,8 @@ struct Callable {
   // Of a builtin: whatever effect it has goes through its references or Context's virtual methods.
   bool is_self_contained = false;
   // Of a builtin, for its first arguments: a bit for each kind of value that needs no conversion.
-  std::array<std::uint32_t, 4> passes{};
+  static constexpr std::size_t kPlainArguments = 4;
+  std::array<std::uint32_t, kPlainArguments> passes{};
 
   static constexpr std::uint32_t pass_for(Type type, bool by_reference) {
     return 1U << (static_cast<int>(type) + (by_reference ? 16 : 0));

@@ -116,6 +116,7 @@ bool identical(Context& context, const Value& left, const Value& right) {
   if (!left.is_set() || left.bits() == right.bits()) return true;
   if (left.is(Type::String)) return left.as_string()->equals(*right.as_string());
   if (!left.is(Type::Array) || left.as_array()->size() != right.as_array()->size()) return false;
+  if (left.as_array()->size() == 0) return true;
 
   const Inside inside(context, left);
   context.charge_steps(1 + left.as_array()->size() / 16);

@@ -17,7 +17,7 @@ constexpr std::size_t kChunkBytes = 32 << 10;
 // A long linked list must not be freed by recursion as deep as the list is long.
 constexpr int kMaxDestroyDepth = 256;
 
-void destroy_now(Type type, Counted* dead) {
+[[gnu::always_inline]] inline void destroy_now(Type type, Counted* dead) {
   switch (type) {
     case Type::String: static_cast<String*>(dead)->destroy(); break;
     case Type::Array: static_cast<Array*>(dead)->destroy(); break;
@@ -88,6 +88,7 @@ void Heap::free_large(void* block) {
 
 std::uint32_t Heap::enlist_last(Object* object) {
   objects_.push_back(object);
+  freed_before_.push_back(0);
   return objects_.size();
 }
 
@@ -105,20 +106,30 @@ void Heap::strike(const Reference* reference) {
   references_.pop_back();
 }
 
-void Heap::destroy(Type type, Counted* dead) noexcept {
+[[gnu::noinline]] void Heap::destroy(Type type, Counted* dead) noexcept {
   if (!is_freeing_) return;
-  if (destroy_depth_ == kMaxDestroyDepth) {
+  if (destroy_depth_ == kMaxDestroyDepth) [[unlikely]] {
     postponed_.push_back({type, dead});
     return;
   }
   ++destroy_depth_;
   destroy_now(type, dead);
-  while (destroy_depth_ == 1 && !postponed_.empty()) {
+  if (!postponed_.empty() && destroy_depth_ == 1) [[unlikely]]
+    destroy_postponed();
+  --destroy_depth_;
+}
+
+void Heap::destroy_postponed() {
+  while (!postponed_.empty()) {
     const Dead next = postponed_.back();
     postponed_.pop_back();
     destroy_now(next.type, next.counted);
   }
-  --destroy_depth_;
+}
+
+[[gnu::noinline]] void destroy(Type type, Counted* dead) noexcept {
+  if (type == Type::String) return static_cast<String*>(dead)->destroy();  // it holds nothing
+  Heap::current().destroy(type, dead);
 }
 
 }  // namespace offtrace::runtime

@@ -34,13 +34,19 @@ class Heap {
 
   static Heap& current() { return *current_; }
 
-  // Both throw Stop if the memory would take the run past its limit.
-  void* allocate(std::size_t bytes) {
+  // These throw Stop if the memory would take the run past its limit.
+  [[gnu::always_inline]] void* allocate(std::size_t bytes) {
     if (!is_pooled(bytes) || bytes > limit_ - used_ || free_list_for(bytes) == nullptr) [[unlikely]]
       return allocate_fresh(bytes);
     used_ += bytes;
     FreeBlock*& list = free_list_for(bytes);
     return std::exchange(list, list->next);
+  }
+  // The caller fills in the bytes.
+  [[gnu::always_inline]] String* allocate_string(std::size_t length, std::size_t spare = 0) {
+    require_room(length);  // also keeps the sum below from wrapping
+    const std::size_t size = (sizeof(String) + length + spare + kGranule - 1) & -kGranule;
+    return new (allocate(size)) String{.length = length, .capacity = size - sizeof(String)};
   }
   void require_room(std::size_t bytes) const {
     if (bytes > limit_ - used_) run_out();
@@ -58,9 +64,8 @@ class Heap {
   // freed one is used first.
   std::uint32_t enlist(Object* object) {
     --until_collection_;
-    if (free_ids_.empty()) return enlist_last(object);
-    const std::uint32_t id = free_ids_.back();
-    free_ids_.pop_back();
+    if (last_freed_id_ == 0) return enlist_last(object);
+    const std::uint32_t id = std::exchange(last_freed_id_, freed_before_[last_freed_id_ - 1]);
     objects_[id - 1] = object;
     return id;
   }
@@ -68,7 +73,7 @@ class Heap {
   void strike(std::uint32_t id) {
     ++until_collection_;
     objects_[id - 1] = nullptr;
-    free_ids_.push_back(id);
+    freed_before_[id - 1] = std::exchange(last_freed_id_, id);
   }
   void strike(const Reference* reference);
   const std::vector<Object*>& objects() const { return objects_; }  // null for a number not in use
@@ -94,7 +99,7 @@ class Heap {
   void stop_freeing() { is_freeing_ = false; }
 
  private:
-  static constexpr std::size_t kSmallClasses = 32;
+  static constexpr std::size_t kSmallClasses = 160;  // up to a hash table of 64 entries
   // PHP collects once it suspects this many arrays and objects, all alive at the same time.
   static constexpr std::int64_t kSuspectsInPhp = 10'000;
 
@@ -117,11 +122,12 @@ class Heap {
   FreeBlock*& free_list_for(std::size_t bytes) {
     return free_lists_[(bytes + kGranule - 1) / kGranule];
   }
-  void* allocate_fresh(std::size_t bytes);
+  [[gnu::noinline]] void* allocate_fresh(std::size_t bytes);
   void* allocate_large(std::size_t bytes);
-  static void free_large(void* block);
+  [[gnu::noinline]] static void free_large(void* block);
   [[noreturn]] void run_out() const;
-  std::uint32_t enlist_last(Object* object);
+  [[gnu::noinline]] std::uint32_t enlist_last(Object* object);
+  [[gnu::noinline]] void destroy_postponed();
   void collect_cycles();  // cycles.cpp
 
   static constinit inline thread_local Heap* current_ = nullptr;
@@ -136,7 +142,8 @@ class Heap {
 
   std::vector<Object*> objects_;
   std::vector<Reference*> references_;
-  std::vector<std::uint32_t> free_ids_;
+  std::uint32_t last_freed_id_ = 0;
+  std::vector<std::uint32_t> freed_before_;  // by number: chains those that are not in use
   std::array<Character, 256> characters_;
   Array* literals_ = nullptr;  // each under its own name
 

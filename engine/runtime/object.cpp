@@ -159,12 +159,13 @@ Value Object::clone() const {
 
 void Object::release_members() {
   dynamic_properties.clear();
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if (!slots()[slot].is_counted()) continue;
-    if (const Property* property = constraining_property(*this, slot)) {
-      slots()[slot].as_reference()->unconstrain(*property);
+  for (Value& value : slots()) {
+    if (!value.is_counted()) continue;
+    if (value.is(Type::Reference)) [[unlikely]] {
+      if (const Property* property = constraining_property(*this, &value - slots().data()))
+        value.as_reference()->unconstrain(*property);
     }
-    slots()[slot].clear();
+    value.clear();
   }
 }
 

@@ -68,7 +68,7 @@ Value array_union(Context& context, Value left, const Array& right) {
   if (left.as_array()->iteration_mark() != 0) left.mutable_array();
   for (const Array::Entry entry : right) {
     if (left.as_array()->find(entry.key) != nullptr) continue;
-    left.mutable_array().at(entry.key) = entry.value.for_copy();
+    left.mutable_array().add(entry.key) = entry.value.for_copy();
   }
   return left;
 }
@@ -137,17 +137,14 @@ std::string_view spelling_of(Operation operation) {
   return kSpellings[static_cast<std::size_t>(operation)];
 }
 
-void append_text(Context& context, Value& text, const Value& tail) {
-  if (tail.is(Type::String) && tail.text().size() <= kShortCopy &&
-      text.as_string()->try_append(tail.text()))
-    return;
+[[gnu::flatten]] void append_text(Context& context, Value& text, const Value& tail) {
   Digits digits;
   const std::string_view bytes = tail.is(Type::Int) ? digits.of(tail.as_int()) : tail.text();
   context.charge_bytes(bytes.size() + (text.as_counted()->count > 1 ? text.text().size() : 0));
   text.append(bytes);
 }
 
-Value join_text(Context& context, const Value& head, const Value& tail) {
+[[gnu::flatten]] Value join_text(Context& context, const Value& head, const Value& tail) {
   Digits head_digits;
   Digits tail_digits;
   const std::string_view first = head.is(Type::Int) ? head_digits.of(head.as_int()) : head.text();

@@ -15,21 +15,6 @@ std::string_view name_of(Type type) {
   return kNames[static_cast<std::size_t>(type)];
 }
 
-void destroy(Type type, Counted* dead) noexcept {
-  if (type == Type::String) return static_cast<String*>(dead)->destroy();  // it holds nothing
-  Heap::current().destroy(type, dead);
-}
-
-String* String::allocate(std::size_t length, std::size_t spare) {
-  Heap& heap = Heap::current();
-  heap.require_room(length);  // also keeps the sum below from wrapping
-  const std::size_t size = (sizeof(String) + length + spare + Heap::kGranule - 1) & -Heap::kGranule;
-  auto* string = new (heap.allocate(size)) String;
-  string->length = length;
-  string->capacity = size - sizeof(String);
-  return string;
-}
-
 void String::destroy() {
   Heap::current().free(this, sizeof(String) + capacity);
 }
@@ -45,19 +30,23 @@ std::optional<std::int64_t> canonical_integer(std::string_view text) {
 }
 
 std::uint32_t hash_bytes(std::string_view bytes) {
-  std::uint32_t hash = 2166136261U;  // FNV-1a
-  bool may_be_number = true;
-  for (const char byte : bytes) {
-    hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
-    may_be_number &= static_cast<unsigned char>(byte - '-') <= '9' - '-';
-  }
-  const bool spells_integer = may_be_number && canonical_integer(bytes);
-  return (hash & (kSpellsInteger - 1)) | (spells_integer ? kSpellsInteger : 0) | 1U << 31;
+  // The two halves of a wide product, which depend on every bit of the word.
+  const auto mix = [](std::uint64_t word) {
+    const __uint128_t product = __uint128_t{word} * 0x9E3779B97F4A7C15U;
+    return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+  };
+  std::uint64_t hash = bytes.size();
+  std::string_view rest = bytes;
+  for (; rest.size() > 8; rest.remove_prefix(8)) hash = mix(hash ^ as_word({rest.data(), 8}));
+  hash = mix(hash ^ as_word(rest));
+  const bool spells_integer = !bytes.empty() && bytes[0] <= '9' && canonical_integer(bytes);
+  return ((hash ^ hash >> 32) & (kSpellsInteger - 1)) | (spells_integer ? kSpellsInteger : 0) |
+         1U << 31;
 }
 
 Value Value::string(std::string_view bytes) {
   if (bytes.size() == 1) return share(Heap::current().character(bytes[0]));
-  String* string = String::allocate(bytes.size());
+  String* string = Heap::current().allocate_string(bytes.size());
   copy_bytes(bytes, string->bytes());
   return adopt(string);
 }
@@ -83,7 +72,7 @@ Reference& Value::make_reference() {
 }
 
 Value Value::join(std::string_view head, std::string_view tail, std::size_t spare) {
-  String* joined = String::allocate(head.size() + tail.size(), spare);
+  String* joined = Heap::current().allocate_string(head.size() + tail.size(), spare);
   copy_bytes(head, joined->bytes());
   copy_bytes(tail, joined->bytes() + head.size());
   return adopt(joined);
@@ -93,7 +82,7 @@ void Value::append(std::string_view bytes) {
   String* string = as_string();
   if (string->try_append(bytes)) return;
   // Only a string that is being built up is worth much room to grow.
-  *this = string->count == 1 ? join(text(), bytes, (string->length + bytes.size()) / 2)
+  *this = string->count == 1 ? join(text(), bytes, string->length + kSpareBytes)
                              : join(text(), bytes);
 }
 

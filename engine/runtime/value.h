@@ -68,9 +68,24 @@ inline constexpr std::size_t kShortCopy = 16;
     copy_ends<4>(from, to);
   } else if (from.size() <= kShortCopy) {
     copy_ends<8>(from, to);
+  } else if (from.size() <= 2 * kShortCopy) {
+    copy_ends<kShortCopy>(from, to);
   } else {
     from.copy(to, from.size());
   }
+}
+
+// Up to eight bytes as one number, which differs for any two texts of the same length.
+[[gnu::always_inline]] inline std::uint64_t as_word(std::string_view bytes) {
+  if (bytes.size() < 4) {
+    const auto at = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
+    return bytes.empty() ? 0 : at(0) | at(bytes.size() / 2) << 8 | at(bytes.size() - 1) << 16;
+  }
+  std::uint32_t head = 0;
+  std::uint32_t tail = 0;
+  std::memcpy(&head, bytes.data(), 4);
+  std::memcpy(&tail, bytes.data() + bytes.size() - 4, 4);
+  return std::uint64_t{tail} << 32 | head;
 }
 
 // Bytes that follow this header. Shared strings never change; a string with one owner may grow.
@@ -79,8 +94,6 @@ struct String : Counted {
   std::uint64_t length = 0;
   std::uint64_t capacity = 0;
 
-  // The caller fills in the bytes.
-  static String* allocate(std::size_t length, std::size_t spare = 0);
   void destroy();
 
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
@@ -92,8 +105,8 @@ struct String : Counted {
   }
   bool equals(const String& other) const {
     if (this == &other) return true;
-    return length == other.length &&
-           (length == 0 || (view()[0] == other.view()[0] && view() == other.view()));
+    if (length != other.length) return false;
+    return length <= 8 ? as_word(view()) == as_word(other.view()) : view() == other.view();
   }
   // The string must have one owner.
   void set_byte(std::size_t index, char byte) {
@@ -115,6 +128,7 @@ void destroy(Type type, Counted* dead) noexcept;
 class Value {
  public:
   static constexpr int kTypeOffset = 8;
+  static constexpr std::size_t kSpareBytes = 32;
 
   Value() = default;
   [[gnu::always_inline]] Value(const Value& other) : Value(other.type_, other.bits_) { retain(); }
@@ -190,7 +204,7 @@ class Value {
   // Appends to a string, in place if nothing else holds it.
   void append(std::string_view bytes);
   // A new string of both, with room for a little more: what is joined is often joined again.
-  static Value join(std::string_view head, std::string_view tail, std::size_t spare = 8);
+  static Value join(std::string_view head, std::string_view tail, std::size_t spare = kSpareBytes);
 
   [[gnu::always_inline]] void clear() { const Value old = std::move(*this); }
   // Stores into memory that is known to hold nothing counted, without looking.

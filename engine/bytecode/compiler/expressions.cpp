@@ -80,6 +80,19 @@ bool is_folded(const Node& node) {
          is_made_of_literals(node);
 }
 
+// If all keys of an array literal are known, an array with a null under each. Copying that is
+// quicker than adding the keys one by one.
+Value pattern_of(const Node& literal) {
+  Value pattern = Value::empty_array();
+  for (const Node& element : literal.children) {
+    if (!element.is(Kind::Pair) || !(element[0].is(Kind::String) || element[0].is(Kind::Integer)))
+      return {};
+    pattern.as_array()->at(runtime::Key::of(literal_value(element[0])));
+  }
+  const bool are_distinct = pattern.as_array()->size() == literal.children.size();
+  return are_distinct && !literal.children.empty() ? pattern : Value();
+}
+
 }  // namespace
 
 Operand FunctionCompiler::expression(const Node& node) {
@@ -198,7 +211,9 @@ Operand FunctionCompiler::array_literal(const Node& node, std::uint32_t outermos
     }
   }
   const bool is_list = node.children.empty() || !node[0].is(Kind::Pair);
-  emit_value(Opcode::NewArray).extra = is_list ? node.children.size() : 0;
+  const Value pattern = pattern_of(node);
+  emit_value(Opcode::NewArray, pattern.is_defined() ? constant(pattern) : Operand()).extra =
+      is_list ? node.children.size() : 0;
   const Operand array = last().result;
   for (const Node& element : node.children) {
     if (!element.present()) runtime::fatal("Cannot use empty array elements in arrays", line_);
@@ -215,7 +230,14 @@ Operand FunctionCompiler::array_literal(const Node& node, std::uint32_t outermos
         added = value.is(Kind::ByReference) ? reference_to(value[0]) : expression(value);
         if (is_folded(value)) line_ = outermost_line;
       }
-      emit(Opcode::AddElement, array.kept(), key, added);
+      const std::uint32_t position = &element - node.children.data();
+      if (!pattern.is_defined()) {
+        emit(Opcode::AddElement, array.kept(), key, added);
+      } else if (added.is(Operand::Kind::Constant)) {
+        pattern.as_array()->value_at(position) = program_.constant(added);
+      } else {
+        emit(Opcode::FillElement, array.kept(), {}, added).extra = position;
+      }
     }
     top_ = array.index() + 1;
   }

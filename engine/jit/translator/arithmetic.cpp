@@ -191,10 +191,8 @@ bool Translator::comparison(const Step& step) {
   if (!a.is_defined() || !b.is_defined() || (may_free(step.pc->a, a) && may_free(step.pc->b, b))) {
     return false;
   }
-  if (is_strict ? a.is(Type::Array) && b.is(Type::Array)
-                : !(are_strings || are_numbers || as_bools)) {
-    return false;
-  }
+  if (is_strict && a.is(Type::Array) && b.is(Type::Array)) return compare_with_empty(step);
+  if (!is_strict && !are_strings && !are_numbers && !as_bools) return false;
 
   Ref left = value(step.pc->a, a);
   Ref right = value(step.pc->b, b);
@@ -223,6 +221,13 @@ bool Translator::comparison(const Step& step) {
   return finish(step, {order});
 }
 
+// `$array === []`
+bool Translator::compare_with_empty(const Step& step) {
+  if (!step.pc->b.is(Operand::Kind::Constant) || step.b.size != 0) return false;
+  const Ref size = array_field(value(step.pc->a, step.a), runtime::Array::kSizeOffset);
+  return finish(step, {ir_.compare(condition_for(step.pc->opcode), size, ir_.integer(0))});
+}
+
 bool Translator::conversion(const Step& step) {
   const Seen& seen = step.a;
   const auto operand = [&] { return value(step.pc->a, seen); };
@@ -240,10 +245,15 @@ bool Translator::conversion(const Step& step) {
       return finish(step, {ir_.emit(Op::Xor, Type::Int, bits, ir_.integer(-1))});
     }
     case Opcode::CastInt:
+      if (seen.is(Type::String))
+        return finish(step, {call_helper(Helper::string_to_int, Type::Int, operand())});
       if (!seen.is(Type::Float)) return is_scalar && finish(step, {as_number(operand())});
       return std::fabs(seen.scalar().as_float()) < 0x1p63 &&
              finish(step, {ir_.emit(Op::FloatToInt, Type::Int, operand())});
-    case Opcode::CastFloat: return is_scalar && finish(step, {as_float(operand())});
+    case Opcode::CastFloat:
+      if (seen.is(Type::String))
+        return finish(step, {call_helper(Helper::string_to_float, Type::Float, operand())});
+      return is_scalar && finish(step, {as_float(operand())});
     case Opcode::CastString:
       if (seen.is(Type::Int))
         return finish(step, {call_helper(Helper::spell, Type::String, operand()), true});

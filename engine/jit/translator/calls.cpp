@@ -4,6 +4,7 @@
 // is a few constants, so a snapshot rebuilds it like any other slots.
 #include <algorithm>
 
+#include "engine/bytecode/flow.h"
 #include "engine/jit/translator/translator.h"
 #include "engine/runtime/faults.h"
 
@@ -83,21 +84,35 @@ bool Translator::send(const Step& step) {
 
 bool Translator::call(const Step& step) {
   guard_callee(slot_value(step.pc->a, step.a), step.callee);
-  if (interp::is_builtin(*step.callee)) return intrinsic(step);
+  if (interp::is_builtin(*step.callee)) return intrinsic(step) || lend_arguments(step);
 
   const bytecode::Function& function = *step.next_function;
   const int base = slot_of(step.pc->a);
   if (const int end = base + static_cast<int>(function.slot_count); end > checked_stack_end_) {
     ir_.emit({.op = Op::CheckStack, .immediate = checked_stack_end_ = end});
   }
-  stack_.defer(base + bytecode::kCallSiteSlot, ir_.address(step.pc));
-  stack_.defer(base + bytecode::kArgumentCountSlot, ir_.integer(step.pc->extra));
-  for (bytecode::Slot slot = kHeaderSlots + step.pc->extra; slot < function.variables_end();
-       ++slot) {
-    stack_.defer(base + slot, ir_.constant(Type::Undefined, 0));
-  }
+  interp::is_plain_call(function, *step.pc) ? fill_frame(step) : enter_with_surplus(step);
   stack_.push_frame({base, &function, step.next});
   return true;
+}
+
+void Translator::fill_frame(const Step& step) {
+  const int base = slot_of(step.pc->a);
+  stack_.defer(base + bytecode::kCallSiteSlot, ir_.address(step.pc));
+  stack_.defer(base + bytecode::kArgumentCountSlot, ir_.integer(step.pc->extra));
+  for (bytecode::Slot slot = kHeaderSlots + step.pc->extra;
+       slot < step.next_function->variables_end(); ++slot) {
+    stack_.defer(base + slot, ir_.constant(Type::Undefined, 0));
+  }
+}
+
+// Arguments that have no parameter of their own become an array, so this frame is made in memory.
+void Translator::enter_with_surplus(const Step& step) {
+  const int base = slot_of(step.pc->a);
+  for_each_use(*step.pc, [&](bytecode::Slot slot) { stack_.flush(stack_.top().base + slot); });
+  call_helper(Helper::enter, Type::Int, address_of(Cell::of_slot(base)), ir_.address(step.pc));
+  const bytecode::Slot end = std::max(step.next_function->slot_count, kHeaderSlots + step.pc->extra);
+  for (bytecode::Slot slot = bytecode::kCallSiteSlot; slot < end; ++slot) stack_.forget(base + slot);
 }
 
 bool Translator::jump_if_given(const Step& step) {
@@ -124,6 +139,12 @@ bool Translator::check_result(const Step& step) {
   if (!step.a.is_defined() || function.returns_reference ||
       !can_fit(function.return_type, step.a)) {
     return false;
+  }
+  if (step.a.is(Type::Object) && (function.return_type.bits & runtime::TypeHint::kStatic) != 0) {
+    if (!step.target.is(Type::Object) && !step.target.is(Type::Address)) return false;
+    const Ref seen = step.target.is(Type::Object) ? ir_.address(step.target.cls)
+                                                  : ir_.constant(Type::Address, step.target.bits);
+    ir_.guard(Condition::Equal, called_class(step.target), seen);
   }
   const Ref fitted = fit(function.return_type, value(step.pc->a, step.a), step.a);
   return finish(step, take(step.pc->a, fitted));

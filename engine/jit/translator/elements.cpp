@@ -13,6 +13,12 @@ bool is_key(const Seen& seen) {
   return seen.is(Type::Int) || seen.is(Type::String);
 }
 
+// Whether a literal's element is a value, and not `&$variable`.
+bool is_plain_element(const Step& step) {
+  return step.c.is_defined() &&
+         !(step.c.slot == Type::Reference && step.pc->c.is(Operand::Kind::Temporary));
+}
+
 }  // namespace
 
 Ref Translator::array_field(Ref array, int offset) {
@@ -90,9 +96,12 @@ std::optional<Cell> Translator::find_element(const Step& step, Ref array, Ref ke
 bool Translator::read_element(const Step& step) {
   const Fetch fetch = step.pc->fetch();
   const bool may_miss = fetch != Fetch::Read && fetch != Fetch::List;
-  if (!step.a.is(Type::Array) || !is_key(step.b) || (!step.has_target && !may_miss)) return false;
+  if (!(step.a.is(Type::Array) || step.a.is(Type::Null)) || !is_key(step.b) ||
+      (!step.has_target && !may_miss))
+    return false;
   const Ref container = value(step.pc->a, step.a);
   const Ref key = value(step.pc->b, step.b);
+  if (step.a.is(Type::Null)) return finish(step, {ir_.null()});
 
   const std::optional<Cell> cell = find_element(step, container, key);
   return finish(step, {cell ? cell_value(*cell, step.target) : ir_.null()});
@@ -200,12 +209,29 @@ bool Translator::fill_new_element(const Step& step, Ref array, Ref key, Ref valu
   return finish(step, {value});
 }
 
+bool Translator::new_array(const Step& step) {
+  const Ref array = step.pc->a.present()
+                        ? call_helper(Helper::copy_array, Type::Array, value(step.pc->a, step.a))
+                        : call_helper(Helper::new_array, Type::Array, ir_.integer(step.pc->extra));
+  return finish(step, {array, true});
+}
+
+// The array is a copy of the same constant every time, so nothing about it needs a guard.
+bool Translator::fill_element(const Step& step) {
+  if (!is_plain_element(step)) return false;
+  const Ref array = value(step.pc->a, step.a);
+  const Ref element = value(step.pc->c, step.c);
+  const Ref position = ir_.integer(step.pc->extra);
+  const Cell cell = step.a.is_packed ? packed_element(array, position) : bucket_at(array, position);
+  ir_.store(cell, own(take(step.pc->c, element)).value);
+  return true;
+}
+
 // The next element of a literal that is being built, which nothing else can hold yet.
 bool Translator::add_element(const Step& step) {
   const bool has_key = step.pc->b.present();
-  if ((has_key ? !is_key(step.b) || step.has_target : !step.a.is_packed) || !step.c.is_defined())
+  if ((has_key ? !is_key(step.b) || step.has_target : !step.a.is_packed) || !is_plain_element(step))
     return false;
-  if (step.c.slot == Type::Reference && step.pc->c.is(Operand::Kind::Temporary)) return false;
   const Ref array = value(step.pc->a, step.a);
   const Ref element = value(step.pc->c, step.c);
   const Ref key = value(step.pc->b, step.b);

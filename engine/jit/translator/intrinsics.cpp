@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/jit/layout.h"
 #include "engine/jit/translator/translator.h"
 #include "engine/runtime/faults.h"
 #include "engine/runtime/library/slice.h"
@@ -50,13 +51,49 @@ bool Translator::intrinsic(const Step& step) {
 
   // The result is never borrowed from an argument, so they can all go.
   for (std::uint32_t index = 0; index < instruction.extra; ++index) {
-    const Operand argument =
-        Operand::temporary(instruction.a.index() + bytecode::kHeaderSlots + index);
-    const Held held = take(argument, stack_.at(slot_of(argument)).value);
+    const Held held = take_argument(step, index);
     if (ir_.type_of(held.value) != Type::String || !compilation_.has(Fault::LeakedArgument))
       drop(held);
   }
   return finish(step, result);
+}
+
+// A builtin that had no effect when it was recorded, as in call_purely(). The trace has guarded the
+// types of the arguments and keeps them alive, so the call neither checks nor counts them.
+bool Translator::lend_arguments(const Step& step) {
+  const Instruction& call = *step.pc;
+  const runtime::Callable& builtin = *step.callee;
+  if (!step.is_pure || !call.result.present() || call.extra > builtin.passes.size()) return false;
+  for (std::uint32_t index = 0; index < call.extra; ++index) {
+    if ((builtin.passes[index] & builtin.pass_for(step.arguments[index].slot, false)) == 0)
+      return false;
+  }
+  if (!compilation_.allow(Pass::Lend, Op::Call)) return false;
+  // No guard may leave while the lent values lie about.
+  for (std::uint32_t index = 0; index < call.extra; ++index) argument(step, index);
+  for (std::uint32_t index = 0; index < call.extra; ++index) {
+    ir_.store({ir_.address(machine_.lent_arguments()), index * layout::kValueSize, kNoMemory},
+              argument(step, index));
+  }
+  ir_.emit({.op = Op::Call,
+            .type = Type::Int,
+            .a = address_of(Cell::of_slot(slot_of(call.result))),
+            .b = ir_.address(step.pc),
+            .c = ir_.address(&builtin),
+            .immediate = static_cast<std::int64_t>(Helper::call_with_lent),
+            .writes = info_of(Helper::call_with_lent).writes});
+  std::array<Held, runtime::Callable::kPlainArguments> lent;
+  for (std::uint32_t index = 0; index < call.extra; ++index)
+    lent[index] = take_argument(step, index);
+  for (const Held held : lent) drop(held);
+  stack_.forget(slot_of(call.result));
+  return true;
+}
+
+// It has been read.
+Translator::Held Translator::take_argument(const Step& step, std::uint32_t index) {
+  const Operand argument = Operand::temporary(step.pc->a.index() + bytecode::kHeaderSlots + index);
+  return take(argument, stack_.at(slot_of(argument)).value);
 }
 
 Ref Translator::argument(const Step& step, int index) {

@@ -35,12 +35,13 @@ Cell Translator::object_slot(Ref object, std::uint32_t slot) {
 }
 
 // The recorded step did not throw, so an object that cannot have been converted was of the type.
+// For `static`, that holds only as long as the called class is the same too.
 bool Translator::can_fit(const TypeHint& hint, const Seen& seen) {
   if (hint.admits(seen.type)) return true;
   if (seen.is(Type::Int)) return hint.admits(Type::Float);
-  constexpr int kNeedsMoreThanTheClass =
-      TypeHint::kString | TypeHint::kStatic | TypeHint::kCallable;
-  return seen.is(Type::Object) && (hint.bits & kNeedsMoreThanTheClass) == 0;
+  if (!seen.is(Type::Object)) return false;
+  if ((hint.bits & TypeHint::kCallable) != 0) return seen.cls->is_closure;
+  return (hint.bits & TypeHint::kString) == 0;
 }
 
 Ref Translator::fit(const TypeHint& hint, Ref value, const Seen& seen) {
@@ -124,6 +125,32 @@ bool Translator::new_object(const Step& step) {
   if (step.result.cls->is_throwable) return false;
   const Ref cls = known_class(step.pc->a, step.a);
   return finish(step, {call_helper(Helper::instantiate, Type::Object, cls), true});
+}
+
+bool Translator::clone_object(const Step& step) {
+  if (!step.a.is(Type::Object) || step.a.cls->is_closure ||
+      step.a.cls->magic(runtime::Magic::Clone) != nullptr)
+    return false;
+  const Ref object = value(step.pc->a, step.a);
+  guard_class(object, step.a.cls);
+  return finish(step, {call_helper(Helper::clone, Type::Object, object), true});
+}
+
+bool Translator::make_closure(const Step& step) {
+  const Ref context = stack_.load(stack_.top().base + bytecode::kContextSlot, step.target.slot);
+  const Ref closure = call_helper(Helper::make_closure, Type::Object, ir_.address(step.callee),
+                                  context, ir_.integer(static_cast<int>(step.target.slot)));
+  return finish(step, {closure, true});
+}
+
+// The closure is new, so its slot holds nothing yet.
+bool Translator::capture(const Step& step) {
+  const bool by_reference = step.pc->fetch() == Fetch::Write;
+  if (by_reference ? step.b.slot != Type::Reference : !step.b.is_defined()) return false;
+  const Ref closure = slot_value(step.pc->a, step.a);
+  const Ref captured = by_reference ? slot_value(step.pc->b, step.b) : value(step.pc->b, step.b);
+  ir_.store(object_slot(closure, step.pc->extra), own({captured}).value);
+  return true;
 }
 
 }  // namespace offtrace::jit

@@ -132,10 +132,8 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::JumpIfStaticReady:
     case Opcode::StaticVariable: return lasting_reference(step);
 
-    case Opcode::NewArray:
-      return finish(
-          step,
-          {call_helper(Helper::new_array, Type::Array, ir_.integer(instruction.extra)), true});
+    case Opcode::NewArray: return new_array(step);
+    case Opcode::FillElement: return fill_element(step);
     case Opcode::ReadElement:
       return step.a.is(Type::String) ? read_character(step) : read_element(step);
     case Opcode::ElementPlace:
@@ -165,6 +163,9 @@ bool Translator::translate_inline(const Step& step) {
     case Opcode::ClassConstant: return constant_lookup(step);
     case Opcode::InstanceOf: return instance_of(step);
     case Opcode::New: return new_object(step);
+    case Opcode::Clone: return clone_object(step);
+    case Opcode::MakeClosure: return make_closure(step);
+    case Opcode::Capture: return capture(step);
     case Opcode::This:
       return step.target.is(Type::Object) &&
              finish(step, {stack_.load(stack_.top().base + bytecode::kContextSlot, Type::Object)});
@@ -246,6 +247,9 @@ void Translator::call_interpreter(const Step& step) {
     if (may_change && operand.index() != bytecode::kContextSlot) stack_.forget(slot_of(operand));
   });
   for_each_definition(instruction, [&](bytecode::Slot slot) { stack_.forget(base + slot); });
+  // The check of a variadic parameter also converts the arguments that the header keeps.
+  if (instruction.opcode == Opcode::CheckArgument)
+    stack_.forget(base + bytecode::kArgumentCountSlot);
   if (is_jump(instruction.opcode)) {
     branch(step, ir_.compare(Condition::Equal, outcome, ir_.integer(kExecuteJumped)));
   }

@@ -91,6 +91,7 @@ class Translator {
   static bool can_raise(const Step& step, const Seen& base, const Seen& exponent);
   Ref raise(Ref base, Ref exponent, const Seen& seen_exponent);
   bool comparison(const Step& step);
+  bool compare_with_empty(const Step& step);
   bool conversion(const Step& step);
   bool test_and_jump(const Step& step);
 
@@ -115,7 +116,9 @@ class Translator {
   void set_packed_size(Ref array, Ref size);
   Cell append_element(Ref array);
   bool fill_new_element(const Step& step, Ref array, Ref key, Ref value);
+  bool new_array(const Step& step);
   bool add_element(const Step& step);
+  bool fill_element(const Step& step);
 
   // iteration.cpp
   bool start_iteration(const Step& step);
@@ -144,6 +147,9 @@ class Translator {
   bool constant_lookup(const Step& step);
   bool instance_of(const Step& step);
   bool new_object(const Step& step);
+  bool clone_object(const Step& step);
+  bool make_closure(const Step& step);
+  bool capture(const Step& step);
 
   // calls.cpp
   void guard_callee(Ref callee, const runtime::Callable* expected);
@@ -151,6 +157,8 @@ class Translator {
   bool prepare_static_call(const Step& step);
   bool send(const Step& step);
   bool call(const Step& step);
+  void fill_frame(const Step& step);
+  void enter_with_surplus(const Step& step);
   bool check_argument(const Step& step);
   bool check_result(const Step& step);
   bool jump_if_given(const Step& step);
@@ -158,7 +166,9 @@ class Translator {
 
   // intrinsics.cpp
   bool intrinsic(const Step& step);
+  bool lend_arguments(const Step& step);
   Ref argument(const Step& step, int index);
+  Held take_argument(const Step& step, std::uint32_t index);
   Ref builtin_value(const Step& step);
   Ref extreme(const Step& step, bool is_greatest);
   Held substring(const Step& step);

@@ -7,9 +7,11 @@ namespace offtrace::runtime::library {
 
 class ArrayBuilder {
  public:
-  explicit ArrayBuilder(Context& context) : context_(context) {}
+  // `capacity` is for a result that will be a list.
+  explicit ArrayBuilder(Context& context, std::uint32_t capacity = 0)
+      : context_(context), result_(Value::adopt(Array::make(capacity))) {}
 
-  void append(Value value) {
+  [[gnu::always_inline]] void append(Value value) {
     count_one();
     if (!array().append(std::move(value))) {
       context_.error("{}", kNoNextIndex);
@@ -21,7 +23,7 @@ class ArrayBuilder {
   }
   // These copy an entry of another array. The second gives an int key the next index instead.
   void keep(const Array::Entry& entry) { set(entry.key, entry.value.for_copy()); }
-  void renumber(const Array::Entry& entry) {
+  [[gnu::always_inline]] void renumber(const Array::Entry& entry) {
     if (entry.key.name != nullptr) return keep(entry);
     append(entry.value.for_copy());
   }
@@ -35,7 +37,7 @@ class ArrayBuilder {
   }
 
   Context& context_;
-  Value result_ = Value::empty_array();
+  Value result_;
   std::size_t added_ = 0;
 };
 

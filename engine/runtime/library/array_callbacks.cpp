@@ -44,9 +44,12 @@ Value map_rows(const BuiltinCall& call) {
 Value array_map(const BuiltinCall& call) {
   if (call.has(2)) return map_rows(call);
   if (!call.is_set(0)) return call[1];
-  ArrayBuilder result(call.context);
-  for (const Array::Entry entry : call.array(1))
-    result.set(entry.key, invoke(call, 0, {entry.value}));
+  const Array& array = call.array(1);
+  ArrayBuilder result(call.context, array.packed_values().size());
+  for (const Array::Entry entry : array) {
+    Value mapped = call.context.call(call[0], {&entry.value, 1});
+    array.is_packed() ? result.append(std::move(mapped)) : result.set(entry.key, std::move(mapped));
+  }
   return result.finish();
 }
 
@@ -64,7 +67,8 @@ Value array_filter(const BuiltinCall& call) {
                     ? invoke(call, 1, {entry.value, entry.key.to_value()})
                     : invoke(call, 1, {mode == kUseKey ? entry.key.to_value() : entry.value});
     }
-    if (to_bool(call.context, verdict)) result.keep(entry);
+    if (verdict.is(Type::Bool) ? verdict.as_bool() : to_bool(call.context, verdict))
+      result.keep(entry);
   }
   return result.finish();
 }

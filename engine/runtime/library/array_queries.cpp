@@ -40,26 +40,31 @@ Value count(const BuiltinCall& call) {
       to_int(call.context, call.context.call_method(call[0], method, {}).deref()));
 }
 
-// A copy keeps the candidate alive, should __toString() assign to the reference that holds it.
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-bool matches(Context& context, const Value& wanted, Value candidate, bool strict) {
-  return strict ? identical(context, wanted, candidate) : compare(context, wanted, candidate) == 0;
+[[gnu::always_inline]] inline bool matches(Context& context, const Value& wanted,
+                                           const Value& candidate, bool strict) {
+  if (wanted.is(Type::Int) && candidate.is(Type::Int)) return wanted.bits() == candidate.bits();
+  if (strict && wanted.is(Type::String) && candidate.is(Type::String))
+    return wanted.as_string()->equals(*candidate.as_string());
+  if (strict) return identical(context, wanted, candidate);
+  // A copy keeps the candidate alive, should __toString() assign to the reference that holds it.
+  return compare(context, wanted, Value(candidate)) == 0;
 }
 
 Value array_search(const BuiltinCall& call) {
   call.context.charge_elements(call.array(1).size());
-  for (const Array::Entry entry : call.array(1)) {
-    if (call[0].is(Type::Int) && entry.value.is(Type::Int) && call[0].bits() != entry.value.bits())
-      continue;
-    if (matches(call.context, call[0], entry.value.deref(), call.flag(2)))
-      return entry.key.to_value();
+  const Array& array = call.array(1);
+  const Value& wanted = call[0];
+  const bool strict = call.flag(2);
+  for (auto at = array.skip_gaps(0); at < array.end_position(); at = array.skip_gaps(at + 1)) {
+    if (matches(call.context, wanted, array.value_at(at).deref(), strict))
+      return array.key_at(at).to_value();
   }
   return failure();
 }
 
 Value array_keys(const BuiltinCall& call) {
   call.context.charge_elements(call.array(0).size());
-  ArrayBuilder result(call.context);
+  ArrayBuilder result(call.context, call.has(1) ? 0 : call.array(0).size());
   for (const Array::Entry entry : call.array(0)) {
     if (!call.has(1) || matches(call.context, call[1], entry.value.deref(), call.flag(2))) {
       result.append(entry.key.to_value());
@@ -97,9 +102,12 @@ template <Operation kOperation>
 Value total(const BuiltinCall& call) {
   constexpr bool kAdds = kOperation == Operation::Add;
   Value result = Value::integer(kAdds ? 0 : 1);
-  for (const Member& member : members_of(call.context, call[0])) {
-    const Value& value = member.value;
-    if (value.type() >= Type::Array ||
+  call.context.charge_elements(call.array(0).size());
+  for (const Array::Entry entry : call.array(0)) {
+    const Value value = entry.value.deref();
+    if (value.is_number()) {
+      result = operate_on_numbers(kOperation, result, value);
+    } else if (value.type() >= Type::Array ||
         (value.is(Type::String) && !parse_numeric_prefix(value.text()).number.is_defined())) {
       call.warn(fmt::format("{} is not supported on type {}", kAdds ? "Addition" : "Multiplication",
                             type_name(value)));
@@ -125,9 +133,10 @@ Value extreme(const BuiltinCall& call) {
     if (!call[0].is(Type::Array)) call.reject_type(0, "array");
     if (call.array(0).size() == 0) call.reject(0, "must contain at least one element");
     Value best;
-    for (const Member& member : members_of(context, call[0])) {
-      if (!best.is_defined() || compare(context, best, member.value) == (kGreatest ? -1 : 1))
-        best = member.value;
+    context.charge_elements(call.array(0).size());
+    for (const Array::Entry entry : call.array(0)) {
+      const Value value = entry.value.deref();
+      if (!best.is_defined() || compare(context, best, value) == (kGreatest ? -1 : 1)) best = value;
     }
     return best;
   }

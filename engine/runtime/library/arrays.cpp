@@ -14,7 +14,7 @@ constexpr std::int64_t kMaxArraySize = 1 << 30;
 // can tell.
 Value array_values(const BuiltinCall& call) {
   if (call.array(0).is_packed()) return call[0];
-  ArrayBuilder result(call.context);
+  ArrayBuilder result(call.context, call.array(0).size());
   for (const Array::Entry entry : call.array(0)) result.append(entry.value.for_copy());
   return result.finish();
 }
@@ -23,7 +23,9 @@ Value array_merge(const BuiltinCall& call) {
   for (std::size_t index = 0; index < 2 && call.arguments.size() == 2; ++index) {
     if (call.array(index).is_packed() && call.array(1 - index).size() == 0) return call[index];
   }
-  ArrayBuilder result(call.context);
+  std::uint64_t listed = 0;
+  for (const Value& array : call.arguments) listed += array.as_array()->packed_values().size();
+  ArrayBuilder result(call.context, std::min<std::uint64_t>(listed, kMaxArraySize));
   for (const Value& array : call.arguments) {
     for (const Array::Entry entry : *array.as_array()) result.renumber(entry);
   }
@@ -63,7 +65,7 @@ Value array_slice(const BuiltinCall& call) {
 
 Value array_reverse(const BuiltinCall& call) {
   const Array& array = call.array(0);
-  ArrayBuilder result(call.context);
+  ArrayBuilder result(call.context, call.flag(1) ? 0 : array.packed_values().size());
   for (Array::Position position = array.end_position(); position-- > 0;) {
     const Array::Entry entry{array.key_at(position), array.value_at(position)};
     if (entry.value.is_defined()) call.flag(1) ? result.keep(entry) : result.renumber(entry);
@@ -117,17 +119,20 @@ Value array_fill(const BuiltinCall& call) {
   return result.finish();
 }
 
+bool can_be_key(const Value& value) {
+  return value.is(Type::Int) || value.is(Type::String);
+}
+
 // Whatever is not an int becomes a key by way of a string.
 void set_by_name(Context& context, ArrayBuilder& result, const Value& name, const Value& value) {
-  const Value key = name.is(Type::Int) ? name : to_string(context, name);
-  result.set(Key::of(key), value);
+  if (can_be_key(name)) return result.set(Key::of(name), value);
+  result.set(Key::of(to_string(context, name)), value);
 }
 
 Value array_fill_keys(const BuiltinCall& call) {
   ArrayBuilder result(call.context);
-  for (const Member& member : members_of(call.context, call[0])) {
-    set_by_name(call.context, result, member.value, call[1]);
-  }
+  for (const Array::Entry entry : call.array(0))
+    set_by_name(call.context, result, Value(entry.value.deref()), call[1]);
   return result.finish();
 }
 
@@ -137,15 +142,11 @@ Value array_combine(const BuiltinCall& call) {
   }
   ArrayBuilder result(call.context);
   Array::Iterator values = call.array(1).begin();
-  for (const Member& member : members_of(call.context, call[0])) {
-    set_by_name(call.context, result, member.value, Value((*values).value.for_copy()));
+  for (const Array::Entry entry : call.array(0)) {
+    set_by_name(call.context, result, Value(entry.value.deref()), Value((*values).value.for_copy()));
     ++values;
   }
   return result.finish();
-}
-
-bool can_be_key(const Value& value) {
-  return value.is(Type::Int) || value.is(Type::String);
 }
 
 Value array_flip(const BuiltinCall& call) {

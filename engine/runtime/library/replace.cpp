@@ -19,15 +19,19 @@ class Replacer {
   Value apply(Value subject) {
     Context& context = call_.context;
     if (!call_[0].is(Type::Array)) return replace(subject, call_[0].text(), call_[1].text());
-    std::vector<Member> replacements;
-    if (call_[1].is(Type::Array)) replacements = members_of(context, call_[1]);
-    std::size_t index = 0;
-    for (const Member& member : members_of(context, call_[0])) {
+    context.charge_elements(call_.array(0).size());
+    const Array* const replacements = call_[1].is(Type::Array) ? &call_.array(1) : nullptr;
+    Array::Position next = 0;
+    for (const Array::Entry entry : call_.array(0)) {
       if (subject.text().empty()) break;
-      const Value search = to_string(context, member.value);
-      Value replacement = call_[1].is(Type::Array) ? Value::string("") : call_[1];
-      if (index < replacements.size())
-        replacement = to_string(context, replacements[index++].value);
+      const Value search = to_string(context, Value(entry.value.deref()));
+      Value replacement = call_[1];
+      if (replacements != nullptr) {
+        next = replacements->skip_gaps(next);
+        replacement = next < replacements->end_position()
+                          ? to_string(context, Value(replacements->value_at(next++).deref()))
+                          : Value::string("");
+      }
       subject = replace(subject, search.text(), replacement.text());
     }
     return subject;
@@ -37,15 +41,20 @@ class Replacer {
  private:
   Value replace(const Value& subject, std::string_view search, std::string_view replacement) {
     if (search.empty()) return subject;
+    return ignores_case_
+               ? replace_found(subject, lowercase(subject.text()), lowercase(search), replacement)
+               : replace_found(subject, subject.text(), search, replacement);
+  }
+
+  // `haystack` stands for the subject in the search.
+  Value replace_found(const Value& subject, std::string_view haystack, std::string_view needle,
+                      std::string_view replacement) {
+    std::size_t at = find_text(haystack, needle);
+    if (at == std::string::npos) return subject;
     const std::string_view text = subject.text();
-    const std::string lower_text = ignores_case_ ? lowercase(text) : std::string();
-    const std::string lower_search = ignores_case_ ? lowercase(search) : std::string();
-    const std::string_view haystack = ignores_case_ ? lower_text : text;
-    const std::string_view needle = ignores_case_ ? lower_search : search;
     TextBuilder out(call_.context);
     std::size_t copied = 0;
-    for (auto at = haystack.find(needle); at != std::string::npos;
-         at = haystack.find(needle, copied)) {
+    for (; at != std::string::npos; at = find_text(haystack, needle, copied)) {
       out << text.substr(copied, at - copied) << replacement;
       copied = at + needle.size();
       ++count_;

@@ -11,8 +11,13 @@ namespace {
 enum class Case : std::uint8_t { Exact, Folded };
 constexpr std::size_t kMissing = std::string_view::npos;
 
-Value folded(const Value& text, Case how) {
-  return how == Case::Exact ? text : Value::string(lowercase(text.text()));
+template <Case kCase>
+auto folded(const Value& text) {
+  if constexpr (kCase == Case::Exact) {
+    return text.text();
+  } else {
+    return lowercase(text.text());
+  }
 }
 
 // The difference of the first bytes that differ, or else the order of the lengths.
@@ -75,15 +80,16 @@ void charge_search(const BuiltinCall& call) {
   call.context.charge_bytes(call[0].text().size() * (call[1].text().size() / 64));
 }
 
-std::size_t find_first(const BuiltinCall& call, Case how, std::size_t start = 0) {
+template <Case kCase>
+std::size_t find_first(const BuiltinCall& call, std::size_t start = 0) {
   charge_search(call);
-  return folded(call[0], how).text().find(folded(call[1], how).text(), start);
+  return find_text(folded<kCase>(call[0]), folded<kCase>(call[1]), start);
 }
 
 template <Case kCase>
 Value first_position(const BuiltinCall& call) {
   const std::size_t found =
-      find_first(call, kCase, position_argument(call, 2, std::ssize(call[0].text())));
+      find_first<kCase>(call, position_argument(call, 2, std::ssize(call[0].text())));
   return found == kMissing ? failure() : size_value(found);
 }
 
@@ -92,9 +98,7 @@ Value last_position(const BuiltinCall& call) {
   const std::size_t limit = position_argument(call, 2, std::ssize(call[0].text()));
   const bool from_end = call.integer_or(2, 0) < 0;
   charge_search(call);
-  const std::size_t found = folded(call[0], kCase)
-                                .text()
-                                .rfind(folded(call[1], kCase).text(), from_end ? limit : kMissing);
+  const std::size_t found = folded<kCase>(call[0]).rfind(folded<kCase>(call[1]), from_end ? limit : kMissing);
   return found == kMissing || (!from_end && found < limit) ? failure() : size_value(found);
 }
 
@@ -106,7 +110,7 @@ Value part_around(const BuiltinCall& call, std::size_t found) {
 
 template <Case kCase>
 Value from_first(const BuiltinCall& call) {
-  return part_around(call, find_first(call, kCase));
+  return part_around(call, find_first<kCase>(call));
 }
 
 Value strrchr(const BuiltinCall& call) {
@@ -154,7 +158,7 @@ constexpr Row kSearchRows[] = {
      substr_count},
     {"str_contains(string $haystack, string $needle)",
      [](const BuiltinCall& call) {
-       return Value::boolean(find_first(call, Case::Exact) != kMissing);
+       return Value::boolean(find_first<Case::Exact>(call) != kMissing);
      }},
     {"str_starts_with(string $haystack, string $needle)",
      [](const BuiltinCall& call) {

@@ -1,4 +1,5 @@
-// The offsets and lengths that builtins take, where a negative number counts from the end.
+// Parts of strings and arrays. In the offsets and lengths that builtins take, a negative number
+// counts from the end.
 #pragma once
 
 #include <algorithm>
@@ -30,6 +31,12 @@ constexpr std::string_view slice_of(std::string_view text, std::int64_t offset,
                                     std::int64_t length = kToTheEnd) {
   const Slice slice = slice_of(text.size(), offset, length);
   return text.substr(slice.start, slice.length);
+}
+
+// As text.find(needle, start), which compares even a needle of one byte with a call of memcmp().
+constexpr std::size_t find_text(std::string_view text, std::string_view needle,
+                                std::size_t start = 0) {
+  return needle.size() == 1 ? text.find(needle[0], start) : text.find(needle, start);
 }
 
 }  // namespace offtrace::runtime::library

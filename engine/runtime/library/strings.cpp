@@ -39,19 +39,24 @@ class ByteSet {
 
 template <bool kLeft, bool kRight>
 Value trim(const BuiltinCall& call) {
-  const ByteSet unwanted(call, call.text_or(1, " \n\r\t\v\0"sv));
+  static const ByteSet kWhiteSpace(call, " \n\r\t\v\0"sv);
+  const ByteSet unwanted = call.is_set(1) ? ByteSet(call, call[1].text()) : kWhiteSpace;
   std::string_view text = call[0].text();
   while (kLeft && !text.empty() && unwanted.has(text.front())) text.remove_prefix(1);
   while (kRight && !text.empty() && unwanted.has(text.back())) text.remove_suffix(1);
-  return Value::string(text);
+  return text.size() == call[0].text().size() ? call[0] : Value::string(text);
 }
 
 template <char (*kChange)(char), std::size_t kCount = SIZE_MAX>
 Value change_bytes(const BuiltinCall& call) {
   const std::string_view text = call[0].text();
-  String* changed = String::allocate(text.size());
-  for (std::size_t at = 0; at < text.size(); ++at)
-    changed->bytes()[at] = at < kCount ? kChange(text[at]) : text[at];
+  const std::size_t end = std::min(text.size(), kCount);
+  std::size_t at = 0;
+  while (at < end && kChange(text[at]) == text[at]) ++at;
+  if (at == end) return call[0];  // which may have its hash already
+  String* changed = Heap::current().allocate_string(text.size());
+  copy_bytes(text, changed->bytes());
+  for (; at < end; ++at) changed->bytes()[at] = kChange(text[at]);
   return Value::adopt(changed);
 }
 
@@ -71,12 +76,13 @@ Value ucwords(const BuiltinCall& call) {
 }
 
 Value strrev(const BuiltinCall& call) {
-  String* reversed = String::allocate(call[0].text().size());
+  String* reversed = Heap::current().allocate_string(call[0].text().size());
   std::ranges::reverse_copy(call[0].text(), reversed->bytes());
   return Value::adopt(reversed);
 }
 
 void fill(std::span<char> target, std::string_view pattern) {
+  if (pattern.size() == 1) return void(std::ranges::fill(target, pattern[0]));
   for (std::size_t at = 0; at < target.size(); at += pattern.size()) {
     copy_bytes(pattern.substr(0, target.size() - at), target.data() + at);
   }
@@ -86,7 +92,7 @@ Value str_repeat(const BuiltinCall& call) {
   if (call[1].as_int() < 0) call.reject(1, "must be greater than or equal to 0");
   std::size_t length = 0;
   if (__builtin_mul_overflow(call[0].text().size(), call[1].as_int(), &length)) length = SIZE_MAX;
-  Value result = Value::adopt(String::allocate(length));
+  Value result = Value::adopt(Heap::current().allocate_string(length));
   call.context.charge_bytes(length);
   fill({result.as_string()->bytes(), length}, call[0].text());
   return result;
@@ -104,7 +110,7 @@ Value str_pad(const BuiltinCall& call) {
   }
   const std::size_t length = call[1].as_int();
   const std::size_t before = side == kRight ? 0 : (length - text.size()) / (side == kBoth ? 2 : 1);
-  Value result = Value::adopt(String::allocate(length));
+  Value result = Value::adopt(Heap::current().allocate_string(length));
   call.context.charge_bytes(length);
   const std::span<char> bytes(result.as_string()->bytes(), length);
   fill(bytes.first(before), padding);
@@ -133,15 +139,16 @@ Value implode(const BuiltinCall& call) {
   return out.value();
 }
 
-Value explode(const BuiltinCall& call) {
+[[gnu::flatten]] Value explode(const BuiltinCall& call) {
+  constexpr std::uint32_t kUsualPieces = 8;
   const std::string_view separator = call[0].text();
   if (separator.empty()) call.reject(0, "must not be empty");
   const std::int64_t limit = call.integer_or(2, INT64_MAX);
   std::string_view rest = call[1].text();
-  Value result = Value::empty_array();
+  Value result = Value::adopt(Array::make(kUsualPieces));
   Array& pieces = *result.as_array();
   while (limit < 0 || pieces.size() + 1 < limit) {
-    const std::size_t end = rest.find(separator);
+    const std::size_t end = find_text(rest, separator);
     if (end == std::string_view::npos) break;
     pieces.append(Value::string(rest.substr(0, end)));
     rest.remove_prefix(end + separator.size());

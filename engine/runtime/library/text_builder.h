@@ -19,7 +19,10 @@ class TextBuilder {
     copy_bytes(bytes, extend(bytes.size()));
     return *this;
   }
-  TextBuilder& operator<<(char byte) { return repeat(byte, 1); }
+  TextBuilder& operator<<(char byte) {
+    *extend(1) = byte;
+    return *this;
+  }
   TextBuilder& repeat(char byte, std::size_t count) {
     std::fill_n(extend(count), count, byte);
     return *this;
@@ -35,9 +38,11 @@ class TextBuilder {
 
  private:
   // Gives the place for that many more bytes.
-  char* extend(std::size_t more) {
-    Heap::current().require_room(more);  // also keeps the sum below from wrapping
-    Heap::current().require_room(text_.size() + more);
+  [[gnu::always_inline]] char* extend(std::size_t more) {
+    if (more > text_.capacity() - text_.size()) [[unlikely]] {
+      Heap::current().require_room(more);  // also keeps the sum below from wrapping
+      Heap::current().require_room(text_.size() + more);
+    }
     // A piece costs about what an array's element does, however short it is.
     if (++pieces_ % Context::kElementsPerStep == 0) context_.charge_steps(1);
     context_.charge_bytes(more);

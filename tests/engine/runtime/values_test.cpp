@@ -64,8 +64,8 @@ TEST_F(Values, NestedVeryDeeplyAreFreedWithoutDeepRecursion) {
 }
 
 TEST_F(Values, CannotGrowPastTheHeapsLimit) {
-  EXPECT_THROW(String::allocate(65U << 20), Stop);
-  EXPECT_THROW(String::allocate(SIZE_MAX), Stop);
+  EXPECT_THROW(Heap::current().allocate_string(65U << 20), Stop);
+  EXPECT_THROW(Heap::current().allocate_string(SIZE_MAX), Stop);
 }
 
 TEST_F(Values, ThatAreObjectsTakeTheLastFreedNumberFirst) {
