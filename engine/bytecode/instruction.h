@@ -222,7 +222,7 @@ struct Instruction {
   Opcode opcode = Opcode::Nop;
   std::uint8_t variant = 0;
   mutable std::uint8_t handler = 0;  // the interpreter's, which it picks on the first run
-  mutable runtime::Type fitted{};    // of a check: a type that has passed it unchanged
+  mutable bool is_cache_saved = false;  // see VictimCache
   Operand result;
   Operand a;
   Operand b;
@@ -238,6 +238,7 @@ struct Instruction {
   };
   mutable Cache cache;
   mutable std::int32_t countdown = 0;  // runs of Enter or LoopHeader until the JIT is told
+  mutable std::uint32_t fitted = 0;  // of a check: a bit for each runtime::Type that passes it as it is
 
   runtime::Operation operation() const { return static_cast<runtime::Operation>(variant); }
   Fetch fetch() const { return static_cast<Fetch>(variant); }
@@ -274,6 +275,10 @@ constexpr bool is_comparison(Opcode opcode) {
 
 constexpr bool is_prepare(Opcode opcode) {
   return opcode >= Opcode::PrepareFunction && opcode <= Opcode::PrepareConstructor;
+}
+
+constexpr bool is_send(Opcode opcode) {
+  return opcode >= Opcode::SendVariable && opcode <= Opcode::SendResult;
 }
 
 // The result depends on the operands alone.

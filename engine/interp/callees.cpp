@@ -74,6 +74,8 @@ Callee on_object(const Callable& method, const Value& object) {
           method.is_static ? Value::address(object.as_object()->cls) : object};
 }
 
+}  // namespace
+
 const Callable& empty_constructor() {
   static const Callable kEmpty = {
       .name = "__construct",
@@ -81,8 +83,6 @@ const Callable& empty_constructor() {
       .builtin = [](const runtime::BuiltinCall&) { return Value::null(); }};
   return kEmpty;
 }
-
-}  // namespace
 
 std::string describe_scope(const Class* scope) {
   return scope == nullptr ? "global scope" : fmt::format("scope {}", scope->display_name());

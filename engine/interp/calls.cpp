@@ -31,6 +31,14 @@ std::string describe_argument(const Callable& function, std::uint32_t index) {
       has_name ? " ($" + function.parameters[index].name + ")" : "");
 }
 
+// Whether it is compiled code with no reference and no variadic parameter in its signature.
+bool takes_plain_values(const Callable& function) {
+  return function.builtin == nullptr && !function.returns_reference &&
+         std::ranges::none_of(function.parameters, [](const runtime::Parameter& parameter) {
+           return parameter.by_reference || parameter.variadic;
+         });
+}
+
 }  // namespace
 
 Value arguments_of(const Value* frame) {
@@ -156,7 +164,7 @@ bool Machine::caller_is_strict() const {
   Value result = runtime::call_builtin(
       {*this, arguments, frame[kContextSlot], is_direct, takes_operands, &callable_of(frame)},
       is_strict);
-  release_slots(frame, frame + kContextSlot + 1);
+  release_slots(frame + kContextSlot, frame + kContextSlot + 1);  // no closure is of a builtin
   release_slots(arguments.data(), arguments.data() + arguments.size());
   return result;
 }
@@ -218,6 +226,21 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   return result;
 }
 
+// Runs the function at whose Enter the cursor is, which has all its arguments. If it has a trace,
+// that may well return without the main loop ever starting.
+[[gnu::always_inline]] inline Value Machine::run_entry() {
+  const Instruction& entry = *cursor.pc;
+  if (options_.hook != nullptr && entry.countdown <= 0 && steps_left > 0) {
+    --steps_left;
+    --entry.countdown;
+    ++cursor.pc;
+    Value outcome = options_.hook->on_hot(*this, entry);
+    if (cursor.frame == nullptr) return outcome;
+    if (outcome.is_defined()) unwind(std::move(outcome));
+  }
+  return interpret();
+}
+
 // What call_function() comes to for a closure that takes just these arguments, by value.
 [[gnu::always_inline]] inline Value Machine::call_plain_closure(const Value& closure,
                                                                 std::span<const Value> arguments) {
@@ -231,22 +254,22 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   for (const Value& argument : arguments) (slot++)->initialize(Value(argument.deref()));
   for (const Value* end = frame + slots_to_unset(function); slot < end; ++slot) slot->initialize({});
   mark_call(frame, nullptr, arguments.size());
-  native_callers_.push_back(std::exchange(cursor, {frame, function.code.data()}));
-  Value result = interpret();
-  cursor = native_callers_.back();
+  Value* const caller = std::exchange(cursor.frame, frame);
+  const Instruction* const site = std::exchange(cursor.pc, function.code.data());
+  native_callers_.push_back({caller, site});
+  Value result = run_entry();
   native_callers_.pop_back();
+  cursor.frame = caller;
+  cursor.pc = site;
   return result;
 }
 
 Value Machine::call(const Value& callable, std::span<const Value> arguments) {
   if (callable.is(Type::Object) && callable.as_object()->cls->is_closure) {
     const Callable& function = callable_in(callable);
-    const auto is_special = [](const runtime::Parameter& parameter) {
-      return parameter.by_reference || parameter.variadic;
-    };
-    if (function.builtin == nullptr && !function.returns_reference && cursor.frame != nullptr &&
-        arguments.size() == function.parameters.size() &&
-        std::none_of(function.parameters.begin(), function.parameters.end(), is_special))
+    if (&function != plain_callback_ && takes_plain_values(function)) plain_callback_ = &function;
+    if (&function == plain_callback_ && arguments.size() == function.parameters.size() &&
+        cursor.frame != nullptr)
       return call_plain_closure(callable, arguments);
     return call_function({callable, callable.as_object()->slots()[runtime::kClosureContext]},
                          arguments)
@@ -263,13 +286,13 @@ Value Machine::call_method(const Value& object, const Callable& method,
   return call_function({Value::address(&method), object}, arguments).deref();
 }
 
-// Lets the main loop pass later values like this one: of the same type or class, or null.
+// Lets the main loop pass later values like this one: of the same type, or class.
 void Machine::remember_fit(const Instruction& check, const runtime::TypeHint& type,
                            const Value& value) {
-  if (!value.is(Type::Object)) {
-    if (!type.admits(value.type())) return;
-    if (value.is_set()) check.fitted = value.type();
-    if (type.admits(Type::Null)) check.cache.value = &type;
+  if (value.is_defined() && type.admits(value.type())) {
+    check.fitted |= 1U << static_cast<int>(value.type());
+  } else if (!value.is(Type::Object)) {
+    return;
   } else if (((type.bits & runtime::TypeHint::kCallable) == 0 ||
               value.as_object()->cls->is_closure) &&
              fits_exactly(*this, value, type, {scope()})) {

@@ -165,9 +165,21 @@ LoopHeader:
     NEXT();
 hot:
   SAVE();
-  if (Value thrown = hook->on_hot(*this, now.pc[-1]); thrown.is_defined()) return thrown;
+  if (Value outcome = hook->on_hot(*this, now.pc[-1]); outcome.is_defined()) return outcome;
   now.go_to(cursor);
   NEXT();
+
+  // These run on through the arguments into the call.
+PrepareMethodAndPass:
+  if (!now.prepare_method()) goto General;
+  goto PassRest;
+PrepareFunctionAndPass:
+  if (!now.prepare_function()) goto General;
+PassRest:
+  if (now.pc->opcode == Opcode::Call) goto Call;
+Pass:
+  if (!now.pass_argument()) goto General;
+  goto PassRest;
 
 Call : {
   Value* const frame = &now.slot(now.pc->a);

@@ -212,6 +212,9 @@ Value Machine::update_element(const Instruction& instruction) {
 }
 
 void Machine::unset_element(const Instruction& instruction) {
+  if (Value& container = place(instruction.a).deref();
+      container.is(Type::Array) && slot(instruction.b).is(Type::Int))
+    return own_array(container).remove(slot(instruction.b).as_int());
   if (prepare_container(instruction, Fetch::Unset)) {
     Value key;
     const auto prepare = [&] { key = prepare_key(instruction, Fetch::Unset); };

@@ -42,6 +42,30 @@ bool calls_on_variable(const Instruction& prepare) {
          (call.variant & bytecode::kSpreadsLast) == 0 && call.result.present();
 }
 
+// Whether it is a call, or passes an argument and leads straight to one.
+bool leads_to_call(const Instruction& instruction) {
+  constexpr int kMostArguments = 8;
+  const Instruction* next = &instruction;
+  while (next - &instruction < kMostArguments &&
+         (next->opcode == Opcode::Copy || is_send(next->opcode)))
+    ++next;
+  return next->opcode == Opcode::Call;
+}
+
+// A handler that runs on into the call that follows, or else Unchosen.
+Handler choose_call(const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::PrepareFunction && calls_on_variable(instruction))
+    return Handler::CallOnVariable;
+  const bool passes = opcode == Opcode::Copy || is_send(opcode);
+  if (!(passes || is_prepare(opcode)) || !leads_to_call((&instruction)[1]))
+    return Handler::Unchosen;
+  if (opcode == Opcode::PrepareFunction) return Handler::PrepareFunctionAndPass;
+  if (opcode == Opcode::PrepareMethod || opcode == Opcode::PrepareConstructor)
+    return Handler::PrepareMethodAndPass;
+  return passes ? Handler::Pass : Handler::Unchosen;
+}
+
 bool repeats_loop(const Instruction& instruction) {
   return instruction.opcode == Opcode::Jump && instruction.target()->opcode == Opcode::LoopHeader;
 }
@@ -80,6 +104,8 @@ int row_of_comparison(const Instruction& comparison) {
 }  // namespace
 
 Handler choose_handler(const Instruction& instruction, bool may_fuse) {
+  if (const Handler fused = choose_call(instruction); may_fuse && fused != Handler::Unchosen)
+    return fused;
   const bool has_key = instruction.b.present();
   switch (instruction.opcode) {
 #define ROW(row_of, name)                      \
@@ -114,9 +140,7 @@ Handler choose_handler(const Instruction& instruction, bool may_fuse) {
     case Opcode::NextValue:
       return may_fuse && is_assigned(instruction) ? Handler::NextValueAndAssign
                                                   : Handler::NextValue;
-    case Opcode::PrepareFunction:
-      return may_fuse && calls_on_variable(instruction) ? Handler::CallOnVariable
-                                                        : Handler::PrepareFunction;
+    case Opcode::PrepareFunction: return Handler::PrepareFunction;
     case Opcode::CheckResult:
       return may_fuse && feeds(instruction, Opcode::Return, &Instruction::a)
                  ? Handler::CheckResultAndReturn

@@ -44,7 +44,7 @@ inline constexpr int kForms = 3;
   X(ReadStatic, now.read_static()) X(UpdateStatic, now.update_static())                            \
   X(StartIteration, now.start_iteration()) X(CurrentKey, now.current_key())                        \
   X(JumpIfGiven, now.test_if_given()) X(FillElement, now.fill_element())                           \
-  X(LoadCaptured, now.load_captured())                                                             \
+  X(LoadCaptured, now.load_captured()) X(Capture, now.capture()) X(Power, now.power())             \
   X(AssignProperty, now.assign_property()) X(UpdateProperty, now.update_property())                \
   X(FindClass, now.find_class()) X(ClassConstant, now.class_constant())                            \
   X(PrepareMethod, now.prepare_method())                                                           \
@@ -74,7 +74,7 @@ inline constexpr int kForms = 3;
   X(CastString) X(AssignElement) X(AppendElement) X(Grow) X(GlobalVariable)                        \
   X(ReadRow) X(ReadRowAndAssign) X(ReadPropertyRow) X(ReadPropertyRowAndAssign)                    \
   X(IncrementAndRepeat) X(Repeat) X(LoopHeader) X(Enter) X(Call) X(CheckResultAndReturn) X(Return) \
-  X(Throw) X(LeaveFinally)
+  X(PrepareFunctionAndPass) X(PrepareMethodAndPass) X(Pass) X(Throw) X(LeaveFinally)
 // clang-format on
 
 #define ROW(name, ...) name,

@@ -24,7 +24,8 @@ class HotCodeHook {
   virtual ~HotCodeHook() = default;
   // The countdown of `header`, an Enter or a LoopHeader, has run out, and the cursor is just after
   // it. The hook may run the program on from there. It returns Undefined, or an exception that was
-  // thrown at the cursor.
+  // thrown at the cursor. If the frame has returned to native code, it clears the cursor and gives
+  // the result.
   virtual Value on_hot(Machine& machine, const Instruction& header) = 0;
 };
 
@@ -52,6 +53,9 @@ struct MagicCall : Callable {
 inline bool is_builtin(const Callable& callee) {
   return callee.builtin != nullptr && callee.builtin != MagicCall::marker;
 }
+
+// Stands in a prepared frame for the constructor of a class that has none.
+const Callable& empty_constructor();
 
 class Machine final : public runtime::Context {
  public:
@@ -254,6 +258,7 @@ class Machine final : public runtime::Context {
   void collect_surplus(Value* frame, std::uint32_t count);
   Value run_builtin(const Instruction* site, bool is_strict);
   Value call_builtin(const Instruction& instruction);
+  Value run_entry();
   Value call_plain_closure(const Value& closure, std::span<const Value> arguments);
   void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& value);
   void check_argument(std::uint32_t index);
@@ -287,6 +292,7 @@ class Machine final : public runtime::Context {
 
   // Where each call from native code was made, the innermost last.
   std::vector<Cursor> native_callers_;
+  const Callable* plain_callback_ = nullptr;  // the last that takes_plain_values()
   // Stands for a place that does not really exist, such as what __get returned.
   Value scratch_place_;
   const Value* scratch_frame_ = nullptr;  // that is writing through it

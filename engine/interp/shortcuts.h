@@ -5,6 +5,7 @@
 // it changes nothing and gives false, and execute() takes over.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "engine/interp/running.h"
@@ -44,10 +45,21 @@ class Shortcuts : public Running {
       return decide(holds(kOpcode, a.as_int(), b.as_int()));
     if (kOpcode >= Opcode::Less && a.is(Type::Float) && b.is(Type::Float))
       return decide(holds(kOpcode, a.as_float(), b.as_float()));
+    if (constexpr bool kIsStrict = kOpcode == Opcode::Identical || kOpcode == Opcode::NotIdentical;
+        kIsStrict && a.is(Type::String) && b.is(Type::String)) {
+      const bool is_same = a.as_string()->equals(*b.as_string());
+      return consume(pc->a) && consume(pc->b) && decide(is_same == (kOpcode == Opcode::Identical));
+    }
     const std::optional<bool> result = compare<kOpcode>(a, b);
     return result && consume(pc->a) && consume(pc->b) && decide(*result);
   }
 
+  OFFTRACE_INLINE bool power() {
+    const Value& base = (*this)[pc->a];
+    const Value& exponent = (*this)[pc->b];
+    return base.is(Type::Float) && base.as_float() != 0 && exponent.is_number() &&
+           give(Value::number(std::pow(base.as_float(), exponent.as_double())));
+  }
   OFFTRACE_INLINE bool order() {
     const Value& a = (*this)[pc->a];
     const Value& b = (*this)[pc->b];
@@ -129,6 +141,12 @@ class Shortcuts : public Running {
 
   OFFTRACE_INLINE bool load_captured() {
     slot(pc->a) = frame[bytecode::kCalleeSlot].as_object()->slots()[pc->extra];
+    return go_on();
+  }
+
+  OFFTRACE_INLINE bool capture() {
+    if (pc->fetch() == Fetch::Write || !is_plain(pc->b)) return false;
+    take_into(slot(pc->a).as_object()->slots()[pc->extra], pc->b);
     return go_on();
   }
 
@@ -321,6 +339,12 @@ class Shortcuts : public Running {
     return pc->opcode == Opcode::SendVariable && share_reference();
   }
 
+  // Any instruction that passes an argument.
+  OFFTRACE_INLINE bool pass_argument() {
+    if (pc->opcode == Opcode::Copy) return copy();
+    return is_send(pc->opcode) && send();
+  }
+
   OFFTRACE_INLINE bool share_reference() {
     return slot(pc->a).is(Type::Reference) && give_copy(slot(pc->a));
   }
@@ -377,6 +401,7 @@ class Shortcuts : public Running {
     return result.type == Type::Float && use(result);
   }
 
+  // Not for `===` of two strings.
   template <Opcode kOpcode>
   [[gnu::noinline]] static std::optional<bool> compare(const Value& left, const Value& right) {
     if (kOpcode != Opcode::Identical && kOpcode != Opcode::NotIdentical) {
@@ -394,16 +419,15 @@ class Shortcuts : public Running {
         (left.type() == right.type() && (left.is(Type::Float) || left.is(Type::Array))))
       return std::nullopt;
     const bool is_same = left.type() == right.type() &&
-                         (left.bits() == right.bits() || left.is(Type::Null) ||
-                          (left.is(Type::String) && left.as_string()->equals(*right.as_string())));
+                         (left.bits() == right.bits() || left.is(Type::Null));
     return is_same == (kOpcode == Opcode::Identical);
   }
 
   // Whether this check of a declared type has let such a value through. See remember_fit().
   OFFTRACE_INLINE bool has_passed_before(const Value& value) const {
-    if (value.type() == pc->fitted) [[likely]]
-      return value.is_defined();
-    return value.is(Type::Null) ? pc->cache.value != nullptr : is_cached(value);
+    if ((pc->fitted >> static_cast<int>(value.type()) & 1) != 0) [[likely]]
+      return true;
+    return is_cached(value);
   }
 
   // Whether the result is of the called class, and the function's type is `static`.
@@ -451,7 +475,12 @@ class Shortcuts : public Running {
       return &array.packed_values()[key.bits()];
     return search(array, key);
   }
-  [[gnu::noinline, gnu::flatten]] static Value* search(const Array& array, const Value& key) {
+  OFFTRACE_INLINE static Value* search(const Array& array, const Value& key) {
+    if (Value* found = array.find_at_once(key)) [[likely]]
+      return found;
+    return search_chain(array, key);
+  }
+  [[gnu::noinline, gnu::flatten]] static Value* search_chain(const Array& array, const Value& key) {
     if (key.is(Type::Int)) return array.find(key.as_int());
     return key.is(Type::String) ? array.find(runtime::Key::of_text(key.as_string())) : nullptr;
   }

@@ -10,10 +10,12 @@ namespace offtrace::interp {
 class VictimCache {
  public:
   // Keeps the instruction's own entry, and puts the one for `key` in its place if there is one.
-  [[gnu::noinline]] bool recall(const bytecode::Instruction& instruction, const void* key) {
-    const Entry wanted = entry_for(instruction, key);
-    entry_for(instruction, instruction.cache.key) = {&instruction, instruction.cache};
-    if (wanted.instruction != &instruction || wanted.cache.key != key) return false;
+  [[gnu::always_inline]] bool recall(const bytecode::Instruction& instruction, const void* key) {
+    if (!instruction.is_cache_saved) [[unlikely]]
+      entry_for(instruction, instruction.cache.key) = {&instruction, instruction.cache};
+    const Entry& wanted = entry_for(instruction, key);
+    instruction.is_cache_saved = wanted.instruction == &instruction && wanted.cache.key == key;
+    if (!instruction.is_cache_saved) return false;
     instruction.cache = wanted.cache;
     return true;
   }

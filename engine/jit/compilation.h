@@ -25,6 +25,7 @@ using runtime::Fault;
 // clang-format off
 #define OFFTRACE_PASSES(X)    \
   X(Lend, lend)               \
+  X(Returns, returns)         \
   X(Ranges, ranges)           \
   X(DeadStores, dead_stores)  \
   X(Share, share)             \

@@ -64,6 +64,8 @@ std::string operands_text(const Trace& trace, const Ir& instruction) {
                          fmt::join(operands, ", "));
     case Op::Link: {
       const auto* anchor = reinterpret_cast<const Anchor*>(trace[instruction.a].immediate);
+      if (anchor->marker == nullptr)
+        return fmt::format("to native code, from slot {}", instruction.immediate);
       return fmt::format("to the {} on line {}, at slot {}", info_of(anchor->marker->opcode).name,
                          anchor->marker->line, instruction.immediate);
     }

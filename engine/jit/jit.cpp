@@ -18,7 +18,7 @@ using interp::Machine;
 constexpr int kMaxAttempts = 6;
 // A site that keeps seeing new types gets no more side traces than this, one behind the other.
 constexpr int kMaxVariants = 8;
-// A trace of so few steps that then leaves, as a short callback's does, costs the interpreter more
+// A trace of so few steps that then leaves, as one that throws does, costs the interpreter more
 // to enter than it saves. It is entered for a while all the same, so that it gets tested.
 constexpr std::size_t kBriefSteps = 16;
 constexpr int kMaxBriefEntries = 1000;
@@ -65,7 +65,7 @@ runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
     }
   }
   handed_over_ = outer;
-  return std::move(stand.thrown);
+  return std::move(stand.outcome);
 }
 
 Anchor& Jit::anchor_at(const Instruction& marker) {
@@ -121,14 +121,14 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, S
   Recording recording = record(machine, compilation_, start.frames, root);
   is_recording_ = false;
   after = arrive_at(recording.link);
-  after.thrown = std::move(recording.thrown);
+  after.outcome = std::move(recording.thrown);
   try {
     if (recording.end == Recording::End::LeftLoop) throw Abort{"the loop ended"};
     if (start.path != nullptr && !loops_by_way_of(recording, *start.path))
       throw Abort{"the next iteration went another way"};
-    if (recording.steps.empty() && after.anchor == nullptr)
-      throw Abort{"it would end where it starts"};
-    const void* code = compiler_.compile(machine, start, recording, after.anchor);
+    const Anchor* link = recording.end == Recording::End::Return ? &native_code_ : after.anchor;
+    if (recording.steps.empty() && link == nullptr) throw Abort{"it would end where it starts"};
+    const void* code = compiler_.compile(machine, start, recording, link);
     if (root != nullptr) {
       root->is_brief = recording.end == Recording::End::Exit &&
                        root->marker->opcode == Opcode::Enter &&
@@ -145,7 +145,7 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, S
   }
 }
 
-Jit::Stand Jit::run_trace(Machine& machine, const Anchor& anchor) {
+[[gnu::always_inline]] inline Jit::Stand Jit::run_trace(Machine& machine, const Anchor& anchor) {
   Failure failure;
   NativeState state;
   state.steps_left = machine.steps_left;
@@ -159,6 +159,10 @@ Jit::Stand Jit::run_trace(Machine& machine, const Anchor& anchor) {
   machine.steps_left = state.steps_left;
   guards_until_forced_exit_ = state.guards_until_forced_exit;
   if (id.trace != 0) return take_exit(machine, compiler_.exit(id), state);
+  if (state.link == &native_code_) {
+    machine.cursor = {};
+    return {.outcome = std::move(state.frame[bytecode::kCalleeSlot])};
+  }
   machine.cursor = {state.frame, state.link->start()};
   return arrive_at(state.link->marker);
 }
@@ -171,7 +175,7 @@ Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state
   if (exit.is_failure) {
     machine.cursor = state.failure->cursor.value_or(machine.cursor);
     if (state.failure->stop) std::rethrow_exception(state.failure->stop);
-    return {.thrown = std::move(state.failure->thrown)};
+    return {.outcome = std::move(state.failure->thrown)};
   }
   if (compilation_.checkers) poison_dead_temporaries(compilation_, exit, state);
   if (compilation_.checkers || compilation_.settings.lockstep != 0)

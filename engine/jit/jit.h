@@ -34,7 +34,7 @@ class Jit final : public interp::HotCodeHook {
   // Where the program stands after a trace or a recording.
   struct Stand {
     Anchor* anchor = nullptr;  // if it is at one's start
-    runtime::Value thrown;
+    runtime::Value outcome;    // as on_hot() gives it
   };
 
   Anchor& anchor_at(const bytecode::Instruction& marker);
@@ -56,6 +56,7 @@ class Jit final : public interp::HotCodeHook {
   Compilation& compilation_;
   TraceCompiler compiler_;
   std::deque<Anchor> anchors_;
+  Anchor native_code_;  // what a trace links to when it has returned there
   Statistics statistics_;
   std::int64_t guards_until_forced_exit_;
   bool is_recording_ = false;

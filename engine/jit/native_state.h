@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxSpillSlots = 256;
 
 // A place where root traces start: a loop header, the entry of a function, or a return.
 struct Anchor {
-  const bytecode::Instruction* marker = nullptr;  // the LoopHeader, Enter or Return
+  const bytecode::Instruction* marker = nullptr;  // the LoopHeader, Enter or Return; null for native code
   const void* code = nullptr;                     // of its trace, once it has one
   int attempts = 0;
   bool is_brief = false;

@@ -40,6 +40,13 @@ class Recorder {
     return true;
   }
 
+  bool end_at_return(const Instruction& instruction) {
+    if (!compilation_.allow(Pass::Returns, Op::Link)) return end(End::Exit);
+    recording_.last.pc = &instruction;
+    observe_operands(recording_.last);
+    return end(End::Return);
+  }
+
   bool ends_before(const Instruction& instruction) {
     if (recording_.steps.size() == kMaxSteps) return end(End::Exit);
     switch (instruction.opcode) {
@@ -60,7 +67,8 @@ class Recorder {
             result.is(Type::Reference) && !instruction.a.is(Operand::Kind::Variable);
         if (!result.is_defined() || by_reference) return end(End::Exit);
         if (frames_.size() > 1) return false;
-        if (interp::call_site_of(machine_.cursor.frame) == nullptr) return end(End::Exit);
+        if (machine_.cursor.frame == machine_.stack().begin()) return end(End::Exit);
+        if (interp::call_site_of(machine_.cursor.frame) == nullptr) return end_at_return(instruction);
         // A second return past the first frame may be a recursion unwinding, which is a loop too.
         return frames_.front().base < 0 && end(End::Link, &instruction);
       }

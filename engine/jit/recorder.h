@@ -56,12 +56,14 @@ struct Recording {
   enum class End : std::uint8_t {
     Loop,      // back at its own start
     Link,      // at another anchor
+    Return,    // before a return to native code, such as a callback's
     Exit,      // at something that only the interpreter can do
     LeftLoop,  // it began on a loop's last iteration: try another
   };
 
   std::vector<Step> steps;
   End end = End::Exit;
+  Step last;  // that return, which the recorder leaves to the interpreter
   const bytecode::Instruction* link = nullptr;  // the marker of the anchor
   runtime::Value thrown;                        // what the instruction after the steps threw
 };

@@ -26,6 +26,7 @@ namespace offtrace::jit {
   X(select, 1, 0, 1, "Compute both arms of a short branch, and select the results")                \
   X(peel, 1, 0, 1, "Peel the first iteration of a loop, which hoists what is invariant")           \
   X(lend, 1, 0, 1, "Call builtins with arguments that are neither counted nor checked again")      \
+  X(returns, 1, 0, 1, "Return from a callback to its builtin without the interpreter")             \
   X(fuel, -1, -1, 1000000000, "Rewrites that the passes above may make in all; -1 is no limit")    \
   X(registers, 32, 3, 32, "The most registers of each class that the allocator may hand out")      \
   X(shuffle_registers, 0, 0, 65535, "If not 0, seeds a random choice among the free registers")    \

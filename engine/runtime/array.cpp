@@ -58,8 +58,10 @@ Value Array::copy() const {
   for (std::size_t chain = 0, end = chain_count(); chain < end; chain += kLeastChains)
     std::memcpy(copy.index_ + chain, index_ + chain, kLeastChains * sizeof(Position));
   for (const Bucket& from : std::span(buckets_, used_)) {
-    new (to++) Bucket{for_copy(from.value, this), from.next, from.name, from.index};
+    std::memcpy(static_cast<void*>(to), static_cast<const void*>(&from), sizeof(Bucket));
+    if (from.value.is_counted()) to->value.initialize(Value(for_copy(from.value, this)));
     if (from.name != nullptr) ++from.name->count;
+    ++to;
   }
   return Value::adopt(&copy);
 }

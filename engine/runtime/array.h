@@ -110,6 +110,17 @@ class Array : public Counted {
     if (is_in_run(key.index)) return &buckets_[key.index - run_start_].value;
     return is_packed() ? nullptr : find_by_index(key.index);
   }
+  // Finds an int in the run, and a string that is itself the key at the head of its chain. Null says
+  // nothing.
+  [[gnu::always_inline]] Value* find_at_once(const Value& key) const {
+    if (key.is(Type::Int))
+      return is_in_run(key.as_int()) ? &buckets_[key.as_int() - run_start_].value : nullptr;
+    if (!key.is(Type::String) || is_packed()) return nullptr;
+    const std::uint32_t hash = key.as_string()->cached_hash;
+    const Position first = chain_of(std::uint64_t{hash});
+    const bool is_there = first != kNone && buckets_[first].name == key.as_string();
+    return is_there && (hash & kSpellsInteger) == 0 ? &buckets_[first].value : nullptr;
+  }
   bool is_in_run(std::int64_t index) const {
     return static_cast<std::uint64_t>(index) - static_cast<std::uint64_t>(run_start_) < run_size_;
   }
@@ -142,6 +153,12 @@ class Array : public Counted {
   Value& append_in_room() {
     used_ = packed_size_ = ++size_;
     return *new (values_ + size_ - 1) Value;
+  }
+  // Appends what a copy of their array would get. There must be room for all.
+  void append_in_room(std::span<const Value> values) {
+    Value* to = values_ + size_;
+    for (const Value& value : values) new (to++) Value(value.for_copy());
+    used_ = packed_size_ = size_ += values.size();
   }
   void remove(Key key);
   // Removes the last entry and makes its index the next one again, as array_pop does.

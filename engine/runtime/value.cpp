@@ -55,8 +55,11 @@ Value Value::empty_array() {
   return adopt(Array::make());
 }
 
-Array& Value::mutable_array() {
-  if (as_counted()->count > 1) *this = as_array()->copy();
+[[gnu::flatten]] Array& Value::mutable_array() {
+  if (Array* const shared = as_array(); shared->count > 1) {
+    bits_ = shared->copy().leak();
+    --shared->count;
+  }
   return *as_array();
 }
 

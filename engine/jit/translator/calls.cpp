@@ -49,6 +49,7 @@ bool Translator::prepare_call(const Step& step) {
     return true;
   }
   Held context = take(instruction.a, object);
+  if (step.callee == &interp::empty_constructor()) drop(std::exchange(context, {ir_.null()}));
   if (step.callee->is_static) drop(std::exchange(context, {ir_.address(step.a.cls)}));
   stack_.defer(frame + kCalleeSlot, ir_.address(step.callee));
   give(frame + kContextSlot, context);
@@ -84,6 +85,8 @@ bool Translator::send(const Step& step) {
 
 bool Translator::call(const Step& step) {
   guard_callee(slot_value(step.pc->a, step.a), step.callee);
+  if (step.callee == &interp::empty_constructor() && step.pc->extra == 0)
+    return finish(step, {ir_.null()});
   if (interp::is_builtin(*step.callee)) return intrinsic(step) || lend_arguments(step);
 
   const bytecode::Function& function = *step.next_function;
@@ -150,13 +153,13 @@ bool Translator::check_result(const Step& step) {
   return finish(step, take(step.pc->a, fitted));
 }
 
-bool Translator::return_from_frame(const Step& step) {
-  const Instruction& call_site = *(step.next - 1);
+// Empties the running frame, and gives its result. `call_site` is null for a call from native code.
+Translator::Held Translator::leave_frame(const Step& step, const Instruction* call_site) {
   const int base = stack_.top().base;
   const Ref returned = value(step.pc->a, step.a);
   if (stack_.frames().size() == 1) {
     ir_.guard(Condition::Equal, stack_.load(base + bytecode::kCallSiteSlot, Type::Address),
-              ir_.address(&call_site));
+              ir_.address(call_site));
   }
 
   // In the interpreter's order: the variables, then the header.
@@ -181,7 +184,21 @@ bool Translator::return_from_frame(const Step& step) {
     stack_.vacate(slot);
     drop(held);
   }
+  return result;
+}
 
+// The result takes the place of the callee, where Jit::run_trace() finds it.
+void Translator::return_to_native_code(const Step& step, const Anchor& link) {
+  stack_.charge_steps();
+  const int base = stack_.top().base;
+  stack_.store(base + kCalleeSlot, own(leave_frame(step, nullptr)).value);
+  ir_.emit({.op = Op::Link, .a = ir_.address(&link), .immediate = base});
+}
+
+bool Translator::return_from_frame(const Step& step) {
+  const Instruction& call_site = *(step.next - 1);
+  const int base = stack_.top().base;
+  const Held result = leave_frame(step, &call_site);
   stack_.pop_frame({base - static_cast<int>(call_site.a.index()), step.next_function, step.next});
   if (call_site.result.present()) {
     give(slot_of(call_site.result), result);

@@ -59,6 +59,8 @@ Trace Translator::translate(const Recording& recording, const Anchor* link, bool
     stack_.open_loop();
     translate_steps(recording);
     stack_.close_loop();
+  } else if (recording.end == End::Return) {
+    return_to_native_code(recording.last, *link);
   } else if (link != nullptr) {
     stack_.flush_live_slots();
     stack_.charge_steps();

@@ -162,6 +162,8 @@ class Translator {
   bool check_argument(const Step& step);
   bool check_result(const Step& step);
   bool jump_if_given(const Step& step);
+  Held leave_frame(const Step& step, const Instruction* call_site);
+  void return_to_native_code(const Step& step, const Anchor& link);
   bool return_from_frame(const Step& step);
 
   // intrinsics.cpp

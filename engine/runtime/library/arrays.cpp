@@ -19,13 +19,23 @@ Value array_values(const BuiltinCall& call) {
   return result.finish();
 }
 
+Value join_lists(const BuiltinCall& call) {
+  std::uint64_t size = 0;
+  for (const Value& list : call.arguments) size += list.as_array()->size();
+  call.context.charge_elements(size);
+  Heap::current().require_room(size * sizeof(Value));
+  Array* const joined = Array::make(size);
+  for (const Value& list : call.arguments) joined->append_in_room(list.as_array()->packed_values());
+  return Value::adopt(joined);
+}
+
 Value array_merge(const BuiltinCall& call) {
   for (std::size_t index = 0; index < 2 && call.arguments.size() == 2; ++index) {
     if (call.array(index).is_packed() && call.array(1 - index).size() == 0) return call[index];
   }
-  std::uint64_t listed = 0;
-  for (const Value& array : call.arguments) listed += array.as_array()->packed_values().size();
-  ArrayBuilder result(call.context, std::min<std::uint64_t>(listed, kMaxArraySize));
+  const auto is_packed = [](const Value& array) { return array.as_array()->is_packed(); };
+  if (std::ranges::all_of(call.arguments, is_packed)) return join_lists(call);
+  ArrayBuilder result(call.context);
   for (const Value& array : call.arguments) {
     for (const Array::Entry entry : *array.as_array()) result.renumber(entry);
   }

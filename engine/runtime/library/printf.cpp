@@ -74,6 +74,7 @@ std::optional<int> Formatter::read_number(std::string_view what) {
 
 Specifier Formatter::read_specifier() {
   Specifier specifier;
+  if (rest_.starts_with('s') || rest_.starts_with('d')) return specifier;
   const std::size_t digits = rest_.find_first_not_of("0123456789");
   if (digits != 0 && digits != std::string_view::npos && rest_[digits] == '$') {
     const int number = read_number("argument number").value_or(0);
@@ -131,6 +132,10 @@ std::optional<std::size_t> Formatter::run() {
 
 void Formatter::write_padded(const Specifier& specifier, std::string_view text, bool is_signed) {
   const std::size_t gap = specifier.width - std::min(specifier.width, text.size());
+  if (gap == 0) {
+    out_ << text;
+    return;
+  }
   if (specifier.aligns_left) {
     (out_ << text).repeat(specifier.padding, gap);
     return;
@@ -187,13 +192,15 @@ void Formatter::write(char letter, Specifier specifier, const Value& value) {
   Context& context = call_.context;
   if (letter == 's') {
     // PHP would print the rest before it throws.
-    if (call_.function->name.find("sprintf") == std::string::npos && value.is(Type::Object) &&
+    if (value.is(Type::Object) && call_.function->name.find("sprintf") == std::string::npos &&
         value.as_object()->cls->magic(Magic::ToString) == nullptr) {
       call_.refuse_with("an object that cannot become a string");
     }
     const std::size_t length =
         specifier.has_precision_digits ? specifier.precision.value_or(0) : SIZE_MAX;
     write_padded(specifier, to_string(context, value).text().substr(0, length));
+  } else if (letter == 'd' && !specifier.shows_plus && specifier.width == 0) {
+    out_ << Digits().of(to_int(context, value));
   } else if (is_one_of("du")) {
     const std::int64_t number = to_int(context, value);
     if (specifier.aligns_left && specifier.padding == '0') specifier.padding = ' ';

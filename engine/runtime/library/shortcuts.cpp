@@ -57,8 +57,9 @@ Value quick_type_test(Arguments given) {
   return Value::boolean(given[0].is(kType));
 }
 
-Value quick_sqrt(Arguments given) {
-  return are<Type::Float>(given) ? Value::number(std::sqrt(given[0].as_float())) : Value();
+template <double (*kFunction)(double)>
+Value quick_float(Arguments given) {
+  return are<Type::Float>(given) ? Value::number(kFunction(given[0].as_float())) : Value();
 }
 
 Value quick_chr(Arguments given) {
@@ -75,7 +76,10 @@ constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
     {"abs", quick_abs},
     {"array_key_exists", quick_key_exists},
     {"chr", quick_chr},
+{"cos", quick_float<std::cos>},
     {"count", quick_count},
+{"exp", quick_float<std::exp>},
+{"floor", quick_float<std::floor>},
     {"intdiv", quick_intdiv},
     {"is_array", quick_type_test<Type::Array>},
     {"is_int", quick_type_test<Type::Int>},
@@ -83,7 +87,8 @@ constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
     {"max", quick_extreme<true>},
     {"min", quick_extreme<false>},
     {"ord", quick_ord},
-    {"sqrt", quick_sqrt},
+    {"sin", quick_float<std::sin>},
+{"sqrt", quick_float<std::sqrt>},
     {"strlen", quick_strlen}};
 
 }  // namespace

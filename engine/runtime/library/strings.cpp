@@ -128,13 +128,13 @@ Value implode(const BuiltinCall& call) {
   }
   if (call.is_set(1) && call[0].is(Type::Array)) call.reject_type(0, "string");
   TextBuilder out(call.context);
+  const std::string_view glue = call.is_set(1) ? call[0].text() : "";
   std::string_view separator;
   for (const Array::Entry entry : call.array(call.is_set(1) ? 1 : 0)) {
     const Value& piece = entry.value.deref();
-    out << separator;
+    out << std::exchange(separator, glue);
     piece.is(Type::String) ? out << piece.text()
                            : out << to_string(call.context, Value(piece)).text();
-    if (call.is_set(1)) separator = call[0].text();
   }
   return out.value();
 }
