@@ -245,7 +245,7 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
 [[gnu::always_inline]] inline Value Machine::call_plain_closure(const Value& closure,
                                                                 std::span<const Value> arguments) {
   const Nesting nesting(*this);
-  const auto& function = static_cast<const Function&>(callable_in(closure));
+  const auto& function = static_cast<const Function&>(*plain_callback_.function);
   Value* const frame = end_of(cursor.frame);
   stack_.require(frame + function.slot_count);
   frame[kCalleeSlot].initialize(Value(closure));
@@ -265,19 +265,20 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
 }
 
 Value Machine::call(const Value& callable, std::span<const Value> arguments) {
-  if (callable.is(Type::Object) && callable.as_object()->cls->is_closure) {
-    const Callable& function = callable_in(callable);
-    if (&function != plain_callback_ && takes_plain_values(function)) plain_callback_ = &function;
-    if (&function == plain_callback_ && arguments.size() == function.parameters.size() &&
-        cursor.frame != nullptr)
-      return call_plain_closure(callable, arguments);
-    return call_function({callable, callable.as_object()->slots()[runtime::kClosureContext]},
-                         arguments)
-        .deref();
-  }
+  const bool is_closure = callable.is(Type::Object) && callable.as_object()->cls->is_closure;
+  if (is_closure && &callable_in(callable) == plain_callback_.function &&
+      arguments.size() == plain_callback_.parameters && cursor.frame != nullptr) [[likely]]
+    return call_plain_closure(callable, arguments);
+  return look_up_and_call(callable, arguments);
+}
+
+[[gnu::noinline]] Value Machine::look_up_and_call(const Value& callable,
+                                                  std::span<const Value> arguments) {
   std::string problem;
   Callee callee = find_callback(callable, problem);
   if (!problem.empty()) runtime::refuse("a callback that is no longer valid where it is called");
+  if (const Callable& function = callable_in(callee.function); takes_plain_values(function))
+    plain_callback_ = {&function, function.parameters.size()};
   return call_function(std::move(callee), arguments).deref();
 }
 

@@ -259,6 +259,7 @@ class Machine final : public runtime::Context {
   Value run_builtin(const Instruction* site, bool is_strict);
   Value call_builtin(const Instruction& instruction);
   Value run_entry();
+  Value look_up_and_call(const Value& callable, std::span<const Value> arguments);
   Value call_plain_closure(const Value& closure, std::span<const Value> arguments);
   void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& value);
   void check_argument(std::uint32_t index);
@@ -292,12 +293,17 @@ class Machine final : public runtime::Context {
 
   // Where each call from native code was made, the innermost last.
   std::vector<Cursor> native_callers_;
-  const Callable* plain_callback_ = nullptr;  // the last that takes_plain_values()
+  // The last callback that takes its arguments as they are, and how many.
+  struct {
+    const Callable* function = nullptr;
+    std::size_t parameters = 0;
+  } plain_callback_;
   // Stands for a place that does not really exist, such as what __get returned.
   Value scratch_place_;
   const Value* scratch_frame_ = nullptr;  // that is writing through it
   runtime::PureContext pure_context_;
   std::array<Value, Callable::kPlainArguments> lent_arguments_;
+  const Value no_object_;  // the $this of such a call
 
   struct RunningMagic {
     const Object* object;

@@ -10,8 +10,8 @@ template <typename Work>
   pure_context_.steps_left = steps;
   try {
     Value result = work();
-    work_steps += steps - pure_context_.steps_left;
-    steps = pure_context_.steps_left;
+    if (pure_context_.steps_left != steps) [[unlikely]]
+      work_steps += std::exchange(steps, pure_context_.steps_left) - pure_context_.steps_left;
     return result;
   } catch (const runtime::Stop&) {
     return {};
@@ -50,12 +50,11 @@ Value Machine::call_purely(Value* callee, const Instruction& call, std::int64_t&
 
 bool Machine::call_with_lent(std::int64_t& steps, Value* result, const Instruction* call,
                              const Callable* function) {
-  static const Value kNoObject;
   const std::span<Value> arguments(lent_arguments_.data(), call->extra);
   Value given = purely(steps, [&] {
     return runtime::run_as_given({.context = pure_context_,
                                   .arguments = arguments,
-                                  .self = kNoObject,
+                                  .self = no_object_,
                                   .is_direct = (call->variant & bytecode::kIsDynamic) == 0,
                                   .function = function});
   });

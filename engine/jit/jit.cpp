@@ -44,11 +44,27 @@ bool loops_by_way_of(const Recording& recording, const Exit& exit) {
 
 }  // namespace
 
+// A short callback costs little more than this, so its way through here is straight.
 runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
-  const bool is_new = header.cache.value == nullptr;
-  Stand stand{&anchor_at(header)};
-  if (is_new) --header.countdown;
+  const auto* anchor = static_cast<const Anchor*>(header.cache.value);
   const Time outer = std::exchange(handed_over_, time_of(machine));
+  Stand stand = anchor != nullptr && anchor->code != nullptr && !anchor->is_brief
+                    ? run_trace(machine, *anchor)
+                    : first_stand(header);
+  if (stand.anchor != nullptr) go_on_from(machine, stand);
+  handed_over_ = outer;
+  return std::move(stand.outcome);
+}
+
+Jit::Stand Jit::first_stand(const Instruction& header) {
+  const bool is_new = header.cache.value == nullptr;
+  Anchor& anchor = anchor_at(header);
+  if (is_new) --header.countdown;
+  return {&anchor};
+}
+
+// Runs and grows traces until the program stands where there is none.
+[[gnu::noinline]] void Jit::go_on_from(Machine& machine, Stand& stand) {
   while (stand.anchor != nullptr) {
     Anchor& anchor = *stand.anchor;
     if (anchor.is_brief && ++anchor.entries > kMaxBriefEntries) {
@@ -56,7 +72,6 @@ runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
       break;
     }
     if (anchor.code != nullptr) {
-      anchor.marker->countdown = 0;
       stand = run_trace(machine, anchor);
     } else if (anchor.marker->countdown <= 0) {
       stand = grow_root_trace(machine, anchor);
@@ -64,8 +79,6 @@ runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
       break;
     }
   }
-  handed_over_ = outer;
-  return std::move(stand.outcome);
 }
 
 Anchor& Jit::anchor_at(const Instruction& marker) {
@@ -146,13 +159,13 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, S
 }
 
 [[gnu::always_inline]] inline Jit::Stand Jit::run_trace(Machine& machine, const Anchor& anchor) {
-  Failure failure;
+  anchor.marker->countdown = 0;
   NativeState state;
   state.steps_left = machine.steps_left;
   state.stack_limit = machine.stack().limit();
   state.guards_until_forced_exit = guards_until_forced_exit_;
   state.machine = &machine;
-  state.failure = &failure;
+  state.failure = &failure_;
   ++statistics_.entries;
   const ExitId id = compiler_.backend().run(state, machine.cursor.frame, anchor.code);
   ++statistics_.exits;
@@ -173,9 +186,10 @@ Jit::Stand Jit::take_exit(Machine& machine, Exit& exit, const NativeState& state
   machine.cursor = restore(exit, state);
   machine.steps_left -= exit.steps;
   if (exit.is_failure) {
-    machine.cursor = state.failure->cursor.value_or(machine.cursor);
-    if (state.failure->stop) std::rethrow_exception(state.failure->stop);
-    return {.outcome = std::move(state.failure->thrown)};
+    Failure failure = std::exchange(failure_, {});
+    machine.cursor = failure.cursor.value_or(machine.cursor);
+    if (failure.stop) std::rethrow_exception(failure.stop);
+    return {.outcome = std::move(failure.thrown)};
   }
   if (compilation_.checkers) poison_dead_temporaries(compilation_, exit, state);
   if (compilation_.checkers || compilation_.settings.lockstep != 0)

@@ -37,6 +37,8 @@ class Jit final : public interp::HotCodeHook {
     runtime::Value outcome;    // as on_hot() gives it
   };
 
+  Stand first_stand(const bytecode::Instruction& header);
+  void go_on_from(interp::Machine& machine, Stand& stand);
   Anchor& anchor_at(const bytecode::Instruction& marker);
   int threshold_of(const Anchor& anchor) const;
   Stand arrive_at(const bytecode::Instruction* marker);
@@ -60,6 +62,7 @@ class Jit final : public interp::HotCodeHook {
   Statistics statistics_;
   std::int64_t guards_until_forced_exit_;
   bool is_recording_ = false;
+  Failure failure_;  // from when a helper fails until its trace has left
   ExitLog exit_log_;
   Time handed_over_ = 0;  // when the innermost call of on_hot began
 };

@@ -124,9 +124,12 @@ bool Array::make_room_and_append(Value value) {
 }
 
 void Array::remove(Key key) {
-  if (is_packed() && find(key) != nullptr) rehash();
   const Value* found = find(key);
   if (found == nullptr) return;
+  if (is_packed()) {
+    rehash();
+    found = find(key);
+  }
   Position* link = &chain_of(key);
   while (&buckets_[*link].value != found) link = &buckets_[*link].next;
   Bucket& bucket = buckets_[*link];

@@ -170,7 +170,8 @@ class Array : public Counted {
 
   Position end_position() const { return used_; }
   Position skip_gaps(Position position) const {
-    while (position < used_ && !value_at(position).is_defined()) ++position;
+    if (size_ == used_) return position;
+    while (position < used_ && !buckets_[position].value.is_defined()) ++position;
     return position;
   }
   // The last entry before `position`, or the end if there is none.

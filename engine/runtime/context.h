@@ -99,10 +99,12 @@ class Context {
     steps_left -= static_cast<std::int64_t>(steps);
     work_steps += static_cast<std::int64_t>(steps);
     if (steps_left < 0) [[unlikely]]
-      throw Stop{Stop::Reason::StepLimit};
+      run_out_of_steps();
   }
   static constexpr std::uint64_t kElementsPerStep = 16;
-  void charge_elements(std::uint64_t elements) { charge_steps(elements / kElementsPerStep); }
+  void charge_elements(std::uint64_t elements) {
+    if (elements >= kElementsPerStep) charge_steps(elements / kElementsPerStep);
+  }
   // The array in `holder`, copied first and charged for if anything else holds it.
   Array& own_array(Value& holder) {
     if (holder.as_counted()->count == 1) return *holder.as_array();
@@ -111,7 +113,8 @@ class Context {
   }
   static constexpr std::uint64_t kBytesPerStep = 128;
   void charge_bytes(std::uint64_t bytes) {
-    if (bytes >= kBytesPerStep) charge_steps(bytes / kBytesPerStep);
+    if (bytes >= kBytesPerStep) [[unlikely]]
+ charge_steps(bytes / kBytesPerStep);
   }
 
   // Hold one of these in each level of a recursion over the program's data, or through its code.
@@ -119,10 +122,8 @@ class Context {
   class Nesting {
    public:
     explicit Nesting(Context& context) : depth_(context.nesting_) {
-      if (depth_ == kMaxNesting || (depth_ > kAlwaysFits && support::is_stack_nearly_full())) {
-        throw Stop{Stop::Reason::DepthLimit,
-                   fmt::format("data or callbacks are nested more than {} deep", depth_)};
-      }
+      if (depth_ > kAlwaysFits) [[unlikely]]
+        check_room(depth_);
       ++depth_;
     }
     ~Nesting() { --depth_; }
@@ -130,6 +131,12 @@ class Context {
     Nesting& operator=(const Nesting&) = delete;
 
    private:
+    [[gnu::noinline]] static void check_room(int depth) {
+      if (depth < kMaxNesting && !support::is_stack_nearly_full()) return;
+      throw Stop{Stop::Reason::DepthLimit,
+                 fmt::format("data or callbacks are nested more than {} deep", depth)};
+    }
+
     static constexpr int kAlwaysFits = 100;
     static constexpr int kMaxNesting = 5000;
     int& depth_;
@@ -159,6 +166,8 @@ class Context {
   std::vector<const Counted*> being_compared;  // to notice a value that contains itself
 
  private:
+  [[noreturn, gnu::noinline]] static void run_out_of_steps() { throw Stop{Stop::Reason::StepLimit}; }
+
   int nesting_ = 0;
 };
 

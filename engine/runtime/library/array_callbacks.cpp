@@ -61,12 +61,12 @@ Value array_filter(const BuiltinCall& call) {
   call.context.charge_elements(call.array(0).size());
   ArrayBuilder result(call.context);
   for (const Array::Entry entry : call.array(0)) {
-    Value verdict = entry.value.deref();
-    if (call.is_set(1)) {
-      verdict = mode == kUseBoth
-                    ? invoke(call, 1, {entry.value, entry.key.to_value()})
-                    : invoke(call, 1, {mode == kUseKey ? entry.key.to_value() : entry.value});
-    }
+    const auto ask = [&] {
+      if (mode == 0) return call.context.call(call[1], {&entry.value, 1});
+      if (mode == kUseKey) return invoke(call, 1, {entry.key.to_value()});
+      return invoke(call, 1, {entry.value, entry.key.to_value()});
+    };
+    const Value verdict = call.is_set(1) ? ask() : entry.value.deref();
     if (verdict.is(Type::Bool) ? verdict.as_bool() : to_bool(call.context, verdict))
       result.keep(entry);
   }

@@ -50,16 +50,27 @@ Value count(const BuiltinCall& call) {
   return compare(context, wanted, Value(candidate)) == 0;
 }
 
-Value array_search(const BuiltinCall& call) {
-  call.context.charge_elements(call.array(1).size());
+// Of the first entry that matches, or the end.
+[[gnu::always_inline]] inline Array::Position position_of_match(const BuiltinCall& call) {
   const Array& array = call.array(1);
   const Value& wanted = call[0];
   const bool strict = call.flag(2);
-  for (auto at = array.skip_gaps(0); at < array.end_position(); at = array.skip_gaps(at + 1)) {
-    if (matches(call.context, wanted, array.value_at(at).deref(), strict))
-      return array.key_at(at).to_value();
+  call.context.charge_elements(array.size());
+  const Array::Position end = array.end_position();
+  for (Array::Position at = 0; at < end; ++at) {
+    const Value& value = array.value_at(at);
+    if (value.is_defined() && matches(call.context, wanted, value.deref(), strict)) return at;
   }
-  return failure();
+  return end;
+}
+
+Value array_search(const BuiltinCall& call) {
+  const Array::Position found = position_of_match(call);
+  return found < call.array(1).end_position() ? call.array(1).key_at(found).to_value() : failure();
+}
+
+Value in_array(const BuiltinCall& call) {
+  return Value::boolean(position_of_match(call) < call.array(1).end_position());
 }
 
 Value array_keys(const BuiltinCall& call) {
@@ -206,8 +217,7 @@ constexpr Row kArrayQueryRows[] = {
     {"count($value, int $mode = COUNT_NORMAL)", count},
     {"sizeof($value, int $mode = COUNT_NORMAL)", count},
     {"array_search(mixed $needle, array $haystack, bool $strict = false)", array_search},
-    {"in_array(mixed $needle, array $haystack, bool $strict = false)",
-     [](const BuiltinCall& call) { return Value::boolean(!array_search(call).is(Type::Bool)); }},
+    {"in_array(mixed $needle, array $haystack, bool $strict = false)", in_array},
     {"array_keys(array $array, mixed $filter_value = ?, bool $strict = false)", array_keys},
     {"array_key_exists($key, array $array)", array_key_exists},
     {"array_key_first(array $array)", outermost<false, true>},

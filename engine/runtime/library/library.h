@@ -31,8 +31,10 @@ Value convert_and_run(const BuiltinCall& given, bool strict_types);
 [[gnu::always_inline]] inline Value run_as_given(const BuiltinCall& call) {
   // Nearly every builtin reads all of each string that it is given.
   std::size_t bytes = 0;
-  for (const Value& argument : call.arguments)
-    bytes += argument.is(Type::String) ? argument.text().size() : 0;
+  for (const Value& argument : call.arguments) {
+    if (argument.is(Type::String)) [[likely]]
+      bytes += argument.text().size();
+  }
   call.context.charge_bytes(bytes);
   return call.function->builtin(call);
 }

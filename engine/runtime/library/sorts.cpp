@@ -31,8 +31,14 @@ class CallbackOrder {
  public:
   explicit CallbackOrder(const BuiltinCall& call) : call_(call) {}
 
-  int compare(const Value& left, const Value& right) {
-    const Value answer = ask(left, right);
+  [[gnu::always_inline]] int compare(Value left, Value right) {
+    Value pair[] = {std::move(left), std::move(right)};
+    const Value answer = call_.context.call(call_[1], pair);
+    return answer.is(Type::Int) ? sign_of(answer) : interpret(answer, pair);
+  }
+
+ private:
+  int interpret(const Value& answer, std::span<Value, 2> pair) {
     if (answer.is(Type::Bool) && !std::exchange(has_complained_, true)) {
       call_.context.deprecate(
           "{}(): Returning bool from comparison function is deprecated, return an integer less "
@@ -40,14 +46,9 @@ class CallbackOrder {
           call_.function->name);
     }
     // False could mean either less or equal.
-    return answer.is(Type::Bool) && !answer.as_bool() ? -sign_of(ask(right, left))
-                                                      : sign_of(answer);
-  }
-
- private:
-  Value ask(const Value& first, const Value& second) const {
-    const Value arguments[] = {first, second};
-    return call_.context.call(call_[1], arguments);
+    if (!answer.is(Type::Bool) || answer.as_bool()) return sign_of(answer);
+    std::swap(pair[0], pair[1]);
+    return -sign_of(call_.context.call(call_[1], pair));
   }
   int sign_of(const Value& answer) const {
     return three_way<std::int64_t>(

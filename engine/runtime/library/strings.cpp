@@ -82,7 +82,7 @@ Value strrev(const BuiltinCall& call) {
 }
 
 void fill(std::span<char> target, std::string_view pattern) {
-  if (pattern.size() == 1) return void(std::ranges::fill(target, pattern[0]));
+  if (pattern.size() == 1 && !target.empty()) return void(std::ranges::fill(target, pattern[0]));
   for (std::size_t at = 0; at < target.size(); at += pattern.size()) {
     copy_bytes(pattern.substr(0, target.size() - at), target.data() + at);
   }
@@ -114,7 +114,7 @@ Value str_pad(const BuiltinCall& call) {
   call.context.charge_bytes(length);
   const std::span<char> bytes(result.as_string()->bytes(), length);
   fill(bytes.first(before), padding);
-  text.copy(bytes.data() + before, text.size());
+  copy_bytes(text, bytes.data() + before);
   fill(bytes.subspan(before + text.size()), padding);
   return result;
 }
