@@ -31,14 +31,6 @@ std::string describe_argument(const Callable& function, std::uint32_t index) {
       has_name ? " ($" + function.parameters[index].name + ")" : "");
 }
 
-// Whether it is compiled code with no reference and no variadic parameter in its signature.
-bool takes_plain_values(const Callable& function) {
-  return function.builtin == nullptr && !function.returns_reference &&
-         std::ranges::none_of(function.parameters, [](const runtime::Parameter& parameter) {
-           return parameter.by_reference || parameter.variadic;
-         });
-}
-
 }  // namespace
 
 Value arguments_of(const Value* frame) {
@@ -224,67 +216,6 @@ Value Machine::call_function(Callee callee, std::span<const Value> arguments) {
   native_callers_.pop_back();
   cursor = caller;
   return result;
-}
-
-// Runs the function at whose Enter the cursor is, which has all its arguments. If it has a trace,
-// that may well return without the main loop ever starting.
-[[gnu::always_inline]] inline Value Machine::run_entry() {
-  const Instruction& entry = *cursor.pc;
-  if (options_.hook != nullptr && entry.countdown <= 0 && steps_left > 0) {
-    --steps_left;
-    --entry.countdown;
-    ++cursor.pc;
-    Value outcome = options_.hook->on_hot(*this, entry);
-    if (cursor.frame == nullptr) return outcome;
-    if (outcome.is_defined()) unwind(std::move(outcome));
-  }
-  return interpret();
-}
-
-// What call_function() comes to for a closure that takes just these arguments, by value.
-[[gnu::always_inline]] inline Value Machine::call_plain_closure(const Value& closure,
-                                                                std::span<const Value> arguments) {
-  const Nesting nesting(*this);
-  const auto& function = static_cast<const Function&>(*plain_callback_.function);
-  Value* const frame = end_of(cursor.frame);
-  stack_.require(frame + function.slot_count);
-  frame[kCalleeSlot].initialize(Value(closure));
-  frame[kContextSlot].initialize(Value(closure.as_object()->slots()[runtime::kClosureContext]));
-  Value* slot = frame + kHeaderSlots;
-  for (const Value& argument : arguments) (slot++)->initialize(Value(argument.deref()));
-  for (const Value* end = frame + slots_to_unset(function); slot < end; ++slot) slot->initialize({});
-  mark_call(frame, nullptr, arguments.size());
-  Value* const caller = std::exchange(cursor.frame, frame);
-  const Instruction* const site = std::exchange(cursor.pc, function.code.data());
-  native_callers_.push_back({caller, site});
-  Value result = run_entry();
-  native_callers_.pop_back();
-  cursor.frame = caller;
-  cursor.pc = site;
-  return result;
-}
-
-Value Machine::call(const Value& callable, std::span<const Value> arguments) {
-  const bool is_closure = callable.is(Type::Object) && callable.as_object()->cls->is_closure;
-  if (is_closure && &callable_in(callable) == plain_callback_.function &&
-      arguments.size() == plain_callback_.parameters && cursor.frame != nullptr) [[likely]]
-    return call_plain_closure(callable, arguments);
-  return look_up_and_call(callable, arguments);
-}
-
-[[gnu::noinline]] Value Machine::look_up_and_call(const Value& callable,
-                                                  std::span<const Value> arguments) {
-  std::string problem;
-  Callee callee = find_callback(callable, problem);
-  if (!problem.empty()) runtime::refuse("a callback that is no longer valid where it is called");
-  if (const Callable& function = callable_in(callee.function); takes_plain_values(function))
-    plain_callback_ = {&function, function.parameters.size()};
-  return call_function(std::move(callee), arguments).deref();
-}
-
-Value Machine::call_method(const Value& object, const Callable& method,
-                           std::span<const Value> arguments) {
-  return call_function({Value::address(&method), object}, arguments).deref();
 }
 
 // Lets the main loop pass later values like this one: of the same type, or class.

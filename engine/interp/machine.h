@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <forward_list>
 #include <functional>
 #include <set>
 
@@ -77,11 +78,11 @@ class Machine final : public runtime::Context {
   Value operate_purely(const Value* frame, const Instruction& instruction, std::int64_t& steps);
   Value call_purely(Value* callee, const Instruction& call, std::int64_t& steps);
   bool is_pure_at_cursor();
-  // The same for arguments that need no conversion, which a trace has put in lent_arguments()
-  // without counting them. They are taken out again. Says whether there is a result.
-  bool call_with_lent(std::int64_t& steps, Value* result, const Instruction* call,
-                      const Callable* function);
-  const Value* lent_arguments() const { return lent_arguments_.data(); }
+  // The same for a call whose arguments need no conversion. It is prepared once, and before each
+  // run a trace puts the arguments into it without counting them.
+  const runtime::BuiltinCall& prepare_lent_call(const Callable& builtin,
+                                                const Instruction& call) const;
+  std::uint64_t run_lent_call(std::int64_t& steps, Value* result, const runtime::BuiltinCall& call);
 
   // Completes the frame, whose callee, context and arguments are in place, and moves the cursor
   // into it. Says whether it runs compiled code.
@@ -112,6 +113,8 @@ class Machine final : public runtime::Context {
   void report(runtime::Level level, const std::string& message) override;
   [[noreturn]] void raise(std::string_view class_name, const std::string& message) override;
   Value call(const Value& callable, std::span<const Value> arguments) override;
+  Callback prepare_callback(const Value& callable, std::size_t arguments) override;
+  Value call_back(const Callback& callback, std::span<const Value> arguments) override;
   Value call_method(const Value& object, const Callable& method,
                     std::span<const Value> arguments) override;
   std::string why_not_callable(const Value& value) override;
@@ -258,15 +261,15 @@ class Machine final : public runtime::Context {
   void collect_surplus(Value* frame, std::uint32_t count);
   Value run_builtin(const Instruction* site, bool is_strict);
   Value call_builtin(const Instruction& instruction);
-  Value run_entry();
-  Value look_up_and_call(const Value& callable, std::span<const Value> arguments);
-  Value call_plain_closure(const Value& closure, std::span<const Value> arguments);
   void remember_fit(const Instruction& check, const runtime::TypeHint& type, const Value& value);
   void check_argument(std::uint32_t index);
   [[noreturn]] void raise_too_few_arguments();
   Value check_result(const Instruction& instruction);
   const Instruction* apparent_call_site() const;
   bool caller_is_strict() const;
+
+  // callbacks.cpp
+  Value run_entry(const Instruction& entry);
 
   // call_stack.cpp
   Cursor caller_of(Cursor callee, std::size_t& native_depth) const;
@@ -293,17 +296,21 @@ class Machine final : public runtime::Context {
 
   // Where each call from native code was made, the innermost last.
   std::vector<Cursor> native_callers_;
-  // The last callback that takes its arguments as they are, and how many.
-  struct {
-    const Callable* function = nullptr;
-    std::size_t parameters = 0;
-  } plain_callback_;
   // Stands for a place that does not really exist, such as what __get returned.
   Value scratch_place_;
   const Value* scratch_frame_ = nullptr;  // that is writing through it
-  runtime::PureContext pure_context_;
-  std::array<Value, Callable::kPlainArguments> lent_arguments_;
-  const Value no_object_;  // the $this of such a call
+  mutable runtime::PureContext pure_context_;
+
+  struct LentCalls {
+    std::array<Value, Callable::kPlainArguments> arguments;  // of whichever ran last
+    const Value no_object;
+    std::forward_list<runtime::BuiltinCall> calls;
+
+    ~LentCalls() {
+      for (Value& argument : arguments) argument.leak();
+    }
+  };
+  mutable LentCalls lent_;
 
   struct RunningMagic {
     const Object* object;

@@ -48,20 +48,23 @@ Value Machine::call_purely(Value* callee, const Instruction& call, std::int64_t&
   });
 }
 
-bool Machine::call_with_lent(std::int64_t& steps, Value* result, const Instruction* call,
-                             const Callable* function) {
-  const std::span<Value> arguments(lent_arguments_.data(), call->extra);
-  Value given = purely(steps, [&] {
-    return runtime::run_as_given({.context = pure_context_,
-                                  .arguments = arguments,
-                                  .self = no_object_,
-                                  .is_direct = (call->variant & bytecode::kIsDynamic) == 0,
-                                  .function = function});
-  });
-  for (Value& argument : lent_arguments_) argument.leak();
-  if (!given.is_defined()) return false;
+const runtime::BuiltinCall& Machine::prepare_lent_call(const Callable& builtin,
+                                                       const Instruction& call) const {
+  lent_.calls.push_front({.context = pure_context_,
+                          .arguments = std::span(lent_.arguments).first(call.extra),
+                          .self = lent_.no_object,
+                          .is_direct = (call.variant & bytecode::kIsDynamic) == 0,
+                          .function = &builtin});
+  return lent_.calls.front();
+}
+
+// Gives 0, and leaves `result` alone, if the call would have an effect.
+std::uint64_t Machine::run_lent_call(std::int64_t& steps, Value* result,
+                                     const runtime::BuiltinCall& call) {
+  Value given = purely(steps, [&] { return runtime::run_as_given(call); });
+  if (!given.is_defined()) return 0;
   result->initialize(std::move(given));
-  return true;
+  return 1;
 }
 
 bool Machine::is_pure_at_cursor() {

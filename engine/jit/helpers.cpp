@@ -67,9 +67,8 @@ Word call_purely(NativeState& state, Value* frame, const bytecode::Instruction* 
   return 1;
 }
 
-Word call_with_lent(NativeState& state, Value* result, const bytecode::Instruction* call,
-                    const runtime::Callable* builtin) {
-  return state.machine->call_with_lent(state.steps_left, result, call, builtin) ? 1 : 0;
+Word call_with_lent(NativeState& state, Value* result, const runtime::BuiltinCall* call) {
+  return state.machine->run_lent_call(state.steps_left, result, *call);
 }
 
 Word enter(NativeState& state, Value* frame, const bytecode::Instruction* call) {

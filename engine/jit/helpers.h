@@ -16,7 +16,7 @@ namespace offtrace::jit {
   X(execute, kNoMemory, kAllMemory)          /* (frame, instruction): 1, or 2 if it jumps */       \
   X(operate_purely, kNoMemory, kCounts)      /* the same, but 0 only means that it did nothing */  \
   X(call_purely, kNoMemory, kCounts)                                                               \
-  X(call_with_lent, kNoMemory, kCounts)      /* (cell for the result, instruction, builtin) */     \
+  X(call_with_lent, kNoMemory, kCounts)      /* (cell for the result, prepared call) */            \
   X(enter, kNoMemory, kCounts)               /* (frame, Call): packs up the surplus arguments */   \
   X(find_index, kShapes, kNoMemory)          /* (array, int): the element's address, or null */    \
   X(find_name, kShapes, kNoMemory)           /* (array, string) */                                 \

@@ -45,6 +45,16 @@ class Context {
 
   // `callable` is whatever PHP accepts as a callback. Neither gives a reference.
   virtual Value call(const Value& callable, std::span<const Value> arguments) = 0;
+  // For a builtin that calls one callback many times, always with as many arguments.
+  struct Callback {
+    const Value& callable;
+    // The rest is the machine's own, and is null unless the arguments can be passed as they are.
+    const Callable* function = nullptr;
+    Value* frame = nullptr;
+    const Value* unset_end = nullptr;  // of the slots that have to start unset
+  };
+  virtual Callback prepare_callback(const Value& callable, std::size_t arguments) = 0;
+  virtual Value call_back(const Callback& callback, std::span<const Value> arguments) = 0;
   virtual Value call_method(const Value& object, const Callable& method,
                             std::span<const Value> arguments) = 0;
   // Empty if the value can be called. Otherwise what follows "must be a valid callback, ".

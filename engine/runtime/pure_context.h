@@ -14,6 +14,8 @@ class PureContext final : public Context {
   void report(Level, const std::string&) override { give_up(); }
   [[noreturn]] void raise(std::string_view, const std::string&) override { give_up(); }
   Value call(const Value&, std::span<const Value>) override { give_up(); }
+  Callback prepare_callback(const Value&, std::size_t) override { give_up(); }
+  Value call_back(const Callback&, std::span<const Value>) override { give_up(); }
   Value call_method(const Value&, const Callable&, std::span<const Value>) override { give_up(); }
   std::string why_not_callable(const Value&) override { give_up(); }
   const Class* find_class(std::string_view) override { give_up(); }

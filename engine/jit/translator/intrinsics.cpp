@@ -69,17 +69,15 @@ bool Translator::lend_arguments(const Step& step) {
       return false;
   }
   if (!compilation_.allow(Pass::Lend, Op::Call)) return false;
-  // No guard may leave while the lent values lie about.
-  for (std::uint32_t index = 0; index < call.extra; ++index) argument(step, index);
+  const runtime::BuiltinCall& prepared = machine_.prepare_lent_call(builtin, call);
   for (std::uint32_t index = 0; index < call.extra; ++index) {
-    ir_.store({ir_.address(machine_.lent_arguments()), index * layout::kValueSize, kNoMemory},
-              argument(step, index));
+    const Ref lent = argument(step, index);
+    ir_.store({ir_.address(prepared.arguments.data()), index * layout::kValueSize, kNoMemory}, lent);
   }
   ir_.emit({.op = Op::Call,
             .type = Type::Int,
             .a = address_of(Cell::of_slot(slot_of(call.result))),
-            .b = ir_.address(step.pc),
-            .c = ir_.address(&builtin),
+            .b = ir_.address(&prepared),
             .immediate = static_cast<std::int64_t>(Helper::call_with_lent),
             .writes = info_of(Helper::call_with_lent).writes});
   std::array<Held, runtime::Callable::kPlainArguments> lent;

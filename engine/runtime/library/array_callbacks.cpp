@@ -3,15 +3,11 @@
 // An array that is an argument by value cannot change meanwhile, since the call holds it.
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/library/array_builder.h"
+#include "engine/runtime/library/invoker.h"
 #include "engine/runtime/library/table.h"
 
 namespace offtrace::runtime::library {
 namespace {
-
-Value invoke(const BuiltinCall& call, std::size_t callback,
-             std::initializer_list<Value> arguments) {
-  return call.context.call(call[callback], {arguments.begin(), arguments.size()});
-}
 
 // Shorter arrays are padded with nulls. With no callback, each result is the row itself.
 Value map_rows(const BuiltinCall& call) {
@@ -46,9 +42,11 @@ Value array_map(const BuiltinCall& call) {
   if (!call.is_set(0)) return call[1];
   const Array& array = call.array(1);
   ArrayBuilder result(call.context, array.packed_values().size());
-  for (const Array::Entry entry : array) {
-    Value mapped = call.context.call(call[0], {&entry.value, 1});
-    array.is_packed() ? result.append(std::move(mapped)) : result.set(entry.key, std::move(mapped));
+  const Invoker map(call, 0, 1);
+  if (array.is_packed()) {
+    for (const Value& value : array.packed_values()) result.append(map(value));
+  } else {
+    for (const Array::Entry entry : array) result.set(entry.key, map(entry.value));
   }
   return result.finish();
 }
@@ -60,13 +58,19 @@ Value array_filter(const BuiltinCall& call) {
   if (mode != 0 && mode != kUseBoth && mode != kUseKey) call.refuse_with("this mode");
   call.context.charge_elements(call.array(0).size());
   ArrayBuilder result(call.context);
+  if (!call.is_set(1)) {
+    for (const Array::Entry entry : call.array(0)) {
+      if (to_bool(call.context, Value(entry.value.deref()))) result.keep(entry);
+    }
+    return result.finish();
+  }
+  const Invoker test(call, 1, mode == kUseBoth ? 2 : 1);
   for (const Array::Entry entry : call.array(0)) {
     const auto ask = [&] {
-      if (mode == 0) return call.context.call(call[1], {&entry.value, 1});
-      if (mode == kUseKey) return invoke(call, 1, {entry.key.to_value()});
-      return invoke(call, 1, {entry.value, entry.key.to_value()});
+      if (mode == 0) return test(entry.value);
+      return mode == kUseKey ? test(entry.key.to_value()) : test(entry.value, entry.key.to_value());
     };
-    const Value verdict = call.is_set(1) ? ask() : entry.value.deref();
+    const Value verdict = ask();
     if (verdict.is(Type::Bool) ? verdict.as_bool() : to_bool(call.context, verdict))
       result.keep(entry);
   }
@@ -75,15 +79,16 @@ Value array_filter(const BuiltinCall& call) {
 
 Value array_reduce(const BuiltinCall& call) {
   Value carry = call.has(2) ? call[2] : Value::null();
-  for (const Array::Entry entry : call.array(0))
-    carry = invoke(call, 1, {std::move(carry), entry.value});
+  const Invoker combine(call, 1, 2);
+  for (const Array::Entry entry : call.array(0)) carry = combine(std::move(carry), entry.value);
   return carry;
 }
 
 // The first entry on which the callback's verdict is the one wanted.
 std::optional<Array::Entry> find_entry(const BuiltinCall& call, bool wanted) {
+  const Invoker test(call, 1, 2);
   for (const Array::Entry entry : call.array(0)) {
-    if (to_bool(call.context, invoke(call, 1, {entry.value, entry.key.to_value()})) == wanted)
+    if (to_bool(call.context, test(entry.value, entry.key.to_value())) == wanted)
       return entry;
   }
   return std::nullopt;

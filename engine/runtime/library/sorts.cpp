@@ -2,6 +2,7 @@
 #include "engine/runtime/comparison.h"
 #include "engine/runtime/conversions.h"
 #include "engine/runtime/library/array_builder.h"
+#include "engine/runtime/library/invoker.h"
 #include "engine/runtime/library/sort_order.h"
 #include "engine/runtime/library/table.h"
 
@@ -29,16 +30,14 @@ int compare_by_flags(const BuiltinCall& call, const Value& left, const Value& ri
 
 class CallbackOrder {
  public:
-  explicit CallbackOrder(const BuiltinCall& call) : call_(call) {}
+  explicit CallbackOrder(const BuiltinCall& call) : call_(call), ask_(call, 1, 2) {}
 
-  [[gnu::always_inline]] int compare(Value left, Value right) {
-    Value pair[] = {std::move(left), std::move(right)};
-    const Value answer = call_.context.call(call_[1], pair);
-    return answer.is(Type::Int) ? sign_of(answer) : interpret(answer, pair);
-  }
-
- private:
-  int interpret(const Value& answer, std::span<Value, 2> pair) {
+  // `operand` gives the value at an index.
+  template <typename Operand>
+  int compare(const Operand& operand, std::uint32_t left, std::uint32_t right) {
+    const Value answer = ask_(operand(left), operand(right));
+    if (answer.is(Type::Int)) [[likely]]
+      return sign_of(answer);
     if (answer.is(Type::Bool) && !std::exchange(has_complained_, true)) {
       call_.context.deprecate(
           "{}(): Returning bool from comparison function is deprecated, return an integer less "
@@ -47,15 +46,17 @@ class CallbackOrder {
     }
     // False could mean either less or equal.
     if (!answer.is(Type::Bool) || answer.as_bool()) return sign_of(answer);
-    std::swap(pair[0], pair[1]);
-    return -sign_of(call_.context.call(call_[1], pair));
+    return -sign_of(ask_(operand(right), operand(left)));
   }
+
+ private:
   int sign_of(const Value& answer) const {
     return three_way<std::int64_t>(
         answer.is(Type::Int) ? answer.as_int() : to_int(call_.context, answer), 0);
   }
 
   const BuiltinCall& call_;
+  const Invoker ask_;
   bool has_complained_ = false;
 };
 
@@ -70,11 +71,12 @@ Value sort(const BuiltinCall& call) {
     return kOrder == Order::Callback ? entries[index].value.for_copy()
                                      : entries[index].value.deref();
   };
-  CallbackOrder callback(call);
+  std::optional<CallbackOrder> callback;
+  if (kOrder == Order::Callback) callback.emplace(call);
   const bool is_regular =
       kBy != By::Key && kOrder != Order::Callback && call.integer_or(1, kRegular) == kRegular;
   const auto order_of = [&](std::uint32_t left, std::uint32_t right) {
-    if (kOrder == Order::Callback) return callback.compare(operand(left), operand(right));
+    if (kOrder == Order::Callback && callback) return callback->compare(operand, left, right);
     // These run no code, so they need not be held.
     const Value& first = entries[left].value;
     const Value& second = entries[right].value;
