@@ -66,6 +66,12 @@ Handler choose_call(const Instruction& instruction) {
   return passes ? Handler::Pass : Handler::Unchosen;
 }
 
+bool assigns_entry(const Instruction& next_value) {
+  const Instruction* after = &next_value + 1;
+  return after[0].opcode == Opcode::CurrentKey && after[1].opcode == Opcode::Assign &&
+         after[2].opcode == Opcode::Assign;
+}
+
 bool repeats_loop(const Instruction& instruction) {
   return instruction.opcode == Opcode::Jump && instruction.target()->opcode == Opcode::LoopHeader;
 }
@@ -90,6 +96,7 @@ Handler choose_read(const Instruction& read, bool may_fuse) {
   const int assigns = may_fuse && is_assigned((&read)[is_row ? 1 : 0]) ? 1 : 0;
   if (read.opcode == Opcode::ReadElement) {
     if (!read.b.present()) return Handler::General;
+    if (may_fuse && (&read)[1].opcode == Opcode::JumpIfSet) return Handler::ReadElementAndTest;
     return handler_after(is_row ? Handler::ReadRow : Handler::ReadElement, assigns);
   }
   if (!read.a.is_slot()) return Handler::General;
@@ -138,6 +145,7 @@ Handler choose_handler(const Instruction& instruction, bool may_fuse) {
     case Opcode::ElementPlace: return has_key ? Handler::ElementPlace : Handler::General;
     case Opcode::UpdateElement: return has_key ? Handler::UpdateElement : Handler::General;
     case Opcode::NextValue:
+      if (may_fuse && assigns_entry(instruction)) return Handler::NextEntry;
       return may_fuse && is_assigned(instruction) ? Handler::NextValueAndAssign
                                                   : Handler::NextValue;
     case Opcode::PrepareFunction: return Handler::PrepareFunction;

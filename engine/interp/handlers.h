@@ -66,6 +66,7 @@ inline constexpr int kForms = 3;
   X(ReadProperty, now.read_property<false>()) X(ReadPropertyAndAssign, now.read_property<true>())  \
   X(PrepareFunction, now.prepare_function()) X(CallOnVariable, now.call_on_variable())             \
   X(NextValue, now.next_value<false>()) X(NextValueAndAssign, now.next_value<true>())              \
+  X(NextEntry, now.next_entry()) X(ReadElementAndTest, now.read_element_and_test())                \
   X(CheckResult, now.check_result()) X(Jump, now.jump())
 
 // The rest, whose code is in dispatch.cpp. Unchosen comes first, to be zero.

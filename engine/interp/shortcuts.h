@@ -45,10 +45,14 @@ class Shortcuts : public Running {
       return decide(holds(kOpcode, a.as_int(), b.as_int()));
     if (kOpcode >= Opcode::Less && a.is(Type::Float) && b.is(Type::Float))
       return decide(holds(kOpcode, a.as_float(), b.as_float()));
-    if (constexpr bool kIsStrict = kOpcode == Opcode::Identical || kOpcode == Opcode::NotIdentical;
-        kIsStrict && a.is(Type::String) && b.is(Type::String)) {
-      const bool is_same = a.as_string()->equals(*b.as_string());
-      return consume(pc->a) && consume(pc->b) && decide(is_same == (kOpcode == Opcode::Identical));
+    if constexpr (kOpcode == Opcode::Identical || kOpcode == Opcode::NotIdentical) {
+      const auto conclude = [&](bool is_same) OFFTRACE_INLINE_LAMBDA {
+        return consume(pc->a) && consume(pc->b) &&
+               decide(is_same == (kOpcode == Opcode::Identical));
+      };
+      if (b.is(Type::Null) && is_plain(pc->a)) return conclude(a.is(Type::Null));
+      if (a.is(Type::String) && b.is(Type::String))
+        return conclude(a.as_string()->equals(*b.as_string()));
     }
     const std::optional<bool> result = compare<kOpcode>(a, b);
     return result && consume(pc->a) && consume(pc->b) && decide(*result);
@@ -157,6 +161,13 @@ class Shortcuts : public Running {
     return read_from<kAssigns>((*this)[pc->a], pc->a);
   }
 
+  // The left side of `??`, and the jump past its right side.
+  OFFTRACE_INLINE bool read_element_and_test() {
+    if (!read_element<false>()) return false;
+    test_if_set();
+    return true;
+  }
+
   // These two also run the next instruction, which reads an element of their result. That result
   // is never counted or stored.
   template <bool kAssigns>
@@ -249,6 +260,14 @@ class Shortcuts : public Running {
     if (position >= array.end_position()) return jump();
     iterator[bytecode::kIteratorPosition].initialize(Value::integer(position + 1));
     return give_copy<kAssigns>(array.value_at(position).deref());
+  }
+
+  // All four instructions of `as $key => $value`, as far as they have shortcuts.
+  OFFTRACE_INLINE bool next_entry() {
+    const Instruction* const start = pc;
+    if (!next_value<false>()) return false;
+    if (pc == start + 1 && current_key() && assign_variable()) assign_variable();
+    return true;
   }
 
   // Objects.

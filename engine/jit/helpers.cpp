@@ -106,7 +106,7 @@ Word remove_name(NativeState& state, Array* array, String* name) {
   return attempt(state, [&] { return array->remove(Key::of_text(name)), 1; });
 }
 
-Array* separate(NativeState& state, Value* cell) {
+[[gnu::flatten]] Array* separate(NativeState& state, Value* cell) {
   return attempt(state, [&] { return &state.machine->own_array(*cell); });
 }
 

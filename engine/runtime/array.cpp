@@ -112,7 +112,7 @@ Value& Array::at_name(std::string_view name) {
   return at(Key::named(text.as_string()));
 }
 
-bool Array::make_room_and_append(Value value) {
+[[gnu::flatten]] bool Array::make_room_and_append(Value value) {
   if (is_packed()) {
     grow_packed(std::max(kLeastCapacity, capacity_ * 2));
     return append(std::move(value));
@@ -123,7 +123,7 @@ bool Array::make_room_and_append(Value value) {
   return true;
 }
 
-void Array::remove(Key key) {
+[[gnu::flatten]] void Array::remove(Key key) {
   const Value* found = find(key);
   if (found == nullptr) return;
   if (is_packed()) {
@@ -138,6 +138,10 @@ void Array::remove(Key key) {
   --size_;
   const Value value = std::move(bucket.value);
   if (bucket.name != nullptr) Value::adopt(std::exchange(bucket.name, nullptr)).clear();
+  if (iteration_mark_ != 0) return;
+  // Gaps at the end would only be copied and skipped.
+  while (used_ > 0 && !buckets_[used_ - 1].value.is_defined()) --used_;
+  cursor_ = std::min(cursor_, used_);
 }
 
 Value Array::pop() {
@@ -151,8 +155,9 @@ Value Array::pop() {
   if (key.name == nullptr && next_index_ != kNoIndexYet && key.index == next_index_ - 1) {
     next_index_ = key.index;
   }
+  const Position position = used_ - 1;
   remove(key);
-  --used_;
+  used_ = std::min(used_, position);
   return last;
 }
 
