@@ -221,7 +221,7 @@ enum IteratorSlot : Slot { kIterated, kIteratorPosition, kIteratorState, kIterat
 struct Instruction {
   Opcode opcode = Opcode::Nop;
   std::uint8_t variant = 0;
-  mutable std::uint8_t handler = 0;  // the interpreter's, which it picks on the first run
+  mutable std::uint8_t handler = 0;     // the interpreter's, which it picks on the first run
   mutable bool is_cache_saved = false;  // see VictimCache
   Operand result;
   Operand a;
@@ -238,7 +238,8 @@ struct Instruction {
   };
   mutable Cache cache;
   mutable std::int32_t countdown = 0;  // runs of Enter or LoopHeader until the JIT is told
-  mutable std::uint32_t fitted = 0;  // of a check: a bit for each runtime::Type that passes it as it is
+  mutable std::uint32_t fitted =
+      0;  // of a check: a bit for each runtime::Type that passes it as it is
 
   runtime::Operation operation() const { return static_cast<runtime::Operation>(variant); }
   Fetch fetch() const { return static_cast<Fetch>(variant); }

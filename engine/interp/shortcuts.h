@@ -373,7 +373,8 @@ class Shortcuts : public Running {
   }
 
   OFFTRACE_INLINE bool check_result() {
-    if (!pc->a.present() || !(has_passed_before((*this)[pc->a]) || is_static((*this)[pc->a]))) [[unlikely]]
+    if (!pc->a.present() || !(has_passed_before((*this)[pc->a]) || is_static((*this)[pc->a])))
+        [[unlikely]]
       return false;
     return pc->a == pc->result ? go_on() : copy();
   }
@@ -437,8 +438,8 @@ class Shortcuts : public Running {
     if (!is_simple(left) || !is_simple(right) ||
         (left.type() == right.type() && (left.is(Type::Float) || left.is(Type::Array))))
       return std::nullopt;
-    const bool is_same = left.type() == right.type() &&
-                         (left.bits() == right.bits() || left.is(Type::Null));
+    const bool is_same =
+        left.type() == right.type() && (left.bits() == right.bits() || left.is(Type::Null));
     return is_same == (kOpcode == Opcode::Identical);
   }
 

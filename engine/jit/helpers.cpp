@@ -152,7 +152,8 @@ std::int64_t order_strings(NativeState&, const String* left, const String* right
 // Only of a tail that is too short for a call of memcpy().
 [[gnu::always_inline]] inline bool try_append(Word left, Word right) {
   const std::string_view tail = reinterpret_cast<String*>(right)->view();
-  return tail.size() <= 2 * runtime::kShortCopy && reinterpret_cast<String*>(left)->try_append(tail);
+  return tail.size() <= 2 * runtime::kShortCopy &&
+         reinterpret_cast<String*>(left)->try_append(tail);
 }
 
 // These two are out of line, so that the quick cases below have no registers to save.

@@ -18,10 +18,6 @@ using interp::Machine;
 constexpr int kMaxAttempts = 6;
 // A site that keeps seeing new types gets no more side traces than this, one behind the other.
 constexpr int kMaxVariants = 8;
-// A trace of so few steps that then leaves, as one that throws does, costs the interpreter more
-// to enter than it saves. It is entered for a while all the same, so that it gets tested.
-constexpr std::size_t kBriefSteps = 16;
-constexpr int kMaxBriefEntries = 1000;
 constexpr std::int32_t kNever = INT32_MAX;
 
 int count_variants(const Exit& exit) {
@@ -48,9 +44,8 @@ bool loops_by_way_of(const Recording& recording, const Exit& exit) {
 runtime::Value Jit::on_hot(Machine& machine, const Instruction& header) {
   const auto* anchor = static_cast<const Anchor*>(header.cache.value);
   const Time outer = std::exchange(handed_over_, time_of(machine));
-  Stand stand = anchor != nullptr && anchor->code != nullptr && !anchor->is_brief
-                    ? run_trace(machine, *anchor)
-                    : first_stand(header);
+  Stand stand = anchor != nullptr && anchor->code != nullptr ? run_trace(machine, *anchor)
+                                                             : first_stand(header);
   if (stand.anchor != nullptr) go_on_from(machine, stand);
   handed_over_ = outer;
   return std::move(stand.outcome);
@@ -67,10 +62,6 @@ Jit::Stand Jit::first_stand(const Instruction& header) {
 [[gnu::noinline]] void Jit::go_on_from(Machine& machine, Stand& stand) {
   while (stand.anchor != nullptr) {
     Anchor& anchor = *stand.anchor;
-    if (anchor.is_brief && ++anchor.entries > kMaxBriefEntries) {
-      anchor.marker->countdown = kNever;
-      break;
-    }
     if (anchor.code != nullptr) {
       stand = run_trace(machine, anchor);
     } else if (anchor.marker->countdown <= 0) {
@@ -129,9 +120,8 @@ Jit::Stand Jit::grow_root_trace(Machine& machine, Anchor& anchor) {
 }
 
 const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, Stand& after) {
-  Anchor* const root = start.anchor;
   is_recording_ = true;  // only the end of the run can leave this set
-  Recording recording = record(machine, compilation_, start.frames, root);
+  Recording recording = record(machine, compilation_, start.frames, start.anchor);
   is_recording_ = false;
   after = arrive_at(recording.link);
   after.outcome = std::move(recording.thrown);
@@ -141,13 +131,7 @@ const void* Jit::record_and_compile(Machine& machine, const TraceStart& start, S
       throw Abort{"the next iteration went another way"};
     const Anchor* link = recording.end == Recording::End::Return ? &native_code_ : after.anchor;
     if (recording.steps.empty() && link == nullptr) throw Abort{"it would end where it starts"};
-    const void* code = compiler_.compile(machine, start, recording, link);
-    if (root != nullptr) {
-      root->is_brief = recording.end == Recording::End::Exit &&
-                       root->marker->opcode == Opcode::Enter &&
-                       recording.steps.size() <= kBriefSteps;
-    }
-    return code;
+    return compiler_.compile(machine, start, recording, link);
   } catch (const Abort& abort) {
     ++statistics_.aborted_traces;
     if (compilation_.dumps.any()) {

@@ -15,11 +15,10 @@ inline constexpr std::size_t kMaxSpillSlots = 256;
 
 // A place where root traces start: a loop header, the entry of a function, or a return.
 struct Anchor {
-  const bytecode::Instruction* marker = nullptr;  // the LoopHeader, Enter or Return; null for native code
-  const void* code = nullptr;                     // of its trace, once it has one
+  const bytecode::Instruction* marker =
+      nullptr;                 // the LoopHeader, Enter or Return; null for native code
+  const void* code = nullptr;  // of its trace, once it has one
   int attempts = 0;
-  bool is_brief = false;
-  int entries = 0;  // into a brief trace, from the interpreter
 
   // A header's step has been taken by the time its trace starts.
   const bytecode::Instruction* start() const {

@@ -68,7 +68,8 @@ class Recorder {
         if (!result.is_defined() || by_reference) return end(End::Exit);
         if (frames_.size() > 1) return false;
         if (machine_.cursor.frame == machine_.stack().begin()) return end(End::Exit);
-        if (interp::call_site_of(machine_.cursor.frame) == nullptr) return end_at_return(instruction);
+        if (interp::call_site_of(machine_.cursor.frame) == nullptr)
+          return end_at_return(instruction);
         // A second return past the first frame may be a recursion unwinding, which is a loop too.
         return frames_.front().base < 0 && end(End::Link, &instruction);
       }
@@ -144,7 +145,7 @@ class Recorder {
       const Value& result = machine_.slot(instruction.result);
       step.result = see(result);
       if (is_prepare(instruction.opcode) || instruction.opcode == Opcode::MakeClosure)
- step.callee = &interp::callable_in(result);
+        step.callee = &interp::callable_in(result);
     }
     recording_.steps.push_back(std::move(step));
     return true;

@@ -110,8 +110,8 @@ class Array : public Counted {
     if (is_in_run(key.index)) return &buckets_[key.index - run_start_].value;
     return is_packed() ? nullptr : find_by_index(key.index);
   }
-  // Finds an int in the run, and a string that is itself the key at the head of its chain. Null says
-  // nothing.
+  // Finds an int in the run, and a string that is itself the key at the head of its chain. Null
+  // says nothing.
   [[gnu::always_inline]] Value* find_at_once(const Value& key) const {
     if (key.is(Type::Int))
       return is_in_run(key.as_int()) ? &buckets_[key.as_int() - run_start_].value : nullptr;

@@ -124,7 +124,7 @@ class Context {
   static constexpr std::uint64_t kBytesPerStep = 128;
   void charge_bytes(std::uint64_t bytes) {
     if (bytes >= kBytesPerStep) [[unlikely]]
- charge_steps(bytes / kBytesPerStep);
+      charge_steps(bytes / kBytesPerStep);
   }
 
   // Hold one of these in each level of a recursion over the program's data, or through its code.
@@ -176,7 +176,9 @@ class Context {
   std::vector<const Counted*> being_compared;  // to notice a value that contains itself
 
  private:
-  [[noreturn, gnu::noinline]] static void run_out_of_steps() { throw Stop{Stop::Reason::StepLimit}; }
+  [[noreturn, gnu::noinline]] static void run_out_of_steps() {
+    throw Stop{Stop::Reason::StepLimit};
+  }
 
   int nesting_ = 0;
 };

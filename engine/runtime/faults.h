@@ -91,6 +91,9 @@ namespace offtrace::runtime {
     "`static::NAME` becomes the constant that was recorded, with no guard on the called class.")   \
   X(UncoercedProperty, "uncoerced-property", false,                                                \
     "An int is stored in a float property without being converted.")                               \
+  X(AssumedResult, "assumed-result", false,                                                        \
+    "A builtin that gave an int when it was recorded is taken to give one always, although it "    \
+    "may give false.")                                                                             \
   X(InstanceOfClass, "instanceof-class", false,                                                    \
     "`instanceof` becomes the answer that was recorded, with no guard on the object's class.")     \
   /* Missing guards */                                                                             \

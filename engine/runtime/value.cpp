@@ -85,8 +85,8 @@ void Value::append(std::string_view bytes) {
   String* string = as_string();
   if (string->try_append(bytes)) return;
   // Only a string that is being built up is worth much room to grow.
-  *this = string->count == 1 ? join(text(), bytes, string->length + kSpareBytes)
-                             : join(text(), bytes);
+  *this =
+      string->count == 1 ? join(text(), bytes, string->length + kSpareBytes) : join(text(), bytes);
 }
 
 void Reference::constrain(const Property& property) {

@@ -92,6 +92,15 @@ Node closure(Context& context, Type /*type*/) {
   return may_make_closure(context.scope) ? closure_like(context, context.program.callback) : none();
 }
 
+Node checked_as(Context& context, Node value, const std::string& type) {
+  if (!may_make_closure(context.scope) || !context.uses(Feature::TypeDeclarations, 40))
+    return value;
+  context.charge(14);
+  Node same = node(Kind::ArrowFunction, nodes(list(nodes(parameter("checked", none(), none()))),
+                                              name(type), variable("checked")));
+  return call(std::move(same), nodes(std::move(value)));
+}
+
 // Compiled code that is entered from one of PHP's own functions.
 Node higher_order_call(Context& context, Type type) {
   if (!may_make_closure(context.scope) || context.affordable(4 * kCallbackCost) < 1) return none();
@@ -99,6 +108,10 @@ Node higher_order_call(Context& context, Type type) {
   const Type array = type == Type::Map ? type : Type::Row;
   const Parameter element = {.type = context.element_of(array)};
   Node subject = context.leaf(array);
+  if (type == Type::Map && context.random.percent(50)) {
+    Node test = closure_like(context, {.parameters = {element}, .result = Type::Bool});
+    return call("array_filter", nodes(std::move(subject), std::move(test)));
+  }
   if (type != Type::Number) {
     Node map = closure_like(context, {.parameters = {element}, .result = element.type});
     return call("array_map", nodes(std::move(map), std::move(subject)));
@@ -113,6 +126,7 @@ Node callback_call(Context& context, Type type) {
   if (!fitting(type).has(signature.result) || !can_call(context, signature)) return none();
   Node callee = context.random.percent(75) ? context.leaf(Type::Callable)
                                            : context.expression(Type::Callable);
+  if (context.random.percent(25)) callee = checked_as(context, std::move(callee), "callable");
   auto arguments = arguments_for(context, signature);
   return arguments ? call(std::move(callee), std::move(*arguments)) : none();
 }

@@ -134,6 +134,8 @@ Node presence_test(Context& context, Type /*type*/) {
   if (!place || place->node.is(Kind::Constant) || place->node.is(Kind::ClassConstant)) {
     return none();
   }
+  if (kArrays.has(place->type) && !place->optional && context.random.percent(15))
+    return binary(Operator::Identical, std::move(place->node), array({}));
   if (kArrays.has(place->type) || kStrings.has(place->type)) {
     place->node = index(std::move(place->node), context.expression(Type::Tiny));
   } else if (!place->optional && place->type != Type::Loose && context.random.percent(75)) {

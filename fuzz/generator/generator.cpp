@@ -290,7 +290,9 @@ std::string generate_settings(std::uint64_t seed) {
   if (random.percent(15)) add("force_exit", random.between(2, 60));
   if (random.percent(5)) add("inline_depth", random.between(0, 2));
   if (random.percent(15))
-    add(random.one_of({"fold", "share", "forward", "dead_stores", "ranges", "select", "peel", "lend", "returns"}), 0);
+    add(random.one_of({"fold", "share", "forward", "dead_stores", "ranges", "select", "peel",
+                       "lend", "returns"}),
+        0);
   return settings;
 }
 

@@ -15,7 +15,8 @@ Node fresh_object(Context& context, Type type) {
     made[0] = node(Kind::ClassConstant, nodes(context.leaf(type), identifier("class")));
   }
   made[1].children.push_back(context.expression(Type::Small));
-  return made;
+  const bool is_static = made[0].is(Kind::Name) && made[0].text == "static";
+  return is_static ? checked_as(context, std::move(made), "static") : made;
 }
 
 Node class_test(Context& context, Type /*type*/) {

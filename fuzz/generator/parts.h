@@ -111,6 +111,8 @@ std::optional<Nodes> arguments_for(Context& context, const Routine& routine);
 void declare_generator(Context& context);
 void declare_callbacks(Context& context);
 Node named_callback(Context& context);
+// Sometimes passes the value through a closure that declares its result to be of `type`.
+Node checked_as(Context& context, Node value, const std::string& type);
 inline constexpr std::string_view kHiddenPrefix = "hidden_";  // of a method behind __call
 void declare_classes(Context& context);
 void declare_enum(Context& context);

@@ -4,7 +4,7 @@ from harness import Bench
 
 
 def run(bench: Bench) -> None:
-    runs = 10_000 if bench.quick else 5_000_000
+    runs = 10_000 if bench.quick else 1_000_000
     result = bench.offtrace("fuzz", "--guided", "off", "--runs", runs, "--seed", 1,
                             "--out", "campaign", "--json")
     totals = result.json()

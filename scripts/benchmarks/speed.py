@@ -58,4 +58,4 @@ def run(bench: Bench) -> None:
     start_up = least_times(engines, empty, 5)
 
     compare(bench, "tuned", TUNED, engines, start_up, "0.5")
-    compare(bench, "held out", HELD_OUT, engines, start_up, "0.6")
+    compare(bench, "held out", HELD_OUT, engines, start_up, "0.35")

@@ -114,8 +114,10 @@ void Translator::enter_with_surplus(const Step& step) {
   const int base = slot_of(step.pc->a);
   for_each_use(*step.pc, [&](bytecode::Slot slot) { stack_.flush(stack_.top().base + slot); });
   call_helper(Helper::enter, Type::Int, address_of(Cell::of_slot(base)), ir_.address(step.pc));
-  const bytecode::Slot end = std::max(step.next_function->slot_count, kHeaderSlots + step.pc->extra);
-  for (bytecode::Slot slot = bytecode::kCallSiteSlot; slot < end; ++slot) stack_.forget(base + slot);
+  const bytecode::Slot end =
+      std::max(step.next_function->slot_count, kHeaderSlots + step.pc->extra);
+  for (bytecode::Slot slot = bytecode::kCallSiteSlot; slot < end; ++slot)
+    stack_.forget(base + slot);
 }
 
 bool Translator::jump_if_given(const Step& step) {

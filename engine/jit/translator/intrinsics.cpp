@@ -72,7 +72,8 @@ bool Translator::lend_arguments(const Step& step) {
   const runtime::BuiltinCall& prepared = machine_.prepare_lent_call(builtin, call);
   for (std::uint32_t index = 0; index < call.extra; ++index) {
     const Ref lent = argument(step, index);
-    ir_.store({ir_.address(prepared.arguments.data()), index * layout::kValueSize, kNoMemory}, lent);
+    ir_.store({ir_.address(prepared.arguments.data()), index * layout::kValueSize, kNoMemory},
+              lent);
   }
   ir_.emit({.op = Op::Call,
             .type = Type::Int,
@@ -84,7 +85,12 @@ bool Translator::lend_arguments(const Step& step) {
   for (std::uint32_t index = 0; index < call.extra; ++index)
     lent[index] = take_argument(step, index);
   for (const Held held : lent) drop(held);
-  stack_.forget(slot_of(call.result));
+  const int result = slot_of(call.result);
+  stack_.forget(result);
+  if (step.result.is(Type::Int) && compilation_.has(Fault::AssumedResult)) {
+    stack_.defer(result, ir_.load_field(Op::Load, Type::Int, Ref::None,
+                                        Cell::of_slot(result).offset, kNoMemory));
+  }
   return true;
 }
 

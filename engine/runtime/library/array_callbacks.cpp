@@ -88,8 +88,7 @@ Value array_reduce(const BuiltinCall& call) {
 std::optional<Array::Entry> find_entry(const BuiltinCall& call, bool wanted) {
   const Invoker test(call, 1, 2);
   for (const Array::Entry entry : call.array(0)) {
-    if (to_bool(call.context, test(entry.value, entry.key.to_value())) == wanted)
-      return entry;
+    if (to_bool(call.context, test(entry.value, entry.key.to_value())) == wanted) return entry;
   }
   return std::nullopt;
 }

@@ -119,7 +119,8 @@ Value total(const BuiltinCall& call) {
     if (value.is_number()) {
       result = operate_on_numbers(kOperation, result, value);
     } else if (value.type() >= Type::Array ||
-        (value.is(Type::String) && !parse_numeric_prefix(value.text()).number.is_defined())) {
+               (value.is(Type::String) &&
+                !parse_numeric_prefix(value.text()).number.is_defined())) {
       call.warn(fmt::format("{} is not supported on type {}", kAdds ? "Addition" : "Multiplication",
                             type_name(value)));
       if (value.is(Type::String))

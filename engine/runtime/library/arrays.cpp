@@ -153,7 +153,8 @@ Value array_combine(const BuiltinCall& call) {
   ArrayBuilder result(call.context);
   Array::Iterator values = call.array(1).begin();
   for (const Array::Entry entry : call.array(0)) {
-    set_by_name(call.context, result, Value(entry.value.deref()), Value((*values).value.for_copy()));
+    set_by_name(call.context, result, Value(entry.value.deref()),
+                Value((*values).value.for_copy()));
     ++values;
   }
   return result.finish();

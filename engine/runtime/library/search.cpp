@@ -98,7 +98,8 @@ Value last_position(const BuiltinCall& call) {
   const std::size_t limit = position_argument(call, 2, std::ssize(call[0].text()));
   const bool from_end = call.integer_or(2, 0) < 0;
   charge_search(call);
-  const std::size_t found = folded<kCase>(call[0]).rfind(folded<kCase>(call[1]), from_end ? limit : kMissing);
+  const std::size_t found =
+      folded<kCase>(call[0]).rfind(folded<kCase>(call[1]), from_end ? limit : kMissing);
   return found == kMissing || (!from_end && found < limit) ? failure() : size_value(found);
 }
 

@@ -76,10 +76,10 @@ constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
     {"abs", quick_abs},
     {"array_key_exists", quick_key_exists},
     {"chr", quick_chr},
-{"cos", quick_float<std::cos>},
+    {"cos", quick_float<std::cos>},
     {"count", quick_count},
-{"exp", quick_float<std::exp>},
-{"floor", quick_float<std::floor>},
+    {"exp", quick_float<std::exp>},
+    {"floor", quick_float<std::floor>},
     {"intdiv", quick_intdiv},
     {"is_array", quick_type_test<Type::Array>},
     {"is_int", quick_type_test<Type::Int>},
@@ -88,7 +88,7 @@ constexpr std::pair<std::string_view, Shortcut> kShortcuts[] = {
     {"min", quick_extreme<false>},
     {"ord", quick_ord},
     {"sin", quick_float<std::sin>},
-{"sqrt", quick_float<std::sqrt>},
+    {"sqrt", quick_float<std::sqrt>},
     {"strlen", quick_strlen}};
 
 }  // namespace

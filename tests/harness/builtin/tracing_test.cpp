@@ -119,10 +119,32 @@ TEST(Tracing, FindsLiteralKeysAndRunsOfIntsWithoutAHelper) {
   EXPECT_EQ(run.jit.trace_entries, 1U);
 }
 
-TEST(Tracing, StopsEnteringTheTraceOfAShortCallback) {
-  const Traced run = trace("echo array_sum(array_map(fn($x) => $x + 1, range(1, 5000)));");
-  EXPECT_GT(run.jit.trace_entries, 100U);
-  EXPECT_LT(run.jit.trace_entries, 2000U);
+TEST(Tracing, ACallbackReturnsWithinItsTrace) {
+  const std::string code = "echo array_sum(array_map(fn($x) => $x + 1, range(1, 5000)));";
+  EXPECT_THAT(trace(code).dump, HasSubstr("Link to native code"));
+  EXPECT_THAT(trace(code, {{"returns", "0"}}).dump, Not(HasSubstr("Link to native code")));
+}
+
+TEST(Tracing, LendsArgumentsToABuiltin) {
+  const std::string code =
+      "function text() { return 'bc'; } $w = 'a' . text(); $n = 0;"
+      "for ($i = 0; $i < 200; $i++) $n += strpos($w, 'c', $i & 1); echo $n;";
+  EXPECT_THAT(trace(code).loop(), HasSubstr("call_with_lent"));
+  EXPECT_THAT(trace(code).loop(), Not(HasSubstr("Retain")));
+  EXPECT_THAT(trace(code, {{"lend", "0"}}).loop(), HasSubstr("call_purely"));
+}
+
+TEST(Tracing, ObjectsAndClosuresNeedNoInterpreter) {
+  const Traced run = trace(R"(
+      class Bare { public $n = 0; function copy(): static { return clone $this; } }
+      function run(callable $work) { return $work(); }
+      for ($i = 0, $sum = 0; $i < 200; $i++) {
+        $row = ['made' => (new Bare())->copy()];
+        $sum += run(fn() => $row['made']->n + $i);
+      }
+      echo $sum;)");
+  EXPECT_THAT(run.loop(), Not(HasSubstr("execute")));
+  EXPECT_EQ(run.jit.aborted_traces, 0U);
 }
 
 TEST(Tracing, AnExitRebuildsInlinedFrames) {
@@ -148,9 +170,10 @@ TEST(Tracing, RecursionAndNestedLoopsRunInLinkedTraces) {
 }
 
 TEST(Tracing, GivesUpOnCodeThatKeepsFailingToCompile) {
-  const Traced run =
-      trace("function g() { return; } for ($i = 0; $i < 900; $i++) { array_map('g', [1]); }",
-            {{"hot_func", "1"}, {"hot_loop", "0"}});
+  const Traced run = trace(
+      "function g($e) { throw $e; } $e = new Error();"
+      "for ($i = 0; $i < 900; $i++) { try { g($e); } catch (Error) {} }",
+      {{"hot_func", "1"}, {"hot_loop", "0"}});
   EXPECT_GT(run.jit.aborted_traces, 0U);
   EXPECT_LT(run.jit.aborted_traces, 10U);
 }
