@@ -257,7 +257,9 @@ void Machine::check_argument(std::uint32_t index) {
     return check(argument, index);
   }
   Value& passed = cursor.frame[kArgumentCountSlot];
-  if (!passed.is(Type::Array)) return;
+  const auto fits = [&](const Value& value) { return parameter.type.admits(value.type()); };
+  if (!passed.is(Type::Array) || std::ranges::all_of(passed.as_array()->packed_values(), fits))
+    return;
   passed = Value::integer(argument_count_of(cursor.frame));  // so both get the conversions
   for (const Array::Entry entry : argument.mutable_array()) check(entry.value, index++);
   passed = argument;

@@ -86,13 +86,17 @@ Concat:
   if (!is_text(now[now.pc->a]) || !is_text(now[now.pc->b])) goto General;
   SAVE();
   {
-    Value text = now.take(now.pc->a);
+    const Value& head = now[now.pc->a];
     const Value tail = now.take(now.pc->b);
-    if (text.is(Type::Int) || text.as_counted()->count > 1) {
-      now.give(join_text(*this, text, tail));
-    } else {
-      append_text(*this, text, tail);
+    if (now.pc->a.is(Operand::Kind::Temporary) && head.is(Type::String) &&
+        head.as_counted()->count == 1) {
+      Value text = now.take(now.pc->a);
+      if (!tail.is(Type::String) || tail.text().size() >= kBytesPerStep ||
+          !text.as_string()->try_append(tail.text()))
+        append_text(*this, text, tail);
       now.give(std::move(text));
+    } else {
+      now.give(join_text(*this, now.take(now.pc->a), tail));
     }
   }
   NEXT();
@@ -100,7 +104,11 @@ Concat:
 CastString:
   if (!is_text(now[now.pc->a])) goto General;
   SAVE();
-  now.give(to_string(*this, now.take(now.pc->a)));
+  if (now[now.pc->a].is(Type::String)) {
+    now.copy();
+  } else {
+    now.give(to_string(*this, now[now.pc->a]));
+  }
   NEXT();
 
 AssignElement:

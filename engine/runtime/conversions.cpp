@@ -99,6 +99,7 @@ double to_float(Context& context, const Value& value) {
   if (value.is(Type::String)) {
     const Value number = parse_numeric_prefix(value.text()).number;
     if (!number.is_defined()) return 0;
+    if (number.is(Type::Float) || number.as_int() != 0) return number.as_double();
     // "-0" reads as the int 0, which has lost its sign.
     const bool negative = value.text()[value.text().find_first_of("+-.0123456789")] == '-';
     return std::copysign(number.as_double(), negative ? -1 : 1);

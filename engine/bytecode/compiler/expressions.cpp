@@ -82,12 +82,15 @@ bool is_folded(const Node& node) {
 
 // If all keys of an array literal are known, an array with a null under each. Copying that is
 // quicker than adding the keys one by one.
-Value pattern_of(const Node& literal) {
-  Value pattern = Value::empty_array();
+Value pattern_of(const Node& literal, std::uint32_t capacity) {
+  Value pattern = Value::adopt(runtime::Array::make(capacity));
   for (const Node& element : literal.children) {
-    if (!element.is(Kind::Pair) || !(element[0].is(Kind::String) || element[0].is(Kind::Integer)))
+    if (element.is(Kind::Pair) && (element[0].is(Kind::String) || element[0].is(Kind::Integer))) {
+      pattern.as_array()->at(runtime::Key::of(literal_value(element[0])));
+    } else if (element.is(Kind::Pair) || element.is(Kind::Spread) ||
+               !pattern.as_array()->append(Value::null())) {
       return {};
-    pattern.as_array()->at(runtime::Key::of(literal_value(element[0])));
+    }
   }
   const bool are_distinct = pattern.as_array()->size() == literal.children.size();
   return are_distinct && !literal.children.empty() ? pattern : Value();
@@ -211,9 +214,10 @@ Operand FunctionCompiler::array_literal(const Node& node, std::uint32_t outermos
     }
   }
   const bool is_list = node.children.empty() || !node[0].is(Kind::Pair);
-  const Value pattern = pattern_of(node);
+  const std::uint32_t capacity = is_list ? node.children.size() : 0;
+  const Value pattern = pattern_of(node, capacity);
   emit_value(Opcode::NewArray, pattern.is_defined() ? constant(pattern) : Operand()).extra =
-      is_list ? node.children.size() : 0;
+      capacity;
   const Operand array = last().result;
   for (const Node& element : node.children) {
     if (!element.present()) runtime::fatal("Cannot use empty array elements in arrays", line_);

@@ -33,10 +33,16 @@ constexpr std::string_view slice_of(std::string_view text, std::int64_t offset,
   return text.substr(slice.start, slice.length);
 }
 
-// As text.find(needle, start), which compares even a needle of one byte with a call of memcmp().
+// As text.find(needle, start), with no call for one byte in a short text.
 constexpr std::size_t find_text(std::string_view text, std::string_view needle,
                                 std::size_t start = 0) {
-  return needle.size() == 1 ? text.find(needle[0], start) : text.find(needle, start);
+  constexpr std::size_t kShortText = 16;
+  if (needle.size() != 1) return text.find(needle, start);
+  if (text.size() > kShortText) return text.find(needle[0], start);
+  for (std::size_t at = start; at < text.size(); ++at) {
+    if (text[at] == needle[0]) return at;
+  }
+  return std::string_view::npos;
 }
 
 }  // namespace offtrace::runtime::library
