@@ -203,6 +203,9 @@ enum class ResultCheck : std::uint8_t { Type, Reference };
 // The `variant` of an Assign that catches an exception, and so may not convert it.
 inline constexpr std::uint8_t kCatches = 1;
 
+// The `variant` of a Concat to whose result more will be joined.
+inline constexpr std::uint8_t kWillGrow = 1;
+
 // The `variant` of SendValue: why the argument cannot go by reference.
 enum class NotPassable : std::uint8_t { Value, PartOfValue };
 

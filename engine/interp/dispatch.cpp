@@ -96,7 +96,7 @@ Concat:
         append_text(*this, text, tail);
       now.give(std::move(text));
     } else {
-      now.give(join_text(*this, now.take(now.pc->a), tail));
+      now.give(join_text(*this, now.take(now.pc->a), tail, now.pc->variant == bytecode::kWillGrow));
     }
   }
   NEXT();

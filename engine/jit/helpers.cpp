@@ -162,7 +162,9 @@ std::int64_t order_strings(NativeState&, const String* left, const String* right
     const Value tail = right_operand(right, operands);
     if ((operands & kLeftIsOwned) == 0) {
       const Type type = (operands & kLeftIsInt) != 0 ? Type::Int : Type::String;
-      return join_text(*state.machine, Value::share(type, left), tail).leak();
+      return join_text(*state.machine, Value::share(type, left), tail,
+                       (operands & kResultWillGrow) != 0)
+          .leak();
     }
     Value text = Value::adopt(Type::String, left);
     runtime::append_text(*state.machine, text, tail);

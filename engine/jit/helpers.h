@@ -51,7 +51,12 @@ enum class Helper : std::uint8_t { OFFTRACE_HELPERS(ROW) };
 #undef ROW
 
 // Bits that describe the operands of concatenate and append_text. Any other is a borrowed string.
-enum TextOperands : std::uint8_t { kLeftIsInt = 1, kLeftIsOwned = 2, kRightIsInt = 4 };
+enum TextOperands : std::uint8_t {
+  kLeftIsInt = 1,
+  kLeftIsOwned = 2,
+  kRightIsInt = 4,
+  kResultWillGrow = 8
+};
 
 inline constexpr std::int64_t kExecuteJumped = 2;
 

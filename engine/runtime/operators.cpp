@@ -144,13 +144,14 @@ std::string_view spelling_of(Operation operation) {
   text.append(bytes);
 }
 
-[[gnu::flatten]] Value join_text(Context& context, const Value& head, const Value& tail) {
+[[gnu::flatten]] Value join_text(Context& context, const Value& head, const Value& tail,
+                                 bool will_grow) {
   Digits head_digits;
   Digits tail_digits;
   const std::string_view first = head.is(Type::Int) ? head_digits.of(head.as_int()) : head.text();
   const std::string_view second = tail.is(Type::Int) ? tail_digits.of(tail.as_int()) : tail.text();
   context.charge_bytes(first.size() + second.size());
-  return Value::join(first, second);
+  return Value::join(first, second, will_grow ? Value::kSpareBytes : 0);
 }
 
 Value operate(Context& context, Operation operation, Value left, const Value& right) {

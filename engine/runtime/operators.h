@@ -32,7 +32,7 @@ Value bit_not(Context& context, const Value& operand);
 // Adds a string or an int to a string.
 void append_text(Context& context, Value& text, const Value& tail);
 // A new string of two strings or ints.
-Value join_text(Context& context, const Value& head, const Value& tail);
+Value join_text(Context& context, const Value& head, const Value& tail, bool will_grow);
 
 // An int, a float or Undefined. With no destructor to run, it stays in registers where a Value
 // would not.

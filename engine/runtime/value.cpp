@@ -85,8 +85,8 @@ void Value::append(std::string_view bytes) {
   String* string = as_string();
   if (string->try_append(bytes)) return;
   // Only a string that is being built up is worth much room to grow.
-  *this =
-      string->count == 1 ? join(text(), bytes, string->length + kSpareBytes) : join(text(), bytes);
+  const std::size_t spare = string->count == 1 ? (string->length + bytes.size()) / 2 : 0;
+  *this = join(text(), bytes, spare + kSpareBytes / 2);
 }
 
 void Reference::constrain(const Property& property) {

@@ -128,7 +128,8 @@ void destroy(Type type, Counted* dead) noexcept;
 class Value {
  public:
   static constexpr int kTypeOffset = 8;
-  static constexpr std::size_t kSpareBytes = 32;
+  // The room to leave in a string that is being built up.
+  static constexpr std::size_t kSpareBytes = 40;
 
   Value() = default;
   [[gnu::always_inline]] Value(const Value& other) : Value(other.type_, other.bits_) { retain(); }
@@ -203,8 +204,8 @@ class Value {
   Reference& make_reference();
   // Appends to a string, in place if nothing else holds it.
   void append(std::string_view bytes);
-  // A new string of both, with room for a little more: what is joined is often joined again.
-  static Value join(std::string_view head, std::string_view tail, std::size_t spare = kSpareBytes);
+  // A new string of both, with room for `spare` more bytes.
+  static Value join(std::string_view head, std::string_view tail, std::size_t spare);
 
   [[gnu::always_inline]] void clear() { const Value old = std::move(*this); }
   // Stores into memory that is known to hold nothing counted, without looking.

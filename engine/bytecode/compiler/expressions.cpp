@@ -248,6 +248,11 @@ Operand FunctionCompiler::array_literal(const Node& node, std::uint32_t outermos
   return array;
 }
 
+// More is about to be joined to `text`. If a join has just made it, that should leave room.
+void FunctionCompiler::expect_growth(Operand text) {
+  if (last().opcode == Opcode::Concat && last().result == text) last().variant = kWillGrow;
+}
+
 Operand FunctionCompiler::interpolation(const Node& node) {
   Operand text = expression(node[0]);
   // Each part becomes a string before the next is evaluated, unless there are just two.
@@ -255,6 +260,7 @@ Operand FunctionCompiler::interpolation(const Node& node) {
     text = emit_value(Opcode::CastString, text).result;
   }
   for (std::size_t index = 1; index < node.children.size(); ++index) {
+    expect_growth(text);
     text = emit_value(Opcode::Concat, text, expression(node[index])).result;
   }
   return text;
@@ -295,6 +301,7 @@ Operand FunctionCompiler::binary(const Node& node) {
     return result;
   }
   Operand left = expression(node[0]);
+  if (node.op == Operator::Concat) expect_growth(left);
   Operand right = expression(node[1]);
   if (node.op == Operator::LogicalXor) {
     left = emit_value(Opcode::CastBool, left).result;

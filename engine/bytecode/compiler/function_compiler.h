@@ -169,6 +169,7 @@ class FunctionCompiler : Emitter {
   void jump_if(bool truth, const Node& condition, Label& label);
   Operand named_constant(const Node& node);
   Operand array_literal(const Node& node, std::uint32_t outermost_line);
+  void expect_growth(Operand text);
   Operand interpolation(const Node& node);
   Operand unary(const Node& node);
   Operand binary(const Node& node);

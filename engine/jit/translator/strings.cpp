@@ -74,9 +74,10 @@ bool Translator::concatenate(const Step& step) {
   // A left side that is a temporary's alone grows in place.
   if (owns(step.pc->a)) stack_.own_borrowed(Type::String);
   const Held start = take(step.pc->a, left);
-  const int operands = (step.a.is(Type::Int) ? kLeftIsInt : 0) |
-                       (start.is_owned ? kLeftIsOwned : 0) |
-                       (step.b.is(Type::Int) ? kRightIsInt : 0);
+  const int operands =
+      (step.a.is(Type::Int) ? kLeftIsInt : 0) | (start.is_owned ? kLeftIsOwned : 0) |
+      (!start.is_owned && step.pc->variant == bytecode::kWillGrow ? kResultWillGrow : 0) |
+      (step.b.is(Type::Int) ? kRightIsInt : 0);
   return finish(
       step,
       {call_helper(Helper::concatenate, Type::String, left, right, ir_.integer(operands)), true});
