@@ -62,8 +62,9 @@ class RecheckCommand final : public Command {
     if (result.reopened > 0)
       print(fmt::format("  hits that are still wrong, and wait in hits/ again: {}\n",
                         result.reopened));
-    if (result.status == triage::Check::Status::Fixed && !finding.fixed_with.empty())
-      print(support::printable("  fixed together with " + support::join(finding.fixed_with, ", ")) +
+    const std::string others = finding.fixed_with_text();
+    if (result.status == triage::Check::Status::Fixed && !others.empty())
+      print(support::printable("  fixed together with " + others) +
             "\n");
   }
 

@@ -92,7 +92,7 @@ triage::StoredFinding copy_finding(const triage::StoredFinding& finding, const f
   const fs::path draft = out / ".finding.tmp";
   fs::remove_all(draft);
   fs::copy(finding.folder, draft, fs::copy_options::recursive | fs::copy_options::skip_symlinks);
-  triage::update_finding(draft, {{"id", id}});
+  if (id != finding.id) triage::update_finding(draft, {{"id", id}});
   triage::copy_private_details(finding.folder, out / "findings" / id);
   support::move_file(draft, out / "findings" / id);
   triage::StoredFinding copied = triage::load_finding(out / "findings" / id);
@@ -133,16 +133,18 @@ void join_findings(Contents& joined, const std::vector<Contents>& inputs) {
   std::vector<triage::StoredFinding>& findings = joined.findings;
   std::map<std::size_t, std::uint64_t> hits;
   const auto script_of = [](const triage::StoredFinding& finding) {
-    return std::pair(finding.symptom.kind,
-                     std::string_view(finding.witnesses.front().reproducer.subject.script));
+    return std::pair(finding.symptom.kind, finding.witnesses.front().reproducer.subject.script);
   };
+  std::map<std::pair<harness::Kind, std::string>, std::vector<std::size_t>> by_script;
+  for (std::size_t index = 0; index < findings.size(); ++index)
+    by_script[script_of(findings[index])].push_back(index);
   for (const triage::StoredFinding* finding : incoming) {
-    const auto copy = std::ranges::find_if(findings, [&](const triage::StoredFinding& each) {
-      return each.id.starts_with(finding->id) && script_of(each) == script_of(*finding);
-    });
-    const std::size_t index = copy - findings.begin();
+    std::vector<std::size_t>& same = by_script[script_of(*finding)];
+    const auto copy = std::ranges::find_if(
+        same, [&](std::size_t each) { return findings[each].id.starts_with(finding->id); });
+    const std::size_t index = copy != same.end() ? *copy : same.emplace_back(findings.size());
     index == findings.size() ? findings.push_back(copy_finding(*finding, joined.path))
-                             : take_news(*copy, *finding);
+                             : take_news(findings[index], *finding);
     hits[index] += finding->hits;
   }
   for (const auto& [index, count] : hits) {

@@ -48,11 +48,13 @@ void Catalogue::enter(std::size_t finding, std::map<std::string, std::size_t>& f
 }
 
 std::optional<std::size_t> Catalogue::finding_of(std::size_t cause) const {
-  for (auto each = first_witnesses_.lower_bound(known_findings_); each != first_witnesses_.end();
-       ++each) {
-    if (causes_.cause_of(each->second) == cause) return each->first;
+  std::optional<std::size_t> first;
+  for (const std::size_t member : causes_.members(cause)) {
+    const std::optional<std::size_t> finding = homes_[member].finding;
+    if (finding && *finding >= known_findings_ && first_witnesses_.at(*finding) == member)
+      first = std::min(*finding, first.value_or(*finding));
   }
-  return std::nullopt;
+  return first;
 }
 
 bool Catalogue::is_ignored(std::size_t cause) const {
@@ -297,7 +299,8 @@ void Catalogue::count_repeat(std::size_t cause, harness::Kind kind, const Exposu
 
 void Catalogue::set_checks(const StoredFinding& checked) {
   for (std::size_t index = known_findings_; index < findings_.size(); ++index) {
-    if (findings_[index].folder == checked.folder) edit(index).checks = checked.checks;
+    if (findings_[index].folder.native() == checked.folder.native())
+      edit(index).checks = checked.checks;
   }
 }
 

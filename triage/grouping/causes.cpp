@@ -22,7 +22,25 @@ std::size_t Causes::add(Witness witness, std::optional<std::size_t> filed_with) 
   return witnesses_.size() - 1;
 }
 
+void Causes::replace(std::size_t index, Witness witness) {
+  if (witness.signature != witnesses_[index].signature) {
+    index_ = {};
+    candidates_.clear();
+  }
+  witnesses_[index] = std::move(witness);
+}
+
+void Causes::update_index() {
+  for (std::size_t next = index_.size(); next < witnesses_.size(); ++next) {
+    const Signature& signature = witnesses_[next].signature;
+    for (const std::size_t earlier : index_.candidates_for(signature))
+      candidates_.emplace_back(earlier, next);
+    index_.add(signature);
+  }
+}
+
 void Causes::regroup() {
+  update_index();
   causes_.clear();
   groups_.clear();
   for (std::size_t index = 0; index < witnesses_.size(); ++index) {
@@ -83,6 +101,7 @@ double Causes::closeness(const Group& one, const Group& other) {
 }
 
 std::vector<Causes::Pair> Causes::pairs_named(const Lessons::Pairs& ids) const {
+  if (ids.empty()) return {};
   std::map<std::string_view, std::vector<std::size_t>> named;
   for (std::size_t index = 0; index < witnesses_.size(); ++index)
     named[witnesses_[index].id].push_back(index);
@@ -98,15 +117,19 @@ std::vector<Causes::Pair> Causes::pairs_named(const Lessons::Pairs& ids) const {
 // The closest first. Ids settle a tie, so the order in which witnesses came does not.
 std::vector<Causes::Pair> Causes::pairs_alike() const {
   using Ids = std::pair<std::string_view, std::string_view>;
+  // Two causes are alike on average only if some two of their witnesses are.
+  std::set<Pair> candidates;
+  for (const auto& [one, other] : candidates_) {
+    if (causes_[one] != causes_[other])
+      candidates.insert(std::minmax(causes_[one], causes_[other]));
+  }
   std::vector<std::tuple<double, Ids, Pair>> ranked;
-  for (std::size_t second = 0; second < witnesses_.size(); ++second) {
-    for (std::size_t first = 0; first < second && causes_[second] == second; ++first) {
-      const Witness& one = witnesses_[first];
-      const Witness& other = witnesses_[second];
-      if (causes_[first] != first || one.introduced_in != other.introduced_in) continue;
-      if (const double close = closeness(groups_[first], groups_[second]); close > 0)
-        ranked.emplace_back(-close, std::minmax(one.id, other.id), Pair(first, second));
-    }
+  for (const auto& [first, second] : candidates) {
+    const Witness& one = witnesses_[first];
+    const Witness& other = witnesses_[second];
+    if (one.introduced_in != other.introduced_in) continue;
+    if (const double close = closeness(groups_[first], groups_[second]); close > 0)
+      ranked.emplace_back(-close, std::minmax(one.id, other.id), Pair(first, second));
   }
   std::ranges::sort(ranked);
   std::vector<Pair> pairs;
@@ -121,7 +144,10 @@ std::optional<std::size_t> Causes::match(const Witness& witness,
   const Group alone = {{}, cover({witness.signature.flips.best()}), {&witness.signature}};
   std::optional<std::size_t> best;
   double closest = 0;
-  for (std::size_t cause = 0; cause < groups_.size(); ++cause) {
+  std::set<std::size_t> candidates;
+  for (const std::size_t each : index_.candidates_for(witness.signature))
+    candidates.insert(causes_[each]);
+  for (const std::size_t cause : candidates) {
     const double close = closeness(alone, groups_[cause]);
     if (close <= closest ||
         witness.is_introduced_in(build_id) != witnesses_[cause].is_introduced_in(build_id))

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "triage/grouping/record.h"
+#include "triage/grouping/signature_index.h"
 
 namespace offtrace::triage {
 
@@ -42,7 +43,7 @@ class Causes {
 
   // `filed_with` is an earlier witness that it is known to belong with. Only a lesson parts them.
   std::size_t add(Witness witness, std::optional<std::size_t> filed_with = std::nullopt);
-  void replace(std::size_t index, Witness witness) { witnesses_[index] = std::move(witness); }
+  void replace(std::size_t index, Witness witness);
   // Call this after add() or replace(), and before any question below.
   void regroup();
 
@@ -66,6 +67,7 @@ class Causes {
     std::vector<const Signature*> signatures;
   };
 
+  void update_index();
   void take_stock(Group& group) const;
   // More than 0 if they can be one cause.
   static double closeness(const Group& one, const Group& other);
@@ -75,6 +77,8 @@ class Causes {
   Lessons lessons_;
   std::deque<Witness> witnesses_;  // which stay in their places, since groups point at them
   std::vector<Pair> filed_;
+  SignatureIndex index_;          // of the witnesses
+  std::vector<Pair> candidates_;  // of witnesses that may be alike
   std::vector<std::size_t> causes_;
   std::vector<Group> groups_;
 };

@@ -56,6 +56,24 @@ const Check* StoredFinding::fix() const {
   return first;
 }
 
+std::vector<std::string> StoredFinding::fixed_with() const {
+  std::vector<std::string> others = fixed_together ? *fixed_together : std::vector<std::string>();
+  std::erase(others, id);
+  return others;
+}
+
+std::string StoredFinding::fixed_with_text() const {
+  constexpr std::size_t kMostNamed = 10;
+  if (!fixed_together) return {};
+  std::vector<std::string> named;
+  for (const std::string& other : *fixed_together) {
+    if (named.size() == kMostNamed) break;
+    if (other != id) named.push_back(other);
+  }
+  const std::size_t more = fixed_together->size() - 1 - named.size();
+  return support::join(named, ", ") + (more > 0 ? " and " + std::to_string(more) + " more" : "");
+}
+
 // It has to have been fixed on an older build to be back, and present on one to be fixed.
 Check::Status StoredFinding::note_check(Check check, bool is_wrong) {
   using enum Check::Status;
@@ -97,15 +115,19 @@ void StoredFinding::note_exposure(const Exposure& found) {
 }
 
 void name_those_fixed_together(std::vector<StoredFinding>& findings) {
-  std::vector<StoredFinding*> fixed;
+  using Ids = std::shared_ptr<std::vector<std::string>>;
+  std::vector<std::pair<const Check*, Ids>> builds;
   for (StoredFinding& finding : findings) {
-    if (finding.fix() != nullptr) fixed.push_back(&finding);
-  }
-  for (StoredFinding* finding : fixed) {
-    for (const StoredFinding* other : fixed) {
-      if (other != finding && other->fix()->is_of_same_build(*finding->fix()))
-        finding->fixed_with.push_back(other->id);
-    }
+    const Check* fix = finding.fix();
+    if (fix == nullptr) continue;
+    const auto build = std::ranges::find_if(
+        builds, [&](const auto& each) { return each.first->is_of_same_build(*fix); });
+    const Ids ids =
+        build != builds.end()
+            ? build->second
+            : builds.emplace_back(fix, std::make_shared<std::vector<std::string>>()).second;
+    ids->push_back(finding.id);
+    finding.fixed_together = ids;
   }
 }
 

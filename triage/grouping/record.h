@@ -4,6 +4,7 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
 #include <set>
 #include <string>
 
@@ -122,8 +123,9 @@ struct StoredFinding {
   std::vector<std::string> aliases;  // the ids of findings that are joined to it
   std::string label;
   bool is_ignored = false;
-  bool is_introduced = false;           // in the folder's latest build
-  std::vector<std::string> fixed_with;  // the ids of others that the same build has fixed
+  bool is_introduced = false;  // in the folder's latest build
+  // The ids of all that the same build has fixed, its own too. They share one list.
+  std::shared_ptr<const std::vector<std::string>> fixed_together;
 
   std::filesystem::path repro() const { return folder / "repro.php"; }
   std::string full_title() const { return with_place(title, suspects); }
@@ -132,6 +134,10 @@ struct StoredFinding {
   const Witness& gravest() const;
   // The check of the first build of those that have been right since, or null.
   const Check* fix() const;
+  // The ids of others that the same build has fixed.
+  std::vector<std::string> fixed_with() const;
+  // The same for people, who get the first few and a count. Empty if there are none.
+  std::string fixed_with_text() const;
   // Adds the result on one more build, and returns what that makes of it.
   Check::Status note_check(Check check, bool is_wrong);
 

@@ -89,8 +89,8 @@ std::string history(const StoredFinding& finding) {
     lines += fmt::format("<br>{} on {} {} (build {})", name_of(check.status), text(check.target),
                          text(check.options), text(check.build_id));
   }
-  if (!finding.fixed_with.empty())
-    lines += "<br>fixed together with " + text(support::join(finding.fixed_with, ", "));
+  if (const std::string others = finding.fixed_with_text(); !others.empty())
+    lines += "<br>fixed together with " + text(others);
   if (const std::string& why = finding.gravest().low_priority; !why.empty())
     lines += "<br>of low priority to php-src: " + text(why);
   return lines;

@@ -177,7 +177,7 @@ Json summary_json(const StoredFinding& finding) {
           {"aliases", finding.aliases},
           {"witnesses", witnesses},
           {"checks", checks_json(finding.checks)},
-          {"fixed_with", finding.fixed_with},
+          {"fixed_with", finding.fixed_with()},
           {"shows_memory", finding.exposure.shows_memory()},
           {"hits", finding.hits},
           {"new", finding.is_new}};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/random.h"
 #include "tests/common/pretend_compiler.h"
 
 namespace offtrace::triage {
@@ -40,6 +41,56 @@ TEST(Causes, DoNotDependOnTheOrderOfTheirWitnesses) {
 
 TEST(Causes, AreNotJoinedByAProgramThatHasBothTheirBugs) {
   EXPECT_THAT(groups_of({"abc", "abcd", "uvw", "uvwx", "aubvcw"}), testing::SizeIs(2));
+}
+
+TEST(Causes, AreComparedAgainOnceAWitnessHasAnotherSignature) {
+  Causes causes({});
+  causes.add({.id = "first", .signature = with_flips("abc")});
+  causes.add({.id = "second", .signature = with_flips("uvw")});
+  causes.regroup();
+  EXPECT_EQ(causes.cause_of(1), 1U);
+  causes.replace(1, {.id = "second", .signature = with_flips("abd")});
+  causes.regroup();
+  EXPECT_EQ(causes.cause_of(1), 0U);
+  EXPECT_EQ(causes.match({.signature = with_flips("uvw")}, ""), std::nullopt);
+}
+
+// Each sort of evidence is there or not by chance, and is drawn from few enough to be shared.
+Signature any_signature(support::Random& random) {
+  const auto letters = [&] {
+    std::string text;
+    for (std::uint64_t left = random.below(2) * random.below(5); left > 0; --left)
+      text += static_cast<char>('a' + random.below(26));
+    return text;
+  };
+  Signature signature = {.key = std::string(random.below(3), 'k')};
+  signature.flips.found = with_flips(letters()).flips.found;
+  signature.flips.near_misses = with_flips(letters()).flips.found;
+  signature.flips.code_id = std::string(random.below(2), 'c');
+  for (const char letter : letters())
+    signature.traits[{letter}] = static_cast<double>(1 + random.below(5));
+  return signature;
+}
+
+TEST(SignatureIndex, NamesEverySignatureThatIsAlikeAndFewOthers) {
+  support::Random random(1);
+  SignatureIndex index;
+  std::vector<Signature> earlier;
+  std::size_t alike = 0;
+  std::size_t named = 0;
+  while (earlier.size() < 300) {
+    const Signature signature = any_signature(random);
+    const std::vector<std::size_t> candidates = index.candidates_for(signature);
+    named += candidates.size();
+    for (std::size_t number = 0; number < earlier.size(); ++number) {
+      if (likeness(signature, earlier[number]) < 1) continue;
+      ++alike;
+      EXPECT_THAT(candidates, testing::Contains(number));
+    }
+    index.add(earlier.emplace_back(signature));
+  }
+  EXPECT_GT(alike, 1000U);
+  EXPECT_LT(named, 2 * alike);
 }
 
 TEST(Causes, AreNotJoinedByAChainOfLikeTraits) {
