@@ -47,6 +47,11 @@ bool run_round(Search& search) {
   return improved;
 }
 
+void delete_whole_statements(Search& search) {
+  search.set_hasty(true);
+  while (run_each(search, kStatementPasses)) continue;
+}
+
 void shrink_to_fixed_point(Search& search) {
   do {
     search.set_hasty(true);
@@ -91,6 +96,9 @@ void run_passes(Search& search, const ReduceOptions& options) {
     reduce_settings();
     return;
   }
+  delete_whole_statements(search);
+  // What needed an extension or a request may have gone with them.
+  if (options.reduce_settings) run(search, {"settings", avoid_processes});
   shrink_to_fixed_point(search);
   if (run(search, {"servers", print_what_is_sent})) shrink_to_fixed_point(search);
   run(search, {"servers", drop_servers});
@@ -114,8 +122,7 @@ void run_passes(Search& search, const ReduceOptions& options) {
 
 bool stops_when_rough(Search& search, const ReduceOptions& options) {
   if (!options.is_far_enough || !enter_tree(search)) return false;
-  search.set_hasty(true);
-  while (run_each(search, kStatementPasses)) continue;
+  delete_whole_statements(search);
   return options.is_far_enough(search.best());
 }
 

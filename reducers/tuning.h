@@ -38,6 +38,10 @@ inline constexpr Seconds kLeastScriptTime{1};
 // What a reduction gets beyond its time limit to drop settings and to rename: a dozen quick tests.
 inline constexpr Seconds kTimeToTidy{1};
 
+// While the program is large, a list of requests is cut into no more runs than this. It may take
+// them all to make the code hot.
+inline constexpr std::size_t kMostRunsOfRequestsAtFirst = 8;
+
 // Applications
 
 // A variant may be instrumented in every block, or print all that one function returns.

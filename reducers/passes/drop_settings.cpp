@@ -1,6 +1,9 @@
 // Puts settings back to their defaults: all at once if the bug allows, or else one by one.
+#include <bit>
+
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
+#include "reducers/tuning.h"
 #include "support/text.h"
 
 namespace offtrace::reducers {
@@ -47,6 +50,26 @@ bool drop_from_request(Search& search, std::size_t index) {
   return improved;
 }
 
+// Deletes runs of requests, from all at once down to single ones. Each test sends the whole list,
+// so this stops at runs of which it holds more than `most_runs`.
+bool drop_requests(Search& search, std::size_t most_runs = SIZE_MAX) {
+  const auto count = [&] { return search.best().subject.web_requests.size(); };
+  bool improved = false;
+  for (std::size_t length = std::bit_ceil(count()); length > 0 && count() / length <= most_runs;
+       length /= 2) {
+    for (std::size_t end = count(); end > 0;) {
+      const std::size_t start = end - std::min(end, length);
+      improved |= attempt(search, [&](Reproducer& next) {
+        auto& requests = next.subject.web_requests;
+        requests.erase(requests.begin() + static_cast<std::ptrdiff_t>(start),
+                       requests.begin() + static_cast<std::ptrdiff_t>(end));
+      });
+      end = start;
+    }
+  }
+  return improved;
+}
+
 // What the program is given, in every mode.
 bool drop_from_subject(Search& search) {
   const harness::Subject before = search.best().subject;
@@ -67,12 +90,7 @@ bool drop_from_subject(Search& search) {
       std::erase_if(next.ignored, [&](const auto& each) { return each.text() == pattern.text(); });
     });
   }
-  if (!before.web_requests.empty()) drop([](harness::Subject& next) { next.web_requests.clear(); });
-  for (std::size_t index = search.best().subject.web_requests.size(); index-- > 0;) {
-    drop([&](harness::Subject& next) {
-      next.web_requests.erase(next.web_requests.begin() + static_cast<std::ptrdiff_t>(index));
-    });
-  }
+  improved |= drop_requests(search);
   for (std::size_t index = 0; index < search.best().subject.web_requests.size(); ++index)
     improved |= drop_from_request(search, index);
   for (unsigned fewer = 1; fewer < search.best().subject.requests; fewer += (fewer + 1) / 2)
@@ -111,15 +129,17 @@ bool drop_private_settings(Search& search) {
   });
 }
 
-// A second request makes each test several times as dear, and with preloading most need a process.
+// Drops what makes every later test dear. With preloading or a web server, each needs new
+// processes, and those spend most of their time on loading extensions.
 bool avoid_processes(Search& search) {
-  Reproducer once = search.best();
-  once.subject.requests = 1;
-  bool improved = search.choose(std::move(once));
-  Reproducer plain = search.best();
-  std::erase_if(plain.subject.ini,
-                [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
-  improved |= search.choose(std::move(plain));
+  bool improved = attempt(search, [](Reproducer& next) { next.subject.ini.erase("extension"); });
+  improved |= attempt(search, [](Reproducer& next) { next.subject.requests = 1; });
+  improved |= attempt(search, [](Reproducer& next) { next.subject.workers = 1; });
+  improved |= attempt(search, [](Reproducer& next) {
+    std::erase_if(next.subject.ini,
+                  [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
+  });
+  improved |= drop_requests(search, tuning::kMostRunsOfRequestsAtFirst);
   return improved;
 }
 

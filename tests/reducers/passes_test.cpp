@@ -53,6 +53,24 @@ TEST(AvoidProcesses, DropsRequestsAndPreloadingUnlessTheyAreNeeded) {
   EXPECT_EQ(run_pass(avoid_processes, start, repeats).subject.requests, 2U);
 }
 
+TEST(AvoidProcesses, FindsTheOneRequestOfManyInAFewTests) {
+  Reproducer start = {{bare("f();"), {{"extension", "intl"}}}};
+  start.subject.workers = 4;
+  for (int page = 0; page < 1000; ++page)
+    start.subject.web_requests.push_back({.target = "/" + std::to_string(page)});
+  int tests = 0;
+  const harness::Subject plain =
+      run_pass(avoid_processes, start, [&](const Reproducer& each) {
+        ++tests;
+        return std::ranges::count(each.subject.web_requests, "/613", &harness::WebRequest::target);
+      }).subject;
+  ASSERT_EQ(plain.web_requests.size(), 1U);
+  EXPECT_EQ(plain.web_requests[0].target, "/613");
+  EXPECT_EQ(plain.workers, 1U);
+  EXPECT_TRUE(plain.ini.empty());
+  EXPECT_LT(tests, 30);
+}
+
 TEST(DeleteStatements, ReachesEveryLevel) {
   expect_pass(delete_statements,
               "echo 1; if (f()) { echo 2; keep(); } else { echo 3; }"
