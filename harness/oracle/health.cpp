@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <set>
@@ -25,6 +26,7 @@ struct Sabotage {
   int signal = 0;  // sent to the run once it has started
 };
 
+constexpr support::Seconds kLeastWait{0.2};
 constexpr std::string_view kEndless = "<?php while (true) {}";
 constexpr std::array<Sabotage, 3> kSabotages = {{
     {"a difference", Kind::Output, "<?php echo 'wrong';"},
@@ -43,9 +45,15 @@ class Saboteur final : public Target {
   }
   Outcome run(const Subject& subject, const Configuration& configuration,
               const RunOptions& options) override {
-    if (configuration.mode == Mode::Interpreter)
-      return victim_.run(subject, configuration, options);
+    if (configuration.mode == Mode::Interpreter) {
+      Outcome reference = victim_.run(subject, configuration, options);
+      slowest_ = std::max(slowest_, reference.elapsed);
+      return reference;
+    }
     RunOptions sabotaged = options;
+    // The oracle waits for seconds in case a compiler is only slow, but this loop has no end.
+    if (sabotage_.kind == Kind::Hang)
+      sabotaged.limits.timeout = std::min(options.limits.timeout, kLeastWait + 2 * slowest_);
     sabotaged.test_signal = sabotage_.signal;
     if (sabotage_.signal != 0) sabotaged.limits.max_steps = INT64_MAX;
     return victim_.run({std::string(sabotage_.source)}, configuration, sabotaged);
@@ -59,6 +67,7 @@ class Saboteur final : public Target {
  private:
   Target& victim_;
   Sabotage sabotage_;
+  support::Seconds slowest_{};  // of the references, some of which start a process
 };
 
 // A function JIT that waits for code to get hot does not say whether it has compiled any, so only
