@@ -10,9 +10,9 @@ find_library(MIMALLOC_LIBRARY mimalloc)
 if(MIMALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_libraries(offtrace PRIVATE ${MIMALLOC_LIBRARY})
 endif()
-# CLI11 is most of this folder's compile time, and parsing options needs no speed.
+# This file is slow to compile, and has to be optimized all the same: the linker takes its copies of
+# templates, such as those of std::string, for the whole program.
 set_source_files_properties(parser.cpp PROPERTIES
-  COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS OFFTRACE_VERSION="${PROJECT_VERSION}")
 
 # `triage` tells the owner of an application whether their bug is one of these.
