@@ -32,6 +32,9 @@ constexpr const char* kEmulatorVariable = "OFFTRACE_EMULATOR";
 constexpr std::size_t kErrorsKept = 4U << 20;  // at each end
 constexpr Seconds kLongestPoll{0.05};
 constexpr Seconds kBatchingTime{0.02};
+// A pipe holds 64 KiB, so a writer of less than this at a time is not kept waiting by a nap.
+constexpr std::size_t kTrickle = 16U << 10;
+constexpr Seconds kNap{0.0005};
 
 struct Ends {
   Descriptor ours;
@@ -139,14 +142,17 @@ pid_t spawn(const Command& command, const std::vector<std::pair<int, int>>& copi
 }
 
 // Appends what a pipe holds, up to a bound so that a flood cannot keep the caller from its limits.
-void drain(Descriptor& pipe, std::string& bytes) {
+// Returns how many bytes that was.
+std::size_t drain(Descriptor& pipe, std::string& bytes) {
+  const std::size_t before = bytes.size();
   std::array<char, 1 << 16> block;
   for (int round = 0; round < 16 && pipe.is_open(); ++round) {
     const ssize_t count = read(pipe.number(), block.data(), block.size());
     if (count == 0) pipe.close();
-    if (count <= 0) return;
+    if (count <= 0) break;
     bytes.append(block.data(), count);
   }
+  return bytes.size() - before;
 }
 
 // Before main(), so before we open any ourselves.
@@ -247,6 +253,7 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     return false;
   };
   bool ended = false;
+  bool is_trickling = false;
   int signal_to_send = limits.test_signal;
   for (Seconds pause{0.01};; pause = std::min(kLongestPoll, limits.timeout - result.elapsed)) {
     throw_if_interrupted();
@@ -259,6 +266,10 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     if (batching) {
       watched[0].fd = watched[1].fd = -1;
       pause = kBatchingTime / 10;
+    } else if (is_trickling) {
+      // The same goes for a long run of short writes. The end of a pipe still wakes us.
+      watched[0].events = watched[1].events = 0;
+      pause = std::min(pause, kNap);
     }
     // A child that has closed its output is about to exit, and nothing will wake us for that.
     if (!output_.is_open() && !errors_.is_open()) {
@@ -268,8 +279,11 @@ bool Child::await(ProcessResult& result, const ProcessLimits& limits, pid_t work
     ppoll(watched.data(), watched.size(), &wait, nullptr);
     // What the child wrote before it answered may have come after poll looked at the pipes.
     const bool answered = watched[2].revents != 0;
-    if (answered || batching || watched[0].revents != 0) drain(output_, result.output);
-    if (answered || batching || watched[1].revents != 0) drain(errors_, result.errors);
+    const bool drains_both = answered || batching || is_trickling;
+    std::size_t count = 0;
+    if (drains_both || watched[0].revents != 0) count += drain(output_, result.output);
+    if (drains_both || watched[1].revents != 0) count += drain(errors_, result.errors);
+    is_trickling = count > 0 && count < kTrickle;
     result.elapsed = allowance.used();
 
     if (limits.on_output && !result.output.empty()) {
