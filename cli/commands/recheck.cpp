@@ -64,8 +64,7 @@ class RecheckCommand final : public Command {
                         result.reopened));
     const std::string others = finding.fixed_with_text();
     if (result.status == triage::Check::Status::Fixed && !others.empty())
-      print(support::printable("  fixed together with " + others) +
-            "\n");
+      print(support::printable("  fixed together with " + others) + "\n");
   }
 
   void print_summary(const harness::TargetInfo& info) const {

@@ -25,6 +25,21 @@ TEST(Severity, IsByDefaultOnlyWithNoSettingButTheSwitches) {
   EXPECT_EQ(severity_of({Kind::Check, Mode::Tracing, "a memory leak"}, {}), Severity::Leak);
 }
 
+TEST(FindingsThatOneBuildFixes, NameEachOtherAndOnlyTheFirstFewForPeople) {
+  std::vector<StoredFinding> findings;
+  for (const char letter : std::string_view("abcdefghijklm"))
+    findings.push_back({.id = {letter}, .checks = {{"PHP", "one", "", Fixed}}});
+  findings.push_back({.id = "alone", .checks = {{"PHP", "two", "", Fixed}}});
+  findings.push_back({.id = "present", .checks = {{"PHP", "one", "", Present}}});
+  name_those_fixed_together(findings);
+  EXPECT_THAT(findings[1].fixed_with(), testing::SizeIs(12));
+  EXPECT_EQ(findings[1].fixed_with_text(), "a, c, d, e, f, g, h, i, j, k and 2 more");
+  for (const StoredFinding& finding : std::span(findings).last(2)) {
+    EXPECT_THAT(finding.fixed_with(), testing::IsEmpty());
+    EXPECT_EQ(finding.fixed_with_text(), "");
+  }
+}
+
 TEST(Lists, LeadWithWhatIsIntroducedAndThenGoByTheGravestWitnessAndByHits) {
   Witness odd = showing(Kind::Crash);
   odd.low_priority = "it needs settings that few use";
