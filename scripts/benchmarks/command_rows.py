@@ -18,6 +18,9 @@ class Row:
     line: str  # which may name {size}, {php} for PHP 8.5.9, and {here} for its folder
     status: int = 0  # that it ends with when it has done its job
     learns_first: bool = False  # its first run on a build fills the cache, and does not count
+    # To load all that the machine has costs each start of php a tenth of a second, which would
+    # hide how the rest grows.
+    loads_extensions: bool = False
     goal_for_each: float | None = None  # in seconds
 
     @property
@@ -55,9 +58,9 @@ ROWS = [
     Row(50, "programs", inputs.programs, "diff programs --junit diff.xml --jobs 1"),
     Row(10, "tests, on PHP", inputs.tests, "diff tests --php {php} --jobs 1"),
     Row(500, "functions", inputs.long_faulty_script, f"diff long.php {FAULT}", status=1),
-    Row(10_000, "lines, some wrong", inputs.long_wrong_output, "diff --php php8.2 -- long.php",
+    Row(5000, "lines, some wrong", inputs.long_wrong_output, "diff --php php8.2 -- long.php",
         status=1),
-    Row(10_000, "lines, some noisy", inputs.long_noisy_output, "diff --php {php} -- long.php"),
+    Row(5000, "lines, some noisy", inputs.long_noisy_output, "diff --php {php} -- long.php"),
     Row(100, "written files", inputs.file_writer, "diff --php {php} -- write.php"),
     Row(30, "files of an application", inputs.application, f"diff --modes all {APPLICATION}"),
     Row(500, "queries", inputs.talker, f"diff --php php8.2 {SERVER} -- talk.php"),
@@ -79,7 +82,7 @@ ROWS = [
     Row(200, "functions, by a script", inputs.long_faulty_script,
         "reduce long.php --out small.php --jobs 1 --test ./interesting.sh"),
     Row(10, "files of an application", inputs.faulty_application,
-        f"reduce --out small.php {APPLICATION}"),
+        f"reduce --out small.php {APPLICATION}", loads_extensions=True),
     Row(10, "requests", inputs.faulty_site, f"reduce --out small.php {VISIT}"),
     Row(300, "ms of soaking", inputs.small_site, f"reduce --out small.php {SOAK}", status=3),
 

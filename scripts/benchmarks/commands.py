@@ -81,9 +81,10 @@ class Meter:
         words = [place.fill_in(word) for word in row.words]
         # A child of this process would count Python's memory as its own.
         memory = self.scratch / "memory.txt"
+        environment = [] if row.loads_extensions else ["PHP_INI_SCAN_DIR="]
         with echo_server(folder / "echo.socket"):
-            result = place.bench.run("time", "--quiet", "-f", "%M", "-o", memory, self.offtrace,
-                                     *words, statuses=ANY_STATUS)
+            result = place.bench.run("env", *environment, "time", "--quiet", "-f", "%M", "-o",
+                                     memory, self.offtrace, *words, statuses=ANY_STATUS)
         # A command that gives up early would pass for a fast one.
         if result.status != row.status:
             raise RowFailed(f"exited with {result.status} and not {row.status} at size {size}: "
