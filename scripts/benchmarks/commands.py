@@ -17,9 +17,8 @@ from harness import ANY_STATUS, BUILD, Bench
 
 # Two timings of the same work differ by up to this much.
 NOISE = 1.2
-# A run that is shorter than this is repeated, and the best counts.
-SECONDS_TO_TRUST = 0.5
-MOST_RUNS = 3
+# If the small input takes less than this, both sizes are run again, and the best of each counts.
+SECONDS_TO_TRUST = 0.25
 
 # The options of release 72acfa1, which need no row of their own. Any other option does.
 TARGET = "php fault checkers wrapper containment fork-server jobs timeout max-steps"
@@ -91,13 +90,6 @@ class Meter:
                             + (result.output + result.errors)[-600:])
         return Cost(result.cpu_seconds, int(memory.read_text()) / 1024)
 
-    def measure(self, row: Row, size: int) -> Cost:
-        costs = [self.run_once(row, size)]
-        while (len(costs) < MOST_RUNS and not self.bench.quick
-               and sum(cost.cpu_seconds for cost in costs) < SECONDS_TO_TRUST):
-            costs.append(self.run_once(row, size))
-        return min(costs)
-
 
 def require_a_row_for_each(meter: Meter) -> None:
     missing = []
@@ -115,10 +107,13 @@ def compare_sizes(meter: Meter, row: Row) -> tuple[str, bool]:
     """The figures as text, and whether they grow faster than the job."""
     if row.learns_first:
         meter.run_once(row, row.size)
-    small = meter.measure(row, row.size)
+    small = meter.run_once(row, row.size)
     if row.size == 0:
         return f"{small.cpu_seconds:6.3f} s; {small.mebibytes:3.0f} MiB", False
-    large = meter.measure(row, GROWTH * row.size)
+    large = meter.run_once(row, GROWTH * row.size)
+    if small.cpu_seconds < SECONDS_TO_TRUST and not meter.bench.quick:
+        small = min(small, meter.run_once(row, row.size))
+        large = min(large, meter.run_once(row, GROWTH * row.size))
     growth = large.cpu_seconds / small.cpu_seconds
     text = (f"{small.cpu_seconds:6.3f} s, {large.cpu_seconds:6.3f} s ({growth:4.1f} times); "
             f"{small.mebibytes:3.0f} MiB, {large.mebibytes:3.0f} MiB")
