@@ -6,6 +6,7 @@ namespace {
 struct Dropping {
   const std::function<bool(const std::vector<bool>&)>& holds;
   std::vector<bool> is_dropped;
+  std::size_t shortest_run;
 
   // Returns whether all of them went. They are not tried together if that is known to fail.
   bool drop(std::size_t first, std::size_t last, bool is_known_to_fail = false) {
@@ -18,7 +19,7 @@ struct Dropping {
       }
     }
     const std::size_t middle = (first + last) / 2;
-    if (middle != first) drop(middle, last, drop(first, middle));
+    if (middle != first && last - first > shortest_run) drop(middle, last, drop(first, middle));
     return false;
   }
 };
@@ -26,8 +27,9 @@ struct Dropping {
 }  // namespace
 
 std::vector<bool> drop_what_can_go(std::size_t count,
-                                   const std::function<bool(const std::vector<bool>&)>& holds) {
-  Dropping dropping = {holds, std::vector<bool>(count)};
+                                   const std::function<bool(const std::vector<bool>&)>& holds,
+                                   std::size_t shortest_run) {
+  Dropping dropping = {holds, std::vector<bool>(count), shortest_run};
   if (count > 0) dropping.drop(0, count);
   return dropping.is_dropped;
 }

@@ -8,9 +8,11 @@
 namespace offtrace::support {
 
 // For each of `count` things, whether it can go. `holds` has said yes to the result, unless that
-// drops nothing. It takes some 1.5 log2(count) calls for each thing that stays.
+// drops nothing. It takes some 1.5 log2(count) calls for each thing that stays. A run of no more
+// than `shortest_run` goes or stays as a whole.
 std::vector<bool> drop_what_can_go(std::size_t count,
-                                   const std::function<bool(const std::vector<bool>&)>& holds);
+                                   const std::function<bool(const std::vector<bool>&)>& holds,
+                                   std::size_t shortest_run = 1);
 
 template <typename Thing>
 std::vector<Thing> kept_of(const std::vector<Thing>& things, const std::vector<bool>& is_dropped) {

@@ -62,6 +62,13 @@ bool is_php_program(std::string_view text) {
   return is_archive || Pattern(R"((?i)<\?(?:php|=|\s))").matches(text);
 }
 
+std::vector<std::string_view> messages_in(const Outcome& outcome) {
+  std::vector<std::string_view> messages;
+  for (const auto& [server, text] : outcome.sent)
+    std::ranges::copy(support::split_lines(text), std::back_inserter(messages));
+  return messages;
+}
+
 std::string php_literal(std::string_view text) {
   return "'" + support::replace_all(support::replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
 }

@@ -21,6 +21,9 @@ Subject quietened(Subject subject, const Judgement& divergence);
 // The real paths of the scripts that it loads in the interpreter, in order. Costs a run.
 std::vector<std::string> loaded_files(Target& target, Subject subject, const Limits& limits);
 
+// The lines of all that a run has sent to its servers.
+std::vector<std::string_view> messages_in(const Outcome& outcome);
+
 // As PHP source.
 std::string php_literal(std::string_view text);
 

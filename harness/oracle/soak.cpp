@@ -5,10 +5,9 @@
 #include <algorithm>
 
 #include "harness/oracle/commands.h"
+#include "harness/oracle/workload.h"
 #include "harness/tuning.h"
-#include "support/dropping.h"
 #include "support/random.h"
-#include "support/text.h"
 
 namespace offtrace::harness {
 namespace {
@@ -92,14 +91,6 @@ class Episodes {
   std::vector<std::string> files_;
 };
 
-std::set<std::string> messages_in(const Outcome& outcome) {
-  std::set<std::string> messages;
-  for (const auto& [server, text] : outcome.sent) {
-    for (const std::string_view line : support::split_lines(text)) messages.emplace(line);
-  }
-  return messages;
-}
-
 // Keeps a failure, and tries what it can do without.
 class Shrinker {
  public:
@@ -108,15 +99,19 @@ class Shrinker {
         best_(std::move(subject)),
         divergence_(std::move(divergence)),
         row_(divergence_.failing().configuration),
-        time_(time) {}
+        time_(time) {
+    for (const std::string_view message : messages_in(divergence_.reference()))
+      messages_.insert(message);
+  }
 
   // `users` is the row that was aged. `judge` confirms the result.
   std::pair<Subject, Judgement> shrink(const Configuration& users, Oracle& judge) && {
     const Subject whole = best_;
+    const auto take = [this](Subject less) { return take_if_wrong(std::move(less), row_); };
     for (bool has_shrunk = true; has_shrunk;) {
       const std::pair before(best_.hash(), row_);
-      drop_steps();
-      drop_repeats();
+      drop_requests(best_, take);
+      drop_repeats(best_, take);
       restore_settings(users);
       has_shrunk = before != std::pair(best_.hash(), row_);
     }
@@ -131,32 +126,14 @@ class Shrinker {
     Judgement judgement = oracle_.glance(subject, {&row, 1});
     // Without its login, a request asks its servers other things, and gets answers that they would
     // never give.
-    if (subject.servers && !std::ranges::includes(messages_, messages_in(judgement.reference())))
+    const auto is_old = [this](std::string_view message) { return messages_.contains(message); };
+    if (subject.servers && !std::ranges::all_of(messages_in(judgement.reference()), is_old))
       return false;
     if (divergence_.is_noisy) judgement = oracle_.sift(subject, std::move(judgement));
     if (!judgement.diverges() || judgement.kind != divergence_.kind) return false;
     best_ = std::move(subject);
     row_ = std::move(row);
     return true;
-  }
-
-  void drop_steps() {
-    const Subject before = best_;
-    support::drop_what_can_go(before.web_requests.size(), [&](const std::vector<bool>& is_dropped) {
-      Subject shorter = before;
-      shorter.web_requests = support::kept_of(before.web_requests, is_dropped);
-      return !shorter.web_requests.empty() && take_if_wrong(std::move(shorter), row_);
-    });
-  }
-
-  void drop_repeats() {
-    for (const auto count : {&Subject::workers, &Subject::requests}) {
-      for (unsigned fewer = 1; fewer < best_.*count; fewer += (fewer + 1) / 2) {
-        Subject simpler = best_;
-        simpler.*count = fewer;
-        take_if_wrong(std::move(simpler), row_);
-      }
-    }
   }
 
   void restore_settings(const Configuration& users) {
@@ -173,7 +150,7 @@ class Shrinker {
   Judgement divergence_;
   Configuration row_;
   Seconds time_;
-  std::set<std::string> messages_ = messages_in(divergence_.reference());
+  std::set<std::string_view> messages_;  // of `divergence_`
   support::Stopwatch stopwatch_;
 };
 
@@ -188,82 +165,140 @@ std::vector<Configuration> rows_to_age(const Judgement& judgement) {
   return rows;
 }
 
-}  // namespace
+// Runs episode after episode under aged settings, until one goes wrong or the time is up.
+class Soaker {
+ public:
+  struct Failure {
+    Subject subject;
+    Judgement divergence;
+    Configuration row;  // before it was aged
+  };
 
-SoakReport soak(Target& target, const Limits& limits, Subject& subject, Judgement& judgement,
-                Seconds time, const OnStatus& on_status) {
-  const support::Stopwatch stopwatch;
-  const TargetProfile& profile = target.profile();
-  const Episodes episodes(target, limits, subject);
-  const std::vector<Configuration> rows = rows_to_age(judgement);
-  // The oracle would wait long for any application to compile, and a full buffer often means a
-  // hang.
-  Seconds longest{};
-  std::vector<Demand> demands;
-  for (const Configuration& row : rows) {
-    const Outcome hot = target.run(episodes.make(tuning::kFewestVisits, nullptr).subject,
-                                   profile.unbounded(row), {.limits = limits, .audits = true});
-    demands.push_back(
-        {hot.audit.value_or(Audit()).code_bytes, hot.jit.root_traces + hot.jit.side_traces});
-    longest = std::max(longest, hot.elapsed);
+  Soaker(Target& target, const Limits& limits, const Subject& subject, const Judgement& agreement,
+         Seconds time)
+      : target_(target),
+        limits_(limits),
+        time_(time),
+        time_of_visit_(agreement.reference().elapsed),
+        episodes_(target, limits, subject),
+        rows_(rows_to_age(agreement)) {
+    for (const Configuration& row : rows_) measure_demand(row);
+    if (rows_.front().mode != Mode::Optimizer)
+      report_.capacities = target.profile().capacities(rows_.front(), demands_.front());
   }
-  Oracle oracle(target,
-                {.limits = limits,
-                 .time_to_compile = tuning::kTimeToCompile + tuning::kTimeFactor * longest});
-  Oracle impatient(target, {.limits = limits, .time_to_compile = 2 * longest});
-  SoakReport report;
-  if (rows.front().mode != Mode::Optimizer)
-    report.capacities = profile.capacities(rows.front(), demands.front());
 
-  Doubt last_doubt = {Reason::NoWork};
-  for (std::uint64_t number = 0; number == 0 || stopwatch.elapsed() < time; ++number) {
-    support::Random random(number);
-    const double room =
-        std::min(tuning::kLongestEpisode, time / 10) / judgement.reference().elapsed;
+  const SoakReport& report() const { return report_; }
+  const Doubt& last_doubt() const { return last_doubt_; }
+
+  // The usual oracle would wait long for any application to compile, and a full buffer often means
+  // a hang.
+  Oracle patient_oracle() const {
+    return oracle_that_waits(tuning::kTimeToCompile + tuning::kTimeFactor * longest_);
+  }
+  Oracle impatient_oracle() const { return oracle_that_waits(2 * longest_); }
+
+  std::optional<Failure> run(const OnStatus& on_status) {
+    std::optional<Failure> failure;
+    for (std::uint64_t seed = 0; !failure && (seed == 0 || has_time()); ++seed)
+      failure = run_episode(seed, on_status);
+    report_.has_failed = failure.has_value();
+    report_.elapsed = stopwatch_.elapsed();
+    return failure;
+  }
+
+ private:
+  bool has_time() const { return stopwatch_.elapsed() < time_; }
+  Oracle oracle_that_waits(Seconds time) const {
+    return {target_, {.limits = limits_, .time_to_compile = time}};
+  }
+
+  void measure_demand(const Configuration& row) {
+    const Outcome hot =
+        target_.run(episodes_.make(tuning::kFewestVisits, nullptr).subject,
+                    target_.profile().unbounded(row), {.limits = limits_, .audits = true});
+    demands_.push_back(
+        {hot.audit.value_or(Audit()).code_bytes, hot.jit.root_traces + hot.jit.side_traces});
+    longest_ = std::max(longest_, hot.elapsed);
+  }
+
+  unsigned choose_visits(support::Random& random) const {
+    const double room = std::min(tuning::kLongestEpisode, time_ / 10) / time_of_visit_;
     const int most =
         static_cast<int>(std::clamp<double>(room, tuning::kFewestVisits, tuning::kMostVisits));
-    const Episode episode = episodes.make(
-        random.between(tuning::kFewestVisits, random.between(tuning::kFewestVisits, most)),
-        &random);
+    return random.between(tuning::kFewestVisits, random.between(tuning::kFewestVisits, most));
+  }
+
+  std::optional<Failure> run_episode(std::uint64_t seed, const OnStatus& on_status) {
+    support::Random random(seed);
+    const Episode episode = episodes_.make(choose_visits(random), &random);
+    Oracle oracle = patient_oracle();
     const Outcome reference = oracle.run_reference(episode.subject);
-    for (int turn = 0; turn < tuning::kRunsOfEpisode && (turn == 0 || stopwatch.elapsed() < time);
-         ++turn) {
+    for (int turn = 0; turn < tuning::kRunsOfEpisode && (turn == 0 || has_time()); ++turn) {
       if (on_status)
-        on_status(fmt::format("soaking: {} requests in {:.0f} s", report.requests,
-                              stopwatch.elapsed().count()));
+        on_status(fmt::format("soaking: {} requests in {:.0f} s", report_.requests,
+                              stopwatch_.elapsed().count()));
       // Far more goes wrong in the first, whose code outlives the files that it came from.
-      const std::size_t which = random.percent(75) ? 0 : random.below(rows.size());
-      const Configuration aged = profile.aged(rows[which], demands[which], random.next());
+      const std::size_t which = random.percent(75) ? 0 : random.below(rows_.size());
+      const Configuration aged =
+          target_.profile().aged(rows_[which], demands_[which], random.next());
       Judgement found =
           oracle.sift(episode.subject, oracle.compare(episode.subject, reference, {&aged, 1}));
       if (found.verdict == Verdict::Agree && !found.runs.back().outcome.gaps.empty())
         found.give_up(found.runs.back().outcome.gaps.front());
-      if (found.verdict == Verdict::Inconclusive) {
-        ++report.undecided;
-        last_doubt = {found.reason, found.detail};
-        continue;
-      }
-      ++report.runs;
-      report.requests += episode.requests;
-      report.deploys += episode.deploys;
-      report.resets += episode.resets;
-      report.elapsed = stopwatch.elapsed();
-      if (!found.diverges()) continue;
-      report.has_failed = true;
-      if (on_status) on_status("shrinking what the soak has found");
-      std::tie(subject, judgement) = Shrinker(impatient, episode.subject, std::move(found),
-                                              std::max(time, tuning::kLeastTimeToShrink))
-                                         .shrink(rows[which], oracle);
-      return report;
+      count(episode, found);
+      if (found.diverges()) return Failure{episode.subject, std::move(found), rows_[which]};
     }
+    return std::nullopt;
   }
-  report.elapsed = stopwatch.elapsed();
+
+  void count(const Episode& episode, const Judgement& found) {
+    if (found.verdict == Verdict::Inconclusive) {
+      ++report_.undecided;
+      last_doubt_ = {found.reason, found.detail};
+      return;
+    }
+    ++report_.runs;
+    report_.requests += episode.requests;
+    report_.deploys += episode.deploys;
+    report_.resets += episode.resets;
+  }
+
+  support::Stopwatch stopwatch_;
+  Target& target_;
+  Limits limits_;
+  Seconds time_;
+  Seconds time_of_visit_;
+  Episodes episodes_;
+  std::vector<Configuration> rows_;
+  std::vector<Demand> demands_;  // of each row, once all is hot
+  Seconds longest_{};            // of the runs that measured those
+  SoakReport report_;
+  Doubt last_doubt_ = {Reason::NoWork};
+};
+
+}  // namespace
+
+SoakReport soak(Target& target, const Limits& limits, Subject& subject, Judgement& judgement,
+                Seconds time, const OnStatus& on_status) {
+  Soaker soaker(target, limits, subject, judgement, time);
+  if (std::optional<Soaker::Failure> failure = soaker.run(on_status)) {
+    if (on_status) on_status("shrinking what the soak has found");
+    Oracle impatient = soaker.impatient_oracle();
+    Oracle judge = soaker.patient_oracle();
+    std::tie(subject, judgement) =
+        Shrinker(impatient, std::move(failure->subject), std::move(failure->divergence),
+                 std::max(time, tuning::kLeastTimeToShrink))
+            .shrink(failure->row, judge);
+    return soaker.report();
+  }
+  const SoakReport& report = soaker.report();
+  const Doubt& doubt = soaker.last_doubt();
   if (report.undecided > 0)
     judgement.not_compared.push_back(
         {fmt::format("{} of the soak's {} runs", report.undecided, report.undecided + report.runs),
-         last_doubt.detail});
+         doubt.detail});
   if (report.undecided > report.runs)
-    judgement.give_up({last_doubt.reason, "in the soak, " + last_doubt.detail});
+    judgement.give_up({doubt.reason, "in the soak, " + doubt.detail});
   return report;
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "engine/syntax/printer.h"
+#include "harness/oracle/workload.h"
 #include "reducers/application/observation.h"
 #include "reducers/application/pruning.h"
 #include "reducers/packing.h"
 #include "reducers/tuning.h"
-#include "support/dropping.h"
 
 namespace offtrace::reducers {
 namespace {
@@ -19,21 +19,25 @@ struct Stretch {
   std::size_t weight;
 };
 
-std::size_t size_without_blocks(const Site& statement) {
+std::size_t size_without_blocks(const Site& statement, const std::set<const Site*>& pruned) {
   const std::span<const Site> sites = statement.subtree();
   std::size_t size = 0;
-  for (std::size_t at = 0; at < sites.size(); at += sites[at].is(Kind::Block) ? sites[at].size : 1)
-    ++size;
+  for (std::size_t at = 0; at < sites.size();) {
+    const bool is_block = sites[at].is(Kind::Block);
+    const bool is_gone = !is_block && pruned.contains(&sites[at]);
+    size += is_gone ? 0 : 1;
+    at += is_block || is_gone ? sites[at].size : 1;
+  }
   return size;
 }
 
 // The heaviest first. What a file declares counts for the statement that loads it.
-std::vector<Stretch> weigh(const Observation& observation) {
+std::vector<Stretch> weigh(const Observation& observation, const std::set<const Site*>& pruned) {
   std::map<const Site*, std::size_t> declared;
   for (const auto& [include, names] : observation.loads) {
     for (const std::string& name : names) {
       if (const auto file = observation.sources.find(name); file != observation.sources.end())
-        declared[include->statement] += size_without_blocks(file->second.outline().root());
+        declared[include->statement] += size_without_blocks(file->second.outline().root(), pruned);
     }
   }
   const std::span visits = observation.first_visits;
@@ -41,7 +45,7 @@ std::vector<Stretch> weigh(const Observation& observation) {
   for (std::size_t at = visits.size(); at-- > 0;) {
     const auto& [statement, depth] = visits[at];
     Stretch& stretch =
-        stretches[at] = {at, at + 1, size_without_blocks(*statement) + declared[statement]};
+        stretches[at] = {at, at + 1, size_without_blocks(*statement, pruned) + declared[statement]};
     while (stretch.end < visits.size() && (visits[stretch.end].depth > depth ||
                                            statement->contains(*visits[stretch.end].statement))) {
       stretch.weight += stretches[stretch.end].weight;
@@ -59,7 +63,9 @@ class Cutter {
 
   void run() {
     prune();
-    if (is_large()) spare_work();
+    if (is_large()) make_eager();
+    // Every later test gains by fewer requests.
+    if (is_large() && drop_requests()) prune();
     while (is_large() && cut_heaviest()) prune();
   }
 
@@ -72,23 +78,26 @@ class Cutter {
     return true;
   }
 
+  // What never ran has no part in what did, so the observation is still good for the cuts.
   void prune() {
-    drop_what_never_ran(trials_, Observation(trials_, bundle_.subject), bundle_);
+    observation_ = std::make_unique<Observation>(trials_, bundle_.subject);
+    pruned_ = drop_what_never_ran(trials_, *observation_, bundle_);
     on_smaller_();
   }
 
-  // Every later test gains by fewer requests, and much code does no more than get the culprit hot.
-  void spare_work() {
-    trials_.begin_step("requests and thresholds");
+  // Much code does no more than get the culprit hot.
+  void make_eager() {
+    trials_.begin_step("thresholds");
     for (const harness::Configuration& eager :
          trials_.profile().more_eager(bundle_.configuration)) {
       if (take_if_wrong({bundle_.subject, eager})) break;
     }
-    const std::vector<harness::WebRequest> all = bundle_.subject.web_requests;
-    support::drop_what_can_go(all.size(), [&](const std::vector<bool>& is_dropped) {
-      Reproducer fewer = bundle_;
-      fewer.subject.web_requests = support::kept_of(all, is_dropped);
-      return !fewer.subject.web_requests.empty() && take_if_wrong(std::move(fewer));
+  }
+
+  bool drop_requests() {
+    trials_.begin_step("requests");
+    return harness::drop_requests(bundle_.subject, [this](harness::Subject fewer) {
+      return take_if_wrong({std::move(fewer), bundle_.configuration});
     });
   }
 
@@ -97,16 +106,16 @@ class Cutter {
   // The lighter a statement, the likelier it can go. So each success doubles how many are tried at
   // once, and each failure halves that.
   bool cut_heaviest() {
-    const Observation observation(trials_, bundle_.subject);
+    const Observation& observation = *observation_;
     trials_.begin_step("cutting");
     const std::size_t total = count_tokens(bundle_.subject);
     const auto statement_of = [&](const Stretch& each) {
       return observation.first_visits[each.first].statement;
     };
-    std::vector<Stretch> waiting = weigh(observation);
+    std::vector<Stretch> waiting = weigh(observation, pruned_);
     std::erase_if(waiting, [&](const Stretch& each) {
       return each.weight * tuning::kLightestCut < total ||
-             needed_.contains(key_of(observation, *statement_of(each)));
+             needed_.contains(identity_of(observation, *statement_of(each)));
     });
     std::vector<const Site*> deleted;
     for (std::size_t tests = 0, count = 1;
@@ -121,7 +130,7 @@ class Cutter {
       }
       deleted.resize(deleted.size() - count);
       if (count == 1) {
-        needed_.insert(key_of(observation, *statement_of(waiting.front())));
+        needed_.insert(identity_of(observation, *statement_of(waiting.front())));
         waiting.erase(waiting.begin());
       }
       count = (count + 1) / 2;
@@ -137,7 +146,7 @@ class Cutter {
   }
 
   // It stays the same from one observation to the next.
-  static std::string key_of(const Observation& observation, const Site& statement) {
+  static std::string identity_of(const Observation& observation, const Site& statement) {
     const std::string text = syntax::print(statement.node);
     return file_of(observation, statement) + statement.scope->node.text +
            text.substr(0, text.find('\n'));
@@ -153,6 +162,7 @@ class Cutter {
     for (const std::string& name : names) {
       (name.empty() ? candidate.subject.script : candidate.subject.files[name]) =
           observation.sources.at(name).edited([&](Rewrite& rewrite) {
+            for (const Site* site : pruned_) take_out(*site, rewrite);
             for (const Site* statement : deleted) rewrite.remove(statement->node);
           });
     }
@@ -162,6 +172,8 @@ class Cutter {
   Trials& trials_;
   Reproducer& bundle_;
   const std::function<void()>& on_smaller_;
+  std::unique_ptr<Observation> observation_;  // of the bundle before it was last pruned
+  std::set<const Site*> pruned_;
   std::set<std::string> needed_;
 };
 

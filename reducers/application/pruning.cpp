@@ -51,12 +51,6 @@ std::vector<const Site*> dead_sites(const Observation& observation) {
   return bodies;
 }
 
-void take_out(const Site& site, Rewrite& rewrite) {
-  if (site.is(Kind::Block)) return rewrite.replace(site.node, build::block());
-  if (site.is(Kind::Name)) return rewrite.rename(site.node, "Overrode");
-  rewrite.remove(site.node);
-}
-
 // Such a file can be loaded at the start, whenever the application asked for it.
 bool can_come_first(const Source& source, const Site& include) {
   const bool is_autoloaded = !source.class_names().empty() && !include.scope->is(Kind::File);
@@ -79,7 +73,14 @@ void drop_class_types(const Site& site, Rewrite& rewrite) {
 
 }  // namespace
 
-void drop_what_never_ran(Trials& trials, const Observation& observation, Reproducer& bundle) {
+void take_out(const Site& site, Rewrite& rewrite) {
+  if (site.is(Kind::Block)) return rewrite.replace(site.node, build::block());
+  if (site.is(Kind::Name)) return rewrite.rename(site.node, "Overrode");
+  rewrite.remove(site.node);
+}
+
+std::set<const Site*> drop_what_never_ran(Trials& trials, const Observation& observation,
+                                          Reproducer& bundle) {
   trials.begin_step("what never ran");
   const std::vector<const Site*> dead = dead_sites(observation);
   std::map<const Site*, std::vector<std::size_t>> in_file;
@@ -103,7 +104,11 @@ void drop_what_never_ran(Trials& trials, const Observation& observation, Reprodu
     if (is_wrong) bundle = std::move(pruned);
     return is_wrong;
   };
-  support::drop_what_can_go(dead.size(), take_if_wrong);
+  std::set<const Site*> gone(dead.begin(), dead.end());
+  for (const Site* kept :
+       support::kept_of(dead, support::drop_what_can_go(dead.size(), take_if_wrong)))
+    gone.erase(kept);
+  return gone;
 }
 
 void load_directly(Trials& trials, Reproducer& bundle) {

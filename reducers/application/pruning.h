@@ -11,7 +11,11 @@
 namespace offtrace::reducers {
 
 // The files, functions and branches that never ran, as far as it stays wrong without them.
-void drop_what_never_ran(Trials& trials, const Observation& observation, Reproducer& bundle);
+// Returns the sites that have gone, so that the observation can serve for further edits.
+std::set<const Site*> drop_what_never_ran(Trials& trials, const Observation& observation,
+                                          Reproducer& bundle);
+// The edit by which one of those went.
+void take_out(const Site& site, Rewrite& rewrite);
 
 // Its autoloaders and computed paths, for plain includes in the order in which they were needed.
 void load_directly(Trials& trials, Reproducer& bundle);

@@ -1,6 +1,5 @@
 // Puts settings back to their defaults: all at once if the bug allows, or else one by one.
-#include <bit>
-
+#include "harness/oracle/workload.h"
 #include "reducers/passes/passes.h"
 #include "reducers/passes/settings.h"
 #include "reducers/tuning.h"
@@ -50,24 +49,10 @@ bool drop_from_request(Search& search, std::size_t index) {
   return improved;
 }
 
-// Deletes runs of requests, from all at once down to single ones. Each test sends the whole list,
-// so this stops at runs of which it holds more than `most_runs`.
-bool drop_requests(Search& search, std::size_t most_runs = SIZE_MAX) {
-  const auto count = [&] { return search.best().subject.web_requests.size(); };
-  bool improved = false;
-  for (std::size_t length = std::bit_ceil(count()); length > 0 && count() / length <= most_runs;
-       length /= 2) {
-    for (std::size_t end = count(); end > 0;) {
-      const std::size_t start = end - std::min(end, length);
-      improved |= attempt(search, [&](Reproducer& next) {
-        auto& requests = next.subject.web_requests;
-        requests.erase(requests.begin() + static_cast<std::ptrdiff_t>(start),
-                       requests.begin() + static_cast<std::ptrdiff_t>(end));
-      });
-      end = start;
-    }
-  }
-  return improved;
+harness::TakeIfWrong taker(Search& search) {
+  return [&search](harness::Subject next) {
+    return search.choose({std::move(next), search.best().configuration});
+  };
 }
 
 // What the program is given, in every mode.
@@ -90,12 +75,11 @@ bool drop_from_subject(Search& search) {
       std::erase_if(next.ignored, [&](const auto& each) { return each.text() == pattern.text(); });
     });
   }
-  improved |= drop_requests(search);
+  if (!before.web_requests.empty()) drop([](harness::Subject& next) { next.web_requests.clear(); });
+  improved |= harness::drop_requests(search.best().subject, taker(search));
   for (std::size_t index = 0; index < search.best().subject.web_requests.size(); ++index)
     improved |= drop_from_request(search, index);
-  for (unsigned fewer = 1; fewer < search.best().subject.requests; fewer += (fewer + 1) / 2)
-    drop([&](harness::Subject& next) { next.requests = fewer; });
-  if (before.workers > 1) drop([](harness::Subject& next) { next.workers = 1; });
+  improved |= harness::drop_repeats(search.best().subject, taker(search));
   if (!before.input.empty()) drop([](harness::Subject& next) { next.input.clear(); });
   return improved;
 }
@@ -139,7 +123,10 @@ bool avoid_processes(Search& search) {
     std::erase_if(next.subject.ini,
                   [](const auto& entry) { return entry.first.starts_with("opcache.preload"); });
   });
-  improved |= drop_requests(search, tuning::kMostRunsOfRequestsAtFirst);
+  improved |= attempt(search, [](Reproducer& next) { next.subject.web_requests.clear(); });
+  const harness::Subject& subject = search.best().subject;
+  improved |= harness::drop_requests(
+      subject, taker(search), subject.web_requests.size() / tuning::kMostRunsOfRequestsAtFirst);
   return improved;
 }
 

@@ -18,6 +18,12 @@
 #include "triage/stored_json.h"
 
 namespace offtrace::triage {
+namespace {
+
+// A checkpoint holds the whole program, and would take longer to write than a quick trial to run.
+constexpr support::Seconds kMostWorkLost{1};
+
+}  // namespace
 
 // One that is installed as a command has no extension, but ends with the mark of its signature.
 bool is_phar_file(const std::filesystem::path& file) {
@@ -74,7 +80,8 @@ std::size_t Application::count_tokens() const {
   return tokens;
 }
 
-void Application::save() const {
+void Application::save() {
+  since_saved_.emplace();
   Json json = {{"application", key_}, {"answers", answers_}};
   if (best_) {
     const harness::Subject& best = best_->subject;
@@ -103,10 +110,10 @@ const harness::Judgement& Application::judgement() {
 
 reducers::Trials& Application::trials() {
   const auto on_trial = [this](std::string_view step) {
-    save();
-    on_status_(fmt::format(
-        "{} after {}{}", step, support::counted(answers_.size(), "test"),
-        best_ ? fmt::format(", at {} tokens", reducers::count_tokens(best_->subject)) : ""));
+    if (!since_saved_ || since_saved_->elapsed() > kMostWorkLost) save();
+    on_status_(
+        fmt::format("{} after {}{}", step, support::counted(answers_.size(), "test"),
+                    tokens_of_best_ > 0 ? fmt::format(", at {} tokens", tokens_of_best_) : ""));
   };
   if (!trials_)
     trials_.emplace(target_, input_.subject, sources_, judgement(), limits_, answers_, on_trial);
@@ -147,6 +154,7 @@ std::optional<reducers::Reduction> Application::reduce(const std::string& stem,
   options.on_progress = [this, users = options.on_progress](const reducers::Progress& progress) {
     users(progress);
     on_status_(progress.text());
+    tokens_of_best_ = progress.tokens;
     if (!progress.improved) return;
     best_ = progress.best;
     save();

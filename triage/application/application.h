@@ -1,7 +1,7 @@
 // One application on its way from a verdict to its culprit and a small program.
 //
 // Each step is taken when it is first asked for, and all but the first need a divergence. A step
-// can take hours, so the answer of every trial and the best program so far go to a checkpoint. Its
+// can take hours, so the answers of the trials and the best program so far go to a checkpoint. Its
 // key is a hash of the sources, the settings and the build: after any change, the work starts
 // afresh.
 #pragma once
@@ -53,7 +53,7 @@ class Application {
 
  private:
   reducers::Trials& trials();
-  void save() const;
+  void save();
 
   harness::Target& target_;
   harness::Input input_;
@@ -67,6 +67,8 @@ class Application {
 
   reducers::Answers answers_;
   std::optional<reducers::Reproducer> best_;
+  std::size_t tokens_of_best_ = 0;  // once the reduction has said
+  std::optional<support::Stopwatch> since_saved_;
   std::optional<harness::Judgement> judgement_;
   std::optional<reducers::Trials> trials_;
   bool is_cut_down_ = false;

@@ -65,12 +65,6 @@ Decision Supervisor::judge(int number, const Call* call, const Caller& caller) {
   const Effect effect = call != nullptr ? call->effect : Effect::Forbidden;
   // bash tries this whenever it starts. A run has no terminal, as under cron.
   if (effect == Effect::Open && caller.file(*call) == "/dev/tty") return Answer{-ENXIO};
-  if (walls_.switchboard != nullptr && effect == Effect::Send &&
-      call->name == std::string_view("connect")) {
-    if (std::optional<Decision> decision =
-            walls_.switchboard->connect(caller.address(*call), caller))
-      return std::move(*decision);
-  }
   if (walls_.only_watches && effect != Effect::Execute && effect != Effect::LeaveGroup) {
     ledger_.watch(number, caller, group_, walls_.control);
     return GoThrough();
@@ -87,8 +81,13 @@ Decision Supervisor::judge(int number, const Call* call, const Caller& caller) {
     case Effect::Hold:
     case Effect::List:
     case Effect::NameFolder: return GoThrough();
-    case Effect::Bind:
     case Effect::Send:
+      if (walls_.switchboard != nullptr && call->name == std::string_view("connect")) {
+        if (auto decision = walls_.switchboard->connect(caller.address(*call), caller))
+          return std::move(*decision);
+      }
+      [[fallthrough]];
+    case Effect::Bind:
     case Effect::SendMessage: return use_socket(effect, caller, caller.address(*call));
     case Effect::Listen:
       if (walls_.is_web_server && has_seen_php_ && !std::exchange(has_listened_, true))
