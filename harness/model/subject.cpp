@@ -92,7 +92,7 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
                has_real_clock, has_own_settings, is_command, other_command, runs_without_preloading,
                php_ini, inherited, web_requests, locked, ignored, workers, servers] =
       static_cast<const Deployment&>(*this);
-  const auto& [prelude, fakes, pins_memory, uncached, stand_ins, homes, hides_sent] =
+  const auto& [prelude, fakes, uncached, stand_ins, homes, hides_sent] =
       static_cast<const Experiment&>(*this);
 
   const Place where = place.value_or(Place());
@@ -100,16 +100,16 @@ std::uint64_t Subject::hash(std::uint64_t seed) const {
   for (const Pattern& pattern : ignored) patterns.push_back(pattern.text());
   // Without any, a subject keeps the name that earlier releases gave it.
   if (!locked.empty()) seed = hash_of(seed, locked);
-  if (workers > 1 || servers || !homes.empty() || pins_memory)
-    seed = hash_of(seed, workers, servers != nullptr, homes, hides_sent, pins_memory);
+  if (workers > 1 || servers || !homes.empty())
+    seed = hash_of(seed, workers, servers != nullptr, homes, hides_sent);
   for (const WebRequest& request : web_requests) {
     if (request.repeats) seed = hash_of(seed, *request.repeats);
   }
   return hash_of(seed, script, files, ini, arguments, input, environment, requests,
                  where.folder.native(), where.script.native(), where.holds_script, is_test, cleanup,
                  has_real_clock, has_own_settings, is_command, other_command,
-                 runs_without_preloading, php_ini.native(), inherited, patterns, prelude, fakes,
-                 uncached, stand_ins);
+                 runs_without_preloading, php_ini.native(), inherited, patterns, prelude,
+                 static_cast<unsigned>(fakes), uncached, stand_ins);
 }
 
 }  // namespace offtrace::harness

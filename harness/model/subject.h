@@ -71,12 +71,22 @@ struct Deployment {
   std::shared_ptr<Servers> servers;      // that it may connect to, or null. They are never stored.
 };
 
+// Made-up results for the functions that a JIT may change by right.
+enum class Fakes : std::uint8_t {
+  None,
+  // For the memory in use, the ids of objects and the like. A program that depends on one of them
+  // shows it with one of these three.
+  Rising,
+  Steady,
+  Falling,
+  // For the memory in use alone, which leaves the program fit to be judged.
+  Memory,
+};
+
 // What offtrace changes for a few runs, to learn something. It is never stored or posted.
 struct Experiment {
   std::string prelude;  // code to run first, which can fill Outcome::notes by offtrace_note()
-  // Unless 0: which made-up values it gets for the memory in use, the ids of objects and the like.
-  unsigned fakes = 0;
-  bool pins_memory = false;                      // it gets them for the memory in use alone
+  Fakes fakes = Fakes::None;
   std::vector<std::string> uncached;             // paths, or their starts, to keep from opcache
   std::map<std::string, std::string> stand_ins;  // the text that php finds at each real path
   // The real paths for which `files` has such texts, each with its name there. One that is gone

@@ -160,8 +160,10 @@ Judgement Oracle::compare(const Outcome& reference, std::span<const Run> runs) {
 // Up to the first difference that may be enough.
 void Oracle::run_untried(const Subject& subject, Judgement& judgement, bool hasty) {
   const std::vector<Configuration> rows = std::exchange(judgement.untried, {});
-  const Configuration* audited =
-      options_.exhaustive && audit_in(judgement.runs) == nullptr ? row_to_audit(rows) : nullptr;
+  // A timed run is a process of its own, and too dear to make twice.
+  const bool audits =
+      (options_.exhaustive || options_.is_timed) && audit_in(judgement.runs) == nullptr;
+  const Configuration* audited = audits ? row_to_audit(rows) : nullptr;
   for (auto row = rows.begin(); row != rows.end();) {
     judgement.runs.push_back(run_against(
         subject, judgement.reference(), *row,

@@ -37,6 +37,7 @@ struct Judgement {
   std::vector<Configuration> untried;  // since a glance may stop at the first difference
   // A run that is compared only for the work that it does. It spares confirm() one of its own.
   std::optional<Run> with_real_clock;
+  Fakes fakes = Fakes::None;  // that all of `runs` had, though the subject has none
 
   // Once it has been sifted: where the run at `failing_index` differs, also if that is no evidence.
   std::vector<Difference> differences;

@@ -41,10 +41,12 @@ Speeds compare_times(const std::map<Mode, std::vector<double>>& times) {
   return speeds;
 }
 
-Speeds measure_speeds(Oracle& oracle, const Subject& subject, Judgement& judgement, bool repeats) {
+Speeds measure_speeds(Oracle& oracle, Subject subject, Judgement& judgement, bool repeats) {
+  subject.fakes = judgement.fakes;
   std::map<Mode, const Run*> firsts;
   for (const Run& run : judgement.runs) firsts.emplace(run.configuration.mode, &run);
-  if (judgement.with_real_clock) firsts.emplace(Mode::Optimizer, &*judgement.with_real_clock);
+  if (judgement.with_real_clock)
+    firsts.emplace(judgement.with_real_clock->configuration.mode, &*judgement.with_real_clock);
   std::map<Mode, std::vector<double>> times;
   const auto take = [&](const Run& run) {
     if (is_timed(run.outcome))

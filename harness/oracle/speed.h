@@ -24,6 +24,6 @@ Speeds compare_times(const std::map<Mode, std::vector<double>>& times);
 
 // Of the first row of each mode in a judgement. With `repeats`, it makes more runs, and one
 // of those that goes wrong takes an agreement away.
-Speeds measure_speeds(Oracle& oracle, const Subject& subject, Judgement& judgement, bool repeats);
+Speeds measure_speeds(Oracle& oracle, Subject subject, Judgement& judgement, bool repeats);
 
 }  // namespace offtrace::harness

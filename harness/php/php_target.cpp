@@ -11,6 +11,7 @@
 
 #include "engine/syntax/parser.h"
 #include "engine/syntax/top_level.h"
+#include "harness/oracle/commands.h"
 #include "harness/oracle/evidence.h"
 #include "harness/php/binary/backtrace.h"
 #include "harness/php/binary/code_map.h"
@@ -37,7 +38,7 @@ using support::contains;
 // running another file makes it emit code.
 constexpr std::string_view kReadinessProbe = R"(<?php
 $before = opcache_get_status(false);
-require __DIR__ . "/companion.php";
+require FOLDER . "/companion.php";
 $after = opcache_get_status(false);
 if (opcache_is_script_cached(__FILE__)) echo "[cached]";
 if (!empty($after["jit"]["on"]) && $after["jit"]["buffer_size"] > 0) {
@@ -84,12 +85,6 @@ bool runs_code(const std::string& script) {
   } catch (const syntax::SyntaxError&) {
     return true;
   }
-}
-
-std::ptrdiff_t count_messages(const Outcome& outcome) {
-  std::ptrdiff_t count = 0;
-  for (const auto& [server, text] : outcome.sent) count += std::ranges::count(text, '\n');
-  return count;
 }
 
 // PHP says so, and goes on, when the JIT does not work with some other setting or extension.
@@ -168,7 +163,7 @@ class PhpTarget final : public Target, private Instrumentation {
       outcome.jit.ran = did_work();  // the return from an empty file makes a trace too
       return outcome;
     }
-    const Readiness& readiness = readiness_of(configuration.mode, for_probe(ini, subject));
+    const Readiness& readiness = readiness_of(configuration.mode, ini, subject, options);
     if (!readiness.problem.empty()) return {.end = End::Unavailable, .message = readiness.problem};
     // The function JIT keeps no log, but takes every script that PHP can compile.
     outcome.jit.ran |= configuration.mode == Mode::Function && readiness.compiles_everything &&
@@ -362,7 +357,7 @@ class PhpTarget final : public Target, private Instrumentation {
     const auto is_error = [](const Outcome& each) {
       return each.exit_code != 0 || std::ranges::any_of(each.replies, &Reply::is_error);
     };
-    if (subject.servers && count_messages(real) != count_messages(reference) &&
+    if (subject.servers && messages_in(real).size() != messages_in(reference).size() &&
         (!is_error(reference) || is_error(real)))
       return std::nullopt;
     return Doubt{Reason::FailsOnlyHere,
@@ -444,7 +439,7 @@ class PhpTarget final : public Target, private Instrumentation {
           "pass -d zend_extension=/path/to/opcache.so",
           build_.info.name);
     }
-    if (mode != Mode::Optimizer && !build_.defaults.contains("opcache.jit")) {
+    if (mode != Mode::Optimizer && !build_.launch.defaults.contains("opcache.jit")) {
       return fmt::format("{} has opcache, but was built without a JIT", build_.info.name);
     }
     return {};
@@ -464,9 +459,26 @@ class PhpTarget final : public Target, private Instrumentation {
     return ini;
   }
 
-  const Readiness& readiness_of(Mode mode, const Ini& ini) {
-    if (const auto known = readiness_.find(ini); known != readiness_.end()) return known->second;
-    Subject probe{std::string(kReadinessProbe)};
+  const Readiness& readiness_of(Mode mode, const Ini& ini, const Subject& subject,
+                                const RunOptions& options) {
+    const Ini bare = for_probe(ini, subject);
+    if (const auto known = readiness_.find(bare); known != readiness_.end()) return known->second;
+    std::optional<Readiness> readiness;
+    // Many a test has settings of its own, and a second server for each would double their cost. So
+    // the test's own server is asked first. It has all those settings, and a prelude if it audits.
+    if (subject.is_test && build_.launch.forks && !options.fresh_process) {
+      Subject beside = subject.companion({}, "probe.php");
+      if (options.audits) beside.prelude = "\n";
+      readiness = probe_readiness(mode, ini, std::move(beside));
+    }
+    if (!readiness || !readiness->problem.empty()) readiness = probe_readiness(mode, bare, {});
+    if (readiness_.size() >= kMostReadinessKept) readiness_.clear();
+    return readiness_[bare] = std::move(*readiness);
+  }
+
+  Readiness probe_readiness(Mode mode, const Ini& ini, Subject probe) {
+    probe.script = support::replace_all(kReadinessProbe, "FOLDER",
+                                        php_literal(launcher().own_folder().native()));
     probe.files["companion.php"] = kReadinessCompanion;
     const Outcome outcome = launcher().run(probe, ini, patiently());
     Readiness readiness{.compiles_everything = contains(outcome.output, "[compiled]")};
@@ -484,8 +496,7 @@ class PhpTarget final : public Target, private Instrumentation {
       readiness.problem =
           fmt::format("the JIT stays off in {} with these settings", build_.info.name);
     }
-    if (readiness_.size() >= kMostReadinessKept) readiness_.clear();
-    return readiness_[ini] = std::move(readiness);
+    return readiness;
   }
 
   std::string try_fork_server(const Subject& probe, const Configuration& tracing,
@@ -530,7 +541,8 @@ std::unique_ptr<Target> open(const Options& options) {
     throw BrokenBinary(error.what());
   }
   for (const auto& [name, value] : options.ini) {
-    if (build.has_opcache && name.starts_with("opcache.") && !build.defaults.contains(name)) {
+    if (build.has_opcache && name.starts_with("opcache.") &&
+        !build.launch.defaults.contains(name)) {
       build.info.notes.push_back(fmt::format("{} has no setting {}", build.info.name, name));
     }
   }

@@ -34,7 +34,7 @@ bool is_set_by_runner(std::string_view name) {
 Profile::Profile(const Build& build, const Ini& users)
     : TargetProfile(build.info),
       settings_(users, build.extension, modules_in_tree(build)),
-      defaults_(build.defaults) {}
+      defaults_(build.launch.defaults) {}
 
 std::vector<Configuration> Profile::matrix(const Subject& subject) const {
   return info.has_side_effects ? settings_.fewest(subject) : settings_.matrix(subject);

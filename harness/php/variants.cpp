@@ -93,7 +93,7 @@ struct Variants {
     if (!is_pinned() && names(kPinnedChance))
       return offer({{Reason::Nondeterministic,
                      "the program uses chance or the time, which cannot be pinned in this php"}});
-    run_with_fakes(with_nothing_compiled(), 1, asks_about_opcache());
+    run_with_fakes(with_nothing_compiled(), Fakes::Rising, asks_about_opcache());
   }
 
   void chance() {
@@ -128,19 +128,19 @@ struct Variants {
   }
 
   void fakes() {
-    if (subject.fakes != 0) return;
-    for (unsigned number = 1; number <= kFakeValues.size(); ++number) {
-      if (!is_wanted || !run_with_fakes(reference_ini(), number)) return;
+    if (subject.fakes != Fakes::None) return;
+    for (const Fakes each : {Fakes::Rising, Fakes::Steady, Fakes::Falling}) {
+      if (!is_wanted || !run_with_fakes(reference_ini(), each)) return;
     }
   }
 
   // Returns whether the program called a fake. If not, `otherwise` is the doubt.
-  bool run_with_fakes(const Ini& ini, unsigned number,
+  bool run_with_fakes(const Ini& ini, Fakes fakes,
                       const std::optional<Doubt>& otherwise = std::nullopt) {
     Subject faked = subject;
-    faked.fakes = number;
+    faked.fakes = fakes;
     Outcome outcome = run(faked, ini);
-    std::optional<Variant> variant = variant_for(outcome.notes, kFakeValues.at(number - 1));
+    std::optional<Variant> variant = variant_for(outcome.notes, fakes);
     if (!variant) {
       if (otherwise) add(*otherwise, std::move(outcome));
       return false;

@@ -71,28 +71,29 @@ Outcome reference_for(Oracle& oracle, const Subject& subject) {
   return is_at_hand ? *servers->first_run : oracle.run_reference(subject);
 }
 
-// Speed is measured against opcache alone. Where that is not to be judged, its run can be the one
-// that tries the real clock.
-std::optional<Run> run_for_speed(const Subject& subject, Target& target,
-                                 const OracleOptions& options,
-                                 const std::vector<Configuration>& rows) {
+// A command's run with the real clock and the real amounts of memory. Speed is measured against
+// opcache alone, so where that is not to be judged, this run of it serves for both.
+std::optional<Run> run_unpinned(Subject subject, Target& target, const OracleOptions& options,
+                                const std::vector<Configuration>& rows) {
   const auto alone = first_in_mode(target.profile().matrix(subject), Mode::Optimizer);
-  if (!options.is_timed || first_in_mode(rows, Mode::Optimizer) || !alone) return std::nullopt;
-  Subject unpinned = subject;
-  unpinned.has_real_clock = true;
-  if (options.on_status) options.on_status("timing opcache alone");
-  return Run{*alone,
-             target.run(unpinned, *alone, {.limits = options.limits, .fresh_process = true})};
+  const bool is_for_speed = alone && !first_in_mode(rows, Mode::Optimizer);
+  if (!options.is_timed || (!is_for_speed && subject.servers)) return std::nullopt;
+  const Configuration row = is_for_speed ? *alone : Configuration();
+  subject.has_real_clock = true;
+  if (options.on_status)
+    options.on_status(is_for_speed ? "timing opcache alone" : "trying the real clock");
+  return Run{row, target.run(subject, row, {.limits = options.limits, .fresh_process = true})};
 }
 
-// A test runner ends by printing the memory that it used, and it takes four more runs to prove that
-// this is all that differs. With made-up amounts nothing does. That is enough for an agreement, if
-// the program does the same work with the real ones.
+// A test runner ends by printing the memory that it used, and it takes four or more runs to prove
+// that this is all that differs. With made-up amounts nothing does. That is enough for an
+// agreement, if the program does the same work with the real ones.
 std::optional<Judgement> agree_at_once(Subject subject, Target& target, OracleOptions options,
                                        const std::vector<Configuration>& rows,
                                        const Run& unpinned) {
   if (subject.servers || unpinned.outcome.end != End::Finished) return std::nullopt;
-  subject.pins_memory = true;
+  subject.fakes = Fakes::Memory;
+  options.exhaustive = false;  // any difference is judged anew, with the real amounts
   options.limits.timeout =
       std::min(options.limits.timeout,
                tuning::kTimeFactor * unpinned.outcome.elapsed + tuning::kTimeToCompileApplication);
@@ -102,6 +103,7 @@ std::optional<Judgement> agree_at_once(Subject subject, Target& target, OracleOp
   Judgement judgement = oracle.compare(subject, std::move(reference), rows);
   if (judgement.verdict != Verdict::Agree) return std::nullopt;
   judgement.with_real_clock = unpinned;
+  judgement.fakes = subject.fakes;
   judgement = oracle.confirm(subject, std::move(judgement));
   return judgement.verdict == Verdict::Agree ? std::optional(std::move(judgement)) : std::nullopt;
 }
@@ -109,8 +111,8 @@ std::optional<Judgement> agree_at_once(Subject subject, Target& target, OracleOp
 Judgement judge_modes(const Subject& subject, Target& target, const OracleOptions& options,
                       const ModeChoice& modes) {
   const std::vector<Configuration> rows = modes.rows(target.profile(), subject);
-  std::optional<Run> unpinned = run_for_speed(subject, target, options, rows);
-  if (unpinned && modes.is_only_own()) {
+  std::optional<Run> unpinned = run_unpinned(subject, target, options, rows);
+  if (unpinned) {
     if (auto agreement = agree_at_once(subject, target, options, rows, *unpinned))
       return std::move(*agreement);
   }

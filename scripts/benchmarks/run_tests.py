@@ -1,10 +1,10 @@
-"""Whether `replay` gives what php-src's run-tests.php gives for opcache's own tests."""
+"""Whether `replay` gives what php-src's run-tests.php gives for opcache's own tests, and as fast."""
 
 import collections
 import shutil
 from pathlib import Path
 
-from harness import ROOT, Bench
+from harness import ROOT, Bench, Result
 
 # The statuses of `replay` that mean what each of the runner's does.
 SAME = {"PASSED": {"passed"}, "SKIPPED": {"skipped"}, "FAILED": {"regressed"},
@@ -12,12 +12,31 @@ SAME = {"PASSED": {"passed"}, "SKIPPED": {"skipped"}, "FAILED": {"regressed"},
 JIT = ("opcache.enable_cli=1", "opcache.jit=tracing", "opcache.jit_buffer_size=64M")
 
 
-def ask_runner(bench: Bench, php: Path, tests: list[str], *settings: str) -> dict[str, str]:
-    """The status of each test, from the runner as `make test` starts it."""
+def start_runner(bench: Bench, php: Path, tests: list[str], *settings: str) -> Result:
+    """As `make test` starts it."""
     modules = php.parents[2] / "modules"
     settings += (f"extension_dir={modules}", f"zend_extension={modules}/opcache.so")
-    bench.run(php, "-n", "run-tests.php", "-n", "-q", "-W", "runner.txt",
-              *(word for setting in settings for word in ("-d", setting)), *tests, statuses=(0, 1))
+    return bench.run(php, "-n", "run-tests.php", "-n", "-q", "-W", "runner.txt",
+                     *(word for setting in settings for word in ("-d", setting)), *tests,
+                     statuses=(0, 1))
+
+
+def compare_times(bench: Bench, php: Path, tests: list[str]) -> None:
+    """With one job each. The runner tries one mode, and `replay` eleven."""
+    runner = start_runner(bench, php, tests)
+    bench.report(f"{len(tests)} tests of the JIT: processor seconds of the runner",
+                 runner.cpu_seconds)
+    for name, offtrace in bench.versions().items():
+        replay = bench.run(offtrace, "replay", "--jobs", 1, "--php", php, *tests,
+                           statuses=(0, 1, 3))
+        bench.report(f"  replay, {name}, as a multiple of that",
+                     replay.cpu_seconds / runner.cpu_seconds, "at most 1")
+        bench.report("    by the clock", replay.seconds / runner.seconds)
+
+
+def ask_runner(bench: Bench, php: Path, tests: list[str], *settings: str) -> dict[str, str]:
+    """The status of each test."""
+    start_runner(bench, php, tests, *settings)
     lines = (line.split("\t") for line in (bench.scratch / "runner.txt").read_text().splitlines())
     return {str(Path(test).relative_to(bench.scratch)): status for status, test in lines}
 
@@ -32,6 +51,7 @@ def run(bench: Bench) -> None:
     found = (bench.scratch / "ext/opcache/tests").rglob("*.phpt")
     tests = sorted(str(test.relative_to(bench.scratch)) for test in found)
     tests = tests[::20] if bench.quick else tests
+    compare_times(bench, php, [test for test in tests if "/jit/" in test])
 
     replay = bench.offtrace("replay", "--json", "--php", php, *tests)
     theirs = ask_runner(bench, php, tests)

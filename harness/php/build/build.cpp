@@ -11,6 +11,7 @@
 
 #include "harness/php/launch/messages.h"
 #include "harness/php/launch/sandbox_probe.h"
+#include "harness/php/launch/test_runner.h"
 #include "harness/tuning.h"
 #include "support/build_id.h"
 #include "support/error.h"
@@ -139,6 +140,7 @@ Build identify(const Options& options) {
     build.launch.pins.seed = std::uniform_int_distribution<std::uint64_t>(1)(chance);
   }
   build.launch.command.push_back(binary);
+  build.launch.test_binaries = binaries_for_tests(binary);
   if (!options.wrapper.empty()) build.launch.start_up_patience *= 6;
   // The user's own options come last and win. The link order is off because of LD_PRELOAD.
   build.launch.environment["ASAN_OPTIONS"] =
@@ -273,7 +275,7 @@ Build identify(const Options& options) {
   info.facts.push_back({"containment", containment.name, "containment",
                         containment.name + ": " + containment.meaning});
   std::erase_if(answers, [](const auto& answer) { return !answer.first.starts_with("opcache."); });
-  build.defaults = std::move(answers);
+  build.launch.defaults = std::move(answers);
   return build;
 }
 

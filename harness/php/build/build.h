@@ -18,7 +18,6 @@ struct Options {
 
 struct Build {
   TargetInfo info;
-  Ini defaults;           // every setting of opcache
   LaunchOptions launch;   // as yet without a fork server
   std::string extension;  // the zend_extension that loads opcache, unless it is built in
   std::filesystem::path extension_file;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "support/text.h"
 
 namespace offtrace::harness::php {
@@ -84,16 +86,29 @@ constexpr auto kFakes = std::to_array<Fake>({
      "return $case_insensitive ? strcasecmp(...$parts) : offtrace_order(...$parts);"},
 });
 
+// It rises for good, so that a loop that waits for it ends.
 constexpr std::string_view kRisingMemory = "static $calls = 0; return 16777216 + 65536 * $calls++;";
 
-std::string defining(std::span<const Fake> fakes, Ini& ini, const FakeValues& values,
-                     bool with_timers) {
+// The first number that the fakes give, and what each call adds.
+std::pair<long long, long long> numbers_of(Fakes fakes) {
+  switch (fakes) {
+    case Fakes::Rising: return {13'571'113, 100'003};
+    case Fakes::Falling: return {1LL << 36, -100'003};
+    default: return {1'234'567, 0};
+  }
+}
+
+}  // namespace
+
+std::string fake_functions(Ini& ini, Fakes fakes, bool with_timers) {
   std::string& disabled = ini["disable_functions"];
   std::erase(disabled, '"');
   const std::string users = "," + support::replace_all(disabled, " ", "") + ",";
-  std::string file = fmt::format("const OFFTRACE_FIRST = {}, OFFTRACE_STEP = {};{}", values.first,
-                                 values.step, kHelpers);
-  for (const Fake& fake : fakes) {
+  const auto [first, step] = numbers_of(fakes);
+  std::string file =
+      fmt::format("const OFFTRACE_FIRST = {}, OFFTRACE_STEP = {};{}", first, step, kHelpers);
+  for (const Fake& fake : kFakes) {
+    if (fakes == Fakes::Memory && !fake.name.starts_with("memory_get")) continue;
     // The user's own php.ini may have taken it away.
     if ((fake.sort == Timer && !with_timers) ||
         support::contains(users, fmt::format(",{},", fake.name)))
@@ -102,29 +117,18 @@ std::string defining(std::span<const Fake> fakes, Ini& ini, const FakeValues& va
     // A child may have been given a disable_functions of its own.
     file += fmt::format(
         "if (!function_exists('{0}')) {{ function {0}({1}) {{ offtrace_called('{0}'); {2} }} }}\n",
-        fake.name, fake.parameters, fake.body);
+        fake.name, fake.parameters, fakes == Fakes::Memory ? kRisingMemory : fake.body);
   }
   return file;
 }
 
-}  // namespace
-
-std::string fake_functions(Ini& ini, const FakeValues& values, bool with_timers) {
-  return defining(kFakes, ini, values, with_timers);
-}
-
-std::string fake_memory(Ini& ini) {
-  std::array<Fake, 2> fakes = {kFakes[0], kFakes[1]};
-  for (Fake& fake : fakes) fake.body = kRisingMemory;
-  return defining(fakes, ini, {}, /*with_timers=*/false);
-}
-
 std::optional<Omission> omission_of_memory(std::string_view notes) {
   if (!support::contains(notes, "fake memory_get")) return std::nullopt;
-  return Omission{"the memory in use", "both runs were told the same made-up amounts"};
+  return Omission{"the memory in use",
+                  "all runs that are compared were told the same made-up amounts"};
 }
 
-std::optional<Variant> variant_for(std::string_view notes, const FakeValues& values) {
+std::optional<Variant> variant_for(std::string_view notes, Fakes fakes) {
   std::vector<std::string> called;
   std::optional<Sort> sort;
   bool has_timer = false;  // which leaps by days
@@ -141,10 +145,12 @@ std::optional<Variant> variant_for(std::string_view notes, const FakeValues& val
         {Reason::Nondeterministic,
          fmt::format("the output depends on more than the sign of what {} returns", names)}};
   }
+  // No real run could have had such numbers, so a program may well leave out work with them.
+  const bool is_unlikely = fakes == Fakes::Falling || has_timer;
   return Variant{{sort == Timer ? Reason::Nondeterministic : Reason::InspectsEngine,
                   fmt::format("only what depends on {} differs", names)},
                  std::nullopt,
-                 values.is_likely && !has_timer ? "depends on " + names : ""};
+                 is_unlikely ? "" : "depends on " + names};
 }
 
 }  // namespace offtrace::harness::php

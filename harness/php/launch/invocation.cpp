@@ -95,6 +95,15 @@ Ini given_by_options(const Subject& subject, Ini ini) {
   return ini;
 }
 
+// Many tests spell out a default, and can share a server with those that do not.
+Ini without_defaults(Ini ini, const Ini& defaults) {
+  std::erase_if(ini, [&](const auto& entry) {
+    const auto usual = defaults.find(entry.first);
+    return usual != defaults.end() && usual->second == entry.second;
+  });
+  return ini;
+}
+
 std::string as_list(const std::vector<std::string>& words) {
   std::string list;
   for (const std::string& word : words) list.append(word).push_back('\0');
@@ -191,7 +200,7 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
   if (options.reads_php_ini && !subject.php_ini.empty()) append({"-c", subject.php_ini});
   if (options.sapi == Sapi::Cli) {
     if (subject.requests > 1) append({"--repeat", std::to_string(subject.requests)});
-    append(php_arguments(ini));
+    append(php_arguments(for_server ? without_defaults(ini, options.defaults) : ini));
     append({argument});
     append(subject.arguments);
   } else {
@@ -200,7 +209,7 @@ support::Command invoke(const LaunchOptions& options, ControlFolder& control,
   }
 
   // These differ from script to script, so a server is started without them. Empty is unset.
-  Environment own = subject.is_test ? runner_environment(subject, options.command.back(),
+  Environment own = subject.is_test ? runner_environment(subject, options.test_binaries,
                                                          options.has_sanitizer, ini)
                                     : Environment();
   if (!subject.place && !subject.environment.contains("TMPDIR"))

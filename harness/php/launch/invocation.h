@@ -36,6 +36,8 @@ struct LaunchOptions {
   bool renames = false;
   protocol::Pins pins;
   std::filesystem::path php;  // the binary itself, also behind a script, once that is known
+  Ini defaults;               // of opcache's settings, once they are known
+  Environment test_binaries;  // see binaries_for_tests()
   support::Seconds start_up_patience{10};
 };
 

@@ -66,20 +66,14 @@ Outcome stopped_for_want(std::string_view wish, std::string_view cause) {
 
 Outcome Launcher::run(const Subject& subject, Ini ini, const RunOptions& options,
                       protocol::Pins pins) {
-  if (subject.fakes != 0) {
+  if (subject.fakes != Fakes::None) {
     Subject faked = subject;
-    faked.pins_memory = false;
-    faked.prelude += fake_functions(ini, kFakeValues.at(std::exchange(faked.fakes, 0) - 1),
+    faked.prelude += fake_functions(ini, std::exchange(faked.fakes, Fakes::None),
                                     /*with_timers=*/options_.containment != Containment::Off &&
                                         (subject.has_real_clock || !options_.preload_library));
-    return run(faked, std::move(ini), options, pins);
-  }
-  if (subject.pins_memory) {
-    Subject faked = subject;
-    faked.pins_memory = false;
-    faked.prelude += fake_memory(ini);
     Outcome outcome = run(faked, std::move(ini), options, pins);
-    if (const auto omission = omission_of_memory(outcome.notes))
+    if (const auto omission = omission_of_memory(outcome.notes);
+        omission && subject.fakes == Fakes::Memory)
       outcome.left_out.push_back(*omission);
     return outcome;
   }
@@ -337,8 +331,7 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   const auto found = std::ranges::find_if(servers_, [&](const Server& each) {
     return each.command == command && each.is_muted == is_muted && each.preloaded == preloaded;
   });
-  const bool is_reused = found != servers_.end();
-  if (is_reused) {
+  if (found != servers_.end()) {
     busy.splice(busy.begin(), servers_, found);
   } else {
     auto started = ForkServer::start(command, make_sandbox(/*has_server=*/true), options_);
@@ -358,8 +351,10 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   if (attempt.aftermath.has_touched_files) control_.note_litter();
   if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
   has_forked_ = true;
-  // A bisection starts many that it uses once, and those must not push out the ones in steady use.
-  const std::size_t place = is_reused ? 0 : std::min(servers_.size(), tuning::kMostServers / 2);
+  // A bisection, or a test with settings of its own, starts many for one run and a probe. Those
+  // must not push out the ones in steady use.
+  const bool is_steady = ++busy.front().runs > 2;
+  const std::size_t place = is_steady ? 0 : std::min(servers_.size(), tuning::kSteadyServers);
   if (server.is_ready() && !attempt.aftermath.refusal)
     servers_.splice(std::next(servers_.begin(), static_cast<std::ptrdiff_t>(place)), busy);
   return attempt;

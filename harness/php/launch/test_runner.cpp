@@ -38,7 +38,7 @@ Ini runner_opcache_settings() {
           {"opcache.revalidate_freq", "0"}};
 }
 
-Environment runner_environment(const Subject& subject, const std::filesystem::path& binary,
+Environment runner_environment(const Subject& subject, const Environment& binaries,
                                bool has_sanitizer, const Ini& ini) {
   const std::string script = subject.place ? subject.place->script : "";
   const bool is_condition = script.ends_with(".skip.php");
@@ -67,6 +67,12 @@ Environment runner_environment(const Subject& subject, const std::filesystem::pa
   // As with its options --asan and --repeat.
   if (has_sanitizer) environment.insert({{"SKIP_ASAN", "1"}, {"SKIP_PERF_SENSITIVE", "1"}});
   if (subject.requests > 1) environment.emplace("SKIP_REPEAT", "1");
+  environment.insert(binaries.begin(), binaries.end());
+  return environment;
+}
+
+Environment binaries_for_tests(const std::filesystem::path& binary) {
+  Environment environment;
   for (const auto& [name, path] :
        Environment{{"TEST_PHP_EXECUTABLE", binary},
                    {"TEST_PHP_CGI_EXECUTABLE",

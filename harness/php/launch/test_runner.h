@@ -12,7 +12,9 @@ Ini runner_settings();
 Ini runner_opcache_settings();
 // What goes over offtrace's environment and the subject's. An empty one is to be unset, as
 // proc_open() has it. `ini` is all that this run gets.
-Environment runner_environment(const Subject& subject, const std::filesystem::path& binary,
+Environment runner_environment(const Subject& subject, const Environment& binaries,
                                bool has_sanitizer, const Ini& ini);
+// The part of that which names this php and the others of its build.
+Environment binaries_for_tests(const std::filesystem::path& binary);
 
 }  // namespace offtrace::harness::php

@@ -28,6 +28,21 @@ TEST_F(Owner, IsJudgedOnlyByTheirOwnSettings) {
   EXPECT_EQ(diff("-c php.ini -d opcache.jit=tracing")["verdict"], "diverge");
 }
 
+TEST_F(Owner, NeedsNoSearchForNoiseInAnyModeIfOnlyTheMemoryDiffers) {
+  put_script("index.php", "for ($i = 0; $i < 200; $i++); echo 'done in ', memory_get_usage();");
+  const json result = diff("");
+  EXPECT_EQ(result["verdict"], "agree") << result;
+  ASSERT_EQ(result["not_compared"].size(), 1);
+  EXPECT_EQ(result["not_compared"][0]["where"], "the memory in use");
+  EXPECT_GT(result["speed_uncertainty"]["function"], 0);
+}
+
+TEST_F(Owner, IsJudgedWithTheRealMemoryIfMadeUpAmountsWouldSkipTheWork) {
+  put_script("index.php",
+             "echo memory_get_usage() < 8 << 20 ? 'level ' . Stock::level() : 'full';");
+  EXPECT_EQ(diff("")["verdict"], "diverge");
+}
+
 TEST_F(Owner, GetsNoAgreementOnNoWorkInAnyMode) {
   put_script("index.php", "echo 'cannot read the settings'; exit(1);");
   EXPECT_EQ(diff("--modes function")["reason"], "fails with the JIT off too");
