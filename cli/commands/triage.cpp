@@ -1,6 +1,8 @@
 // offtrace triage: turns a pile of hits into one finding for each cause.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "cli/options/paths.h"
 #include "cli/options/program_flags.h"
 #include "cli/terminal/blame_report.h"
@@ -63,12 +65,13 @@ class TriageCommand final : public Command {
     if (!target.info().jit_problem.empty()) complain(target.info().jit_problem);
     announce_side_effects(target, "thousands of times if it diverges");
 
+    options_.is_for_one_hit =
+        program_.is_application() || (paths_.size() == 1 && triage::is_phar_file(paths_.front()));
     triage::Batch batch(targets, target_.pipeline_options(target, options_),
                         target_.limits(harness::kGenerousLimits));
     try {
       batch.find_regressions();
-      if (program_.is_application() ||
-          (paths_.size() == 1 && triage::is_phar_file(paths_.front()))) {
+      if (options_.is_for_one_hit) {
         add_application(batch, targets);
       } else {
         batch.add_files(
@@ -109,11 +112,16 @@ class TriageCommand final : public Command {
     verdict_ = report_text(application.input(), target, judgement);
     blame_ = blame(application, targets, folder, target_.pipeline_options(target, {}));
     save_blame(folder / "blame.txt", verdict_ + blame_text(*blame_));
-    blame_->known = triage_application(application, batch, fate,
-                                       target_.pipeline_options(target, {.known = shipped_bugs()}));
+    // JSON is one object, so only text can come before the search among the known bugs.
+    blame_->known = triage_application(
+        application, batch, fate, target_.pipeline_options(target, {.known = shipped_bugs()}), [&] {
+          if (!json_) publish(batch.result());
+        });
+    if (blame_->known && !json_) print(known_bug_text(*blame_->known));
   }
 
   void publish(const triage::BatchResult& result) {
+    if (std::exchange(has_published_, true)) return;
     progress_.clear();
     if (!json_)
       return print((blame_ ? verdict_ + blame_text(*blame_) + "\n" : "") + triage_text(result));
@@ -129,6 +137,7 @@ class TriageCommand final : public Command {
   TargetFlags target_;
 
   ProgressLine progress_;
+  bool has_published_ = false;
   std::string verdict_;  // of an application
   std::optional<triage::BlameReport> blame_;
 };

@@ -9,6 +9,13 @@ namespace offtrace::cli {
 using support::printable;
 using support::valid_utf8;
 
+std::string known_bug_text(const triage::BlameReport::KnownCause& known) {
+  std::string text = fmt::format("\nIt is a known bug: {}\n", known.path);
+  if (!known.wrong_on.empty())
+    text += fmt::format("  which is known to be wrong on {}\n", known.wrong_on);
+  return printable(text);
+}
+
 std::string blame_text(const triage::BlameReport& report) {
   const auto& [culprits, workarounds, known, right_on, wrong_on, needs_phar] = report;
   std::string text =
@@ -28,11 +35,7 @@ std::string blame_text(const triage::BlameReport& report) {
     for (const auto& [name, value] : way.ini)
       text += printable(fmt::format("      {}={}\n", name, value));
   }
-  if (known) {
-    text += printable(fmt::format("\nIt is a known bug: {}\n", known->path));
-    if (!known->wrong_on.empty())
-      text += printable(fmt::format("  which is known to be wrong on {}\n", known->wrong_on));
-  }
+  if (known) text += known_bug_text(*known);
   if (!right_on.empty()) text += fmt::format("\nRight on {}\n", support::join(right_on, ", "));
   if (!wrong_on.empty()) text += fmt::format("\nAlso wrong on {}\n", support::join(wrong_on, ", "));
   return text;

@@ -8,6 +8,7 @@
 namespace offtrace::cli {
 
 std::string blame_text(const triage::BlameReport& report);
+std::string known_bug_text(const triage::BlameReport::KnownCause& known);  // a part of that
 nlohmann::ordered_json blame_json(const triage::BlameReport& report);
 
 }  // namespace offtrace::cli

@@ -30,13 +30,12 @@ std::vector<std::string> ties_of(const harness::Subject& subject) {
   return ties;
 }
 
-// The first time on a build, this takes a minute.
-std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit,
-                                                        const PipelineOptions& known_bugs) {
+std::optional<BlameReport::KnownCause> find_known_cause(Hit& hit, PipelineOptions known_bugs) {
   if (known_bugs.known.empty()) return std::nullopt;
-  const Disposition disposition = Pipeline({&hit.target()}, known_bugs).process(hit);
-  if (disposition.kind != Disposition::Kind::Known) return std::nullopt;
-  return {{disposition.name, versions_marked_in(disposition.name)}};
+  known_bugs.is_for_one_hit = true;
+  const auto name = Pipeline({&hit.target()}, std::move(known_bugs)).look_up(hit);
+  if (!name) return std::nullopt;
+  return {{*name, versions_marked_in(*name)}};
 }
 
 }  // namespace
@@ -120,7 +119,8 @@ reducers::JobResult reduce_application(reducers::Job& job, harness::Target& targ
 
 std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
                                                           Fate& fate,
-                                                          const PipelineOptions& known_bugs) {
+                                                          const PipelineOptions& known_bugs,
+                                                          const std::function<void()>& on_filed) {
   const std::optional<reducers::Reduction> reduction =
       application.reduce("repro", {.jobs = known_bugs.jobs});
   const std::vector<std::string> ties =
@@ -132,6 +132,7 @@ std::optional<BlameReport::KnownCause> triage_application(Application& applicati
     return std::nullopt;
   }
   Hit hit = batch.add_reduced(*reduction, fate);
+  on_filed();
   return find_known_cause(hit, known_bugs);
 }
 

@@ -31,9 +31,11 @@ BlameReport blame(Application& application, const harness::Targets& targets,
 reducers::JobResult reduce_application(reducers::Job& job, harness::Target& target);
 
 // Reduces it, and gives only the result to the batch, so nothing of the user's gets into the
-// finding. Returns the one of `known_bugs` that it has, if any.
+// finding. Calls `on_filed` once it has that, and then returns the one of `known_bugs` that it has,
+// if any.
 std::optional<BlameReport::KnownCause> triage_application(Application& application, Batch& batch,
                                                           Fate& fate,
-                                                          const PipelineOptions& known_bugs);
+                                                          const PipelineOptions& known_bugs,
+                                                          const std::function<void()>& on_filed);
 
 }  // namespace offtrace::triage

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "support/parallel.h"
 #include "triage/tuning.h"
@@ -22,7 +23,9 @@ constexpr std::size_t kSorts = 4;
 
 std::vector<harness::Configuration> configurations_to_profile(
     const harness::TargetProfile& target) {
-  std::vector<harness::Configuration> others = target.matrix({});
+  harness::Subject subject;
+  subject.has_own_settings = true;
+  std::vector<harness::Configuration> others = target.matrix(subject);
   std::erase_if(others, [](const auto& row) { return row.mode < Mode::Tracing; });
   std::vector<harness::Configuration> usual = {
       others.at(0), others.at(std::min<std::size_t>(2, others.size() - 1))};
@@ -55,70 +58,102 @@ harness::Edges edges_of(harness::Target& target, const reducers::Reproducer& rep
 }
 
 BranchProfile::BranchProfile(harness::Target& target, OrdinaryProgram ordinary_program,
-                             BuildCache cache, unsigned jobs,
-                             const std::function<void()>& on_progress)
+                             const BuildCache& cache, unsigned jobs,
+                             const std::function<void()>& on_progress,
+                             const reducers::Reproducer* only_for)
     : ordinary_program_(std::move(ordinary_program)),
       rows_(configurations_to_profile(target.profile())),
-      cache_(std::move(cache)),
+      cache_(cache.for_any_settings()),
       name_(fmt::format("{:016x}", hash_of(ordinary_program_))),
       uncommon_(target.instrumentation()->edges()) {
-  const auto load = [&](const Json& json) {
-    for (const Json& use : json.at("uses")) uses_[use.at(0)] = {use.at(1), use.at(2)};
-  };
-  if (!cache_.read("survey-" + name_, load)) {
-    uses_.clear();
-    if (ordinary_program_) take(target, jobs, on_progress);
-    Json uses = Json::array();
-    for (const auto& [edge, use] : uses_) uses.push_back({edge, use.share, use.programs});
-    cache_.write("survey-" + name_, {{"uses", std::move(uses)}});
+  if (!load("survey-") && ordinary_program_) {
+    load("part-of-survey-");
+    if (only_for != nullptr) {
+      uncommon_ = edges_of(target, *only_for, uncommon_);
+      std::ranges::sort(uncommon_);
+    }
+    harness::Edges unknown = uncommon_;
+    std::erase_if(unknown, [&](harness::Edge edge) { return uses_.contains(edge); });
+    // A part has to say which edges it has found that nobody takes.
+    for (const harness::Edge edge : unknown) {
+      if (only_for != nullptr) uses_[edge] = {};
+    }
+    if (!unknown.empty()) {
+      take(target, std::move(unknown), jobs, on_progress);
+      save(only_for != nullptr ? "part-of-survey-" : "survey-");
+    }
   }
-  count({}, /*only_those_of_all=*/false);
+  std::erase_if(uncommon_,
+                [&](harness::Edge edge) { return share_taking(edge) > tuning::kCommonestEdge; });
+}
+
+bool BranchProfile::load(const std::string& name) {
+  const bool is_loaded = cache_.read(name + name_, [&](const Json& json) {
+    for (const Json& use : json.at("uses")) uses_[use.at(0)] = {use.at(1), use.at(2)};
+  });
+  if (!is_loaded) uses_.clear();
+  return is_loaded;
+}
+
+void BranchProfile::save(const std::string& name) const {
+  Json uses = Json::array();
+  for (const auto& [edge, use] : uses_) uses.push_back({edge, use.share, use.programs});
+  cache_.write(name + name_, {{"uses", std::move(uses)}});
 }
 
 reducers::Reproducer BranchProfile::program(std::size_t number) const {
-  return {ordinary_program_(number), rows_[number % rows_.size()]};
+  harness::Subject subject = ordinary_program_(number);
+  subject.has_own_settings = true;
+  return {std::move(subject), rows_[number % rows_.size()]};
 }
 
-// Each edge that is watched costs a signal. So the first few programs show which edges all take,
-// the first fifth which are common, and the rest are spared those. On a slow build, that fifth is
-// all.
-void BranchProfile::take(harness::Target& target, unsigned jobs,
+// Each edge that is watched costs a signal in each program that takes it. So the programs go in
+// rounds, and later ones are spared the edges that have proved common.
+void BranchProfile::take(harness::Target& target, harness::Edges watched, unsigned jobs,
                          const std::function<void()>& on_progress) {
-  constexpr std::size_t kFew = 4 * kSorts;
-  std::vector<harness::Edges> taken;
-  const harness::Targets clones = clones_of(&target, jobs);
-  for (const std::size_t end : {kFew, tuning::kProgramsProfiled / 5, tuning::kProgramsProfiled}) {
-    const std::size_t start = taken.size();
-    taken.resize(end);
-    support::for_each_index(end - start, jobs, [&](std::size_t index, unsigned job) {
-      on_progress();
-      taken[start + index] = edges_of(*clones[job], program(start + index), uncommon_);
-    });
-    count(taken, /*only_those_of_all=*/end == kFew);
-    if (end > kFew && target.info().slowness >= tuning::kSlowBuild) return;
-  }
-}
+  constexpr std::size_t kFew = 4;  // of each sort. An edge that they all take is common.
+  constexpr std::size_t kFifth = tuning::kProgramsProfiled / 5;
+  // On a slow build, a fifth is all.
+  const std::size_t total =
+      target.info().slowness >= tuning::kSlowBuild ? kFifth : tuning::kProgramsProfiled;
+  std::vector<std::size_t> numbers(total);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::stable_sort(std::span(numbers).first(kFew * kSorts), {},
+                           [](std::size_t number) { return number % kSorts; });
 
-// Gives the uncommon edges their uses by these programs, and then drops those that prove common.
-void BranchProfile::count(std::span<const harness::Edges> taken, bool only_those_of_all) {
-  std::vector<std::size_t> order(taken.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t number) { return taken[number].size(); });
-  std::unordered_map<harness::Edge, std::array<double, kSorts>> counts;
-  for (const std::size_t number : order) {
+  const harness::Targets clones = clones_of(&target, jobs);
+  std::vector<harness::Edges> taken(total);
+  std::vector<std::size_t> sizes(total);
+  std::unordered_map<harness::Edge, std::array<std::size_t, kSorts>> counts;
+  std::size_t done = 0;
+  for (const std::size_t end : {kFew, kFew * kSorts, kFifth, total}) {
+    const std::span round = std::span(numbers).first(end).subspan(std::exchange(done, end));
+    if (round.empty() || watched.empty()) break;
+    support::for_each_index(round.size(), jobs, [&](std::size_t index, unsigned job) {
+      on_progress();
+      const reducers::Reproducer ordinary = program(round[index]);
+      sizes[round[index]] = ordinary.subject.size();
+      taken[round[index]] = edges_of(*clones[job], ordinary, watched);
+    });
+    for (const std::size_t number : round) {
+      for (const harness::Edge edge : taken[number]) ++counts[edge][number % kSorts];
+    }
+    const auto of_each_sort = static_cast<double>(std::max(kFew, end / kSorts));
+    std::erase_if(watched, [&](harness::Edge edge) {
+      if (!counts.contains(edge)) return false;
+      const double share = static_cast<double>(std::ranges::max(counts[edge])) / of_each_sort;
+      uses_[edge].share = share;
+      return end < kFifth ? share >= 1 : share > tuning::kCommonestEdge;
+    });
+  }
+
+  std::ranges::stable_sort(numbers, {}, [&](std::size_t number) { return sizes[number]; });
+  for (const std::size_t number : numbers) {
     for (const harness::Edge edge : taken[number]) {
-      if (!std::ranges::binary_search(uncommon_, edge)) continue;
-      if (!counts.contains(edge)) uses_[edge] = {};
-      Use& use = uses_[edge];
-      const double sightings = ++counts[edge][number % kSorts];
-      use.share = std::max(use.share, sightings * kSorts / static_cast<double>(taken.size()));
-      if (use.programs.size() < tuning::kProgramsAsked) use.programs.push_back(number);
+      std::vector<std::size_t>& programs = uses_[edge].programs;
+      if (programs.size() < tuning::kProgramsAsked) programs.push_back(number);
     }
   }
-  std::erase_if(uncommon_, [&](harness::Edge edge) {
-    return only_those_of_all ? share_taking(edge) >= 1
-                             : share_taking(edge) > tuning::kCommonestEdge;
-  });
 }
 
 std::optional<harness::Outcome> BranchProfile::right_outcome(harness::Target& target,

@@ -3,7 +3,10 @@
 // It answers two questions about an edge. How many ordinary programs take it? That is measured
 // once, by watching a few hundred generated ones. And do they need it? That is found out when it is
 // first asked, by flipping the branch for a few of those that take it. Both are cached for the
-// build.
+// build, and those programs run without the user's settings, so that other settings need no more.
+//
+// Neither answer depends on which other edges are watched. So a profile can be taken of just the
+// edges of one program, in a fraction of the time, and be filled in later.
 #pragma once
 
 #include <functional>
@@ -28,9 +31,10 @@ std::uint64_t hash_of(const OrdinaryProgram& ordinary_program);
 // Threads may share it, each with its own target.
 class BranchProfile {
  public:
-  // `on_progress` may throw.
-  BranchProfile(harness::Target& target, OrdinaryProgram ordinary_program, BuildCache cache,
-                unsigned jobs, const std::function<void()>& on_progress);
+  // Of all edges, or of those that `only_for` takes. `on_progress` may throw.
+  BranchProfile(harness::Target& target, OrdinaryProgram ordinary_program, const BuildCache& cache,
+                unsigned jobs, const std::function<void()>& on_progress,
+                const reducers::Reproducer* only_for = nullptr);
 
   // Those that are worth watching, since most programs do not take them. Sorted.
   const harness::Edges& uncommon() const { return uncommon_; }
@@ -50,8 +54,10 @@ class BranchProfile {
   };
 
   reducers::Reproducer program(std::size_t number) const;
-  void take(harness::Target& target, unsigned jobs, const std::function<void()>& on_progress);
-  void count(std::span<const harness::Edges> taken, bool only_those_of_all);
+  bool load(const std::string& name);
+  void save(const std::string& name) const;
+  void take(harness::Target& target, harness::Edges watched, unsigned jobs,
+            const std::function<void()>& on_progress);
   // What it does when it is compiled, unless that is wrong.
   std::optional<harness::Outcome> right_outcome(harness::Target& target, std::size_t number) const;
 

@@ -19,7 +19,18 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kBuildPrefix = "offtrace-build-";
 // Rises when an entry changes its form or its meaning.
-constexpr int kCacheVersion = 3;
+constexpr int kCacheVersion = 4;
+
+std::string setup_id_for(const harness::TargetProfile& target, const harness::Subject& subject) {
+  const harness::TargetInfo& info = target.info;
+  std::vector<std::string> words = {info.name, info.build_id, support::join_command(info.arguments),
+                                    support::join_command(info.wrapper)};
+  std::vector<harness::Configuration> rows = target.matrix(subject);
+  rows.push_back({.ini = target.common_ini(subject)});
+  for (const harness::Configuration& row : rows)
+    words.push_back(support::join_command(harness::php_arguments(row.ini)));
+  return fmt::format("{:016x}", support::stable_hash(support::join_command(words)));
+}
 
 }  // namespace
 
@@ -39,14 +50,7 @@ void make_room_for(const fs::path& entry, std::string_view prefix, std::size_t m
 }
 
 std::string setup_id(const harness::TargetProfile& target) {
-  const harness::TargetInfo& info = target.info;
-  std::vector<std::string> words = {info.name, info.build_id, support::join_command(info.arguments),
-                                    support::join_command(info.wrapper)};
-  std::vector<harness::Configuration> rows = target.matrix({});
-  rows.push_back({.ini = target.common_ini({})});
-  for (const harness::Configuration& row : rows)
-    words.push_back(support::join_command(harness::php_arguments(row.ini)));
-  return fmt::format("{:016x}", support::stable_hash(support::join_command(words)));
+  return setup_id_for(target, {});
 }
 
 fs::path usual_cache_folder() {
@@ -61,9 +65,22 @@ fs::path usual_cache_folder() {
 
 BuildCache::BuildCache(const fs::path& folder, const harness::TargetProfile& target) {
   if (folder.empty() || target.info.has_cheap_runs) return;
-  folder_ = folder / fmt::format("{}{}-{}-{}", kBuildPrefix, setup_id(target), kSignatureVersion,
-                                 kCacheVersion);
-  make_room_for(folder_, kBuildPrefix, tuning::kBuildsCached);
+  const auto open = [&](const harness::Subject& subject) {
+    fs::path entry = folder / fmt::format("{}{}-{}-{}", kBuildPrefix, setup_id_for(target, subject),
+                                          kSignatureVersion, kCacheVersion);
+    make_room_for(entry, kBuildPrefix, tuning::kBuildsCached);
+    return entry;
+  };
+  harness::Subject subject;
+  folder_ = open(subject);
+  subject.has_own_settings = true;
+  folder_for_any_settings_ = open(subject);
+}
+
+BuildCache BuildCache::for_any_settings() const {
+  BuildCache cache = *this;
+  cache.folder_ = folder_for_any_settings_;
+  return cache;
 }
 
 bool BuildCache::read(const std::string& name, const std::function<void(const Json&)>& take) const {

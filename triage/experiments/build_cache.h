@@ -27,11 +27,15 @@ class BuildCache {
   BuildCache() = default;  // keeps nothing
   BuildCache(const std::filesystem::path& folder, const harness::TargetProfile& target);
 
+  // For what holds whatever settings the user gives: see Subject::has_own_settings.
+  BuildCache for_any_settings() const;
+
   bool read(const std::string& name, const std::function<void(const Json&)>& take) const;
   void write(const std::string& name, const Json& json) const;
 
  private:
   std::filesystem::path folder_;
+  std::filesystem::path folder_for_any_settings_;
 };
 
 }  // namespace offtrace::triage

@@ -154,9 +154,6 @@ std::vector<Shortcut> Catalogue::shortcuts() const {
   for (std::size_t cause = 0; cause < homes_.size(); ++cause) {
     if (causes_.cause_of(cause) == cause) ranked.emplace(sightings_of(cause), cause);
   }
-  const auto is_rare = [](const Flip& flip) {
-    return flip.share <= tuning::kRareFlip && !flip.compiles_less;
-  };
   std::vector<Shortcut> shortcuts;
   for (const auto& [sightings, cause] : ranked) {
     for (Fingerprint fingerprint : causes_.fingerprints_of(cause)) {
@@ -165,7 +162,7 @@ std::vector<Shortcut> Catalogue::shortcuts() const {
       for (const Flip& flip : fingerprint) shortcut.edges.push_back(flip.edge);
       for (const std::size_t member : causes_.members(cause))
         shortcut.kinds.insert(causes_.witnesses()[member].symptom.kind);
-      shortcut.is_sure = sightings > 1 && std::ranges::any_of(fingerprint, is_rare);
+      shortcut.is_sure = sightings > 1 && std::ranges::any_of(fingerprint, &Flip::is_rare);
       shortcut.is_introduced = causes_.witnesses()[cause].is_introduced_in(build_id_);
     }
   }

@@ -29,6 +29,10 @@ double product(const std::vector<Flip>& one, const std::vector<Flip>& other) {
 
 }  // namespace
 
+bool Flip::is_rare() const {
+  return share <= tuning::kRareFlip && !compiles_less;
+}
+
 std::vector<Flip> Flips::best() const {
   return {found.begin(), std::ranges::find_if(found, [&](const Flip& flip) {
             return flip.suspicion < tuning::kShareOfBestFlip * found.front().suspicion;

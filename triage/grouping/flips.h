@@ -18,6 +18,9 @@ struct Flip {
   std::string condition;
   bool compiles_less = false;  // so the program may be right only since the JIT gave up on a part
 
+  // So a program that it makes right is not so by chance.
+  bool is_rare() const;
+
   friend bool operator==(const Flip&, const Flip&) = default;
 };
 

@@ -42,12 +42,13 @@ harness::Judgement confirm_and_reduce(harness::Target& target, harness::Subject&
 }  // namespace
 
 Diagnoser::Diagnoser(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
-                     const std::filesystem::path& cache, unsigned jobs)
+                     const std::filesystem::path& cache, unsigned jobs, bool is_for_one_hit)
     : setup_(setup_id(target)),
       ordinary_program_(std::move(ordinary_program)),
       ordinary_hash_(target.info.has_cheap_runs ? 0 : hash_of(ordinary_program_)),
       cache_(cache, target),
-      jobs_(jobs) {}
+      jobs_(jobs),
+      is_for_one_hit_(is_for_one_hit) {}
 
 const BranchProfile& Diagnoser::profile(harness::Target& target, const Progress& on_progress) {
   on_progress(Step::Profiling);
@@ -83,7 +84,11 @@ Flips Diagnoser::seek_flips(harness::Target& target, const reducers::Reproducer&
                                .hasty = divergence.kind == harness::Kind::Hang})
           .glance(reproducer.subject, {&reproducer.configuration, 1});
   FlipTester tester(target, reproducer.subject, forked.diverges() ? forked : divergence);
-  return find_flips(target, tester, profile(target, on_progress),
+  std::optional<BranchProfile> own;
+  if (is_for_one_hit_)
+    own.emplace(target, ordinary_program_, cache_, jobs_, during(Step::Profiling, on_progress),
+                &tester.reproducer());
+  return find_flips(target, tester, own ? *own : profile(target, on_progress),
                     during(Step::SeekingFlips, on_progress));
 }
 

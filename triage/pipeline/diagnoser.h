@@ -17,7 +17,7 @@ namespace offtrace::triage {
 class Diagnoser {
  public:
   Diagnoser(const harness::TargetProfile& target, OrdinaryProgram ordinary_program,
-            const std::filesystem::path& cache, unsigned jobs);
+            const std::filesystem::path& cache, unsigned jobs, bool is_for_one_hit);
 
   const std::string& setup() const { return setup_; }
 
@@ -45,6 +45,7 @@ class Diagnoser {
   std::uint64_t ordinary_hash_;
   BuildCache cache_;
   unsigned jobs_;
+  bool is_for_one_hit_;  // see PipelineOptions
   std::mutex mutex_;
   std::optional<BranchProfile> profile_;
 };

@@ -39,6 +39,7 @@ struct PipelineOptions {
   const harness::Target* baseline = nullptr;   // which is then taken for the previous build
   OpenBuild open_build;                        // without it, there is no other previous build
   unsigned jobs = 1;                           // for prepare(), and to profile a build
+  bool is_for_one_hit = false;                 // so a build is profiled only as far as that needs
   std::optional<std::uint64_t> most_new_findings;
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
@@ -72,6 +73,9 @@ class Pipeline {
   Pipeline(std::vector<harness::Target*> targets, PipelineOptions options);
 
   Disposition process(Hit& hit);
+  // The known bug that a reduced hit has, for a pipeline that gets no other hit. Only those that
+  // its flips make right are brought to the hit's target, which is the first.
+  std::optional<std::string> look_up(Hit& hit);
 
   // The build that the folder had before the first target, or null. Each job needs a clone.
   harness::Target* previous() const { return previous_.get(); }

@@ -4,8 +4,11 @@
 // program does, waits for them: see waiting_witness.h.
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "support/held_folder.h"
 #include "support/parallel.h"
+#include "triage/pipeline/kinship.h"
 #include "triage/pipeline/pipeline.h"
 #include "triage/pipeline/recheck.h"
 #include "triage/store/known.h"
@@ -40,7 +43,7 @@ Pipeline::Pipeline(std::vector<harness::Target*> targets, PipelineOptions option
     earlier_hits_.insert(file.filename());
   for (const harness::Target* target : targets_)
     diagnosers_.emplace_back(target->profile(), options_.ordinary_program, options_.cache,
-                             options_.jobs);
+                             options_.jobs, options_.is_for_one_hit);
   open_previous_build();
   if (!catalogue_.lock()->strays().empty()) prepare();
 }
@@ -117,6 +120,38 @@ void Pipeline::prepare(const Progress& on_progress) {
   }
   first_shortcuts_ = catalogue_.lock()->shortcuts();
   is_prepared_ = true;
+}
+
+std::optional<std::string> Pipeline::look_up(Hit& hit) {
+  Diagnoser& diagnoser = diagnosers_.front();
+  const Witness& sample = hit.diagnose(diagnoser);
+  const std::deque<Witness> stored = catalogue_.lock()->causes().witnesses();
+  const harness::Targets clones = clones_of(&hit.target(), options_.jobs);
+  std::vector<Kinship> kinships(stored.size());
+  // Those before it are all tried, so the first that is sure is the same with any number of jobs.
+  std::atomic<std::size_t> some_sure = stored.size();
+  support::for_each_index(stored.size(), options_.jobs, [&](std::size_t index, unsigned job) {
+    if (index > some_sure || stored[index].setup == diagnoser.setup()) return;
+    kinships[index] = kinship_of(*clones[job], stored[index].reproducer, sample);
+    if (kinships[index] == Kinship::Sure) some_sure = index;
+  });
+  if (const auto sure = std::ranges::find(kinships, Kinship::Sure); sure != kinships.end()) {
+    const auto catalogue = catalogue_.lock();
+    return catalogue->listing_of(catalogue->causes().cause_of(sure - kinships.begin())).name;
+  }
+
+  std::map<std::size_t, Witness> witnesses;
+  for (std::size_t index = 0; index < stored.size(); ++index) {
+    Witness& witness = witnesses[index] = stored[index];
+    witness.is_absent = witness.setup != diagnoser.setup();
+    if (kinships[index] == Kinship::Possible)
+      witness = diagnoser.rediagnose(hit.target(), witness, hit.options().on_progress);
+  }
+  replace_witnesses(witnesses);
+  is_prepared_ = true;
+  const Disposition disposition = process(hit);
+  return disposition.kind == Disposition::Kind::Known ? std::optional(disposition.name)
+                                                      : std::nullopt;
 }
 
 std::map<std::size_t, Witness> Pipeline::rediagnose_witnesses(const Progress& on_progress) {

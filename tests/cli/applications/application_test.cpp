@@ -205,6 +205,19 @@ TEST_F(Application, AReportHasNothingOfTheUsersAndNamesAKnownBug) {
   EXPECT_EQ(shell("grep -c \"$HOME\" report/findings/*/report.md").output, "0\n");
 }
 
+TEST_F(Application, GetsItsReportFirstAndNeedsNoNewProfileForAnotherSetting) {
+  const auto triage = [&](const std::string& options) {
+    return shell(fmt::format("OFFTRACE_CACHE=$PWD/cache $OFFTRACE triage --php {} {} -- tiny.php",
+                             php_85(), options));
+  };
+  folder_.put("tiny.php", "<?php for ($i = 0; $i < 100; $i++) $a = $i | ($i | 8); var_dump($a);");
+  EXPECT_THAT(
+      triage("--out first").output,
+      testing::ContainsRegex("1 finding from 1 hit\n\nIt is a known bug: .*absorption-fold"));
+  EXPECT_EQ(triage("--out second -d precision=12").exit_code, 1);
+  EXPECT_EQ(shell("find cache -name '*survey*' -o -name 'witness*' | wc -l").output, "1\n");
+}
+
 TEST_F(Application, ABugOfALaterRequestGetsATestThatPhpsRunnerFails) {
   folder_.put("later.php",
               "<?php function f() { for ($i = 0; $i < 4; $i++) { $a = $i | ($i | 8); } return $a; "

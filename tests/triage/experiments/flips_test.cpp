@@ -76,6 +76,27 @@ TEST(Flips, AreTheSameWithAProfileFromTheCacheOrWithADamagedOne) {
   EXPECT_EQ(flips_of("qNx", "eqNx!", cache), first);
 }
 
+TEST(Flips, AreTheSameWithAProfileOfOnlyTheirOwnEdges) {
+  const support::ScratchFolder folder;
+  PretendCompiler target({"qNx", "ab"});
+  const BuildCache cache(folder.path(), target.profile());
+  int steps = 0;
+  const auto flips_by_own_profile = [&](const std::string& letters) {
+    FlipTester tester(target, {letters}, harness::Oracle(target, {}).judge({letters}));
+    const BranchProfile profile(
+        target, ordinary, cache, 1, [&] { ++steps; }, &tester.reproducer());
+    EXPECT_LT(profile.uncommon().size(), letters.size());
+    return find_flips(target, tester, profile, [] {});
+  };
+  EXPECT_EQ(flips_by_own_profile("eab"), flips_of("ab", "eab"));
+  EXPECT_EQ(flips_by_own_profile("eqNx!"), flips_of("qNx", "eqNx!"));
+  steps = 0;
+  EXPECT_EQ(flips_by_own_profile("eab"), flips_of("ab", "eab"));
+  EXPECT_EQ(steps, 0);
+  // The whole profile is filled in from those parts.
+  EXPECT_EQ(flips_of("qy", "eqy", cache), flips_of("qy", "eqy"));
+}
+
 std::vector<std::string> cover_of(const std::vector<std::string>& programs) {
   std::vector<Fingerprint> rows;
   rows.reserve(programs.size());
