@@ -108,9 +108,6 @@ inline constexpr std::size_t kLongestGapInCompiler = 32;
 inline constexpr std::uint64_t kRunsBeforeRewinding = 10;
 // Enough fork servers for the matrix and for the settings that reductions meet again and again.
 inline constexpr std::size_t kMostServers = 40;
-// Of those, the places that no new one can take. Most tests of php-src have one of three sets of
-// settings, and each set needs ten.
-inline constexpr std::size_t kSteadyServers = 30;
 // Bounds what leaks from the built-in engine's runs that were cut short can add up to.
 inline constexpr std::uint64_t kRunsPerWorker = 20'000;
 

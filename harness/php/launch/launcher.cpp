@@ -331,7 +331,8 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   const auto found = std::ranges::find_if(servers_, [&](const Server& each) {
     return each.command == command && each.is_muted == is_muted && each.preloaded == preloaded;
   });
-  if (found != servers_.end()) {
+  const bool is_reused = found != servers_.end();
+  if (is_reused) {
     busy.splice(busy.begin(), servers_, found);
   } else {
     auto started = ForkServer::start(command, make_sandbox(/*has_server=*/true), options_);
@@ -351,10 +352,8 @@ std::optional<Launcher::Attempt> Launcher::run_forked(const support::Command& co
   if (attempt.aftermath.has_touched_files) control_.note_litter();
   if (!attempt.process && !attempt.aftermath.refusal) return std::nullopt;
   has_forked_ = true;
-  // A bisection, or a test with settings of its own, starts many for one run and a probe. Those
-  // must not push out the ones in steady use.
-  const bool is_steady = ++busy.front().runs > 2;
-  const std::size_t place = is_steady ? 0 : std::min(servers_.size(), tuning::kSteadyServers);
+  // A bisection starts many that it uses once, and those must not push out the ones in steady use.
+  const std::size_t place = is_reused ? 0 : std::min(servers_.size(), tuning::kMostServers / 2);
   if (server.is_ready() && !attempt.aftermath.refusal)
     servers_.splice(std::next(servers_.begin(), static_cast<std::ptrdiff_t>(place)), busy);
   return attempt;

@@ -85,7 +85,6 @@ class Launcher {
     std::unique_ptr<ForkServer> process;
     bool is_muted;  // each run repeats what it printed as it preloaded, or did not
     std::uint64_t preloaded;
-    std::uint64_t runs = 0;
   };
 
   Outcome launch(Launch launch);
