@@ -18,17 +18,16 @@ bool drop_requests(Subject subject, const TakeIfWrong& take, std::size_t shortes
 }
 
 bool drop_repeats(Subject subject, const TakeIfWrong& take) {
-  bool has_dropped = false;
-  for (const auto count : {&Subject::workers, &Subject::requests}) {
-    for (unsigned fewer = 1; fewer < subject.*count; fewer += (fewer + 1) / 2) {
-      Subject simpler = subject;
-      simpler.*count = fewer;
-      if (!take(std::move(simpler))) continue;
-      subject.*count = fewer;
-      has_dropped = true;
+  const auto lower = [&](unsigned& count) {
+    const unsigned before = count;
+    for (count = 1; count < before; count += (count + 1) / 2) {
+      if (take(subject)) return true;
     }
-  }
-  return has_dropped;
+    count = before;
+    return false;
+  };
+  const bool has_fewer_workers = lower(subject.workers);
+  return lower(subject.requests) || has_fewer_workers;
 }
 
 }  // namespace offtrace::harness

@@ -13,7 +13,7 @@ echo "total: $sum\\n";
 # Each has a bug that offtrace knows, on that PHP.
 LIBRARIES = {
     "8.5.9": "for ($i = 0; $i < 3; ++$i) $flags = $i | ($i | 8); return $flags;",
-    "8.2": "$stock = [$n, 0]; return $stock[1] ?? 1;",
+    "8.2": "$a = [1 => 0]; for ($i = 0; $i < 23; $i++) { $a += [0]; $b = $a[1] ?? 1; } return $b;",
 }
 
 
@@ -23,7 +23,7 @@ def triage(bench: Bench, offtrace: Path, php: str, *options: str) -> tuple[float
     result = bench.run("env", f"OFFTRACE_CACHE={bench.scratch / 'cache'}", offtrace, "triage",
                        "--json", "--php", php, *options, "--out", "report", "--", "main.php",
                        statuses=(1,))
-    known = result.json().get("known")
+    known = result.json()["known"]  # or else the count of a batch, which is 0
     return result.cpu_seconds, Path(known["path"]).parent.name if known else "none"
 
 

@@ -1,4 +1,4 @@
-"""Whether `replay` gives what php-src's run-tests.php gives for opcache's own tests, and as fast."""
+"""Whether `replay` judges opcache's own tests as php-src's run-tests.php does, and as fast."""
 
 import collections
 import shutil

@@ -40,20 +40,17 @@ Kinship kinship_of(harness::Target& target, const reducers::Reproducer& known,
   if (!flips.empty() &&
       std::ranges::none_of(rows_to_watch(target.profile(), known, sample.reproducer.configuration),
                            takes_a_flip))
-    return Kinship::None;
+    return {};
 
   const harness::Judgement judgement = try_again(target, known);
-  if (!judgement.diverges()) return Kinship::None;
+  if (!judgement.diverges()) return {};
   // Without flips, only the symptom is there to go by.
-  if (flips.empty())
-    return judgement.symptom() == sample.symptom ? Kinship::Possible : Kinship::None;
+  if (flips.empty()) return {judgement.symptom() == sample.symptom ? 1U : 0U};
   FlipTester tester(target, known.subject, judgement);
-  const auto cures = [&](harness::Edge flip) { return tester.is_right_without(flip); };
-  if (std::ranges::none_of(flips, cures)) return Kinship::None;
-  return judgement.kind == sample.symptom.kind && std::ranges::any_of(best, &Flip::is_rare) &&
-                 std::ranges::all_of(flips, cures) && tester.is_always_wrong()
-             ? Kinship::Sure
-             : Kinship::Possible;
+  const std::size_t cures = std::ranges::count_if(
+      flips, [&](harness::Edge flip) { return tester.is_right_without(flip); });
+  return {cures, cures == flips.size() && judgement.kind == sample.symptom.kind &&
+                     std::ranges::any_of(best, &Flip::is_rare) && tester.is_always_wrong()};
 }
 
 }  // namespace offtrace::triage

@@ -9,10 +9,15 @@
 
 namespace offtrace::triage {
 
-enum class Kinship : std::uint8_t {
-  None,
-  Possible,  // only its own signature can tell
-  Sure,      // by the test that recognises a repeat: each flip makes it right, and one is rare
+struct Kinship {
+  // How many of the witness's flips make it right, or 1 for the same symptom if there are none. At
+  // 0 it is another bug.
+  std::size_t signs = 0;
+  // By the test that recognises a repeat: each flip makes it right, and one is rare. If not, only a
+  // signature of its own can tell.
+  bool is_sure = false;
+
+  friend bool operator==(const Kinship&, const Kinship&) = default;
 };
 
 // `sample` has been diagnosed on `target`.

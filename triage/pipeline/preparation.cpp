@@ -133,25 +133,32 @@ std::optional<std::string> Pipeline::look_up(Hit& hit) {
   support::for_each_index(stored.size(), options_.jobs, [&](std::size_t index, unsigned job) {
     if (index > some_sure || stored[index].setup == diagnoser.setup()) return;
     kinships[index] = kinship_of(*clones[job], stored[index].reproducer, sample);
-    if (kinships[index] == Kinship::Sure) some_sure = index;
+    if (kinships[index].is_sure) some_sure = index;
   });
-  if (const auto sure = std::ranges::find(kinships, Kinship::Sure); sure != kinships.end()) {
+  if (const auto sure = std::ranges::find_if(kinships, &Kinship::is_sure); sure != kinships.end()) {
     const auto catalogue = catalogue_.lock();
     return catalogue->listing_of(catalogue->causes().cause_of(sure - kinships.begin())).name;
   }
 
   std::map<std::size_t, Witness> witnesses;
+  std::vector<std::size_t> candidates;
   for (std::size_t index = 0; index < stored.size(); ++index) {
-    Witness& witness = witnesses[index] = stored[index];
-    witness.is_absent = witness.setup != diagnoser.setup();
-    if (kinships[index] == Kinship::Possible)
-      witness = diagnoser.rediagnose(hit.target(), witness, hit.options().on_progress);
+    (witnesses[index] = stored[index]).is_absent = stored[index].setup != diagnoser.setup();
+    if (kinships[index].signs > 0) candidates.push_back(index);
   }
   replace_witnesses(witnesses);
+  // Each takes seconds, so the likeliest goes first.
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [&](std::size_t index) { return kinships[index].signs; });
+  for (const std::size_t index : candidates) {
+    if (catalogue_.lock()->match(sample)) break;
+    replace_witnesses(
+        {{index, diagnoser.rediagnose(hit.target(), stored[index], hit.options().on_progress)}});
+  }
   is_prepared_ = true;
   const Disposition disposition = process(hit);
-  return disposition.kind == Disposition::Kind::Known ? std::optional(disposition.name)
-                                                      : std::nullopt;
+  if (disposition.kind != Disposition::Kind::Known) return std::nullopt;
+  return disposition.name;
 }
 
 std::map<std::size_t, Witness> Pipeline::rediagnose_witnesses(const Progress& on_progress) {

@@ -18,22 +18,22 @@ Kinship kinship_to_ab(const std::string& known, Signature signature = tests::wit
 }
 
 TEST(Kinship, IsSureOnlyIfEachFlipCuresAndOneIsRare) {
-  EXPECT_EQ(kinship_to_ab("abz"), Kinship::Sure);
-  EXPECT_EQ(kinship_to_ab("ac"), Kinship::Possible);
+  EXPECT_EQ(kinship_to_ab("abz"), (Kinship{2, true}));
+  EXPECT_EQ(kinship_to_ab("ac"), Kinship{1});
   Signature common = tests::with_flips("ab");
   for (Flip& flip : common.flips.found) flip.share = 0.3;
-  EXPECT_EQ(kinship_to_ab("abz", common), Kinship::Possible);
+  EXPECT_EQ(kinship_to_ab("abz", common), Kinship{2});
 }
 
 TEST(Kinship, IsNoneForAnotherBugOrOneThatThisBuildLacks) {
-  EXPECT_EQ(kinship_to_ab("xy"), Kinship::None);
-  EXPECT_EQ(kinship_to_ab("axy"), Kinship::None);
-  EXPECT_EQ(kinship_to_ab("az"), Kinship::None);
+  EXPECT_EQ(kinship_to_ab("xy"), Kinship());
+  EXPECT_EQ(kinship_to_ab("axy"), Kinship());
+  EXPECT_EQ(kinship_to_ab("az"), Kinship());
 }
 
 TEST(Kinship, GoesByTheSymptomWithoutFlips) {
-  EXPECT_EQ(kinship_to_ab("xy", {}), Kinship::Possible);
-  EXPECT_EQ(kinship_to_ab("az", {}), Kinship::None);
+  EXPECT_EQ(kinship_to_ab("xy", {}), Kinship{1});
+  EXPECT_EQ(kinship_to_ab("az", {}), Kinship());
 }
 
 }  // namespace
