@@ -37,10 +37,10 @@ TEST_F(Owner, NeedsNoSearchForNoiseInAnyModeIfOnlyTheMemoryDiffers) {
   EXPECT_GT(result["speed_uncertainty"]["function"], 0);
 }
 
-TEST_F(Owner, IsJudgedWithTheRealMemoryIfMadeUpAmountsWouldSkipTheWork) {
+TEST_F(Owner, GetsNoAgreementIfMadeUpAmountsOfMemoryWouldSkipTheWork) {
   put_script("index.php",
              "echo memory_get_usage() < 8 << 20 ? 'level ' . Stock::level() : 'full';");
-  EXPECT_EQ(diff("")["verdict"], "diverge");
+  EXPECT_EQ(diff("")["verdict"], "inconclusive");
 }
 
 TEST_F(Owner, GetsNoAgreementOnNoWorkInAnyMode) {
