@@ -1,8 +1,14 @@
 // Links a class. It is put together first and checked afterwards, since its own ancestry can decide
 // a check.
+//
+// Only the first error shows, so both steps keep PHP's order: the members of traits, the parent,
+// the abstract methods of traits, and then each interface. Of one base, PHP checks the properties,
+// then the constants and then the methods, each in the order in which the base came by them.
 #include "engine/interp/linker.h"
 
 #include <algorithm>
+#include <functional>
+#include <unordered_set>
 
 #include "engine/interp/machine.h"
 
@@ -27,24 +33,52 @@ const Callable* abstract_constructor_of(const Class& cls) {
   return nullptr;
 }
 
-// The abstract methods that `cls` has from `source` and its ancestors, in the order PHP lists them.
-void collect_abstract(const Class& cls, const Class& source, std::vector<const Callable*>& found) {
-  const auto collect = [&](bool own) {
-    for (const Callable* method : source.added_methods) {
-      if ((method->scope == &source) == own && method->is_abstract &&
-          cls.find_method(method->name) == method) {
-        found.push_back(method);
-      }
+// These three give a class's members in PHP's order, its own before those that it inherits.
+std::vector<const Property*> properties_of(const Class& cls) {
+  std::vector<const Property*> found;
+  for (const Class* source = &cls; source != nullptr; source = source->parent) {
+    for (const Property& property : source->own_properties) {
+      if (cls.find_property(property.name) == &property) found.push_back(&property);
+    }
+  }
+  return found;
+}
+
+std::vector<const ClassConstant*> constants_of(const Class& cls) {
+  std::vector<const ClassConstant*> found;
+  const auto add_from = [&](const Class* source) {
+    for (const ClassConstant& constant : source->own_constants) {
+      const auto entry = cls.constants.find(constant.name);
+      if (entry != cls.constants.end() && entry->second == &constant) found.push_back(&constant);
     }
   };
-  collect(true);
-  if (source.parent != nullptr) collect_abstract(cls, *source.parent, found);
-  collect(false);
+  for (const Class* source = &cls; source != nullptr; source = source->parent) add_from(source);
+  std::ranges::for_each(cls.interfaces, add_from);
+  return found;
+}
+
+std::vector<const Callable*> methods_of(const Class& cls) {
+  std::vector<const Callable*> found;
+  std::unordered_set<const Callable*> seen;
+  for (const Class* source = &cls; source != nullptr; source = source->parent) {
+    for (const Callable* method : source->added_methods) {
+      if (cls.find_method(method->name) == method && seen.insert(method).second)
+        found.push_back(method);
+    }
+  }
+  return found;
 }
 
 std::string capitalized(std::string_view word) {
   return static_cast<char>(word[0] - 'a' + 'A') + std::string(word.substr(1));
 }
+
+// How a method fits one that it overrides.
+struct Fit {
+  std::string problem;      // empty if there is none
+  bool is_unknown = false;  // the answer needs a class that is not declared
+  bool is_advice = false;   // PHP only warns
+};
 
 class Linker {
  public:
@@ -53,37 +87,39 @@ class Linker {
 
   // False if it has to wait.
   bool link() {
-    if (!declaration_.parent.empty()) require(declaration_.parent, Class::Kind::Class);
+    const Class* parent =
+        declaration_.parent.empty() ? nullptr : &require(declaration_.parent, Class::Kind::Class);
     std::vector<const Class*> traits;
     for (const std::string& name : declaration_.traits) traits.push_back(&require_trait(name));
-    if (!declaration_.parent.empty()) cls_.inherit(require_parent());
-    const std::vector<const Class*> interfaces = require_interfaces();
+    std::vector<const Class*> interfaces;
+    for (const std::string& name : declaration_.interfaces)
+      interfaces.push_back(&require(name, Class::Kind::Interface));
 
+    if (parent != nullptr && can_be_extended(*parent)) cls_.inherit(*parent);
     for (const ClassConstant& constant : declaration_.constants) cls_.add_constant(constant);
     for (const Property& property : declaration_.properties) cls_.add_property(property);
     for (const Function* method : declaration_.methods) {
       cls_.add_method(method->name, machine_.classes().copy_for(*method, &cls_));
     }
-    if (!traits.empty()) use_traits(machine_, declaration_, cls_, traits, overrides_);
-    if (cls_.parent != nullptr) compare_with(*cls_.parent);
-    for (const Class* interface : interfaces) implement(*interface);
+    use_traits(machine_, declaration_, cls_, traits);
+    if (parent != nullptr) extend(*parent);
+    for (const Override& pair : use_abstract_methods(machine_, declaration_, cls_, traits))
+      checks_.emplace_back([this, pair] { check_override(pair); });
+    implement_all(interfaces);
     if (cls_.magic(Magic::ToString) != nullptr && cls_.kind != Class::Kind::Trait) {
       implement(*machine_.find_class("Stringable"));
     }
 
-    if (cls_.parent != nullptr) {
-      for (const Property& property : cls_.own_properties) check_property(property);
-    }
-    for (const Override& pair : overrides_) check_override(pair);
-    if (must_wait_) return false;
+    if (may_wait_ && parent != nullptr && has_to_wait_for(*parent)) return false;
+    for (const Check& check : checks_) check();
     check_abstract_methods();
-    for (const auto& [message, line] : deprecations_) {
-      machine_.report_at(runtime::Level::Deprecated, message, line);
-    }
+    for (const Check& check : late_checks_) check();
     return true;
   }
 
  private:
+  using Check = std::function<void()>;
+
   template <typename... Parts>
   [[noreturn]] void reject(fmt::format_string<Parts...> format, Parts&&... parts) const {
     runtime::fatal(fmt::format(format, std::forward<Parts>(parts)...), declaration_.line);
@@ -100,56 +136,106 @@ class Linker {
     machine_.error("{} cannot use {} - it is not a trait", cls_.display_name(), trait.name);
   }
 
-  const Class& require_parent() {
-    const Class& parent = require(declaration_.parent, Class::Kind::Class);
-    if (parent.kind == Class::Kind::Class && !parent.is_final) return parent;
-    // PHP finds fault with the traits first, which needs a class that has no parent yet.
-    if (!declaration_.traits.empty())
-      runtime::refuse("traits in a class whose parent cannot be extended", declaration_.line);
-    reject("Class {} cannot extend {}{} {}", cls_.display_name(), parent.is_final ? "final " : "",
-           noun_for(parent.kind), parent.name);
+  static bool can_be_extended(const Class& parent) {
+    return parent.kind == Class::Kind::Class && !parent.is_final;
   }
 
-  std::vector<const Class*> require_interfaces() {
-    std::vector<const Class*> interfaces;
-    for (const std::string& name : declaration_.interfaces) {
-      const Class& interface = require(name, Class::Kind::Interface);
-      if (interface.kind != Class::Kind::Interface) {
-        reject("{} cannot implement {} - it is not an interface", cls_.display_name(),
-               interface.name);
-      }
-      if (std::find(interfaces.begin(), interfaces.end(), &interface) != interfaces.end() &&
-          !cls_.is_a(interface)) {
-        reject("{} {} cannot implement previously implemented interface {}",
-               capitalized(noun_for(cls_.kind)), cls_.display_name(), interface.name);
-      }
-      if (interface.is_throwable && !cls_.is_throwable && cls_.kind == Class::Kind::Class) {
-        reject("Class {} cannot implement interface Throwable, extend Exception or Error instead",
-               cls_.display_name());
-      }
-      interfaces.push_back(&interface);
+  void extend(const Class& parent) {
+    if (!can_be_extended(parent)) {
+      reject("Class {} cannot extend {}{} {}", cls_.display_name(), parent.is_final ? "final " : "",
+             noun_for(parent.kind), parent.name);
     }
-    return interfaces;
+    for (const Property* inherited : properties_of(parent)) {
+      if (const Property* property = replacement_of(*inherited))
+        checks_.emplace_back([=, this] { check_property(*property, *inherited); });
+    }
+    compare_constants(parent);
+    compare_methods(parent);
+    // They stand before those that abstract methods of traits and interfaces will add.
+    std::ranges::copy(methods_of(parent), std::back_inserter(cls_.added_methods));
+  }
+
+  void implement_all(std::span<const Class* const> interfaces) {
+    for (auto each = interfaces.begin(); each != interfaces.end(); ++each) {
+      const Class& interface = **each;
+      const bool is_repeated = std::find(interfaces.begin(), each, &interface) != each;
+      if (cls_.is_a(interface) && interface.kind == Class::Kind::Interface) {
+        compare_constants(interface);
+      } else {
+        checks_.emplace_back([=, this, &interface] { check_interface(interface, is_repeated); });
+      }
+    }
+    for (const Class* interface : interfaces) {
+      if (interface->kind == Class::Kind::Interface) implement(*interface);
+    }
+  }
+
+  void check_interface(const Class& interface, bool is_repeated) const {
+    if (interface.kind != Class::Kind::Interface) {
+      reject("{} cannot implement {} - it is not an interface", cls_.display_name(),
+             interface.name);
+    }
+    if (is_repeated) {
+      reject("{} {} cannot implement previously implemented interface {}",
+             capitalized(noun_for(cls_.kind)), cls_.display_name(), interface.name);
+    }
   }
 
   void implement(const Class& interface) {
     if (cls_.is_a(interface)) return;
-    compare_with(interface);
+    compare_constants(interface);
+    compare_methods(interface);
+    if (interface.is_throwable && !cls_.is_throwable && cls_.kind == Class::Kind::Class) {
+      checks_.emplace_back([this] {
+        reject("Class {} cannot implement interface Throwable, extend Exception or Error instead",
+               cls_.display_name());
+      });
+    }
     cls_.add_interface(interface);
   }
 
-  // Checks the constants that replace those of `base`, and notes the methods that do.
-  void compare_with(const Class& base) {
-    for (const auto& [name, inherited] : base.constants) {
-      const auto found = cls_.constants.find(name);
-      if (found != cls_.constants.end() && found->second != inherited) {
-        check_constant(*found->second, *inherited);
-      }
+  void compare_constants(const Class& base) {
+    for (const ClassConstant* inherited : constants_of(base)) {
+      const auto found = cls_.constants.find(inherited->name);
+      if (found == cls_.constants.end() || found->second == inherited) continue;
+      checks_.emplace_back([=, this, own = found->second] { check_constant(*own, *inherited); });
     }
-    for (const auto& [name, inherited] : base.methods) {
-      const Callable* method = cls_.find_method(name);
-      if (method != nullptr && method != inherited) overrides_.push_back({method, inherited});
+  }
+
+  void compare_methods(const Class& base) {
+    for (const Override& pair : overrides_of(base))
+      checks_.emplace_back([this, pair] { check_override(pair); });
+  }
+
+  std::vector<Override> overrides_of(const Class& base) const {
+    std::vector<Override> overrides;
+    for (const Callable* inherited : methods_of(base)) {
+      const Callable* method = cls_.find_method(inherited->name);
+      if (method != nullptr && method != inherited) overrides.push_back({method, inherited});
     }
+    return overrides;
+  }
+
+  const Property* replacement_of(const Property& inherited) const {
+    const Property* property = cls_.find_property(inherited.name);
+    return property != &inherited && inherited.visibility != Visibility::Private ? property
+                                                                                 : nullptr;
+  }
+
+  // Before it links a class early, PHP looks for the first method that does not plainly fit, or
+  // else the first property's type. The class waits only if that one needs an undeclared class.
+  bool has_to_wait_for(const Class& parent) const {
+    for (const Override& pair : overrides_of(parent)) {
+      const Fit fit = fit_of(pair);
+      if (!fit.problem.empty() && !fit.is_advice) return fit.is_unknown;
+    }
+    for (const Property* inherited : properties_of(parent)) {
+      const Property* property = replacement_of(*inherited);
+      if (property == nullptr || !inherited->type.is_declared()) continue;
+      const Answer answer = compare_property_types(machine_, cls_, *property, *inherited).answer;
+      if (answer != Answer::Yes) return answer == Answer::Unknown;
+    }
+    return false;
   }
 
   std::string visibility_problem(const std::string& member, Visibility needed, const Class& base,
@@ -173,33 +259,33 @@ class Linker {
     }
   }
 
-  void check_property(const Property& property) {
-    const Property* inherited = cls_.parent->find_property(property.name);
-    if (inherited == nullptr || inherited->visibility == Visibility::Private) return;
-    const Class& base = *inherited->owner;
+  void check_property(const Property& property, const Property& inherited) {
+    const Class& base = *inherited.owner;
     const std::string mine = fmt::format("{}::${}", cls_.display_name(), property.name);
-    if (inherited->is_final)
+    if (inherited.is_final)
       reject("Cannot override final property {}::${}", base.name, property.name);
-    if (property.is_static != inherited->is_static) {
+    if (property.is_static != inherited.is_static) {
       reject("Cannot redeclare {}static {}::${} as {}static {}", property.is_static ? "non " : "",
              base.name, property.name, property.is_static ? "" : "non ", mine);
     }
-    if (property.visibility > inherited->visibility) {
-      reject("{}", visibility_problem(mine, inherited->visibility, base));
+    if (property.visibility > inherited.visibility) {
+      reject("{}", visibility_problem(mine, inherited.visibility, base));
     }
-    if (is_settled(compare_property_types(machine_, cls_, property, *inherited))) return;
-    if (!inherited->type.is_declared()) {
+    const Answer answer = compare_property_types(machine_, cls_, property, inherited).answer;
+    if (answer == Answer::Yes) return;
+    if (!inherited.type.is_declared()) {
       reject("Type of {} must be omitted to match the parent definition in class {}", mine,
              base.name);
     }
-    reject("Type of {} must be {} (as in class {})", mine, inherited->type.to_string({&base}),
-           base.name);
+    fail(fmt::format("Type of {} must be {} (as in class {})", mine,
+                     inherited.type.to_string({&base}), base.name),
+         declaration_.line, answer == Answer::Unknown);
   }
 
-  // Whether there is nothing to complain of, for now.
-  bool is_settled(const Compatibility& compatibility) {
-    if (compatibility.answer == Answer::Unknown && may_wait_) return must_wait_ = true;
-    return compatibility.answer == Answer::Yes;
+  // PHP puts off a comparison that needs an undeclared class until all else is checked.
+  void fail(const std::string& problem, std::uint32_t line, bool is_unknown) {
+    if (!is_unknown) runtime::fatal(problem, line);
+    late_checks_.emplace_back([=] { runtime::fatal(problem, line); });
   }
 
   std::uint32_t line_of(const Callable& method) const {
@@ -207,72 +293,77 @@ class Linker {
                                      : declaration_.line;
   }
 
-  void check_override(Override pair) {
+  void check_override(const Override& pair) {
+    const Fit fit = fit_of(pair);
+    if (fit.is_advice) {
+      machine_.report_at(runtime::Level::Deprecated, fit.problem, line_of(*pair.method));
+    } else if (!fit.problem.empty()) {
+      fail(fit.problem, line_of(*pair.method), fit.is_unknown);
+    }
+  }
+
+  Fit fit_of(Override pair) const {
     const Callable& method = *pair.method;
     const Callable& overridden = *pair.overridden;
-    const auto fail = [&](const std::string& message) { runtime::fatal(message, line_of(method)); };
     const bool is_constructor = runtime::same_name(method.name, "__construct");
     if (overridden.visibility == Visibility::Private && !overridden.is_abstract &&
         !is_constructor) {
-      return;
+      return {};
     }
     const auto theirs = [&] {
       return fmt::format("{}::{}()", overridden.scope->name, method.name);
     };
     const std::string_view owner = method.scope->display_name();
-    if (overridden.is_final) fail("Cannot override final method " + theirs());
+    if (overridden.is_final) return {"Cannot override final method " + theirs()};
     if (method.is_static != overridden.is_static) {
-      fail(fmt::format("Cannot make {}static method {} {}static in class {}",
-                       method.is_static ? "non " : "", theirs(), method.is_static ? "" : "non ",
-                       owner));
+      return {fmt::format("Cannot make {}static method {} {}static in class {}",
+                          method.is_static ? "non " : "", theirs(), method.is_static ? "" : "non ",
+                          owner)};
     }
     if (method.is_abstract && !overridden.is_abstract) {
-      fail(fmt::format("Cannot make non abstract method {} abstract in class {}", theirs(), owner));
+      return {
+          fmt::format("Cannot make non abstract method {} abstract in class {}", theirs(), owner)};
     }
     if (is_constructor && !overridden.is_abstract) {
       pair.overridden = abstract_constructor_of(*overridden.scope);
-      if (pair.overridden == nullptr) return;
+      if (pair.overridden == nullptr) return {};
     }
     if (!pair.is_of_trait && method.visibility > overridden.visibility) {
-      fail(visibility_problem(method.qualified_name() + "()", overridden.visibility,
-                              *pair.overridden->scope));
+      return {visibility_problem(method.qualified_name() + "()", overridden.visibility,
+                                 *pair.overridden->scope)};
     }
-    check_signature(pair);
+    return fit_of_signature(pair);
   }
 
-  void check_signature(const Override& pair) {
+  Fit fit_of_signature(const Override& pair) const {
     const Compatibility compatibility = compare_signatures(machine_, cls_, pair);
-    if (is_settled(compatibility)) return;
+    if (compatibility.answer == Answer::Yes) return {};
     const std::string mine = describe_signature(*pair.method, pair.method->scope);
     const std::string theirs =
         describe_signature(*pair.overridden, pair.is_of_trait ? &cls_ : pair.overridden->scope);
-    const std::uint32_t line = line_of(*pair.method);
     if (compatibility.answer == Answer::Unknown) {
-      runtime::fatal(
-          fmt::format("Could not check compatibility between {} and {}, because class {} "
-                      "is not available",
-                      mine, theirs, compatibility.missing_class),
-          line);
+      return {.problem =
+                  fmt::format("Could not check compatibility between {} and {}, because class {} "
+                              "is not available",
+                              mine, theirs, compatibility.missing_class),
+              .is_unknown = true};
     }
     // The return types of PHP's own methods are only advice so far.
-    if (!compatibility.only_result_differs || pair.overridden->builtin == nullptr) {
-      runtime::fatal(fmt::format("Declaration of {} must be compatible with {}", mine, theirs),
-                     line);
-    }
-    deprecations_.emplace_back(
-        fmt::format(
-            "Return type of {} should either be compatible with {}, or the "
-            "#[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the "
-            "notice",
-            mine, theirs),
-        line);
+    if (!compatibility.only_result_differs || pair.overridden->builtin == nullptr)
+      return {fmt::format("Declaration of {} must be compatible with {}", mine, theirs)};
+    return {.problem = fmt::format(
+                "Return type of {} should either be compatible with {}, or the "
+                "#[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the "
+                "notice",
+                mine, theirs),
+            .is_advice = true};
   }
 
   void check_abstract_methods() const {
     constexpr std::size_t kListed = 3;
     if (cls_.kind != Class::Kind::Class) return;
-    std::vector<const Callable*> missing;
-    collect_abstract(cls_, cls_, missing);
+    std::vector<const Callable*> missing = methods_of(cls_);
+    std::erase_if(missing, [](const Callable* method) { return !method->is_abstract; });
     // No descendant could supply a private one, which a trait may ask for.
     if (cls_.is_abstract) {
       std::erase_if(missing, [](const Callable* method) {
@@ -300,9 +391,8 @@ class Linker {
   const ClassDeclaration& declaration_;
   Class& cls_;
   bool may_wait_;
-  bool must_wait_ = false;
-  std::vector<Override> overrides_;
-  std::vector<std::pair<std::string, std::uint32_t>> deprecations_;
+  std::vector<Check> checks_;
+  std::vector<Check> late_checks_;
 };
 
 }  // namespace

@@ -24,7 +24,11 @@ struct Override {
 
 // traits.cpp. Copies the members of the traits into the class, which has its own already.
 void use_traits(Machine& machine, const bytecode::ClassDeclaration& declaration, Class& cls,
-                std::span<const Class* const> traits, std::vector<Override>& overrides);
+                std::span<const Class* const> traits);
+// Their abstract methods come later. Gives those that the class has a method for.
+std::vector<Override> use_abstract_methods(Machine& machine,
+                                           const bytecode::ClassDeclaration& declaration,
+                                           Class& cls, std::span<const Class* const> traits);
 
 // signatures.cpp
 struct Compatibility {

@@ -16,14 +16,8 @@ using Rule = ClassDeclaration::TraitRule;
 class TraitUser {
  public:
   TraitUser(Machine& machine, const ClassDeclaration& declaration, Class& cls,
-            std::span<const Class* const> traits, std::vector<Override>& overrides)
-      : machine_(machine),
-        declaration_(declaration),
-        cls_(cls),
-        traits_(traits),
-        overrides_(overrides) {}
-
-  void use_all() {
+            std::span<const Class* const> traits)
+      : machine_(machine), declaration_(declaration), cls_(cls), traits_(traits) {
     for (const Rule& rule : declaration_.trait_rules) {
       if (rule.instead_of.empty()) {
         aliases_.push_back({&rule, aliased_method(rule)});
@@ -31,12 +25,23 @@ class TraitUser {
         add_exclusions(rule);
       }
     }
+  }
+
+  std::vector<Override> use_methods(bool are_abstract) {
     for (const Class* trait : traits_) {
       for (const Callable* method : trait->added_methods) {
-        if (trait->find_method(method->name) == method)
+        if (method->is_abstract == are_abstract && trait->find_method(method->name) == method)
           use_method(static_cast<const Function&>(*method));
       }
+    }
+    return std::move(overrides_);
+  }
+
+  void use_constants_and_properties() {
+    for (const Class* trait : traits_) {
       for (const runtime::ClassConstant& constant : trait->own_constants) use_constant(constant);
+    }
+    for (const Class* trait : traits_) {
       for (const Property& property : trait->own_properties) use_property(property);
     }
   }
@@ -149,7 +154,7 @@ class TraitUser {
       return;
     }
     if (existing != nullptr && existing->scope == &cls_ && !is_imported) return;
-    if (is_imported && !existing->is_abstract) {
+    if (is_imported) {
       reject("Trait method {} has not been applied as {}::{}, because of collision with {}::{}",
              method.qualified_name(), cls_.display_name(), name, source->second->scope->name, name);
     }
@@ -157,7 +162,6 @@ class TraitUser {
     copy.name = name;
     copy.visibility = visibility;
     copy.is_final = copy.is_final || (rule != nullptr && rule->is_final);
-    if (is_imported) overrides_.push_back({&copy, source->second, true});
     sources_[&copy] = &method;
     cls_.add_method(name, copy);
   }
@@ -221,7 +225,7 @@ class TraitUser {
   const ClassDeclaration& declaration_;
   Class& cls_;
   std::span<const Class* const> traits_;
-  std::vector<Override>& overrides_;
+  std::vector<Override> overrides_;
   std::vector<Alias> aliases_;
   std::set<std::pair<const Class*, std::string>> excluded_;
   std::map<const Callable*, const Function*> sources_;  // of the methods imported so far
@@ -230,8 +234,15 @@ class TraitUser {
 }  // namespace
 
 void use_traits(Machine& machine, const ClassDeclaration& declaration, Class& cls,
-                std::span<const Class* const> traits, std::vector<Override>& overrides) {
-  TraitUser(machine, declaration, cls, traits, overrides).use_all();
+                std::span<const Class* const> traits) {
+  TraitUser user(machine, declaration, cls, traits);
+  user.use_methods(/*are_abstract=*/false);
+  user.use_constants_and_properties();
+}
+
+std::vector<Override> use_abstract_methods(Machine& machine, const ClassDeclaration& declaration,
+                                           Class& cls, std::span<const Class* const> traits) {
+  return TraitUser(machine, declaration, cls, traits).use_methods(/*are_abstract=*/true);
 }
 
 }  // namespace offtrace::interp
