@@ -37,10 +37,10 @@ class Verifier {
   }
 
   void check_temporaries_are_set() const {
-    const SlotTable readable = find_readable_slots(function_);
+    const SlotTable unset = find_unset_temporaries(function_);
     for (Offset offset = 0; offset < function_.code.size(); ++offset) {
       for_each_use(function_.code[offset], [&](Slot slot) {
-        if (readable.has(offset, slot)) return;
+        if (!unset.has(offset, slot)) return;
         fail(offset, fmt::format("reads the undefined slot {}", slot_name(function_, slot)));
       });
     }

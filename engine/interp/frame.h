@@ -92,7 +92,7 @@ inline Value* end_of(Value* frame) {
 // The memory that frames live in. Slots past the running frame never hold anything counted.
 class Stack {
  public:
-  explicit Stack(std::uint32_t max_depth);
+  Stack(const bytecode::Program& program, std::uint32_t max_depth);
   ~Stack();
   Stack(const Stack&) = delete;
   Stack& operator=(const Stack&) = delete;

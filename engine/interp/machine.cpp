@@ -16,7 +16,7 @@ constexpr int kFatalExitCode = 255;
 Machine::Machine(const bytecode::Program& program, MachineOptions options)
     : program_(program),
       options_(std::move(options)),
-      stack_(options_.max_depth),
+      stack_(program, options_.max_depth),
       classes_(*this),
       functions_(program.top_level_functions) {
   steps_left = static_cast<std::int64_t>(std::min<std::uint64_t>(options_.max_steps, INT64_MAX));

@@ -1,5 +1,5 @@
 // Looks ahead through a function body, for its variables and labels, before any code is emitted.
-#include <algorithm>
+#include <unordered_set>
 
 #include "engine/bytecode/compiler/function_compiler.h"
 
@@ -10,8 +10,39 @@ bool has_own_frame(const Node& node) {
   return node.is(Kind::Function) || node.is(Kind::ClassLike) || node.is(Kind::Closure);
 }
 
-void add_name(std::vector<std::string>& names, const std::string& name) {
-  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+// Adds variables to a list of names, each of them once. The names it sees must outlive it.
+class Collector {
+ public:
+  explicit Collector(std::vector<std::string>& names)
+      : names_(names), earlier_(names), seen_(earlier_.begin(), earlier_.end()) {}
+
+  void collect(const Node& node) {
+    if (node.is(Kind::Variable) && !is_this(node)) add(node.text);
+    if (node.is(Kind::Static)) {
+      for (const Node& declarator : node.children) add(declarator.text);
+    }
+    if (node.is(Kind::Closure)) collect(node[3]);
+    if (has_own_frame(node)) return;
+    for (const Node& child : node.children) collect(child);
+  }
+
+ private:
+  void add(const std::string& name) {
+    if (seen_.insert(name).second) names_.push_back(name);
+  }
+
+  std::vector<std::string>& names_;
+  const std::vector<std::string> earlier_;  // a copy, since growing moves the strings of names_
+  std::unordered_set<std::string_view> seen_;
+};
+
+void scan(const Node& node, Program& program, Collector& globals) {
+  if (node.is(Kind::Global)) globals.collect(node);
+  // A trait's method can get the name as an alias, which is an Identifier.
+  if ((node.is(Kind::Method) || node.is(Kind::Identifier)) &&
+      runtime::same_name(node.text, "__get"))
+    program.declares_get = true;
+  for (const Node& child : node.children) scan(child, program, globals);
 }
 
 std::size_t count_returns(const Node& node, bool under_finally) {
@@ -45,22 +76,12 @@ void collect_labels(const Node& node, std::vector<std::string>& labels) {
 }  // namespace
 
 void collect_variables(const Node& node, std::vector<std::string>& names) {
-  if (node.is(Kind::Variable) && !is_this(node)) add_name(names, node.text);
-  if (node.is(Kind::Static)) {
-    for (const Node& declarator : node.children) add_name(names, declarator.text);
-  }
-  if (node.is(Kind::Closure)) collect_variables(node[3], names);
-  if (has_own_frame(node)) return;
-  for (const Node& child : node.children) collect_variables(child, names);
+  Collector(names).collect(node);
 }
 
 void scan_file(const Node& node, Program& program, std::vector<std::string>& globals) {
-  if (node.is(Kind::Global)) collect_variables(node, globals);
-  // A trait's method can get the name as an alias, which is an Identifier.
-  if ((node.is(Kind::Method) || node.is(Kind::Identifier)) &&
-      runtime::same_name(node.text, "__get"))
-    program.declares_get = true;
-  for (const Node& child : node.children) scan_file(child, program, globals);
+  Collector collector(globals);
+  scan(node, program, collector);
 }
 
 std::size_t count_returns_through_finally(const Node& node) {

@@ -23,30 +23,25 @@ void ExitLog::add(const interp::Machine& machine, const Exit& exit, Time handed_
   const auto first = static_cast<std::uint32_t>(slots.size());
   for (auto frame = exit.frames.begin(); frame != exit.frames.end(); ++frame) {
     const bytecode::Function& function = *frame->function;
-    const bytecode::SlotTable& compared = slots_to_compare(function);
+    const Analysis& analysis = analysis_of(function);
+    const bytecode::Offset offset = function.offset_of(frame->pc);
     const bytecode::Slot end = &*frame == &top ? function.slot_count : frame[1].base - frame->base;
-    for (bytecode::Slot slot = 0; slot < end; ++slot) {
-      if (!compared.has(function.offset_of(frame->pc), slot)) continue;
+    analysis.live.for_each(offset, [&](bytecode::Slot slot) {
+      if (slot >= end || analysis.unset.has(offset, slot)) return;
       const std::uint32_t index = moment.frame + frame->base - top.base + slot;
       slots.push_back({index, digest_of(machine.stack().begin()[index])});
-    }
+    });
   }
   visits.push_back({handed_over, moment, &exit, top.pc->line, first,
                     static_cast<std::uint32_t>(slots.size() - first)});
 }
 
-// Worked out afresh, since the compiler's own liveness may be what is wrong. Liveness follows paths
-// that no exception really takes, so it can include temporaries that have been consumed.
-const bytecode::SlotTable& ExitLog::slots_to_compare(const bytecode::Function& function) {
-  const auto known = slots_to_compare_.find(&function);
-  if (known != slots_to_compare_.end()) return known->second;
-  bytecode::SlotTable table = find_live_slots(function);
-  bytecode::SlotTable readable = find_readable_slots(function);
-  for (bytecode::Offset offset = 0; offset < function.code.size(); ++offset) {
-    for (std::size_t word = 0; word < table.words(); ++word)
-      table[offset][word] &= readable[offset][word];
-  }
-  return slots_to_compare_.emplace(&function, std::move(table)).first->second;
+// Worked out afresh, since the compiler's own liveness may be what is wrong.
+const ExitLog::Analysis& ExitLog::analysis_of(const bytecode::Function& function) {
+  const auto known = analyses_.find(&function);
+  if (known != analyses_.end()) return known->second;
+  Analysis analysis = {find_live_slots(function), find_unset_temporaries(function)};
+  return analyses_.emplace(&function, std::move(analysis)).first->second;
 }
 
 }  // namespace offtrace::jit

@@ -49,9 +49,15 @@ class ExitLog {
   void add(const interp::Machine& machine, const Exit& exit, Time handed_over);
 
  private:
-  const bytecode::SlotTable& slots_to_compare(const bytecode::Function& function);
+  // An exit's live slots are compared, less the unset ones. Liveness follows paths that no
+  // exception really takes, so it can include temporaries that have been consumed.
+  struct Analysis {
+    bytecode::SlotTable live;
+    bytecode::SlotTable unset;
+  };
+  const Analysis& analysis_of(const bytecode::Function& function);
 
-  std::unordered_map<const bytecode::Function*, bytecode::SlotTable> slots_to_compare_;
+  std::unordered_map<const bytecode::Function*, Analysis> analyses_;
 };
 
 }  // namespace offtrace::jit

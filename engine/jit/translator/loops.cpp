@@ -20,9 +20,9 @@ namespace offtrace::jit {
 void VirtualStack::settle_at_header() {
   charge_steps();
   const int variables_end = static_cast<int>(top().function->variables_end());
-  for (int slot = first_; slot < end(); ++slot) {
-    if (is_borrowed(at(slot))) flush(slot);
-    if (at(slot).state == State::Unknown || owns(slot) || is_live(slot)) continue;
+  for (const auto& [slot, known] : entries_) {
+    if (is_borrowed(known)) flush(slot);
+    if (known.state == State::Unknown || owns(slot) || is_live(slot)) continue;
     set(slot, slot < variables_end ? State::Uncounted : State::Unknown);
   }
 }
@@ -32,12 +32,11 @@ void VirtualStack::open_loop() {
   // The second iteration releases what the first one left in variables, so it may change counts
   // where the first did not.
   Memory written = builder_.writes_since(Ref::None);
-  for (int slot = first_; slot < end(); ++slot) {
-    if (at(slot).has_changed && owns(slot)) written = written | kCounts;
+  for (const auto& [slot, known] : entries_) {
+    if (known.has_changed && owns(slot)) written = written | kCounts;
   }
   builder_.trace.loop = builder_.emit({.op = Op::Loop, .writes = written});
-  for (int slot = first_; slot < end(); ++slot) {
-    const Entry known = at(slot);
+  for (const auto& [slot, known] : entries_) {
     if (!known.has_changed || known.value == Ref::None) continue;
     const Type type = builder_.type_of(known.value);
     const Ref carried =
@@ -53,11 +52,9 @@ void VirtualStack::close_loop() {
   if ((builder_.writes_since(trace.loop) & ~trace[trace.loop].writes) != 0) {
     throw Abort{"the second iteration writes memory that the first does not"};
   }
-  at_loop_header_.resize(entries_.size());
-  for (int slot = first_; slot < end(); ++slot) {
-    const Entry& assumed = at_loop_header_[slot - first_];
+  for (const auto& [slot, actual] : entries_) {
+    const Entry assumed = find(at_loop_header_, slot);
     if (assumed.state != State::Deferred) flush(slot);
-    const Entry actual = at(slot);
     bool holds = true;
     if (assumed.state == State::Uncounted) {
       holds = actual.state != State::Unknown && !owns(slot);

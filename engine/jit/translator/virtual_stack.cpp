@@ -18,6 +18,13 @@ bool next_mention_overwrites(const InlinedFrame& frame, bytecode::Slot slot) {
   return false;
 }
 
+// Where the slot is among the entries, or would be.
+template <typename Entries>
+auto place_of(Entries& entries, int slot) {
+  return std::partition_point(entries.begin(), entries.end(),
+                              [&](const auto& each) { return each.first < slot; });
+}
+
 }  // namespace
 
 VirtualStack::VirtualStack(Compilation& compilation, Builder& builder,
@@ -34,7 +41,8 @@ void VirtualStack::push_frame(InlinedFrame frame) {
 }
 
 void VirtualStack::pop_frame(InlinedFrame caller) {
-  for (int slot = top().base; slot < end(); ++slot) forget(slot);
+  for (auto each = place_of(entries_, top().base); each != entries_.end(); ++each)
+    forget(each->first);
   frames_.pop_back();
   if (frames_.empty()) frames_.push_back(caller);
   snapshot_.reset();
@@ -51,14 +59,19 @@ void VirtualStack::charge_steps() {
   builder_.emit({.op = Op::ChargeSteps, .immediate = std::exchange(steps_, 0)});
 }
 
+VirtualStack::Entry VirtualStack::find(const Entries& entries, int slot) {
+  const auto place = place_of(entries, slot);
+  return place != entries.end() && place->first == slot ? place->second : Entry();
+}
+
 VirtualStack::Entry VirtualStack::at(int slot) const {
-  return slot >= first_ && slot < end() ? entries_[slot - first_] : Entry();
+  return find(entries_, slot);
 }
 
 VirtualStack::Entry& VirtualStack::entry(int slot) {
-  if (slot < first_) entries_.insert(entries_.begin(), std::exchange(first_, slot) - slot, Entry());
-  if (slot >= end()) entries_.resize(slot - first_ + 1);
-  return entries_[slot - first_];
+  auto place = place_of(entries_, slot);
+  if (place == entries_.end() || place->first != slot) place = entries_.insert(place, {slot, {}});
+  return place->second;
 }
 
 void VirtualStack::set(int slot, State state, Ref value) {
@@ -113,8 +126,7 @@ bool VirtualStack::is_borrowed(const Entry& entry) const {
 }
 
 void VirtualStack::own_borrowed(std::optional<Type> only) {
-  for (int slot = first_; slot < end(); ++slot) {
-    const Entry& known = entries_[slot - first_];
+  for (const auto& [slot, known] : entries_) {
     if (!is_borrowed(known)) continue;
     // Constants and one-byte strings have an owner for as long as the program runs.
     const Ir& source = builder_[known.value];
@@ -124,8 +136,8 @@ void VirtualStack::own_borrowed(std::optional<Type> only) {
 }
 
 void VirtualStack::flush_live_slots() {
-  for (int slot = first_; slot < end(); ++slot) {
-    if (at(slot).state == State::Deferred && (is_borrowed(at(slot)) || is_live(slot))) flush(slot);
+  for (const auto& [slot, known] : entries_) {
+    if (known.state == State::Deferred && (is_borrowed(known) || is_live(slot))) flush(slot);
   }
 }
 
@@ -166,9 +178,9 @@ bool VirtualStack::belongs_in_snapshot(int slot) {
 std::uint32_t VirtualStack::snapshot() {
   if (snapshot_) return *snapshot_;
   Snapshot taken{.frames = frames_, .steps = steps_, .is_failure = is_failure_};
-  taken.entries.reserve(std::ranges::count(entries_, State::Deferred, &Entry::state));
-  for (int slot = first_; slot < end(); ++slot) {
-    const Entry& known = entries_[slot - first_];
+  taken.entries.reserve(std::ranges::count_if(
+      entries_, [](const auto& each) { return each.second.state == State::Deferred; }));
+  for (const auto& [slot, known] : entries_) {
     if (known.state == State::Deferred && belongs_in_snapshot(slot)) {
       taken.entries.push_back({slot, known.value});
     }

@@ -13,6 +13,7 @@
 // could free them or ask how many owners they have.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "engine/jit/ir/builder.h"
@@ -79,7 +80,11 @@ class VirtualStack {
   void close_loop();
 
  private:
-  int end() const { return first_ + static_cast<int>(entries_.size()); }
+  // Only the slots that the trace has touched are listed, since a frame may be huge. They are in
+  // ascending order, and negative once the trace has returned.
+  using Entries = std::vector<std::pair<int, Entry>>;
+
+  static Entry find(const Entries& entries, int slot);
   Entry& entry(int slot);
   void set(int slot, State state, Ref value = Ref::None);
   bool is_borrowed(const Entry& entry) const;
@@ -95,9 +100,8 @@ class VirtualStack {
   bool is_failure_ = false;
   std::optional<std::uint32_t> snapshot_;  // while nothing has changed since it was taken
 
-  int first_ = 0;  // the slot of entries_[0]; negative once the trace has returned
-  std::vector<Entry> entries_;
-  std::vector<Entry> at_loop_header_;
+  Entries entries_;
+  Entries at_loop_header_;
 };
 
 }  // namespace offtrace::jit

@@ -66,6 +66,25 @@ TEST(Tracing, HoistsInvariantsAndDropsChecksThatRangesRuleOut) {
   EXPECT_THAT(trace(kDotProduct, {{"peel", "0"}}).dump, Not(HasSubstr("Phi")));
 }
 
+// That is more slots than the stack would have for its depth alone.
+TEST(Tracing, RunsAFunctionWithAHundredThousandVariables) {
+  std::string start;
+  std::string end;
+  for (int index = 0; index < 100'000; ++index) {
+    const std::string variable = "$v" + std::to_string(index);
+    start += variable + " = $n;";
+    end += "$n += " + variable + ";";
+  }
+  const std::string source =
+      "<?php function f($n) {" + start +
+      "for ($i = 0; $i < 300; $i++) { if ($i % 3) $v0 += $i; else $v99999 -= $v50000; }" + end +
+      "return $n; } echo f(2);";
+  const Outcome outcome = execute({.source = source, .checkers = true, .max_depth = 10});
+  EXPECT_EQ(outcome.end, End::Finished) << outcome.message;
+  EXPECT_EQ(outcome.output, "229802");
+  EXPECT_GT(outcome.jit.side_traces, 0U);
+}
+
 TEST(Tracing, EveryAmountOfFuelGivesTheRightAnswer) {
   const std::uint64_t all = trace(kDotProduct).rewrites;
   ASSERT_GT(all, 5U);
