@@ -33,10 +33,19 @@ const Callable* abstract_constructor_of(const Class& cls) {
   return nullptr;
 }
 
-// These three give a class's members in PHP's order, its own before those that it inherits.
+// The class and its ancestors. A class has its own members before those that it inherits, but one
+// of PHP's own has them after.
+std::vector<const Class*> lineage_of(const Class& cls) {
+  std::vector<const Class*> lineage;
+  for (const Class* each = &cls; each != nullptr; each = each->parent) lineage.push_back(each);
+  std::reverse(std::ranges::find_if(lineage, &Class::is_builtin), lineage.end());
+  return lineage;
+}
+
+// These three give a class's members in PHP's order.
 std::vector<const Property*> properties_of(const Class& cls) {
   std::vector<const Property*> found;
-  for (const Class* source = &cls; source != nullptr; source = source->parent) {
+  for (const Class* source : lineage_of(cls)) {
     for (const Property& property : source->own_properties) {
       if (cls.find_property(property.name) == &property) found.push_back(&property);
     }
@@ -52,7 +61,7 @@ std::vector<const ClassConstant*> constants_of(const Class& cls) {
       if (entry != cls.constants.end() && entry->second == &constant) found.push_back(&constant);
     }
   };
-  for (const Class* source = &cls; source != nullptr; source = source->parent) add_from(source);
+  for (const Class* source : lineage_of(cls)) add_from(source);
   std::ranges::for_each(cls.interfaces, add_from);
   return found;
 }
@@ -60,7 +69,7 @@ std::vector<const ClassConstant*> constants_of(const Class& cls) {
 std::vector<const Callable*> methods_of(const Class& cls) {
   std::vector<const Callable*> found;
   std::unordered_set<const Callable*> seen;
-  for (const Class* source = &cls; source != nullptr; source = source->parent) {
+  for (const Class* source : lineage_of(cls)) {
     for (const Callable* method : source->added_methods) {
       if (cls.find_method(method->name) == method && seen.insert(method).second)
         found.push_back(method);
