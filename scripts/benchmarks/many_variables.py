@@ -21,7 +21,8 @@ def program(shape: str, count: int) -> str:
     start = "".join(assignment.format(index) for index in range(count))
     middle = "" if shape == "straight" else HOT_LOOP.replace("LAST", f"v{count - 1}")
     end = "".join(f"$sum += $v{index};\n" for index in range(count))
-    return f"<?php\nfunction f($n) {{\n{start}{middle}$sum = 0;\n{end}return $sum;\n}}\necho f(5);\n"
+    body = f"{start}{middle}$sum = 0;\n{end}return $sum;\n"
+    return f"<?php\nfunction f($n) {{\n{body}}}\necho f(5);\n"
 
 
 def run(bench: Bench) -> None:

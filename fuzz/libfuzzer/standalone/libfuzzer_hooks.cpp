@@ -26,13 +26,14 @@ std::size_t write_next(std::string_view source, std::string_view donor, unsigned
 }  // namespace
 
 // With as many rare features as programs have, the entropic schedule takes most of the time.
-// Another engine's driver would take the flag for a file, and target.options has it for those.
+// Counting how often each edge ran doubles the corpus, and reaches no more edges. Naming each new
+// function takes a symbolizer. Another engine's driver would take these flags for files.
 void add_default_flags([[maybe_unused]] int* argc, [[maybe_unused]] char*** argv) {
 #ifdef OFFTRACE_LINKS_LIBFUZZER
-  static char flag[] = "-entropic=0";
+  static char flags[][16] = {"-entropic=0", "-use_counters=0", "-print_funcs=0"};
   static std::vector<char*> arguments(*argv, *argv + *argc + 1);
-  arguments.insert(arguments.begin() + 1, flag);
-  ++*argc;
+  arguments.insert(arguments.begin() + 1, std::begin(flags), std::end(flags));
+  *argc += std::size(flags);
   *argv = arguments.data();
 #endif
 }
