@@ -116,7 +116,8 @@ class Linker {
       checks_.emplace_back([this, pair] { check_override(pair); });
     implement_all(interfaces);
     if (cls_.magic(Magic::ToString) != nullptr && cls_.kind != Class::Kind::Trait) {
-      implement(*machine_.find_class("Stringable"));
+      const Class& stringable = *machine_.find_class("Stringable");
+      if (!cls_.is_a(stringable)) implement(stringable);
     }
 
     if (may_wait_ && parent != nullptr && has_to_wait_for(*parent)) return false;
@@ -164,19 +165,21 @@ class Linker {
     std::ranges::copy(methods_of(parent), std::back_inserter(cls_.added_methods));
   }
 
+  // One that the parent has needs only its constants checked. One that an earlier interface brings
+  // is checked again in full.
   void implement_all(std::span<const Class* const> interfaces) {
-    for (auto each = interfaces.begin(); each != interfaces.end(); ++each) {
-      const Class& interface = **each;
-      const bool is_repeated = std::find(interfaces.begin(), each, &interface) != each;
-      if (cls_.is_a(interface) && interface.kind == Class::Kind::Interface) {
-        compare_constants(interface);
-      } else {
-        checks_.emplace_back([=, this, &interface] { check_interface(interface, is_repeated); });
-      }
-    }
+    std::vector<const Class*> added;
     for (const Class* interface : interfaces) {
-      if (interface->kind == Class::Kind::Interface) implement(*interface);
+      const bool is_interface = interface->kind == Class::Kind::Interface;
+      if (is_interface && cls_.is_a(*interface)) {
+        compare_constants(*interface);
+        continue;
+      }
+      const bool is_repeated = std::ranges::find(added, interface) != added.end();
+      checks_.emplace_back([=, this] { check_interface(*interface, is_repeated); });
+      if (is_interface) added.push_back(interface);
     }
+    for (const Class* interface : added) implement(*interface);
   }
 
   void check_interface(const Class& interface, bool is_repeated) const {
@@ -191,7 +194,6 @@ class Linker {
   }
 
   void implement(const Class& interface) {
-    if (cls_.is_a(interface)) return;
     compare_constants(interface);
     compare_methods(interface);
     if (interface.is_throwable && !cls_.is_throwable && cls_.kind == Class::Kind::Class) {
