@@ -81,7 +81,7 @@ struct Class {
   std::list<Property> own_properties;
   std::list<ClassConstant> own_constants;
   std::list<Callable> own_builtins;
-  std::vector<const Callable*> added_methods;  // in order; a later one may have replaced an earlier
+  std::vector<const Callable*> added_methods;  // in PHP's order; some may be inherited or replaced
   mutable bool initialized = false;            // every property has its initial value
 
   // Starts this class as a copy of `base`. Call it before adding members.
