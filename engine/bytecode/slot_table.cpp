@@ -57,7 +57,7 @@ SlotTable::Tree SlotTable::united(Tree left, Tree right, int height) {
 }
 
 SlotTable::Tree SlotTable::number_of(const Node& node) {
-  if (node == Node()) return 0;
+  if (std::ranges::all_of(node, [](Tree child) { return child == 0; })) return 0;
   if (buckets_.size() <= 2 * nodes_.size()) {
     buckets_.assign(std::bit_ceil(4 * nodes_.size()), 0);
     for (std::uint32_t number = 1; number < nodes_.size(); ++number)

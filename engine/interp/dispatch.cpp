@@ -8,7 +8,6 @@ namespace offtrace::interp {
 namespace {
 
 using bytecode::kHeaderSlots;
-using runtime::Operation;
 
 bool is_text(const Value& value) {
   return value.is(Type::String) || value.is(Type::Int);

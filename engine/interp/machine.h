@@ -303,7 +303,7 @@ class Machine final : public runtime::Context {
 
   struct LentCalls {
     std::array<Value, Callable::kPlainArguments> arguments;  // of whichever ran last
-    const Value no_object;
+    Value no_object;
     std::forward_list<runtime::BuiltinCall> calls;
 
     ~LentCalls() {
