@@ -4,6 +4,8 @@
 #include <sys/file.h>
 
 #include <cerrno>
+#include <chrono>
+#include <thread>
 
 #include "support/files.h"
 #include "triage/store/builds.h"
@@ -12,6 +14,24 @@
 namespace offtrace::triage {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// A child shares its parent's locks until it has started its own program. So the lock of a run that
+// was killed while it started one outlives that run by a moment, and we wait for it.
+bool is_locked_by_another(const support::HeldFolder& folder) {
+  constexpr std::chrono::seconds kPatience{2};
+  constexpr std::chrono::milliseconds kPause{10};
+  const auto end = std::chrono::steady_clock::now() + kPatience;
+  // Some network file systems cannot lock a folder, which is no reason to refuse them.
+  while (flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() > end) return true;
+    std::this_thread::sleep_for(kPause);
+  }
+  return false;
+}
+
+}  // namespace
 
 Folder::Folder(fs::path path, const Salvage::Note& note, Access access)
     : path_(std::move(path)), salvage_(note), hits_(path_) {
@@ -33,8 +53,7 @@ void Folder::hold(const Salvage::Note& note) {
     throw support::Error(
         fmt::format("cannot make the folder {}: {}", path_.string(), error.message()));
   held_ = std::make_unique<support::HeldFolder>(path_);
-  // Some network file systems cannot lock a folder, which is no reason to refuse them.
-  if (flock(held_->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (is_locked_by_another(*held_)) {
     throw support::Error(
         fmt::format("another campaign is running in {}; give each its own --out", path_.string()));
   }

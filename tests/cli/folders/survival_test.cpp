@@ -151,5 +151,14 @@ TEST_F(Survival, ASecondCampaignOnAFolderIsRefused) {
   EXPECT_THAT(result.errors, HasSubstr("another campaign is running in c"));
 }
 
+// flock stands for the child that a killed run was starting.
+TEST_F(Survival, ACampaignWaitsForALockThatIsAboutToGo) {
+  const support::ProcessResult result = shell(R"(
+      mkdir c; flock c sh -c 'touch locked; sleep 0.3' &
+      until [[ -e locked ]]; do sleep 0.01; done
+      "$OFFTRACE" fuzz --out c --jobs 1 --runs 1)");
+  EXPECT_EQ(result.exit_code, 0) << result.errors;
+}
+
 }  // namespace
 }  // namespace offtrace::tests
