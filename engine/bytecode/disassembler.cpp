@@ -15,7 +15,8 @@ std::string variant_text(const Instruction& instruction) {
   if (info_of(instruction.opcode).name.starts_with("Update")) {
     return " " + std::string(spelling_of(instruction.operation()));
   }
-  if (instruction.opcode == Opcode::Concat) return "";
+  if (instruction.opcode == Opcode::Concat)
+    return instruction.variant == kWillGrow ? " growing" : "";
   if (instruction.opcode == Opcode::FindClass) return kClassSources[instruction.variant];
   if (instruction.opcode == Opcode::Call)
     return (instruction.variant & kSpreadsLast) != 0 ? " ..." : "";

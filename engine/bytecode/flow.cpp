@@ -3,10 +3,11 @@
 namespace offtrace::bytecode {
 
 std::optional<Handler> handler_for(const Function& function, Offset offset) {
-  for (const Region& region : function.regions) {
-    if (!region.contains(offset)) continue;
-    if (offset < region.catches && region.has_catch()) return {{region.catches, region.slot + 1}};
-    if (offset < region.finally && region.has_finally()) return {{region.finally, region.slot}};
+  for (const Region* region = function.region_at(offset); region != nullptr;
+       region = function.region_around(*region)) {
+    if (offset < region->catches && region->has_catch())
+      return {{region->catches, region->slot + 1}};
+    if (offset < region->finally && region->has_finally()) return {{region->finally, region->slot}};
   }
   return std::nullopt;
 }

@@ -24,10 +24,11 @@ void for_each_way_back(const Function& function, const Instruction& leave, Visit
 // leaves. Through the link it reads the pending return value.
 void add_unwinding_uses(const Function& function, Offset offset, Set pending_returns,
                         SlotTable& live, Set& row) {
-  for (const Region& region : function.regions) {
-    if (!region.contains(offset) || (!region.is_silence && offset < region.finally)) continue;
-    live.add(row, region.slot);
-    if (!region.is_silence) live.add_all(row, pending_returns);
+  for (const Region* region = function.region_at(offset); region != nullptr;
+       region = function.region_around(*region)) {
+    if (!region->is_silence && offset < region->finally) continue;
+    live.add(row, region->slot);
+    if (!region->is_silence) live.add_all(row, pending_returns);
   }
 }
 
@@ -37,7 +38,7 @@ SlotTable find_live_slots(const Function& function, runtime::FaultSet faults) {
   SlotTable live(function);
   Set always;
   for (Slot slot = 0; slot < function.parameters_end(); ++slot) live.add(always, slot);
-  for (const Slot slot : function.global_slots) live.add(always, slot);
+  for (const auto& [name, slot] : function.global_slots) live.add(always, slot);
   Set pending_returns;
   for (Slot slot = kHeaderSlots; slot < function.variables_end(); ++slot) {
     if (function.variables[slot - kHeaderSlots].empty()) live.add(pending_returns, slot);
@@ -101,10 +102,11 @@ SlotTable find_unset_temporaries(const Function& function) {
         if (given) unset.remove(row, *given);
       };
       // A handler has what its `try` began with, and the exception.
-      for (const Region& region : function.regions) {
-        if (region.start != offset || region.is_silence) continue;
-        if (start_with(region.slot + 1); region.has_catch()) arrive(region.catches);
-        if (start_with(region.slot); region.has_finally()) arrive(region.finally);
+      for (const Region* region = function.region_at(offset); region != nullptr;
+           region = function.region_around(*region)) {
+        if (region->start != offset || region->is_silence) continue;
+        if (start_with(region->slot + 1); region->has_catch()) arrive(region->catches);
+        if (start_with(region->slot); region->has_finally()) arrive(region->finally);
       }
       const Instruction& instruction = function.code[offset];
       start_with(std::nullopt);

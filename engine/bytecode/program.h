@@ -24,6 +24,7 @@ struct Region {
   // slot after it, and all later slots are free.
   Slot slot = 0;
   bool is_silence = false;
+  std::size_t outer = SIZE_MAX;  // the index of the next region around it, if there is one
 
   bool contains(Offset offset) const { return offset >= start && offset < end; }
   bool has_catch() const { return catches < finally; }
@@ -32,12 +33,13 @@ struct Region {
 
 struct Function : runtime::Callable {
   std::vector<Instruction> code;
-  std::vector<Region> regions;  // inner ones first
+  std::vector<Region> regions;  // in the order of their ends, and so inner ones first
 
   // By slot, less the header. Parameters come first; slots for pending return values have no name.
   std::vector<std::string> variables;
   Slot slot_count = 0;
-  std::vector<Slot> global_slots;  // of the script: those that `global` can reach from anywhere
+  // Of the script: those that `global` can reach from anywhere.
+  runtime::ExactMap<Slot> global_slots;
 
   std::uint32_t line = 0;
   std::vector<std::uint32_t> parameter_lines;
@@ -50,6 +52,14 @@ struct Function : runtime::Callable {
   Slot parameters_end() const { return kHeaderSlots + parameters.size(); }
   Slot variables_end() const { return kHeaderSlots + variables.size(); }
   Offset offset_of(const Instruction* instruction) const { return instruction - code.data(); }
+
+  // The regions inside it must have been added.
+  void add_region(const Region& region);
+  // The innermost region that contains the offset, or null.
+  const Region* region_at(Offset offset) const;
+  const Region* region_around(const Region& region) const {
+    return region.outer < regions.size() ? &regions[region.outer] : nullptr;
+  }
 };
 
 // A class as written. The interpreter links it to its parent when the declaration runs.

@@ -70,16 +70,16 @@ bool Machine::find_handler(Value& exception) {
     cursor.pc = &function.code[handler];
     return true;
   };
-  for (const bytecode::Region& region : function.regions) {
-    if (!region.contains(offset)) continue;
-    const Slot link = region.slot;
-    if (region.is_silence) {
+  for (const bytecode::Region* region = function.region_at(offset); region != nullptr;
+       region = function.region_around(*region)) {
+    const Slot link = region->slot;
+    if (region->is_silence) {
       end_silence(frame[link]);
-    } else if (offset < region.catches && region.has_catch()) {
-      return resume(region.catches, link + 1, link);
-    } else if (offset < region.finally && region.has_finally()) {
-      return resume(region.finally, link, link);
-    } else if (offset >= region.finally) {
+    } else if (offset < region->catches && region->has_catch()) {
+      return resume(region->catches, link + 1, link);
+    } else if (offset < region->finally && region->has_finally()) {
+      return resume(region->finally, link, link);
+    } else if (offset >= region->finally) {
       // Out of a finally block: the new exception replaces whatever the block was entered for.
       const Value reason = std::move(frame[link]);
       if (reason.is(Type::Object)) chain(exception, reason);

@@ -53,7 +53,7 @@ void FunctionCompiler::compile_script(const Node& file, std::size_t leading_decl
   leading_declares_ = std::span(file.children).first(leading_declares);
   scan_file(file, program_, function_.variables);
   for (Slot index = 0; index < function_.variables.size(); ++index) {
-    function_.global_slots.push_back(kHeaderSlots + index);
+    function_.global_slots.emplace(function_.variables[index], kHeaderSlots + index);
   }
   begin(file);
 
@@ -96,6 +96,7 @@ void FunctionCompiler::compile_body(const Node& declaration) {
   }
   function_.variables.insert(function_.variables.end(), function_.captures.begin(),
                              function_.captures.end());
+  lasting_.insert(function_.captures.begin(), function_.captures.end());
   const Node& body = declaration[2];
   line_ = declaration.line;
   begin(body);

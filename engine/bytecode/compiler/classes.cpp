@@ -1,6 +1,7 @@
 // Turns the declaration of a class into its description, and checks what can be checked without
 // its parent. The interpreter's linker checks the rest.
 #include <algorithm>
+#include <set>
 
 #include "engine/bytecode/compiler/function_compiler.h"
 #include "engine/runtime/conversions.h"
@@ -35,12 +36,6 @@ std::vector<std::string> referenced_names(const Node& list, std::string_view rol
   std::vector<std::string> names;
   for (const Node& name : list.children) names.push_back(referenced_name(name, role, statement));
   return names;
-}
-
-template <typename Member>
-bool has_member(const std::vector<Member>& members, std::string_view name) {
-  return std::any_of(members.begin(), members.end(),
-                     [&](const Member& member) { return member.name == name; });
 }
 
 class ClassCompiler {
@@ -140,8 +135,7 @@ class ClassCompiler {
           node.line);
     }
     check_abstractness(node);
-    for (const Function* earlier : cls_.methods) {
-      if (!same_name(earlier->name, node.text)) continue;
+    if (!is_new(runtime::lowercase(node.text) + "()")) {
       fatal(fmt::format("Cannot redeclare {}()", qualified(node.text)), node.line);
     }
     const Function& method = program_.functions[compile_function(program_, node, {&cls_})];
@@ -164,7 +158,7 @@ class ClassCompiler {
       fatal("Property cannot be both final and private", node.line);
     }
     const std::string full_name = qualified("$" + name);
-    if (has_member(cls_.properties, name)) fatal("Cannot redeclare " + full_name, node.line);
+    if (!is_new("$" + name)) fatal("Cannot redeclare " + full_name, node.line);
     runtime::Property property{.name = name,
                                .visibility = visibility_of(node),
                                .is_static = node.has(Flag::Static),
@@ -213,7 +207,7 @@ class ClassCompiler {
       fatal("A class constant must not be called 'class'; it is reserved for class name fetching",
             node.line);
     }
-    if (has_member(cls_.constants, declarator.text)) {
+    if (!is_new(declarator.text)) {
       fatal("Cannot redefine class constant " + name, node.line);
     }
     cls_.constants.push_back({.name = declarator.text,
@@ -249,8 +243,12 @@ class ClassCompiler {
     }
   }
 
+  // `member` is spelt `$property`, `method()` or `CONSTANT`.
+  bool is_new(std::string member) { return members_.insert(std::move(member)).second; }
+
   Program& program_;
   ClassDeclaration& cls_;
+  std::set<std::string> members_;
 };
 
 }  // namespace

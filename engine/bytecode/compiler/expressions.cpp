@@ -318,7 +318,7 @@ Operand FunctionCompiler::silence(const Node& operand) {
   const Operand level = emit_value(Opcode::BeginSilence).result;
   const Offset start = here();
   const Operand result = to_temporary(expression(operand));
-  function_.regions.push_back({start, here(), here(), here(), level.index(), true});
+  function_.add_region({start, here(), here(), here(), level.index(), true});
   emit(Opcode::EndSilence, level);
   return result;
 }

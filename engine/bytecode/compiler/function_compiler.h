@@ -5,6 +5,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 #include <span>
 
 #include "engine/bytecode/compiler/emitter.h"
@@ -225,6 +226,8 @@ class FunctionCompiler : Emitter {
   bool may_hold_place_ = false;  // since the last ReleasePlace
   std::list<Scope> scopes_;      // the innermost first; a list keeps their labels in place
   runtime::ExactMap<Slot> slots_;
+  std::set<std::string_view>
+      lasting_;  // the captured and static variables, which share a table in PHP
   runtime::ExactMap<Label> labels_;
   std::vector<std::string> outermost_labels_;
   Slot next_pending_slot_ = 0;

@@ -74,9 +74,8 @@ class Signature {
       fatal("Cannot re-assign auto-global variable " + node.text, node.line);
     }
     if (node.text == "this") fatal("Cannot use $this as parameter", node.line);
-    for (const runtime::Parameter& earlier : function_.parameters) {
-      if (earlier.name == node.text) fatal("Redefinition of parameter $" + node.text, node.line);
-    }
+    if (!names_.insert(node.text).second)
+      fatal("Redefinition of parameter $" + node.text, node.line);
     if (function_.is_variadic()) fatal("Only the last parameter can be variadic", node.line);
     if (node.has(Flag::Variadic) && node[1].present()) {
       fatal("Variadic parameter cannot have a default value", node.line);
@@ -135,6 +134,7 @@ class Signature {
   Program& program_;
   Function& function_;
   const ClassDeclaration* class_;
+  std::set<std::string_view> names_;  // of the parameters so far
 };
 
 std::string closure_name(const Program& program, const Node& node, Surroundings around) {
@@ -149,11 +149,12 @@ std::string closure_name(const Program& program, const Node& node, Surroundings 
 
 std::vector<std::string> used_variables(const Node& uses) {
   std::vector<std::string> names;
+  std::set<std::string_view> seen;
   for (const Node& use : uses.children) {
     const std::string& name = (use.is(Kind::ByReference) ? use[0] : use).text;
     if (name == "this") fatal("Cannot use $this as lexical variable", use.line);
     if (is_superglobal(name)) fatal("Cannot use auto-global as lexical variable", use.line);
-    if (std::find(names.begin(), names.end(), name) != names.end()) {
+    if (!seen.insert(name).second) {
       fatal(fmt::format("Cannot use variable ${} twice", name), use.line);
     }
     names.push_back(name);

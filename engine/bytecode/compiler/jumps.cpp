@@ -219,7 +219,7 @@ void FunctionCompiler::try_statement(const Node& node) {
   }
   place(after);
   region.end = here();
-  function_.regions.push_back(region);
+  function_.add_region(region);
 }
 
 void FunctionCompiler::catch_clauses(const Node& clauses, Operand exception, Label& done) {

@@ -161,17 +161,14 @@ void FunctionCompiler::global_statement(const Node& name) {
     runtime::refuse("the predefined variable $" + name.text, line_);
   }
   if (is_this(name)) runtime::fatal("Cannot use $this as global variable", line_);
-  const std::vector<std::string>& globals = program_.script().variables;
-  const auto global = std::find(globals.begin(), globals.end(), name.text);
-  emit_value(Opcode::GlobalVariable).extra = kHeaderSlots + (global - globals.begin());
+  emit_value(Opcode::GlobalVariable).extra = program_.script().global_slots.at(name.text);
   emit(Opcode::Bind, variable(name.text), last().result);
 }
 
 void FunctionCompiler::static_statement(const Node& node) {
   std::vector<std::string>& statics = function_.statics;
   if (node.text == "this") runtime::fatal("Cannot use $this as static variable", line_);
-  for (const std::vector<std::string>* names : {&statics, &function_.captures}) {
-    if (std::find(names->begin(), names->end(), node.text) == names->end()) continue;
+  if (!lasting_.insert(node.text).second) {
     runtime::fatal("Duplicate declaration of static variable $" + node.text, line_);
   }
   const std::uint32_t index = statics.size();

@@ -17,7 +17,7 @@ using Kind = Operand::Kind;
 
 std::vector<bool> find_possible_references(const Function& function, runtime::FaultSet faults) {
   std::vector<bool> shared(function.slot_count);
-  for (const Slot slot : function.global_slots) shared[slot] = true;
+  for (const auto& [name, slot] : function.global_slots) shared[slot] = true;
   for (Slot index = 0; index < function.parameters.size(); ++index) {
     shared[kHeaderSlots + index] = function.parameters[index].by_reference;
   }

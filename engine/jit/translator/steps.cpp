@@ -225,7 +225,7 @@ void Translator::call_interpreter(const Step& step) {
   stack_.charge_steps();  // a callback goes on counting from here
   const auto for_each_global = [&](auto visit) {
     const InlinedFrame& outermost = stack_.frames().front();
-    for (const bytecode::Slot slot : outermost.function->global_slots) visit(outermost.base + slot);
+    for (const auto& [name, slot] : outermost.function->global_slots) visit(outermost.base + slot);
   };
   for (const InlinedFrame& frame : stack_.frames()) {
     for (bytecode::Slot slot = 0; slot < frame.function->parameters_end(); ++slot) {

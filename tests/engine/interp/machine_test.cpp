@@ -38,6 +38,21 @@ TEST(Machine, ExitsAsPhpDoes) {
   EXPECT_EQ(run_script("set_exception_handler(fn() => 1); throw new Error;").exit_code, 0);
 }
 
+TEST(Machine, FindsTheHandlerAroundFinishedAndUnstartedTries) {
+  const char* const code = R"(
+      function fail($at, $here) { if ($at == $here) throw new Error($here); }
+      for ($at = 1; $at <= 6; $at++) {
+        try {
+          fail($at, 1);
+          try { fail($at, 2); } catch (Error) { echo 'a'; }
+          fail($at, 3);
+          try { try {} finally { @fail($at, 4); } fail($at, 5); } catch (Error) { echo 'b'; }
+          fail($at, 6);
+        } catch (Error) { echo 'c'; }
+      })";
+  EXPECT_EQ(run_script(code).output, "cacbbc");
+}
+
 TEST(Machine, StopsAtEachLimitWhereNoCatchCanSeeIt) {
   const std::pair<const char*, Reason> cases[] = {
       {"while (true);", Reason::StepLimit},
