@@ -1,17 +1,13 @@
 // The main loop. Each handler ends by jumping straight to the next instruction's. Most only try a
 // shortcut, and fall back on execute(); those for control flow and calls are written out here.
 #include "engine/interp/machine.h"
-#include "engine/interp/shortcuts.h"
+#include "engine/interp/shortcuts/calls.h"
 #include "engine/runtime/conversions.h"
 
 namespace offtrace::interp {
 namespace {
 
 using bytecode::kHeaderSlots;
-
-bool is_text(const Value& value) {
-  return value.is(Type::String) || value.is(Type::Int);
-}
 
 // Completes the frame of a call whose arguments the function takes as they are.
 [[gnu::always_inline]] inline void fill_frame(Value* frame, const Function& function,
@@ -82,7 +78,7 @@ ReadPropertyRowAndAssign:
 
   // These need memory, which can run out, so they save the cursor.
 Concat:
-  if (!is_text(now[now.pc->a]) || !is_text(now[now.pc->b])) goto General;
+  if (!now[now.pc->a].is_int_or_string() || !now[now.pc->b].is_int_or_string()) goto General;
   SAVE();
   {
     const Value& head = now[now.pc->a];
@@ -90,8 +86,7 @@ Concat:
     if (now.pc->a.is(Operand::Kind::Temporary) && head.is(Type::String) &&
         head.as_counted()->count == 1) {
       Value text = now.take(now.pc->a);
-      if (!tail.is(Type::String) || tail.text().size() >= kBytesPerStep ||
-          !text.as_string()->try_append(tail.text()))
+      if (!tail.is(Type::String) || !try_append_short(*text.as_string(), *tail.as_string()))
         append_text(*this, text, tail);
       now.give(std::move(text));
     } else {
@@ -101,7 +96,7 @@ Concat:
   NEXT();
 
 CastString:
-  if (!is_text(now[now.pc->a])) goto General;
+  if (!now[now.pc->a].is_int_or_string()) goto General;
   SAVE();
   if (now[now.pc->a].is(Type::String)) {
     now.copy();
@@ -139,7 +134,7 @@ GlobalVariable:
 
 ConcatToVariable:
   if (now.pc->result.present() || !now.slot(now.pc->a).is(Type::String) ||
-      !is_text(now[now.pc->b])) {
+      !now[now.pc->b].is_int_or_string()) {
     goto General;
   }
   SAVE();

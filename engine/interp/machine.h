@@ -5,7 +5,6 @@
 #pragma once
 
 #include <deque>
-#include <forward_list>
 #include <functional>
 #include <set>
 
@@ -304,7 +303,7 @@ class Machine final : public runtime::Context {
   struct LentCalls {
     std::array<Value, Callable::kPlainArguments> arguments;  // of whichever ran last
     Value no_object;
-    std::forward_list<runtime::BuiltinCall> calls;
+    std::map<std::pair<const Callable*, const Instruction*>, runtime::BuiltinCall> calls;
 
     ~LentCalls() {
       for (Value& argument : arguments) argument.leak();

@@ -50,12 +50,12 @@ Value Machine::call_purely(Value* callee, const Instruction& call, std::int64_t&
 
 const runtime::BuiltinCall& Machine::prepare_lent_call(const Callable& builtin,
                                                        const Instruction& call) const {
-  lent_.calls.push_front({.context = pure_context_,
-                          .arguments = std::span(lent_.arguments).first(call.extra),
-                          .self = lent_.no_object,
-                          .is_direct = (call.variant & bytecode::kIsDynamic) == 0,
-                          .function = &builtin});
-  return lent_.calls.front();
+  const runtime::BuiltinCall prepared{.context = pure_context_,
+                                      .arguments = std::span(lent_.arguments).first(call.extra),
+                                      .self = lent_.no_object,
+                                      .is_direct = (call.variant & bytecode::kIsDynamic) == 0,
+                                      .function = &builtin};
+  return lent_.calls.try_emplace({&builtin, &call}, prepared).first->second;
 }
 
 // Gives 0, and leaves `result` alone, if the call would have an effect.

@@ -60,8 +60,7 @@ Value Machine::update(const Instruction& instruction, const std::function<Value*
                       const Value& right, const Property* property) {
   const Operation operation = instruction.operation();
   Value& target = locate()->deref();
-  if (operation == Operation::Concat && target.is(Type::String) &&
-      (right.is(Type::String) || right.is(Type::Int))) {
+  if (operation == Operation::Concat && target.is(Type::String) && right.is_int_or_string()) {
     append_text(*this, target, right);
     return instruction.result.present() ? target : Value();
   }

@@ -149,11 +149,9 @@ std::int64_t order_strings(NativeState&, const String* left, const String* right
   return runtime::compare_strings(left->view(), right->view());
 }
 
-// Only of a tail that is too short for a call of memcpy().
 [[gnu::always_inline]] inline bool try_append(Word left, Word right) {
-  const std::string_view tail = reinterpret_cast<String*>(right)->view();
-  return tail.size() <= 2 * runtime::kShortCopy &&
-         reinterpret_cast<String*>(left)->try_append(tail);
+  return runtime::try_append_short(*reinterpret_cast<String*>(left),
+                                   *reinterpret_cast<String*>(right));
 }
 
 // These two are out of line, so that the quick cases below have no registers to save.

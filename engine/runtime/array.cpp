@@ -190,28 +190,21 @@ void Array::grow_packed(std::uint32_t capacity) {
   capacity_ = capacity;
 }
 
-// Turns an array that has no storage yet into a hash table.
-void Array::start_table() {
-  buckets_ = static_cast<Bucket*>(Heap::current().allocate(kLeastCapacity * kBytesPerBucket));
-  index_ = reinterpret_cast<Position*>(buckets_ + kLeastCapacity);
-  capacity_ = kLeastCapacity;
-  std::fill_n(index_, kLeastChains, kNone);
+// Leaves the old storage to the caller.
+[[gnu::always_inline]] inline void Array::start_table(std::uint32_t capacity) {
+  buckets_ = static_cast<Bucket*>(Heap::current().allocate(capacity * kBytesPerBucket));
+  index_ = reinterpret_cast<Position*>(buckets_ + capacity);
+  capacity_ = capacity;
+  std::fill_n(index_, chain_count(), kNone);
 }
 
 // Moves the entries to a new hash table with room for more.
 [[gnu::noinline]] void Array::rehash() {
   const bool keep_gaps = iteration_mark_ != 0;
   const std::uint32_t kept = keep_gaps ? used_ : size_;
-  const std::uint32_t capacity = std::bit_ceil(std::max(kLeastCapacity, kept + kept / 4 + 1));
-  Heap& heap = Heap::current();
-  void* storage = heap.allocate(capacity * kBytesPerBucket);
-
   const Array old = *this;
-  if (is_packed() && size_ > 0) next_index_ = run_size_ = size_;
-  buckets_ = static_cast<Bucket*>(storage);
-  index_ = reinterpret_cast<Position*>(buckets_ + capacity);
-  capacity_ = capacity;
-  std::fill_n(index_, chain_count(), kNone);
+  start_table(std::bit_ceil(std::max(kLeastCapacity, kept + kept / 4 + 1)));
+  if (old.is_packed() && size_ > 0) next_index_ = run_size_ = size_;
   packed_size_ = used_ = 0;
   for (Position at = 0; at < old.used_; ++at) {
     const bool gap = !old.value_at(at).is_defined();
@@ -225,12 +218,12 @@ void Array::start_table() {
     const Position next = gap ? kNone : std::exchange(chain_of(hash), used_);
     new (buckets_ + used_++) Bucket{std::move(old.value_at(at)), next, name, index};
   }
-  if (old.capacity_ > 0) heap.free(old.values_, old.storage_bytes());
+  if (old.capacity_ > 0) Heap::current().free(old.values_, old.storage_bytes());
 }
 
 Value& Array::add_hashed(Key key) {
   if (is_packed() || used_ == capacity_) [[unlikely]]
-    capacity_ == 0 ? start_table() : rehash();
+    capacity_ == 0 ? start_table(kLeastCapacity) : rehash();
   if (key.name != nullptr) {
     ++key.name->count;
   } else {

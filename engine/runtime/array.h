@@ -107,14 +107,13 @@ class Array : public Counted {
     if (key.name != nullptr) return is_packed() ? nullptr : find_by_name(*key.name);
     if (static_cast<std::uint64_t>(key.index) < packed_size_) [[likely]]
       return &values_[key.index];
-    if (is_in_run(key.index)) return &buckets_[key.index - run_start_].value;
+    if (is_in_run(key.index)) return &in_run(key.index);
     return is_packed() ? nullptr : find_by_index(key.index);
   }
   // Finds an int in the run, and a string that is itself the key at the head of its chain. Null
   // says nothing.
   [[gnu::always_inline]] Value* find_at_once(const Value& key) const {
-    if (key.is(Type::Int))
-      return is_in_run(key.as_int()) ? &buckets_[key.as_int() - run_start_].value : nullptr;
+    if (key.is(Type::Int)) return is_in_run(key.as_int()) ? &in_run(key.as_int()) : nullptr;
     if (!key.is(Type::String) || is_packed()) return nullptr;
     const std::uint32_t hash = key.as_string()->cached_hash;
     const Position first = chain_of(std::uint64_t{hash});
@@ -124,6 +123,7 @@ class Array : public Counted {
   bool is_in_run(std::int64_t index) const {
     return static_cast<std::uint64_t>(index) - static_cast<std::uint64_t>(run_start_) < run_size_;
   }
+  Value& in_run(std::int64_t index) const { return buckets_[index - run_start_].value; }
   // Of a value that is in a hash table.
   Position position_of(const Value& value) const {
     return reinterpret_cast<const Bucket*>(&value) - buckets_;
@@ -258,7 +258,7 @@ class Array : public Counted {
     return nullptr;
   }
   bool make_room_and_append(Value value);
-  void start_table();
+  void start_table(std::uint32_t capacity);
   void grow_packed(std::uint32_t capacity);
   void rehash();
   Value& add_hashed(Key key);

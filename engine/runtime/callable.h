@@ -88,11 +88,15 @@ struct Callable {
   static constexpr std::uint32_t pass_for(Type type, bool by_reference) {
     return 1U << (static_cast<int>(type) + (by_reference ? 16 : 0));
   }
+  [[gnu::always_inline]] bool takes_as_it_is(std::size_t index, Type type,
+                                             bool by_reference) const {
+    return (passes[index] & pass_for(type, by_reference)) != 0;
+  }
   [[gnu::always_inline]] bool takes_as_they_are(std::span<const Value> arguments) const {
     if (arguments.size() < required || arguments.size() > passes.size()) return false;
-    const std::uint32_t* allowed = passes.data();
+    std::size_t index = 0;
     for (const Value& argument : arguments) {
-      if ((*allowed++ & pass_for(argument.deref().type(), argument.is(Type::Reference))) == 0)
+      if (!takes_as_it_is(index++, argument.deref().type(), argument.is(Type::Reference)))
         return false;
     }
     return true;

@@ -31,6 +31,10 @@ Value operate(Context& context, Operation operation, Value left, const Value& ri
 Value bit_not(Context& context, const Value& operand);
 // Adds a string or an int to a string.
 void append_text(Context& context, Value& text, const Value& tail);
+// Its commonest case, if that applies. The tail is too short to cost a step, or a call of memcpy().
+[[gnu::always_inline]] inline bool try_append_short(String& text, const String& tail) {
+  return tail.length <= 2 * kShortCopy && text.try_append(tail.view());
+}
 // A new string of two strings or ints.
 Value join_text(Context& context, const Value& head, const Value& tail, bool will_grow);
 

@@ -171,6 +171,8 @@ class Value {
   bool is(Type type) const { return type_ == type; }
   bool is_defined() const { return type_ != Type::Undefined; }
   bool is_set() const { return type_ > Type::Null; }
+  // Whether it is a key of an array, or text, with no conversion that could warn.
+  bool is_int_or_string() const { return is(Type::Int) || is(Type::String); }
   bool is_number() const { return type_ == Type::Int || type_ == Type::Float; }
   bool is_counted() const { return runtime::is_counted(type_); }
 

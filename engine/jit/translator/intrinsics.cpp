@@ -65,8 +65,7 @@ bool Translator::lend_arguments(const Step& step) {
   const runtime::Callable& builtin = *step.callee;
   if (!step.is_pure || !call.result.present() || call.extra > builtin.passes.size()) return false;
   for (std::uint32_t index = 0; index < call.extra; ++index) {
-    if ((builtin.passes[index] & builtin.pass_for(step.arguments[index].slot, false)) == 0)
-      return false;
+    if (!builtin.takes_as_it_is(index, step.arguments[index].slot, false)) return false;
   }
   if (!compilation_.allow(Pass::Lend, Op::Call)) return false;
   const runtime::BuiltinCall& prepared = machine_.prepare_lent_call(builtin, call);

@@ -129,13 +129,9 @@ Value array_fill(const BuiltinCall& call) {
   return result.finish();
 }
 
-bool can_be_key(const Value& value) {
-  return value.is(Type::Int) || value.is(Type::String);
-}
-
 // Whatever is not an int becomes a key by way of a string.
 void set_by_name(Context& context, ArrayBuilder& result, const Value& name, const Value& value) {
-  if (can_be_key(name)) return result.set(Key::of(name), value);
+  if (name.is_int_or_string()) return result.set(Key::of(name), value);
   result.set(Key::of(to_string(context, name)), value);
 }
 
@@ -163,7 +159,7 @@ Value array_combine(const BuiltinCall& call) {
 Value array_flip(const BuiltinCall& call) {
   ArrayBuilder result(call.context);
   for (const Member& member : members_of(call.context, call[0])) {
-    if (can_be_key(member.value)) {
+    if (member.value.is_int_or_string()) {
       result.set(Key::of(member.value), member.key);
     } else {
       call.warn("Can only flip string and integer values, entry skipped");
@@ -175,7 +171,7 @@ Value array_flip(const BuiltinCall& call) {
 Value array_count_values(const BuiltinCall& call) {
   ArrayBuilder result(call.context);
   for (const Member& member : members_of(call.context, call[0])) {
-    if (can_be_key(member.value)) {
+    if (member.value.is_int_or_string()) {
       Value& count = result.array().at(Key::of(member.value));
       count = Value::integer(count.is_set() ? count.as_int() + 1 : 1);
     } else {
@@ -196,7 +192,7 @@ Value array_column(const BuiltinCall& call) {
     const Value* value = call.is_set(1) ? cell(1) : &row.value;
     if (value == nullptr) continue;
     if (const Value* key = cell(2)) {
-      if (!can_be_key(key->deref())) call.refuse_with("a key that is no int or string");
+      if (!key->deref().is_int_or_string()) call.refuse_with("a key that is no int or string");
       result.set(Key::of(key->deref()), value->deref());
     } else {
       result.append(value->deref());

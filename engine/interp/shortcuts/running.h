@@ -1,4 +1,10 @@
 // The running frame and instruction, which the main loop keeps in registers, and their operands.
+// The other classes in this folder build on it in turn, each with the shortcuts for one subject.
+//
+// A shortcut is the commonest case of an instruction, inline for the main loop. It must not warn,
+// throw, allocate or run PHP code, since the cursor is not kept up to date for it. It moves on to
+// the next instruction and gives true; or, if its case does not apply, it changes nothing and gives
+// false, and execute() takes over.
 //
 // A taken branch costs as much as several instructions, so the usual case is marked throughout.
 #pragma once
