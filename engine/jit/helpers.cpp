@@ -75,7 +75,7 @@ Word enter(NativeState& state, Value* frame, const bytecode::Instruction* call) 
   return attempt(state, [&] { return state.machine->enter(frame, call->extra, call), 1; });
 }
 
-[[gnu::flatten]] Value* find_index(NativeState&, const Array* array, std::int64_t index) {
+Value* find_index(NativeState&, const Array* array, std::int64_t index) {
   return array->find(index);
 }
 

@@ -123,7 +123,7 @@ Value& Array::at_name(std::string_view name) {
   return true;
 }
 
-[[gnu::flatten]] void Array::remove(Key key) {
+void Array::remove(Key key) {
   const Value* found = find(key);
   if (found == nullptr) return;
   if (is_packed()) {

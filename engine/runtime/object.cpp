@@ -169,7 +169,7 @@ void Object::release_members() {
   }
 }
 
-[[gnu::flatten]] void Object::destroy() {
+void Object::destroy() {
   release_members();
   Heap& heap = Heap::current();
   if (id != 0) heap.strike(id);

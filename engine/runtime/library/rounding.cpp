@@ -23,7 +23,6 @@ bool tie_goes_up(Half half, double whole) {
 // A float counts as a tie if it is the nearest float to one, so 0.285 rounds up to 0.29.
 double round_to(double value, int places, Half half) {
   if (!std::isfinite(value) || value == 0) return value;
-  if (places == 0 && half == Half::Up && std::fabs(value) < 1e15) return std::round(value);
   const double scale = places == 0 ? 1 : std::pow(10.0, std::abs(places));
   const auto unscaled = [&](double scaled) { return places > 0 ? scaled / scale : scaled * scale; };
   const double magnitude = std::fabs(value);

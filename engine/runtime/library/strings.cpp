@@ -139,7 +139,7 @@ Value implode(const BuiltinCall& call) {
   return out.value();
 }
 
-[[gnu::flatten]] Value explode(const BuiltinCall& call) {
+Value explode(const BuiltinCall& call) {
   constexpr std::uint32_t kUsualPieces = 8;
   const std::string_view separator = call[0].text();
   if (separator.empty()) call.reject(0, "must not be empty");
