@@ -17,13 +17,13 @@ UNSUPPORTED = 3
 
 
 def program_in(test: Path) -> bytes:
-    """The --FILE-- section. The test's own expectation may be for an older PHP."""
-    sections = re.split(rb"^--([A-Z_]+)--\r?\n", test.read_bytes(), flags=re.MULTILINE)
+    """The --FILE-- or --FILEEOF-- section. The test's expectation may be for an older PHP."""
+    sections = re.split(rb"(?m)^--([A-Z_]+?)(?:EOF)?--\r?\n", test.read_bytes())
     return bytes(sections[sections.index(b"FILE") + 1])
 
 
-def run(bench: Bench) -> None:
-    folder, php = bench.shared("conformance"), bench.php()
+def compare(bench: Bench, folder: Path) -> None:
+    php = bench.php()
     tests = sorted(folder.rglob("*.phpt"))
     program = bench.scratch.resolve() / "test.php"
     same: Counter[str] = Counter()
@@ -49,7 +49,7 @@ def run(bench: Bench) -> None:
     def share(count: int) -> str:
         return f"{count} ({100 * count / len(tests):.1f}%)"
 
-    bench.report("tests", len(tests))
+    bench.report(f"tests in {folder.name}/", len(tests))
     for mode in MODES:
         bench.report(f"the same as PHP: {mode}", share(same[mode]), "85%")
     bench.report("refused by name", share(refusals.total()))
@@ -58,3 +58,8 @@ def run(bench: Bench) -> None:
     bench.report("silently different in any mode", share(len(different)), "1%")
     for name in different:
         bench.report(f"  {name}", "")
+
+
+def run(bench: Bench) -> None:
+    for name in ("conformance", "language-tests"):
+        compare(bench, bench.shared(name))
